@@ -1,0 +1,1 @@
+"""A view or events in; a picture or text out."""

@@ -1,0 +1,1 @@
+"""What every rule system shares: state, commands, dice, questions and views."""

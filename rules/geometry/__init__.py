@@ -1,0 +1,1 @@
+"""Boards: cells, walls, paths and sight. Plane coordinates are in cell widths."""

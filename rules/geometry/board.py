@@ -1,0 +1,127 @@
+"""The ground that a fight is on: its grid, terrain and walls."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import Literal, NamedTuple, Self
+
+from pydantic import Field
+
+from rules.geometry.cells import Cell, block_cells, read_blocks
+from rules.geometry.grids import Grid, Gridless, Hexes, Squares, Tiling
+from rules.geometry.walls import Barrier, Wall, barrier
+from rules.model import Frozen
+
+GridKind = Literal["square", "hex", "gridless", "none"]
+LONGEST_SIDE = 200
+CLEAR = "clear"
+# These hang over the ground, so a cell can be both difficult and smoky.
+AIR_KINDS = frozenset({"smoke", "darkness"})
+
+
+class Patch(Frozen):
+    """Terrain painted over some cells. What it leaves out stays as earlier patches had it."""
+
+    cells: str
+    kind: str | None = None
+    elevation: int | None = Field(default=None, ge=-1000, le=1000)
+    difficulty: int | None = Field(default=None, ge=0, le=999)
+
+
+class Ground(NamedTuple):
+    kind: str = CLEAR
+    air: str = CLEAR
+    elevation: int = 0
+    difficulty: int = 0
+
+
+OPEN_GROUND = Ground()
+
+
+class Board(Frozen):
+    grid_kind: GridKind = "square"
+    columns: int = Field(default=12, ge=1, le=LONGEST_SIDE)
+    rows: int = Field(default=8, ge=1, le=LONGEST_SIDE)
+    walls: tuple[Wall, ...] = ()
+    patches: tuple[Patch, ...] = ()
+
+    def changed(self, **fields: object) -> Self:
+        """A copy with other fields. `model_copy` would carry the cached geometry over."""
+        kept = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_validate(kept | fields)
+
+    def painted(self, patch: Patch) -> Self:
+        return self.changed(patches=(*self.patches, patch))
+
+    @cached_property
+    def grid(self) -> Grid:
+        kinds: dict[str, type[Grid]] = {"hex": Hexes, "gridless": Gridless}
+        return kinds.get(self.grid_kind, Squares)(self.columns, self.rows)
+
+    @cached_property
+    def tiles(self) -> Tiling:
+        return self.grid.tiles
+
+    @cached_property
+    def terrain(self) -> Mapping[Cell, Ground]:
+        """Every tile that is not open ground."""
+        return _paint(self.patches)
+
+    def ground(self, tile: Cell) -> Ground:
+        return self.terrain.get(tile, OPEN_GROUND)
+
+    @cached_property
+    def solid(self) -> Barrier:
+        """What stops movement, threat and blasts."""
+        return barrier(tuple((w.start, w.end) for w in self.walls if w.stops_movement))
+
+    @cached_property
+    def opaque(self) -> Barrier:
+        return barrier(tuple((w.start, w.end) for w in self.walls if w.stops_sight))
+
+    def walled_off(self, a: Cell, b: Cell) -> bool:
+        """Whether a wall or closed door touches the line between two places' centres."""
+        return not self.solid.empty and self.solid.blocks(self.grid.centre(a), self.grid.centre(b))
+
+    def has_room(self, cell: Cell, span: int = 1) -> bool:
+        """Whether a piece that wide lies on the board there, with no wall through it."""
+        if not self.grid.fits(cell, span):
+            return False
+        if span == 1 or self.grid_kind == "gridless":
+            return True
+        pairs = combinations(self.tiles.footprint(cell, span), 2)
+        return not any(self.walled_off(a, b) for a, b in pairs)
+
+    def can_step(self, a: Cell, b: Cell, span: int = 1) -> bool:
+        """Whether walls and the board's edge allow a step between neighbouring tiles."""
+        if span == 1:
+            return self.tiles.contains(b) and not self.walled_off(a, b)
+        moves = zip(self.tiles.footprint(a, span), self.tiles.footprint(b, span), strict=True)
+        return self.has_room(b, span) and not any(self.walled_off(*move) for move in moves)
+
+
+@lru_cache(maxsize=64)
+def _paint(patches: tuple[Patch, ...]) -> Mapping[Cell, Ground]:
+    terrain: dict[Cell, Ground] = {}
+    for patch in patches:
+        for block in read_blocks(patch.cells):
+            for cell in block_cells(*block):
+                terrain[cell] = _painted(terrain.get(cell, OPEN_GROUND), patch)
+    return {cell: ground for cell, ground in terrain.items() if ground != OPEN_GROUND}
+
+
+@lru_cache(maxsize=256)
+def _painted(ground: Ground, patch: Patch) -> Ground:
+    if patch.kind == CLEAR:
+        # Clearing a smoky cell lifts the smoke, and leaves the rubble under it.
+        lifted = ground._replace(air=CLEAR)
+        ground = lifted if lifted != ground else Ground(elevation=ground.elevation)
+    elif patch.kind in AIR_KINDS:
+        ground = ground._replace(air=patch.kind)
+    elif patch.kind:
+        ground = ground._replace(kind=patch.kind)
+    if patch.elevation is not None:
+        ground = ground._replace(elevation=patch.elevation)
+    if patch.difficulty is not None:
+        ground = ground._replace(difficulty=patch.difficulty)
+    return ground

@@ -1,0 +1,60 @@
+"""Cells and their names: `A1`, the block `C3:E5`, the list `C3,D4`."""
+
+import re
+from typing import NamedTuple
+
+from rules.refusals import Unreadable
+from rules.words import quoted
+
+CELL_NAME = re.compile(r"([A-Za-z]{1,2})([1-9][0-9]{0,2})")
+
+
+class Cell(NamedTuple):
+    """Column and row from 0. On a gridless board, hundredths of a foot from the top left."""
+
+    x: int
+    y: int
+
+
+class Point(NamedTuple):
+    """A position on the plane, where neighbouring cells' centres are 1 apart."""
+
+    x: float
+    y: float
+
+
+def column_name(column: int) -> str:
+    first, last = divmod(column, 26)
+    return (chr(ord("A") + first - 1) if first else "") + chr(ord("A") + last)
+
+
+def cell_name(cell: Cell) -> str:
+    return f"{column_name(cell.x)}{cell.y + 1}"
+
+
+def read_cell(text: str) -> Cell:
+    found = CELL_NAME.fullmatch(text.strip())
+    if not found:
+        raise Unreadable(f"{quoted(text)} is not a cell. A cell is a column and a row, like D4.")
+    column = 0
+    for letter in found[1].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return Cell(column - 1, int(found[2]) - 1)
+
+
+def read_blocks(text: str) -> list[tuple[Cell, Cell]]:
+    """The top-left and bottom-right cell of each entry in a list of cells and blocks."""
+    blocks = []
+    for entry in re.split(r"[,;\s]+", re.sub(r"\s*:\s*", ":", text).strip(",; ")):
+        first, colon, last = entry.partition(":")
+        a, b = read_cell(first), read_cell(last if colon else first)
+        blocks.append((Cell(min(a.x, b.x), min(a.y, b.y)), Cell(max(a.x, b.x), max(a.y, b.y))))
+    return blocks
+
+
+def block_cells(top_left: Cell, bottom_right: Cell) -> list[Cell]:
+    return [
+        Cell(x, y)
+        for y in range(top_left.y, bottom_right.y + 1)
+        for x in range(top_left.x, bottom_right.x + 1)
+    ]

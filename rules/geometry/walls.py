@@ -1,0 +1,94 @@
+"""Walls and doors, and whether a line gets past them."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import shapely
+
+from rules.geometry.cells import Point, cell_name, read_cell
+from rules.geometry.grids import Tiling
+from rules.refusals import Unreadable
+from rules.words import quoted
+
+WallKind = Literal["wall", "window", "door", "open", "locked", "secret"]
+DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
+# Touching counts as crossing, so that nothing cuts a corner; this absorbs rounding on hexes.
+TOUCHING = 1e-6
+LINES_REMEMBERED = 20_000
+
+
+class Wall(NamedTuple):
+    """One straight stretch. `door` is a closed door, `open` an open one."""
+
+    start: Point
+    end: Point
+    kind: WallKind = "wall"
+
+    @property
+    def middle(self) -> Point:
+        return Point((self.start.x + self.end.x) / 2, (self.start.y + self.end.y) / 2)
+
+    @property
+    def stops_movement(self) -> bool:
+        return self.kind != "open"
+
+    @property
+    def stops_sight(self) -> bool:
+        return self.kind not in ("open", "window")
+
+
+def read_walls(text: str, tiles: Tiling, kind: WallKind = "wall") -> list[Wall]:
+    """`B2-G2-G4`: stretches between those cells' top-left corners, the far edges included."""
+    corners = [read_cell(part) for part in text.replace("–", "-").split("-")]
+    if len(corners) < 2 or any(a == b for a, b in pairwise(corners)):
+        raise Unreadable(f"{quoted(text)} is not a wall. Join different corners, like B2-G2-G4.")
+    for corner in corners:
+        if corner.x > tiles.columns or corner.y > tiles.rows:
+            raise Unreadable(f"The corner {cell_name(corner)} is off the board.")
+    return [Wall(tiles.outline(a)[0], tiles.outline(b)[0], kind) for a, b in pairwise(corners)]
+
+
+def cut_out(walls: Iterable[Wall], gaps: Sequence[Wall]) -> list[Wall]:
+    """The walls, less whatever of them runs along one of the gaps."""
+    gap = shapely.MultiLineString([(g.start, g.end) for g in gaps])
+    near_gap = gap.buffer(TOUCHING, cap_style="flat")
+    kept = []
+    for wall in walls:
+        line = shapely.LineString([wall.start, wall.end])
+        if line.intersection(near_gap).length < 0.01:
+            kept.append(wall)
+            continue
+        for part in shapely.get_parts(line.difference(near_gap)):
+            if part.length >= 0.01:
+                start, end = (Point(round(x, 9), round(y, 9)) for x, y in part.coords)
+                kept.append(Wall(start, end, wall.kind))
+    return kept
+
+
+class Barrier:
+    """A set of stretches that lines are tested against."""
+
+    def __init__(self, stretches: Sequence[tuple[Point, Point]]) -> None:
+        self.shape = shapely.MultiLineString(list(stretches))
+        self.empty = not stretches
+        shapely.prepare(self.shape)
+        self._blocks = lru_cache(LINES_REMEMBERED)(self._touches)
+
+    def blocks(self, a: Point, b: Point) -> bool:
+        """Whether the straight line touches any stretch. The same in both directions."""
+        return not self.empty and a != b and self._blocks(min(a, b), max(a, b))
+
+    def blocks_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
+        if self.empty:
+            return [False] * len(lines)
+        return list(map(bool, shapely.dwithin(self.shape, shapely.linestrings(lines), TOUCHING)))
+
+    def _touches(self, a: Point, b: Point) -> bool:
+        return self.blocks_each([(a, b)])[0]
+
+
+@lru_cache(maxsize=64)
+def barrier(stretches: tuple[tuple[Point, Point], ...]) -> Barrier:
+    return Barrier(stretches)
