@@ -33,6 +33,7 @@ class Token:
 
     form: `figure` is a shape with a label; `unit` and `building` show their `icon`, and a unit
     may stand on a building; `body` fills its `cells` and has a front toward `facing`.
+    art: the hash of a stored picture for its face.
     badges: up to three texts of three letters or so, such as a stance, action points or a height.
     caption: a few words on a body, such as its formation and tactic.
     progress: how far something being done to it has got, from 0 to 1.
@@ -48,6 +49,7 @@ class Token:
     cells: tuple[Cell, ...] = ()
     form: Literal["figure", "unit", "building", "body"] = "figure"
     icon: str | None = None
+    art: str | None = None
     facing: str | None = None
     health: Health | None = None
     conditions: tuple[str, ...] = ()
@@ -144,6 +146,7 @@ class View:
     """`sides` is in a stable order, which fixes their colours and shapes.
 
     `ground` is the terrain kind that cells have unless painted: `clear`, or such as `plains`.
+    `fog` is the cells never seen, and `dim` those seen before but not now.
     """
 
     title: str
@@ -156,6 +159,8 @@ class View:
     waiting: tuple[Waiting, ...] = ()
     overlay: Overlay = Overlay()
     ground: str = "clear"
+    fog: frozenset[Cell] = frozenset()
+    dim: frozenset[Cell] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -38,12 +38,23 @@ class Ground(NamedTuple):
 OPEN_GROUND = Ground()
 
 
+class Art(Frozen):
+    """A stored picture, by its hash, and the box on the plane that it covers."""
+
+    picture: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Board(Frozen):
     grid_kind: GridKind = "square"
     columns: int = Field(default=12, ge=1, le=LONGEST_SIDE)
     rows: int = Field(default=8, ge=1, le=LONGEST_SIDE)
     walls: tuple[Wall, ...] = ()
     patches: tuple[Patch, ...] = ()
+    art: Art | None = None
 
     def changed(self, **fields: object) -> Self:
         """A copy with other fields. `model_copy` would carry the cached geometry over."""

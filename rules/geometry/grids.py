@@ -20,7 +20,14 @@ COMPASS = {
     "w": (-1, 0),
     "nw": (-1, -1),
 }
-AXIAL_COMPASS = {"n": (0, -1), "ne": (1, -1), "se": (1, 0), "s": (0, 1), "sw": (-1, 1), "nw": (-1, 0)}
+AXIAL_COMPASS = {
+    "n": (0, -1),
+    "ne": (1, -1),
+    "se": (1, 0),
+    "s": (0, 1),
+    "sw": (-1, 1),
+    "nw": (-1, 0),
+}
 HEX_RADIUS = 1 / math.sqrt(3)
 HEX_COLUMN = 1.5 * HEX_RADIUS
 GRIDLESS_FEET = 5
@@ -204,7 +211,9 @@ class Hexes(Tiling):
 
     def toward(self, cell: Cell, compass: str, cells: float = 1) -> Cell:
         if compass not in AXIAL_COMPASS:
-            raise Unreadable(f"Hexes have no side to the {compass}. Use {listed(AXIAL_COMPASS, 'or')}.")
+            raise Unreadable(
+                f"Hexes have no side to the {compass}. Use {listed(AXIAL_COMPASS, 'or')}."
+            )
         dq, dr = AXIAL_COMPASS[compass]
         return _shifted(cell, dq * int(cells), dr * int(cells))
 

@@ -12,7 +12,7 @@ from rules.geometry.grids import Tiling
 from rules.refusals import Unreadable
 from rules.words import quoted
 
-WallKind = Literal["wall", "window", "door", "open", "locked", "secret"]
+WallKind = Literal["wall", "window", "object", "door", "open", "locked", "secret"]
 DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
 # Touching counts as crossing, so that nothing cuts a corner; this absorbs rounding on hexes.
 TOUCHING = 1e-6
@@ -20,7 +20,10 @@ LINES_REMEMBERED = 20_000
 
 
 class Wall(NamedTuple):
-    """One straight stretch. `door` is a closed door, `open` an open one."""
+    """One straight stretch. `door` is a closed door, `open` an open one.
+
+    A `window` can be seen through. An `object` is furniture's outline: it stops sight alone.
+    """
 
     start: Point
     end: Point
@@ -32,7 +35,7 @@ class Wall(NamedTuple):
 
     @property
     def stops_movement(self) -> bool:
-        return self.kind != "open"
+        return self.kind not in ("open", "object")
 
     @property
     def stops_sight(self) -> bool:
