@@ -1,0 +1,128 @@
+"""A replay as a GIF, written frame by frame so that only two frames are ever in memory."""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+
+from PIL import GifImagePlugin, Image, ImageChops
+
+from renderers.board.artwork import ArtLoader
+from renderers.board.frame import ALWAYS_WHOLE, Frame, fight_points, frame_around, frame_for
+from renderers.page.sheet import draw_sheet
+from renderers.paint.encoding import with_palette
+from renderers.paint.theme import PAGE
+from renderers.picture import Picture
+from rules.core.view import Focus, View
+
+MOST_FRAMES = 300
+WIDTHS = (800, 640, 480, 400, 280, 160)
+READABLE_WIDTH = 400
+UNCHANGED = 255
+LAST_FRAME_MS = 3000
+LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+
+
+def animate(views: Sequence[View], limit_bytes: int, art: ArtLoader | None = None) -> Picture:
+    """Shrinks, then thins, until it fits. The last view is always in it.
+
+    Raises ValueError with no views, or when not even one small frame fits.
+    """
+    if not views:
+        raise ValueError("There is nothing to replay.")
+    count, widths = min(len(views), MOST_FRAMES), list(WIDTHS)
+    frames = _steady_frames(_thinned(views, count))
+    while widths:
+        data, done = _encode(_thinned(views, count), frames, widths[0], limit_bytes, art)
+        if data:
+            return Picture(data, "gif")
+        if widths[0] <= READABLE_WIDTH and count > 1:
+            count = max(1, min(count - 1, int(done * 0.85)))
+            continue
+        # Size falls a little slower than area does, so skip the widths that cannot be enough.
+        wanted = max(READABLE_WIDTH, widths[0] * (done / count) ** 0.6)
+        widths = [width for width in widths[1:] if width <= wanted]
+    raise ValueError(f"No replay fits in {limit_bytes} bytes.")
+
+
+def _thinned(views: Sequence[View], count: int) -> list[View]:
+    if count == 1:
+        return [views[-1]]
+    return [views[round(n * (len(views) - 1) / (count - 1))] for n in range(count)]
+
+
+def _shape(view: View) -> tuple[str, int, int]:
+    return view.board.grid_kind, view.board.columns, view.board.rows
+
+
+def _steady_frames(views: Sequence[View]) -> dict[tuple[str, int, int], Frame]:
+    """For each board that the fight was on, one frame that holds all its action."""
+    frames = {}
+    for shape, view in {_shape(view): view for view in views}.items():
+        if max(shape[1:]) <= ALWAYS_WHOLE:
+            frames[shape] = frame_for(view, Focus(whole=True))
+        else:
+            points = [p for other in views if _shape(other) == shape for p in fight_points(other)]
+            frames[shape] = frame_around(view.board, points)
+    return frames
+
+
+def _encode(
+    views: Sequence[View],
+    frames: dict[tuple[str, int, int], Frame],
+    width: int,
+    limit: int,
+    art: ArtLoader | None,
+) -> tuple[bytes | None, int]:
+    """The GIF, or None as soon as it passes the limit; and how many frames did fit."""
+
+    def pictures() -> Iterator[Image.Image]:
+        for view in views:
+            sheet = draw_sheet(view, frames.get(_shape(view)) or frame_for(view, Focus()), art)
+            height = math.ceil(sheet.height * width / sheet.width)
+            yield sheet.resize((width, height), Image.Resampling.HAMMING)
+
+    def duration(index: int) -> int:
+        return LAST_FRAME_MS if index == len(views) - 1 else 900 if len(views) <= 60 else 500
+
+    stream = pictures()
+    first = before = next(stream)
+    blocks = [_block(first, None, duration(0))]
+    size = len(blocks[0])
+    for index, picture in enumerate(stream, 1):
+        if size > limit:
+            return None, index - 1
+        height = max(before.height, picture.height)
+        now = _padded(picture, height)
+        blocks.append(_block(now, _padded(before, height), duration(index)))
+        before, size = now, size + len(blocks[-1])
+    # Panels grow and shrink, so only now is the height known that the first frame must cover.
+    blocks[0] = _block(_padded(first, before.height), None, duration(0))
+    screen = b"GIF89a" + struct.pack("<HHBBB", width, before.height, 0x70, 0, 0)
+    data = b"".join([screen, LOOP_FOREVER, *blocks, b";"])
+    return (data, len(views)) if len(data) <= limit else (None, len(views) - 1)
+
+
+def _padded(picture: Image.Image, height: int) -> Image.Image:
+    if picture.height == height:
+        return picture
+    padded = Image.new("RGB", (picture.width, height), PAGE)
+    padded.paste(picture)
+    return padded
+
+
+def _block(picture: Image.Image, before: Image.Image | None, duration: int) -> bytes:
+    """One frame, transparent wherever it repeats the one before."""
+    box, options = (0, 0, *picture.size), {}
+    if before is None:
+        indexed = with_palette(picture, UNCHANGED)
+    else:
+        change = ImageChops.difference(picture, before)
+        box, options = change.getbbox() or (0, 0, 1, 1), {"transparency": UNCHANGED}
+        indexed = with_palette(picture.crop(box), UNCHANGED)
+        changed = change.crop(box).point([0, *[255] * 255] * 3).convert("L")
+        indexed.paste(UNCHANGED, mask=changed.point([255, *[0] * 255], "1"))
+    indexed.putpalette(bytes(indexed.getpalette() or []).ljust(768, b"\0"))
+    parts = GifImagePlugin.getdata(
+        indexed, box[:2], duration=duration, disposal=1, include_color_table=True, **options
+    )
+    return b"".join(parts)

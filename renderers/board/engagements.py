@@ -1,0 +1,146 @@
+"""A fight with no map: each melee on its own card, and the unengaged on one apart."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from renderers.board.artwork import ArtLoader
+from renderers.board.links import Spot, draw_chevrons, draw_ties
+from renderers.paint.cache import SPRITES
+from renderers.paint.pen import XY, Pen, stamp
+from renderers.paint.text import fitted, shortened, text
+from renderers.paint.theme import INK, MUTED, PAGE, PARCHMENT, Colour
+from renderers.pieces.figures import figure
+from renderers.pieces.look import condition_codes, look_of
+from rules.core.view import Token, View
+
+WIDTH = 1008
+MOST_SHOWN = 60
+# Lengths are in pieces' widths.
+ACROSS, DOWN, TITLE, GAP = 1.65, 1.95, 0.45, 0.12
+APART = (203, 206, 212)
+
+
+class Card(NamedTuple):
+    title: str
+    width: float
+    height: float
+    places: list[tuple[Token, XY]]
+
+
+def draw_engagements(view: View, load: ArtLoader | None) -> Image.Image:
+    melees, apart = _groups(view)
+    cards = [_melee_card(melee) for melee in melees]
+    count = sum(map(len, melees)) + len(apart)
+    span = max([9 if count <= 12 else 12 if count <= 30 else 16, *(card.width for card in cards)])
+    if apart or not cards:
+        cards.append(_apart_card(apart, span))
+    cell, shelves = int(WIDTH / span), _shelves(cards, span)
+    height = sum(max(card.height for card in shelf) + GAP for shelf in shelves) - GAP
+    left_out = len(view.tokens) - count
+    image = Image.new("RGB", (WIDTH, math.ceil(height * cell) + 40 * bool(left_out)), PAGE)
+    spots = _lay_cards(image, shelves, cell)
+    draw_ties(image, view.overlay.links, spots, cell)
+    codes = condition_codes(view)
+    for card in cards:
+        for token, (_, y) in card.places:
+            centre, radius = spots[token.name]
+            stamp(image, figure(look_of(view, token, radius * 2, cell, codes), load), centre)
+            if token.name != token.label:
+                size = max(10, round(cell * 0.21))
+                words = shortened(token.name, size, cell * (ACROSS - 0.1))
+                name = text(words, size, INK, halo=PARCHMENT if card.title == "Engaged" else APART)
+                below = -1 if card.title == "Engaged" and y < 0 else 1
+                stamp(image, name, (centre[0], centre[1] + below * cell * 0.7))
+    draw_chevrons(image, view.overlay.links, spots, cell)
+    if left_out:
+        stamp(image, text(f"+{left_out} more", 24, MUTED), (WIDTH / 2, image.height - 18))
+    return image
+
+
+def _groups(view: View) -> tuple[list[list[Token]], list[Token]]:
+    pairs = [(link.source, link.target) for link in view.overlay.links if not link.strength]
+    engaged = {name for pair in pairs for name in pair}
+    first = sorted(view.tokens, key=lambda t: (t.name not in view.active, t.name not in engaged))
+    group = {token.name: {token.name} for token in first[:MOST_SHOWN]}
+    for a, b in pairs:
+        if a in group and b in group and group[a] is not group[b]:
+            joined = group[a] | group[b]
+            group.update(dict.fromkeys(joined, joined))
+    melees: dict[str, list[Token]] = {}
+    rank = {side: index for index, side in enumerate(view.sides)}
+    for token in sorted(view.tokens, key=lambda token: rank.get(token.side, len(rank))):
+        if token.name in group:
+            melees.setdefault(min(group[token.name]), []).append(token)
+    apart = [melee[0] for melee in melees.values() if len(melee) == 1]
+    return [melee for melee in melees.values() if len(melee) > 1], apart
+
+
+def _melee_card(tokens: Sequence[Token]) -> Card:
+    """Two facing ranks where that is clear, and a ring otherwise. Places are about the middle."""
+    sides = list(dict.fromkeys(token.side for token in tokens))
+    ranks = [[token for token in tokens if token.side == side] for side in sides]
+    longest = max(map(len, ranks))
+    if len(ranks) == 2 and longest <= 7:
+        places = [
+            (token, ((index - (len(rank) - 1) / 2) * ACROSS, y))
+            for rank, y in zip(ranks, (-DOWN / 2, DOWN / 2), strict=True)
+            for index, token in enumerate(rank)
+        ]
+        return Card("Engaged", longest * ACROSS + 0.3, TITLE + 2 * DOWN, places)
+    radius, turn = max(1.1, len(tokens) * ACROSS / math.tau), math.tau / len(tokens)
+    places = [
+        (token, (radius * math.sin(n * turn), -radius * math.cos(n * turn)))
+        for n, token in enumerate(tokens)
+    ]
+    return Card("Engaged", 2 * radius + ACROSS + 0.3, TITLE + 2 * radius + DOWN, places)
+
+
+def _apart_card(tokens: Sequence[Token], span: float) -> Card:
+    columns = max(1, min(len(tokens), int((span - 0.3) / ACROSS)))
+    rows = max(1, math.ceil(len(tokens) / columns))
+    places = [
+        (token, ((n % columns - (columns - 1) / 2) * ACROSS, (n // columns - rows / 2) * 1.6 + 0.6))
+        for n, token in enumerate(tokens)
+    ]
+    title = "Not engaged" if tokens else "No pieces yet"
+    return Card(title, columns * ACROSS + 0.3, TITLE + rows * 1.6 + 0.1, places)
+
+
+def _shelves(cards: Sequence[Card], span: float) -> list[list[Card]]:
+    shelves: list[list[Card]] = []
+    for card in cards:
+        if shelves and sum(other.width + GAP for other in shelves[-1]) + card.width <= span:
+            shelves[-1].append(card)
+        else:
+            shelves.append([card])
+    return shelves
+
+
+def _lay_cards(image: Image.Image, shelves: Sequence[Sequence[Card]], cell: int) -> dict[str, Spot]:
+    spots, top = {}, 0.0
+    for shelf in shelves:
+        stretch = (WIDTH - GAP * cell * (len(shelf) - 1)) / sum(card.width for card in shelf)
+        left, height = 0.0, max(card.height for card in shelf) * cell
+        for card in shelf:
+            width = card.width * stretch
+            colour = PARCHMENT if card.title == "Engaged" else APART
+            x, y = left + width / 2, top + height / 2
+            stamp(image, _card(round(width), round(height), colour), (x, y))
+            title = fitted(card.title, max(16, round(cell * 0.22)), width - 24, (98, 96, 96))
+            stamp(image, title, (left + 14 + title.width / 2, top + cell * 0.27))
+            for token, (dx, dy) in card.places:
+                centre = x + dx * cell, y + (dy + TITLE / 2 - 0.05) * cell
+                spots[token.name] = Spot(centre, cell * 0.46)
+            left += width + GAP * cell
+        top += height + GAP * cell
+    return spots
+
+
+@SPRITES.keep
+def _card(width: int, height: int, colour: Colour) -> Image.Image:
+    pen = Pen(width, height)
+    pen.box((0, 0, width, height), colour, 14)
+    return pen.finish()

@@ -1,0 +1,93 @@
+"""Engagements, and who holds advantage over whom."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from renderers.paint.cache import SPRITES
+from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
+from renderers.paint.theme import GOLD, INK, WHITE
+from rules.core.view import Link
+
+
+class Spot(NamedTuple):
+    """Where a piece was drawn, in pixels."""
+
+    centre: XY
+    radius: float
+
+
+def draw_ties(
+    image: Image.Image, links: Sequence[Link], spots: Mapping[str, Spot], cell: int
+) -> None:
+    """What runs under the pieces: engagement bars, and a dotted trail for distant advantage."""
+    engaged = {frozenset((link.source, link.target)) for link in links if not link.strength}
+    for link, source, target in _placed(links, spots):
+        if not link.strength:
+            stroke(image, source.centre, target.centre, max(3, round(cell * 0.15)), INK)
+            stroke(image, source.centre, target.centre, max(1, round(cell * 0.08)), WHITE)
+        elif _gap(source, target) > cell * 0.6 and {link.source, link.target} not in engaged:
+            start = toward(source.centre, target.centre, source.radius)
+            end = toward(target.centre, source.centre, target.radius)
+            count = max(1, round(math.dist(start, end) / max(8, cell * 0.22)))
+            dot = _dot(max(4, round(cell * 0.12)))
+            for index in range(count):
+                stamp(image, dot, between(start, end, (index + 0.5) / count))
+
+
+def draw_chevrons(
+    image: Image.Image, links: Sequence[Link], spots: Mapping[str, Spot], cell: int
+) -> None:
+    held = {(link.source, link.target) for link in links if link.strength}
+    size = max(10, min(40, round(cell * 0.4)))
+    for link, source, target in _placed(links, spots):
+        if not link.strength:
+            continue
+        angle = math.atan2(*(target.centre[axis] - source.centre[axis] for axis in (1, 0)))
+        gap = _gap(source, target)
+        x, y = toward(target.centre, source.centre, target.radius + min(gap / 2, size * 0.9))
+        # Between close neighbours it steps aside from their labels; a mutual pair takes both sides.
+        aside = cell * 0.3 if gap < size * 0.8 else 0
+        dx, dy = math.sin(angle), -math.cos(angle)
+        if (link.target, link.source) in held:
+            aside = max(aside, size * 0.55)
+        elif dx - 2 * dy < 0:
+            aside = -aside
+        spot = x + dx * aside, y + dy * aside
+        if 0 <= spot[0] <= image.width and 0 <= spot[1] <= image.height:
+            heading = round(math.degrees(angle) / 15) * 15
+            stamp_inside(image, chevrons(link.strength, size, heading), spot)
+
+
+@SPRITES.keep
+def chevrons(strength: int, size: int, heading: int = 0) -> Image.Image:
+    pen = Pen.centred(size + 2, size / 2)
+    pen.disc((0, 0), 1, INK)
+    pen.disc((0, 0), 0.88, GOLD)
+    cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+    count = max(1, min(strength, 3))
+    for index in range(count):
+        at = (index - (count - 1) / 2) * 0.41 + 0.03
+        corners = (at - 0.16, -0.36), (at + 0.16, 0), (at - 0.16, 0.36)
+        pen.line([(x * cos - y * sin, x * sin + y * cos) for x, y in corners], 0.19, INK)
+    return pen.finish()
+
+
+@SPRITES.keep
+def _dot(size: int) -> Image.Image:
+    pen = Pen.centred(size + 2, size / 2)
+    pen.disc((0, 0), 1, INK)
+    pen.disc((0, 0), 0.68, GOLD)
+    return pen.finish()
+
+
+def _gap(a: Spot, b: Spot) -> float:
+    return math.dist(a.centre, b.centre) - a.radius - b.radius
+
+
+def _placed(links: Sequence[Link], spots: Mapping[str, Spot]) -> Iterator[tuple[Link, Spot, Spot]]:
+    for link in links:
+        if link.source in spots and link.target in spots:
+            yield link, spots[link.source], spots[link.target]

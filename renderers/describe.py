@@ -1,0 +1,63 @@
+"""The position in words: a map's alt text, and what is posted when it cannot be drawn."""
+
+from rules.core.view import Row, Token, View
+from rules.words import clipped, listed, one_line
+
+
+def describe(view: View, limit: int = 1024) -> str:
+    """At most `limit` characters. What does not fit is left out whole, and counted."""
+    # Those who act come first, and scenery last, as the end is what gets cut.
+    tokens = sorted(
+        view.tokens, key=lambda t: (t.name not in view.active, t.out, t.form == "building")
+    )
+    parts = [*_opening(view), *map(_piece, tokens), *_engagements(view)]
+    parts += map(_row, view.overlay.rows)
+    sentences = [_sentence(part) for part in parts if part.strip()]
+    if len(whole := " ".join(sentences)) <= limit:
+        return whole
+    kept, length = 0, len(f"And {len(sentences)} more.")
+    while (length := length + len(sentences[kept]) + 1) <= limit:
+        kept += 1
+    if not kept:
+        return clipped(whole, limit) if limit > 0 else ""
+    return " ".join([*sentences[:kept], f"And {len(sentences) - kept} more."])
+
+
+def _opening(view: View) -> list[str]:
+    headline = view.overlay.headline or view.title
+    lines = [headline, view.overlay.subline]
+    if len(view.active) <= 3 and any(name not in headline for name in view.active):
+        lines.append(f"{listed(view.active)} to act")
+    if view.waiting:
+        lines.append(f"Waiting for {listed(dict.fromkeys(wait.piece for wait in view.waiting))}")
+    return lines
+
+
+def _piece(token: Token) -> str:
+    who = f"{token.name} ({token.side})" + (f" at {token.at}" if token.at else "")
+    facts = [token.caption, f"facing {token.facing.upper()}" if token.facing else ""]
+    if health := token.health:
+        facts.append(health.words or f"{health.left} of {health.full}")
+    facts += token.conditions
+    flags = {"out": token.out, "hidden": token.hidden, "has acted": token.spent}
+    facts += [word for word, holds in flags.items() if holds]
+    told = ", ".join(dict.fromkeys(filter(None, facts)))
+    return f"{who}: {told}" if told else who
+
+
+def _engagements(view: View) -> list[str]:
+    pairs = (sorted((link.source, link.target)) for link in view.overlay.links if not link.strength)
+    return list(dict.fromkeys(f"{a} is engaged with {b}" for a, b in pairs))
+
+
+def _row(row: Row) -> str:
+    who = row.subject
+    if row.target:
+        who += f" {'over' if row.strength else 'to'} {row.target}"
+    what = " ".join(filter(None, [row.text, *map(str, row.dice), row.detail and f"({row.detail})"]))
+    return ": ".join(filter(None, [who, what]))
+
+
+def _sentence(words: str) -> str:
+    words = one_line(words)
+    return words if words.endswith((".", "!", "?")) else f"{words}."

@@ -1,0 +1,1 @@
+"""What surrounds the board: header, rulers, rows and legend."""

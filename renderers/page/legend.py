@@ -1,0 +1,100 @@
+"""The key to what is in the picture, and the scale."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from renderers.board.lattice import Lattice
+from renderers.board.marks import feature, mark_chip
+from renderers.board.textures import motif, texture
+from renderers.board.zones import ZoneLook, zone_look, zone_tile
+from renderers.page.measures import Page, write
+from renderers.paint.cache import SPRITES
+from renderers.paint.pen import Pen, stamp
+from renderers.paint.text import fitted
+from renderers.paint.theme import MUTED, PAGE, PARCHMENT, Colour, livery
+from renderers.pieces.look import condition_chip, condition_codes
+from rules.core.view import View
+
+LINE, SWATCH, TEXT, GAP = 40, 30, 25, 26
+MOST_LINES = 4
+
+
+class Entry(NamedTuple):
+    words: str
+    swatch: Image.Image
+
+
+def legend_strip(view: View, terrain: Sequence[str], note: str, page: Page) -> Image.Image:
+    """Entries flow from the left; the note, such as the scale, ends the last line."""
+    size, gap, space = page.px(TEXT), page.px(GAP), page.px(8)
+
+    def label(words: str, share: float = 0.7) -> Image.Image:
+        return fitted(words, size, page.inner * share, MUTED, bold=False)
+
+    entries = list({e.words: e for e in _entries(view, terrain, page.px(SWATCH))}.values())
+    placed, x, line = [], 0, 0
+    for index, (words, swatch) in enumerate(entries):
+        name = label(words)
+        width = swatch.width + space + name.width
+        if line == MOST_LINES - 1 and x + width > page.inner - page.px(130):
+            more = label(f"+{len(entries) - index} more")
+            placed.append((more, x, line))
+            x += more.width + gap
+            break
+        if x + width > page.inner:
+            x, line = 0, line + 1
+        placed += [(swatch, x, line), (name, x + swatch.width + space, line)]
+        x += width + gap
+    if note:
+        name = label(note, 1)
+        line += x > 0 and x + name.width > page.inner
+        placed.append((name, page.inner - name.width, line))
+    strip = Image.new("RGB", (page.inner, (line + bool(placed)) * page.px(LINE)), PAGE)
+    for sprite, left, line in placed:
+        write(strip, sprite, left, (line + 0.55) * page.px(LINE))
+    return strip
+
+
+def _entries(view: View, terrain: Sequence[str], size: int) -> Iterator[Entry]:
+    for zone in view.overlay.zones:
+        if zone.legend and (zone.cells or zone.rings):
+            yield Entry(zone.legend, _zone_swatch(zone_look(view, zone), size))
+    for words, mark in {mark.legend: mark for mark in view.overlay.marks if mark.legend}.items():
+        if mark.symbol:
+            colour = livery(view.sides, mark.side).colour
+            yield Entry(words, _feature_swatch(mark.symbol, colour, size))
+        else:
+            yield Entry(words, mark_chip(view, mark, round(size * 0.66)))
+    standing = {name for token in view.tokens if not token.out for name in token.conditions}
+    for name, code in condition_codes(view).items():
+        if name in standing:
+            yield Entry(name, condition_chip(code, round(size * 0.7)))
+    for kind in terrain:
+        yield Entry(kind, _terrain_swatch(kind, size))
+
+
+def _swatch(size: int, fill: Colour, sprite: Image.Image) -> Image.Image:
+    pen = Pen(size, size)
+    pen.box((0, 0, size, size), fill[:3], size / 7)
+    swatch = pen.finish()
+    stamp(swatch, sprite, (size / 2, size / 2))
+    return swatch
+
+
+@SPRITES.keep
+def _zone_swatch(look: ZoneLook, size: int) -> Image.Image:
+    tile = zone_tile(Lattice(False, 46), look, (False,) * 8)
+    tile = tile.crop(tile.getbbox()).resize((size - 2, size - 2), Image.Resampling.LANCZOS)
+    return _swatch(size, PARCHMENT, tile)
+
+
+@SPRITES.keep
+def _feature_swatch(symbol: str, colour: Colour, size: int) -> Image.Image:
+    return _swatch(size, PARCHMENT, feature(symbol, size, colour))
+
+
+@SPRITES.keep
+def _terrain_swatch(kind: str, size: int) -> Image.Image:
+    return _swatch(size, texture(kind).fill, motif(kind, size))

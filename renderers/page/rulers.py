@@ -1,0 +1,97 @@
+"""Coordinates on all four sides. A gridless board has feet on top and at the left."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from renderers.board.frame import Frame
+from renderers.board.lattice import Step
+from renderers.page.measures import Page
+from renderers.paint.cache import SPRITES
+from renderers.paint.pen import stamp, stamp_inside
+from renderers.paint.text import chip, fitting_size, text, text_width
+from renderers.paint.theme import GOLD, INK, MUTED, PAGE
+from rules.core.view import View
+from rules.geometry.cells import Cell, column_name
+from rules.geometry.grids import GRIDLESS_FEET
+
+THICKNESS = 42
+OVERHANG = 20
+
+
+class Ruler(NamedTuple):
+    """`labels` pairs each name with its pixel along the board's edge."""
+
+    upright: bool
+    labels: tuple[tuple[str, float], ...]
+    ticks: bool = False
+
+
+def draw_rulers(image: Image.Image, view: View, frame: Frame, page: Page, corner: Step) -> None:
+    (left, top), (width, height), thick = corner, frame.size, page.px(THICKNESS)
+    names = Ruler(False, tuple((column_name(x), frame.middle((x, 0))[0]) for x in frame.columns))
+    first, last = (
+        Ruler(True, tuple((str(y + 1), frame.middle((column, y))[1]) for y in frame.rows))
+        for column in (frame.columns[0], frame.columns[-1])
+    )
+    above = names
+    if view.board.grid_kind == "gridless":
+        above, first = _feet(frame.columns, frame.cell, False), _feet(frame.rows, frame.cell, True)
+    cells = _active_cells(view)
+    lit = frozenset({column_name(cell.x) for cell in cells} | {str(cell.y + 1) for cell in cells})
+    longest = max(column_name(frame.columns[-1]), str(frame.rows.stop), key=len)
+    size = min(
+        max(page.px(17), min(page.px(28), round(frame.lattice.pitch * 0.56))),
+        fitting_size("0" * len(longest), 99, thick - 8),
+    )
+    for ruler, at in (
+        (above, (left - OVERHANG, top - thick)),
+        (names, (left - OVERHANG, top + height)),
+        (first, (left - thick, top)),
+        (last, (left + width, top)),
+    ):
+        start = 0 if ruler.upright else OVERHANG
+        image.paste(_strip(ruler, height if ruler.upright else width, thick, size), at)
+        for words, place in () if ruler.ticks else ruler.labels:
+            if words in lit:
+                x, y = (thick / 2, place) if ruler.upright else (place + start, thick / 2)
+                stamp(image, chip(words, size, GOLD, INK, GOLD), (at[0] + x, at[1] + y))
+
+
+def _active_cells(view: View) -> Sequence[Cell]:
+    """Nothing is lit when a whole side is active: most of the ruler would be."""
+    centres = [t for t in view.tokens if t.name in view.active]
+    if len(centres) != 1 or centres[0].centre is None:
+        return ()
+    if centres[0].cells and view.board.grid_kind != "gridless":
+        return [min(centres[0].cells)]
+    return [view.board.tiles.at(centres[0].centre)]
+
+
+def _feet(cells: range, size: int, upright: bool) -> Ruler:
+    lines = range(cells.start, cells.stop + 1)
+    labels = tuple((str(n * GRIDLESS_FEET), float((n - cells.start) * size)) for n in lines)
+    return Ruler(upright, labels, ticks=True)
+
+
+@SPRITES.keep
+def _strip(ruler: Ruler, length: int, thick: int, size: int) -> Image.Image:
+    """Where names would touch, only every second or fifth is written."""
+    labels = ruler.labels
+    if ruler.ticks:
+        size = fitting_size(labels[-1][0], size * 0.85, thick - 12)
+    needed = size if ruler.upright else text_width(labels[-1][0], size) + size / 5
+    pitch = labels[1][1] - labels[0][1] if len(labels) > 1 else needed
+    every = next((n for n in (1, 2, 5) if n * pitch >= needed), 10)
+    box = (thick, length) if ruler.upright else (length + 2 * OVERHANG, thick)
+    strip = Image.new("RGB", box, PAGE)
+    for words, place in labels[::every]:
+        along, across = round(place) + OVERHANG * (not ruler.upright), thick / 2 - 3 * ruler.ticks
+        label = text(words, size, MUTED)
+        stamp_inside(strip, label, (across, along) if ruler.upright else (along, across))
+        if ruler.ticks and ruler.upright:
+            strip.paste(MUTED, (thick - 6, along - 1, thick, along + 1))
+        elif ruler.ticks:
+            strip.paste(MUTED, (along - 1, thick - 7, along + 1, thick))
+    return strip

@@ -1,0 +1,37 @@
+"""The whole picture, top to bottom."""
+
+from PIL import Image
+
+from renderers.board.artwork import ArtLoader
+from renderers.board.engagements import draw_engagements
+from renderers.board.frame import Frame
+from renderers.board.scene import draw_board
+from renderers.page import header, rulers
+from renderers.page.legend import legend_strip
+from renderers.page.measures import Page
+from renderers.page.rows import row_strips
+from renderers.paint.theme import PAGE
+from rules.core.view import View
+
+
+def draw_sheet(view: View, frame: Frame, load: ArtLoader | None) -> Image.Image:
+    mapped = view.board.grid_kind != "none"
+    board, terrain = draw_board(view, frame, load) if mapped else (draw_engagements(view, load), [])
+    notes = [frame.caption if mapped and not frame.whole else "", view.scale]
+    page = Page.around(board.width)
+    strips = row_strips(view, page)
+    strips.append(legend_strip(view, terrain, " · ".join(filter(None, notes)), page))
+
+    ruler = page.px(rulers.THICKNESS if mapped else 4)
+    corner = (page.width - board.width) // 2, page.px(header.HEIGHT) + ruler
+    y = corner[1] + board.height + ruler + page.px(8)
+    height = y + sum(strip.height for strip in strips) + page.px(16)
+    image = Image.new("RGB", (page.width, height), PAGE)
+    image.paste(board, corner)
+    if mapped:
+        rulers.draw_rulers(image, view, frame, page, corner)
+    header.draw_header(image, view, page)
+    for strip in strips:
+        image.paste(strip, (page.margin, y))
+        y += strip.height
+    return image

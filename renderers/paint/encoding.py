@@ -1,0 +1,49 @@
+"""Pictures as bytes: a palette PNG for drawn maps, and JPEG for those over art."""
+
+import io
+
+from PIL import Image
+
+from renderers.paint import theme
+
+PLAIN_BYTES = 200_000
+ART_BYTES = 700_000
+SAMPLE_PIXELS = 50_000
+FLAT_COLOURS = 40
+# Thin rims and small text can slip through the sample, so their colours are always there.
+KEPT = (theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT)
+
+
+def as_png(image: Image.Image) -> bytes:
+    indexed = with_palette(image)
+    data = _saved(indexed, "PNG", compress_level=2)
+    return data if len(data) < PLAIN_BYTES else _saved(indexed, "PNG", compress_level=6)
+
+
+def as_jpeg(image: Image.Image) -> bytes:
+    """Colour is kept at full resolution while it fits: halving it smears small coloured text."""
+    for quality, subsampling in ((85, 0), (70, 0), (60, 2), (40, 2), (25, 2)):
+        data = _saved(image, "JPEG", quality=quality, subsampling=subsampling)
+        if len(data) < ART_BYTES:
+            break
+    return data
+
+
+def with_palette(image: Image.Image, colours: int = 256) -> Image.Image:
+    """Choosing colours from a sample is several times faster than from every pixel."""
+    step = max(1, round((image.width * image.height / SAMPLE_PIXELS) ** 0.5))
+    size = max(1, image.width // step - 1), max(1, image.height // step - 1)
+    sample = image.resize(size, Image.Resampling.NEAREST)
+    # The octree averages nearby colours, which would shift flat areas from one map to the next.
+    counted = sorted(sample.getcolors(size[0] * size[1]) or [], reverse=True)[:FLAT_COLOURS]
+    exact = [*KEPT, *(colour for _, colour in counted if isinstance(colour, tuple))]
+    blends = sample.quantize(colours - len(exact), Image.Quantize.FASTOCTREE).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for colour in exact for level in colour] + blends)
+    return image.quantize(palette=palette, dither=Image.Dither.NONE)
+
+
+def _saved(image: Image.Image, kind: str, **options: int) -> bytes:
+    out = io.BytesIO()
+    image.save(out, kind, **options)
+    return out.getvalue()

@@ -1,0 +1,171 @@
+"""Smooth shapes. Pillow does not anti-alias, so sprites are drawn large and reduced."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import shapely
+from PIL import Image, ImageDraw, ImageFilter
+from shapely.geometry.base import BaseGeometry
+
+from renderers.paint.cache import SPRITES
+from renderers.paint.theme import NOTHING, Colour
+
+XY = tuple[float, float]
+Box = tuple[float, float, float, float]
+STROKE_PIECE = 64
+
+
+class Pen:
+    """Draws on a transparent sprite, in units of `unit` pixels from the pixel `origin`.
+
+    A shape replaces what is under it, so drawing in NOTHING cuts a hole.
+    """
+
+    def __init__(self, width: float, height: float, unit: float = 1, origin: XY = (0, 0)) -> None:
+        width, height = max(1, math.ceil(width)), max(1, math.ceil(height))
+        area = width * height
+        self._zoom = 4 if area < 20_000 else 3 if area < 100_000 else 2 if area < 2e6 else 1
+        self._image = Image.new("RGBA", (width * self._zoom, height * self._zoom))
+        self._draw = ImageDraw.Draw(self._image)
+        self._unit = unit * self._zoom
+        self._origin = origin[0] * self._zoom, origin[1] * self._zoom
+
+    @classmethod
+    def centred(cls, size: float, unit: float = 1) -> "Pen":
+        side = 2 * math.ceil(size / 2)
+        return cls(side, side, unit, (side / 2, side / 2))
+
+    def polygon(self, points: Iterable[Sequence[float]], colour: Colour) -> None:
+        self._draw.polygon(self._placed(points), colour)
+
+    def box(self, box: Box, colour: Colour, radius: float = 0) -> None:
+        corners = self._placed([box[:2], box[2:]])
+        self._draw.rounded_rectangle(corners, radius * self._unit, colour)
+
+    def disc(self, centre: XY, radius: float, colour: Colour) -> None:
+        x, y = centre
+        self._draw.ellipse(
+            self._placed([(x - radius, y - radius), (x + radius, y + radius)]), colour
+        )
+
+    def line(self, points: Sequence[Sequence[float]], width: float, colour: Colour) -> None:
+        """With round ends and corners."""
+        self._draw.line(self._placed(points), colour, max(1, round(width * self._unit)))
+        for point in points:
+            self.disc((point[0], point[1]), max(0, width / 2 - 0.5 / self._unit), colour)
+
+    def lines(self, geometry: BaseGeometry, width: float, colour: Colour) -> None:
+        for part in shapely.get_parts(geometry):
+            if isinstance(part, shapely.LineString) and not part.is_empty:
+                self.line(shapely.get_coordinates(part).tolist(), width, colour)
+
+    def shape(self, geometry: BaseGeometry, colour: Colour) -> None:
+        for part in shapely.get_parts(geometry):
+            if not isinstance(part, shapely.Polygon) or part.is_empty:
+                continue
+            if not part.interiors:
+                self.polygon(shapely.get_coordinates(part).tolist(), colour)
+                continue
+            mask = Image.new("1", self._image.size)
+            for index, ring in enumerate([part.exterior, *part.interiors]):
+                ImageDraw.Draw(mask).polygon(self._placed(ring.coords), int(index == 0))
+            self._image.paste(colour, mask=mask)
+
+    def finish(self) -> Image.Image:
+        return self._image.reduce(self._zoom)
+
+    def _placed(self, points: Iterable[Sequence[float]]) -> list[XY]:
+        (left, top), unit = self._origin, self._unit
+        return [(left + point[0] * unit, top + point[1] * unit) for point in points]
+
+
+def stamp(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
+    """Lays a sprite on a picture, or on another sprite."""
+    corner = round(centre[0] - sprite.width / 2), round(centre[1] - sprite.height / 2)
+    if image.mode == "RGBA":
+        image.alpha_composite(sprite, corner)
+    else:
+        image.paste(sprite, corner, sprite)
+
+
+def stamp_inside(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
+    """As `stamp`, but nudged so that the picture's edge does not cut the sprite."""
+    x = min(max(centre[0], sprite.width / 2), image.width - sprite.width / 2)
+    y = min(max(centre[1], sprite.height / 2), image.height - sprite.height / 2)
+    stamp(image, sprite, (x, y))
+
+
+def coloured(mask: Image.Image, colour: Colour) -> Image.Image:
+    sprite = Image.new("RGBA", mask.size, colour[:3])
+    sprite.putalpha(mask)
+    return sprite if len(colour) == 3 else ghosted(sprite, colour[3] / 255)
+
+
+def ghosted(sprite: Image.Image, opacity: float) -> Image.Image:
+    ghost = sprite.copy()
+    ghost.putalpha(sprite.getchannel("A").point([round(a * opacity) for a in range(256)]))
+    return ghost
+
+
+def shadowed(sprite: Image.Image, drop: float) -> Image.Image:
+    mask = Image.new("L", sprite.size)
+    mask.paste(sprite.getchannel("A"), (0, round(drop)))
+    shadow = coloured(mask.filter(ImageFilter.GaussianBlur(drop * 0.8)), (16, 14, 20, 120))
+    shadow.alpha_composite(sprite)
+    return shadow
+
+
+def side_by_side(sprites: Sequence[Image.Image], gap: int) -> Image.Image:
+    width = sum(sprite.width + gap for sprite in sprites) - gap
+    strip = Image.new("RGBA", (width, max(sprite.height for sprite in sprites)), NOTHING)
+    x = 0
+    for sprite in sprites:
+        strip.alpha_composite(sprite, (x, (strip.height - sprite.height) // 2))
+        x += sprite.width + gap
+    return strip
+
+
+def between(a: XY, b: XY, share: float) -> XY:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
+
+
+def toward(a: XY, b: XY, distance: float) -> XY:
+    return between(a, b, distance / (math.dist(a, b) or 1))
+
+
+def stroke(image: Image.Image, a: XY, b: XY, width: float, colour: Colour) -> None:
+    """An opaque line, laid in short pieces so that its cost follows its length, not its box."""
+    count = max(1, math.ceil(math.dist(a, b) / STROKE_PIECE))
+    for index in range(count):
+        start, end = between(a, b, index / count), between(a, b, (index + 1) / count)
+        left = math.floor(min(start[0], end[0]) - width / 2) - 1
+        top = math.floor(min(start[1], end[1]) - width / 2) - 1
+        if -STROKE_PIECE * 2 < left < image.width and -STROKE_PIECE * 2 < top < image.height:
+            ends = tuple(
+                (round(4 * (x - left)) / 4, round(4 * (y - top)) / 4) for x, y in (start, end)
+            )
+            image.paste(colour, (left, top), _stroke_mask(ends, width))
+
+
+@SPRITES.keep
+def _stroke_mask(ends: tuple[XY, ...], width: float) -> Image.Image:
+    size = [math.ceil(max(axis) + width / 2) + 1 for axis in zip(*ends, strict=True)]
+    mask = Image.new("L", (size[0] * 4, size[1] * 4))
+    draw = ImageDraw.Draw(mask)
+    points = [(x * 4, y * 4) for x, y in ends]
+    draw.line(points, 255, round(width * 4))
+    for point in points:
+        draw.circle(point, max(0, width * 2 - 0.5), 255)
+    return mask.reduce(4)
+
+
+def dashed(lines: BaseGeometry, period: float) -> BaseGeometry:
+    """Each line cut into even dashes, with half a gap at its ends so that lines can be joined."""
+    dashes = []
+    for line in shapely.get_parts(lines):
+        if isinstance(line, shapely.LineString) and line.length:
+            count = max(1, round(line.length / period))
+            shares = [(n + part) / count for n in range(count) for part in (0.25, 0.5, 0.75)]
+            points = shapely.line_interpolate_point(line, shares, normalized=True)
+            dashes += shapely.get_coordinates(points).reshape(-1, 3, 2).tolist()
+    return shapely.MultiLineString(dashes)

@@ -1,0 +1,36 @@
+"""A view as a picture. The same view gives the same bytes, from any number of threads."""
+
+from dataclasses import dataclass
+
+from PIL import Image
+
+from renderers.board.artwork import ArtLoader
+from renderers.board.frame import frame_for
+from renderers.page.sheet import draw_sheet
+from renderers.paint.encoding import as_jpeg, as_png
+from rules.core.view import Focus, View
+
+ON_THE_FIGHT = Focus()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`extension` has no dot: `png`, `jpg` or `gif`."""
+
+    data: bytes
+    extension: str
+
+
+def draw_map(view: View, focus: Focus = ON_THE_FIGHT, art: ArtLoader | None = None) -> Picture:
+    """`art` loads a stored picture by its hash; without it, the map is drawn plain."""
+    image = compose_map(view, focus, art)
+    if art and view.board.art and view.board.grid_kind != "none":
+        return Picture(as_jpeg(image), "jpg")
+    return Picture(as_png(image), "png")
+
+
+def compose_map(
+    view: View, focus: Focus = ON_THE_FIGHT, art: ArtLoader | None = None
+) -> Image.Image:
+    """The picture before it is encoded. It is the caller's to change."""
+    return draw_sheet(view, frame_for(view, focus), art)

@@ -1,0 +1,1 @@
+"""Pieces: figures, units, buildings and armies."""

@@ -1,0 +1,69 @@
+"""What any kind of piece may carry: health, progress, and chips for conditions and badges."""
+
+from PIL import Image
+
+from renderers.paint.cache import SPRITES
+from renderers.paint.pen import Pen, side_by_side, stamp
+from renderers.paint.theme import WHITE, Colour
+from renderers.pieces.look import Look, badge_chip, condition_chip
+from rules.core.view import Health
+
+MOST_PIPS = 6
+SMALLEST_TRIMMED = 20
+
+
+def health_gauge(health: Health, width: float, height: float, empty: Colour) -> Image.Image:
+    if not 0 < health.full <= MOST_PIPS:
+        share = health.left / health.full if health.full > 0 else 0
+        return bar(share, round(width), max(3, round(height * 0.85)), WHITE, empty)
+    step = min(height * 1.25, width * 1.15 / health.full)
+    pen = Pen(step * health.full + 1, height + 1)
+    for pip in range(health.full):
+        pen.disc(
+            ((pip + 0.5) * step, height / 2), step * 0.4, WHITE if pip < health.left else empty
+        )
+    return pen.finish()
+
+
+@SPRITES.keep
+def bar(share: float, width: int, height: int, full: Colour, empty: Colour) -> Image.Image:
+    pen, rim = Pen(width, height), height / 7
+    pen.box((0, 0, width, height), empty, height / 2)
+    if share > 0:
+        end = max(height * 0.6, min(share, 1) * (width - rim))
+        pen.box((rim, rim, end, height - rim), full, height / 2 - rim)
+    return pen.finish()
+
+
+def chip_size(look: Look) -> int:
+    return max(9, round(min(look.size * 0.26, look.cell * 0.27)))
+
+
+def condition_strip(look: Look, most: int) -> Image.Image:
+    codes = list(look.conditions)
+    if len(codes) > most:
+        codes[most - 1 :] = [f"+{len(codes) - most + 1}"]
+    return side_by_side([condition_chip(code, chip_size(look)) for code in codes], -1)
+
+
+def badge_strip(look: Look) -> Image.Image:
+    strip = side_by_side([badge_chip(words, chip_size(look)) for words in look.badges], -1)
+    strip.thumbnail((round(look.size * 1.25), strip.height), Image.Resampling.LANCZOS)
+    return strip
+
+
+def pin_chips(sprite: Image.Image, look: Look) -> None:
+    """Conditions along the top of a sprite, and badges along the bottom."""
+    if look.size < SMALLEST_TRIMMED:
+        return
+    x, y = sprite.width / 2, sprite.height / 2
+    if look.conditions:
+        most = 4 if look.size > look.cell else 2
+        stamp(sprite, condition_strip(look, most), (x, y - look.size * 0.44))
+    if look.badges:
+        stamp(sprite, badge_strip(look), (x, y + look.size * (-0.44 if _up(look) else 0.5)))
+
+
+def _up(look: Look) -> bool:
+    """A unit's foot is taken by its label, so its badges go on top when there is room."""
+    return look.icon is not None and not look.conditions
