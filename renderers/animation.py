@@ -1,6 +1,5 @@
 """A replay as a GIF, written frame by frame so that only two frames are ever in memory."""
 
-import math
 import struct
 from collections.abc import Iterator, Sequence
 
@@ -78,8 +77,7 @@ def _encode(
     def pictures() -> Iterator[Image.Image]:
         for view in views:
             sheet = draw_sheet(view, frames.get(_shape(view)) or frame_for(view, Focus()), art)
-            height = math.ceil(sheet.height * width / sheet.width)
-            yield sheet.resize((width, height), Image.Resampling.HAMMING)
+            yield _shrunk(sheet, width)
 
     def duration(index: int) -> int:
         return LAST_FRAME_MS if index == len(views) - 1 else 900 if len(views) <= 60 else 500
@@ -100,6 +98,14 @@ def _encode(
     screen = b"GIF89a" + struct.pack("<HHBBB", width, before.height, 0x70, 0, 0)
     data = b"".join([screen, LOOP_FOREVER, *blocks, b";"])
     return (data, len(views)) if len(data) <= limit else (None, len(views) - 1)
+
+
+def _shrunk(sheet: Image.Image, width: int) -> Image.Image:
+    """By exactly one factor both ways, or a taller panel would shift every pixel above it."""
+    factor = sheet.width / width
+    height = int(sheet.height / factor)
+    box = 0, 0, sheet.width, min(sheet.height, height * factor)
+    return sheet.resize((width, height), Image.Resampling.HAMMING, box)
 
 
 def _padded(picture: Image.Image, height: int) -> Image.Image:

@@ -15,16 +15,18 @@ from rules.geometry.cells import Cell, Point, cell_name
 from rules.geometry.grids import HEX_COLUMN
 
 BOARD_WIDTH = 1008
-BOARD_HEIGHT = 1120
+BOARD_HEIGHT = 1180
 LARGEST_CELL = 112
 # Past this a picture grows, for the reader to zoom into, until it reaches LONGEST_SIDE.
 SMALL_CELL = 36
 LONGEST_SIDE = 2400
 ALWAYS_WHOLE = 20
-FIGHT = (16, 14)
-SMALLEST_WINDOW = (14, 10)
+FIGHT = (15, 13)
 MARGIN = 1
-# Windows move and grow in steps, so that most moves leave the picture, and its cache, in place.
+# Windows come in few sizes and move in steps, so that most moves leave the picture in place,
+# and its cached layers in use.
+WINDOW_WIDTHS = (14, 18)
+WINDOW_HEIGHTS = (10, 14, 16)
 STEP = 2
 
 
@@ -114,8 +116,8 @@ def frame_for(view: View, focus: Focus) -> Frame:
 
 def frame_around(board: Board, points: Sequence[Point]) -> Frame:
     pitch = HEX_COLUMN if board.grid_kind == "hex" else 1
-    columns = _window([point.x / pitch for point in points], SMALLEST_WINDOW[0], board.columns)
-    rows = _window([point.y for point in points], SMALLEST_WINDOW[1], board.rows)
+    columns = _window([point.x / pitch for point in points], WINDOW_WIDTHS, board.columns)
+    rows = _window([point.y for point in points], WINDOW_HEIGHTS, board.rows)
     return _frame(board, columns, rows)
 
 
@@ -150,13 +152,14 @@ def _corners(centre: Point, span: int) -> list[Point]:
     return [Point(centre.x + half, centre.y + half) for half in (-span / 2, span / 2)]
 
 
-def _window(places: Sequence[float], least: int, total: int) -> range:
-    low = math.floor((max(min(places), 0) - MARGIN) / STEP) * STEP
-    high = math.ceil((min(max(places), total) + MARGIN) / STEP) * STEP
-    length = max(high - low, least)
+def _window(places: Sequence[float], lengths: Sequence[int], total: int) -> range:
+    low = math.floor(max(min(places), 0)) - MARGIN
+    high = math.ceil(min(max(places), total)) + MARGIN
+    length = next((length for length in lengths if length >= high - low), high - low)
     if length >= total - 1:
         return range(total)
-    start = low - (length - (high - low)) // (2 * STEP) * STEP
+    start = round((low + high - length) / 2 / STEP) * STEP
+    start = min(max(start, high - length), low)
     start = min(max(start, 0), total - length)
     return range(start, start + length)
 

@@ -153,7 +153,7 @@ def _label_heights(image: Image.Image, frame: Frame, heights: Mapping[Step, int]
 
 def _rule(image: Image.Image, frame: Frame, gridless: bool, over_art: bool) -> None:
     lattice = frame.lattice
-    ink = faded(INK, 0.22) if over_art else (70, 58, 36, 46)
+    ink = faded(INK, 0.22) if over_art else (70, 58, 36, 58)
     tile = _dot_tile(lattice) if gridless else _line_tile(lattice, ink)
     for cell in frame.cells():
         frame.lay(image, tile, cell)

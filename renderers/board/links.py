@@ -1,7 +1,7 @@
 """Engagements, and who holds advantage over whom."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from PIL import Image
@@ -31,7 +31,7 @@ def draw_ties(
         elif _gap(source, target) > cell * 0.6 and {link.source, link.target} not in engaged:
             start = toward(source.centre, target.centre, source.radius)
             end = toward(target.centre, source.centre, target.radius)
-            count = max(1, round(math.dist(start, end) / max(8, cell * 0.22)))
+            count = max(1, round(math.dist(start, end) / max(11, cell * 0.3)))
             dot = _dot(max(4, round(cell * 0.12)))
             for index in range(count):
                 stamp(image, dot, between(start, end, (index + 0.5) / count))
@@ -47,9 +47,9 @@ def draw_chevrons(
             continue
         angle = math.atan2(*(target.centre[axis] - source.centre[axis] for axis in (1, 0)))
         gap = _gap(source, target)
-        x, y = toward(target.centre, source.centre, target.radius + min(gap / 2, size * 0.9))
+        x, y = _clear_place(source, target, size, spots.values())
         # Between close neighbours it steps aside from their labels; a mutual pair takes both sides.
-        aside = cell * 0.3 if gap < size * 0.8 else 0
+        aside = cell * (0.31 + 0.12 * math.sin(angle) ** 4) if gap < size * 0.8 else 0
         dx, dy = math.sin(angle), -math.cos(angle)
         if (link.target, link.source) in held:
             aside = max(aside, size * 0.55)
@@ -61,6 +61,20 @@ def draw_chevrons(
             stamp_inside(image, chevrons(link.strength, size, heading), spot)
 
 
+def _clear_place(source: Spot, target: Spot, size: int, others: Collection[Spot]) -> XY:
+    """Next to the target, or further back along the trail when another piece stands there."""
+    gap = _gap(source, target)
+    backs = [min(gap / 2, size * 0.9)]
+    backs += [size * n for n in range(2, 8) if size * (n + 0.5) < gap]
+    places = [toward(target.centre, source.centre, target.radius + back) for back in backs]
+    clear = (
+        place
+        for place in places
+        if all(math.dist(place, other.centre) > other.radius + size / 3 for other in others)
+    )
+    return next(clear, places[0])
+
+
 @SPRITES.keep
 def chevrons(strength: int, size: int, heading: int = 0) -> Image.Image:
     pen = Pen.centred(size + 2, size / 2)
@@ -68,9 +82,10 @@ def chevrons(strength: int, size: int, heading: int = 0) -> Image.Image:
     pen.disc((0, 0), 0.88, GOLD)
     cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
     count = max(1, min(strength, 3))
+    depth = 0.25 if count == 1 else 0.17
     for index in range(count):
         at = (index - (count - 1) / 2) * 0.41 + 0.03
-        corners = (at - 0.16, -0.36), (at + 0.16, 0), (at - 0.16, 0.36)
+        corners = (at - depth, -0.36), (at + depth, 0), (at - depth, 0.36)
         pen.line([(x * cos - y * sin, x * sin + y * cos) for x, y in corners], 0.19, INK)
     return pen.finish()
 

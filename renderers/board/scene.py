@@ -35,7 +35,7 @@ def draw_board(view: View, frame: Frame, load: ArtLoader | None) -> tuple[Image.
     links.draw_chevrons(image, view.overlay.links, spots, frame.cell)
     arrows.draw_arrow_labels(image, view, frame)
     if not frame.whole:
-        draw_pointers(image, view, frame)
+        draw_pointers(image, view, frame, spots)
 
     terrain = [kind for kind, cells in ground.kinds if not cells <= view.fog]
     return image, terrain

@@ -1,7 +1,8 @@
 """Walls, windows and doors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
@@ -14,6 +15,7 @@ from renderers.paint.text import chip
 from renderers.paint.theme import GOLD, INK, WHITE, Colour, faded
 from rules.geometry.walls import Wall
 
+STONE = (112, 100, 84)
 WOOD = (190, 128, 56)
 FIXTURE_COLOURS = {
     "door": WOOD,
@@ -22,7 +24,9 @@ FIXTURE_COLOURS = {
     "secret": (150, 96, 214),
     "window": (166, 218, 244),
 }
-CHUNK = 64
+CHUNK = 128
+ZOOM = 3
+Segment = tuple[str, XY, XY]
 LONGEST_LEAF = 4
 
 
@@ -54,24 +58,20 @@ def draw_fixtures(image: Image.Image, frame: Frame, fixtures: Sequence[Wall]) ->
 
 
 def _layer(walls: tuple[Wall, ...], frame: Frame, over_art: bool) -> WallLayer:
+    """Chunks are fixed to the board, so they outlast a door opening or the frame moving."""
     near = [wall for wall in walls if _may_show(wall, frame)]
-    width = max(1.5, frame.cell * (0.045 if over_art else 0.115))
-    # Art already shows its furniture.
-    strokes: list[tuple[str, float, Colour]] = (
-        [("wall", width + 2, faded(WHITE, 0.45)), ("wall", width, INK)]
-        if over_art
-        else [("object", width * 0.4, (112, 100, 84)), ("wall", width, INK)]
-    )
-    layer = Image.new("RGBA", frame.size)
-    for kind, thickness, colour in strokes:
-        if chosen := [wall for wall in near if wall.kind == kind]:
-            layer.alpha_composite(coloured(_mask(chosen, frame, thickness), colour))
+    crossing: dict[Step, list[Segment]] = {}
+    for wall in near:
+        # Art already shows its furniture.
+        if wall.kind == "wall" or (wall.kind == "object" and not over_art):
+            a, b = ((x * frame.scale[0], y * frame.scale[1]) for x, y in (wall.start, wall.end))
+            for corner in _chunks_along(a, b, frame):
+                crossing.setdefault(corner, []).append((wall.kind, a, b))
     chunks = []
-    for top in range(0, layer.height if near else 0, CHUNK):
-        for left in range(0, layer.width, CHUNK):
-            chunk = layer.crop((left, top, left + CHUNK, top + CHUNK))
-            if inked := chunk.getbbox():
-                chunks.append((chunk.crop(inked), (left + inked[0], top + inked[1])))
+    for (left, top), segments in crossing.items():
+        if inked := _chunk(left, top, tuple(segments), frame.cell, over_art):
+            sprite, (x, y) = inked
+            chunks.append((sprite, (left + x - frame.origin[0], top + y - frame.origin[1])))
     return WallLayer(chunks, [wall for wall in near if wall.kind in FIXTURE_COLOURS])
 
 
@@ -79,16 +79,40 @@ def _may_show(wall: Wall, frame: Frame) -> bool:
     return frame.shows(wall.middle, math.dist(wall.start, wall.end) / 2 + 0.5)
 
 
-def _mask(walls: Sequence[Wall], frame: Frame, width: float) -> Image.Image:
-    zoom = 3 if frame.size[0] * frame.size[1] < 1.5e6 else 2
-    mask = Image.new("L", (frame.size[0] * zoom, frame.size[1] * zoom))
-    draw = ImageDraw.Draw(mask)
-    for wall in walls:
-        ends = [(x * zoom, y * zoom) for x, y in (frame.pixel(wall.start), frame.pixel(wall.end))]
-        draw.line(ends, 255, round(width * zoom))
-        for end in ends:
-            draw.circle(end, max(0, width * zoom / 2 - 0.5), 255)
-    return mask.reduce(zoom)
+def _chunks_along(a: XY, b: XY, frame: Frame) -> Iterator[Step]:
+    pad = frame.cell // 12 + 3
+
+    def starts(axis: int) -> range:
+        low = max(min(a[axis], b[axis]) - pad, frame.origin[axis])
+        high = min(max(a[axis], b[axis]) + pad, frame.origin[axis] + frame.size[axis])
+        return range(int(low) // CHUNK * CHUNK, math.ceil(high), CHUNK)
+
+    reach = (CHUNK * 0.71 + pad) * math.dist(a, b)
+    for left, top in product(starts(0), starts(1)):
+        x, y = left + CHUNK / 2 - a[0], top + CHUNK / 2 - a[1]
+        if abs(x * (b[1] - a[1]) - y * (b[0] - a[0])) <= reach:
+            yield left, top
+
+
+@LAYERS.keep
+def _chunk(
+    left: int, top: int, segments: tuple[Segment, ...], cell: int, over_art: bool
+) -> tuple[Image.Image, Step] | None:
+    width = max(1.5, cell * (0.045 if over_art else 0.115))
+    under = ("wall", width + 2, faded(WHITE, 0.45)) if over_art else ("object", width * 0.4, STONE)
+    chunk = Image.new("RGBA", (CHUNK, CHUNK))
+    for kind, thickness, colour in (under, ("wall", width, INK)):
+        if lines := [ends for this, *ends in segments if this == kind]:
+            mask = Image.new("L", (CHUNK * ZOOM, CHUNK * ZOOM))
+            draw = ImageDraw.Draw(mask)
+            for line in lines:
+                ends = [(round((x - left) * ZOOM), round((y - top) * ZOOM)) for x, y in line]
+                draw.line(ends, 255, round(thickness * ZOOM))
+                for end in ends:
+                    draw.circle(end, max(0, thickness * ZOOM / 2 - 0.5), 255)
+            chunk.alpha_composite(coloured(mask.reduce(ZOOM), colour))
+    inked = chunk.getbbox()
+    return (chunk.crop(inked), inked[:2]) if inked else None
 
 
 @SPRITES.keep

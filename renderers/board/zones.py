@@ -15,11 +15,12 @@ from renderers.paint.pen import Box, Pen, dashed
 from renderers.paint.theme import INK, WHITE, Colour, faded, livery, mix
 from rules.core.view import Ring, View, Zone
 
-STYLE_COLOURS = {"blast": (240, 120, 16), "safe": (36, 156, 88), "risky": (226, 146, 10)}
+STYLE_COLOURS = {"blast": (244, 92, 12), "safe": (36, 156, 88), "risky": (226, 146, 10)}
 WASH = {"threat": 0.11, "outline": 0, "tint": 0.2, "blast": 0.36, "safe": 0.24, "risky": 0.24}
+EDGE = {"tint": 0.8, "blast": 1.5}
 BOTTOM_FIRST = ("tint", "safe", "risky", "threat", "outline", "blast")
 HATCHES_PER_CELL = 5
-PATCH = 128
+PATCH = 144
 
 
 class ZoneLook(NamedTuple):
@@ -56,7 +57,7 @@ def draw_zones(image: Image.Image, view: View, frame: Frame, over_art: bool) -> 
 @SPRITES.keep
 def zone_tile(lattice: Lattice, look: ZoneLook, near: Neighbours) -> Image.Image:
     lane = look.rank % 3 if look.style in ("threat", "outline") else 0
-    inset = 0.5 + _edge_width(lattice, look) * (0.5 + 0.4 * look.over_art + lane)
+    inset = 0.5 + _edge_width(lattice, look) * (1.3 + 1.8 * lane if look.over_art else 0.5 + lane)
     region = rounded(lattice.region(near), inset, lattice.size * 0.08)
     edge: BaseGeometry = region.boundary
     if look.style == "outline":
@@ -95,21 +96,23 @@ def _ring_patch(
 
 
 def _edge_width(lattice: Lattice, look: ZoneLook) -> float:
-    return max(1.2, min(3.2, lattice.size / 22)) * (0.6 if look.style == "tint" else 1)
+    return max(1.2, min(3.2, lattice.size / 22)) * EDGE.get(look.style, 1)
 
 
 def _paint(
     pen: Pen, lattice: Lattice, look: ZoneLook, region: BaseGeometry, edge: BaseGeometry, box: Box
 ) -> None:
-    width = _edge_width(lattice, look)
-    vivid = mix(look.colour, WHITE, 0.25) if look.over_art else look.colour
-    pen.shape(region, faded(look.colour, WASH[look.style] * (1.4 if look.over_art else 1)))
+    width, colour, wash = _edge_width(lattice, look), look.colour, WASH[look.style]
+    # Art can be any colour, so over it the wash is a pale veil and the edge is cased twice.
+    veil = faded(mix(colour, WHITE, 0.4), min(0.45, wash * 3))
+    pen.shape(region, veil if look.over_art else faded(colour, wash))
     if look.style in ("threat", "risky") and lattice.size >= 20:
         hatching = _hatching(lattice, look.rank, box).intersection(region)
-        pen.lines(hatching, width * 0.6, faded(vivid, 0.6 if look.over_art else 0.32))
+        pen.lines(hatching, width * 0.6, faded(colour, 0.6 if look.over_art else 0.32))
     if look.over_art:
-        pen.lines(edge, width * 1.9, faded(INK, 0.85))
-    pen.lines(edge, width, faded(vivid, 0.6) if look.style == "tint" else vivid)
+        pen.lines(edge, width * 2.6, faded(INK, 0.6))
+        pen.lines(edge, width * 2.1, WHITE)
+    pen.lines(edge, width, faded(colour, 0.6) if look.style == "tint" else colour)
 
 
 def _hatching(lattice: Lattice, rank: int, box: Box) -> BaseGeometry:

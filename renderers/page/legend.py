@@ -13,7 +13,7 @@ from renderers.page.measures import Page, write
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, stamp
 from renderers.paint.text import fitted
-from renderers.paint.theme import MUTED, PAGE, PARCHMENT, Colour, livery
+from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, livery, mix
 from renderers.pieces.look import condition_chip, condition_codes
 from rules.core.view import View
 
@@ -77,7 +77,8 @@ def _entries(view: View, terrain: Sequence[str], size: int) -> Iterator[Entry]:
 
 def _swatch(size: int, fill: Colour, sprite: Image.Image) -> Image.Image:
     pen = Pen(size, size)
-    pen.box((0, 0, size, size), fill[:3], size / 7)
+    pen.box((0, 0, size, size), mix(fill, WHITE, 0.3), size / 7)
+    pen.box((1.5, 1.5, size - 1.5, size - 1.5), fill[:3], size / 9)
     swatch = pen.finish()
     stamp(swatch, sprite, (size / 2, size / 2))
     return swatch

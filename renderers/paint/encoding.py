@@ -9,15 +9,22 @@ from renderers.paint import theme
 PLAIN_BYTES = 200_000
 ART_BYTES = 700_000
 SAMPLE_PIXELS = 50_000
-FLAT_COLOURS = 40
 # Thin rims and small text can slip through the sample, so their colours are always there.
-KEPT = (theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT)
+KEPT = (
+    *(theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT),
+    *(side.light for side in theme.LIVERIES),
+)
 
 
 def as_png(image: Image.Image) -> bytes:
+    """Fast if that is small enough; else packed harder, and at last with fewer colours."""
     indexed = with_palette(image)
     data = _saved(indexed, "PNG", compress_level=2)
-    return data if len(data) < PLAIN_BYTES else _saved(indexed, "PNG", compress_level=6)
+    if len(data) >= PLAIN_BYTES:
+        data = _saved(indexed, "PNG", compress_level=7)
+    if len(data) >= PLAIN_BYTES:
+        data = _saved(with_palette(image, 96), "PNG", compress_level=9)
+    return data
 
 
 def as_jpeg(image: Image.Image) -> bytes:
@@ -33,9 +40,11 @@ def with_palette(image: Image.Image, colours: int = 256) -> Image.Image:
     """Choosing colours from a sample is several times faster than from every pixel."""
     step = max(1, round((image.width * image.height / SAMPLE_PIXELS) ** 0.5))
     size = max(1, image.width // step - 1), max(1, image.height // step - 1)
-    sample = image.resize(size, Image.Resampling.NEAREST)
+    # Slightly askew, or it could step over every one of the evenly spaced cell lines.
+    skew = step, step / size[1], 0, step / size[0], step, 0
+    sample = image.transform(size, Image.Transform.AFFINE, skew)
     # The octree averages nearby colours, which would shift flat areas from one map to the next.
-    counted = sorted(sample.getcolors(size[0] * size[1]) or [], reverse=True)[:FLAT_COLOURS]
+    counted = sorted(sample.getcolors(size[0] * size[1]) or [], reverse=True)[: colours // 3]
     exact = [*KEPT, *(colour for _, colour in counted if isinstance(colour, tuple))]
     blends = sample.quantize(colours - len(exact), Image.Quantize.FASTOCTREE).getpalette() or []
     palette = Image.new("P", (1, 1))

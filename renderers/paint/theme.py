@@ -1,6 +1,6 @@
 """Colours, and the colour and shape that mark each side."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.core.view import NEUTRAL
@@ -50,14 +50,23 @@ LIVERIES = (
     Livery((196, 42, 126), (255, 148, 202), "pentagon", 6),
     Livery((62, 58, 84), (196, 192, 226), "cog", 7),
 )
+COLOUR_NAMES = ("blue", "red", "green", "purple", "yellow", "teal", "pink", "black")
 UNALIGNED = Livery((108, 114, 124), (198, 203, 212), "barrel", 2)
 
 
-def livery(sides: Sequence[str], side: str | None) -> Livery:
-    if side is None or side == NEUTRAL or side not in sides:
-        return UNALIGNED
-    position = sides.index(side)
-    lap, rank = divmod(position - (NEUTRAL in sides[:position]), len(LIVERIES))
-    if not lap:
-        return LIVERIES[rank]
-    return LIVERIES[rank]._replace(shape=LIVERIES[(rank + lap) % len(LIVERIES)].shape)
+def livery(sides: tuple[str, ...], side: str | None) -> Livery:
+    return _liveries(sides).get(side, UNALIGNED)
+
+
+@lru_cache(maxsize=256)
+def _liveries(sides: tuple[str, ...]) -> dict[str | None, Livery]:
+    """By position, except that a side named for a colour wears it."""
+    rivals = [side for side in sides if side != NEUTRAL]
+    wearers = {COLOUR_NAMES.index(s.lower()): s for s in rivals if s.lower() in COLOUR_NAMES}
+    free = (position for position in range(len(rivals)) if position not in wearers)
+    wearers |= dict(zip(free, [s for s in rivals if s not in wearers.values()], strict=False))
+    liveries: dict[str | None, Livery] = {}
+    for position, side in wearers.items():
+        lap, rank = divmod(position, len(LIVERIES))
+        liveries[side] = LIVERIES[rank]._replace(shape=LIVERIES[(rank + lap) % len(LIVERIES)].shape)
+    return liveries

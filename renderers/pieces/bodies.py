@@ -38,7 +38,17 @@ def draw_body(image: Image.Image, frame: Frame, token: Token, look: Look) -> Non
     image.paste(sprite, (left - PAD, top - PAD), sprite)
     middle, room = _plate_place(frame, shown)
     if frame.cell >= 20:
-        stamp_inside(image, _plate(token.name, token.caption, look, room), middle)
+        plate = _plate(token.name, token.caption, look, room)
+        stamp_inside(image, plate, _behind_front(middle, plate, room, look))
+
+
+def _behind_front(middle: XY, plate: Image.Image, room: Step, look: Look) -> XY:
+    """On a thin army the plate hangs off the back, and leaves the front clear."""
+    dx, dy = COMPASS.get(look.facing or "", (0, 0))
+    across, down = (
+        max(0, (plate.size[axis] - room[axis]) / 2 + look.cell * 0.36) for axis in (0, 1)
+    )
+    return middle[0] - dx * across, middle[1] - dy * down
 
 
 def _plate_place(frame: Frame, cells: Sequence[Step]) -> tuple[XY, Step]:
@@ -91,9 +101,9 @@ def _draw_front(
 
 @SPRITES.keep
 def _plate(name: str, caption: str, look: Look, room: Step) -> Image.Image:
-    size = max(13, min(25, round(look.cell * 0.38)))
+    size = max(13, min(27, round(look.cell * (0.46 if min(room) > look.cell * 2 else 0.37))))
     small = round(size * 0.78)
-    width = max(room[0] - look.cell * 0.6, size * 3.6)
+    width = max(room[0] - look.cell * 0.75, size * 3.6)
     lines = [fitted(name, size, width, WHITE)]
     if caption:
         parts = wrapped(caption, small, width, 3 if room[1] > look.cell * 2 else 2)
@@ -104,6 +114,8 @@ def _plate(name: str, caption: str, look: Look, room: Step) -> Image.Image:
         if health.number is not None:
             gauge.append(text(str(health.number), small, WHITE))
         lines.append(side_by_side(gauge, 4))
+        if room[1] < look.cell * 2 and lines[0].width + lines[-1].width < width:
+            lines[0] = side_by_side([lines[0], lines.pop()], 6)
     chips = [condition_strip(look, 3)] if look.conditions else []
     chips += [badge_strip(look)] if look.badges else []
     if chips:

@@ -58,7 +58,7 @@ def _plate(look: Look) -> tuple[Image.Image, BaseGeometry]:
     """The blank piece with its rim, ring and shadow, and the shape of its face."""
     radius, rim = look.size / 2, max(1, min(look.size, look.cell * 1.2) / 26)
     outline = silhouette("circle" if look.round_base else look.side.shape, radius)
-    face = outline.buffer(-rim)
+    face: BaseGeometry = outline.buffer(-rim)
     pen = Pen.centred(look.size * 1.16 + look.cell * 0.34)
     if look.active:
         ring = max(2, look.cell * (0.05 if look.icon else 0.08))
@@ -70,8 +70,10 @@ def _plate(look: Look) -> tuple[Image.Image, BaseGeometry]:
         pen.polygon([(far * math.cos(a), far * math.sin(a)) for a, far in nose], look.side.deep)
     pen.shape(outline, look.side.deep if look.hidden else mix(WHITE, ASH, 0.4 * look.spent))
     if look.round_base and look.side.shape != "circle":
-        pen.shape(face, look.side.deep)
-        face = silhouette(look.side.shape, (radius - rim) * 0.92).intersection(face)
+        pen.shape(face, INK)
+        badge = silhouette(look.side.shape, radius * 0.88).intersection(face)
+        pen.shape(badge, WHITE)
+        face = badge.buffer(-rim * 0.6)
     pen.shape(face, body_colour(look))
     if look.hidden:
         pen.lines(dashed(outline.buffer(-rim / 2).boundary, rim * 5), rim * 1.2, WHITE)
@@ -105,7 +107,8 @@ def _inscribe(sprite: Image.Image, look: Look) -> None:
         label = chip(look.label, letters, body_colour(look), WHITE, look.side.deep)
         stamp(sprite, label, (middle, middle + size * (0.17 if health else 0.32)))
     else:
-        letters = fitting_size(look.label, size * (0.36 if health else 0.4), size * 0.82)
+        room = size * (0.74 if look.round_base and look.side.shape != "circle" else 0.82)
+        letters = fitting_size(look.label, size * (0.36 if health and size > 60 else 0.41), room)
         label = text(look.label, letters, WHITE)
         stamp(sprite, label, (middle, middle - size * (0.045 if health else 0)))
     if not health:
