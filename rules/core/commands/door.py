@@ -1,0 +1,113 @@
+"""Opening and closing doors."""
+
+import math
+from typing import Annotated
+
+import shapely
+
+from rules.core.command import Action
+from rules.core.commands.gm_board import mapped
+from rules.core.kinds import MINE, Choice, Text
+from rules.core.pieces import Piece
+from rules.core.play import AnyPlay
+from rules.core.state import AnyState
+from rules.geometry.board import Board
+from rules.geometry.cells import Point, cell_name
+from rules.geometry.walls import DOOR_KINDS, Wall, WallKind, read_walls
+from rules.refusals import Ambiguous, Forbidden, Illegal
+from rules.words import listed, pick
+
+CHANGES: dict[str, tuple[WallKind, str]] = {
+    "open": ("open", "opens"),
+    "close": ("door", "closes"),
+    "lock": ("locked", "locks"),
+    "unlock": ("door", "unlocks"),
+    "hide": ("secret", "hides"),
+    "reveal": ("door", "reveals"),
+}
+# From the edge of a piece's space, in cells: the doors of its own cell and those at its corners.
+ARMS_LENGTH = 0.1
+
+
+class Door(Action[AnyState]):
+    """Open or close a door next to your piece. The GM can also lock, hide or reveal any door."""
+
+    path = "door"
+    when = "always"
+
+    at: Annotated[str | None, Text("A cell beside the door; by default the nearest door")] = None
+    action: Annotated[str | None, Choice("By default, open or close it", tuple(CHANGES))] = None
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: AnyPlay) -> None:
+        mapped(play)
+        at, action = self.at, self.action
+        if at and not any(map(str.isdigit, at)):
+            # `door open` reads as it sounds.
+            action = pick(at, CHANGES, "cell or action")
+            at = None
+        if action not in (None, "open", "close") and not play.seat.gm:
+            raise Forbidden(f"Only the GM can {action} a door.")
+        by_ruling = play.seat.gm and at and not self.piece
+        piece = None if by_ruling else self._opener(play)
+        door = _find(play.known.board, at, piece)
+        action = action or ("close" if door.kind == "open" else "open")
+        kind, verb = CHANGES[action]
+        where = cell_name(play.state.board.tiles.at(door.middle))
+        if door.kind == kind or (action == "close" and door.kind != "open"):
+            raise Illegal(f"The door at {where} is already as you want it.")
+        if piece and not play.seat.gm:
+            play.require(door.kind != "locked", f"The door at {where} is locked.")
+        board = play.state.board
+        walls = tuple(w._replace(kind=kind) if w == door else w for w in board.walls)
+        play.state.board = board.changed(walls=walls)
+        play.revealed = door.kind == "secret"
+        if kind == "secret":
+            play.whisper(f"The door at {where} is now secret.", style="ruling")
+        elif piece:
+            play.say(f"{piece.name} {verb} the door at {where}.", piece)
+        else:
+            play.rule(f"The GM {verb} the door at {where}.")
+
+    def _opener(self, play: AnyPlay) -> Piece:
+        if play.state.phase != "playing" or play.state.waiting:
+            raise Illegal("A piece uses a door on its own turn, while no question is open.")
+        return play.actor(self.piece)
+
+
+def _find(board: Board, at: str | None, piece: Piece | None) -> Wall:
+    doors = [wall for wall in board.walls if wall.kind in DOOR_KINDS]
+    centre = board.grid.centre(piece.at, piece.span) if piece and piece.at else None
+    if piece:
+        doors = [door for door in doors if centre and _in_reach(board, centre, piece.span, door)]
+        if not doors:
+            raise Illegal(f"{piece.name} is not next to a door. Move beside one first.")
+    if at:
+        runs = "-" in at
+        centre = (
+            read_walls(at, board.tiles)[0].middle
+            if runs
+            else board.grid.centre(board.grid.read(at))
+        )
+        doors = [door for door in doors if _distance(centre, door) <= 1]
+    if not doors or centre is None:
+        raise Illegal(f"There is no door at {at}{' within reach' if piece else ''}.")
+    doors.sort(key=lambda door: math.dist(centre, door.middle))
+    tied = [
+        d for d in doors if math.dist(centre, d.middle) < math.dist(centre, doors[0].middle) + 1e-6
+    ]
+    if len(tied) > 1:
+        beyond = (Point(2 * d.middle.x - centre.x, 2 * d.middle.y - centre.y) for d in tied)
+        cells = listed((cell_name(board.tiles.at(point)) for point in beyond), "or")
+        raise Ambiguous(f"Which door? Name the cell on its far side: {cells}.")
+    return doors[0]
+
+
+def _distance(point: Point, door: Wall) -> float:
+    return float(shapely.Point(point).distance(shapely.LineString([door.start, door.end])))
+
+
+def _in_reach(board: Board, centre: Point, span: int, door: Wall) -> bool:
+    short_of_it = Point(*(c + (m - c) * 0.9 for c, m in zip(centre, door.middle, strict=True)))
+    near = _distance(centre, door) <= span / 2 * math.sqrt(2) + ARMS_LENGTH
+    return near and not board.solid.blocks(centre, short_of_it)

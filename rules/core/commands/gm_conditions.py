@@ -1,0 +1,95 @@
+"""The GM naming a condition, with its length and what it adds."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from rules.core.command import Ruling
+from rules.core.fields import build
+from rules.core.kinds import AnyScope, Choice, Flag, Number, PieceName, PieceNames, Text
+from rules.core.pieces import Condition, Piece
+from rules.core.play import AnyPlay
+from rules.core.state import AnyState
+from rules.refusals import Illegal, Unreadable
+from rules.words import counted, fold, pick, quoted
+
+MOST_CONDITIONS = 20
+ROUNDS = re.compile(r"(?:for )?([1-9]\d{0,2}) rounds?")
+BONUS = re.compile(r"([-+]\d{1,2})\s*(?:to )?([a-z_ ]+)|([a-z_ ]+?)[\s:]*([-+]?\d{1,2})")
+
+
+def _conditions(scope: AnyScope) -> Iterable[str]:
+    piece = scope.known.pieces.get(scope.exactly(scope.typed.get("piece", "")) or "")
+    held = [condition.name for condition in piece.conditions] if piece else []
+    return dict.fromkeys([*held, *scope.system.conditions])
+
+
+def describe(held: Condition) -> str:
+    parts = [f"{amount:+} {stat}" for stat, amount in held.bonuses.items()]
+    if held.rounds:
+        parts.append(counted(held.rounds, "round"))
+    return f"{held.name} ({', '.join(parts)})" if parts else held.name
+
+
+class SetCondition(Ruling[AnyState]):
+    """Give pieces a condition, or take it away.
+
+    It can be written in one go: `blessed, 3 rounds, +1 attack`. A timed one ends at the start of
+    the turn of whoever is acting now, unless `turn` and `ends` say otherwise.
+    """
+
+    path = "gm condition"
+
+    piece: Annotated[tuple[str, ...], PieceNames("Which piece, or several with commas")]
+    name: Annotated[str, Text("Like prone, or: blessed, 3 rounds, +1 attack", offers=_conditions)]
+    rounds: Annotated[int | None, Number("How many rounds it lasts", 1, 999)] = None
+    bonus: Annotated[str, Text("What it adds, like +1 attack, -2 defense")] = ""
+    ends: Annotated[
+        Literal["start", "end"], Choice("At which end of a turn it ends", ("start", "end"))
+    ] = "start"
+    turn: Annotated[str | None, PieceName("Whose turn it ends on")] = None
+    remove: Annotated[bool, Flag("Take the condition away")] = False
+
+    def run(self, play: AnyPlay) -> None:
+        for name in self.piece:
+            piece = play.state.pieces[name]
+            if self.remove:
+                held = pick(
+                    self.name, [c.name for c in piece.conditions], f"condition on {name} called"
+                )
+                piece.lose(held)
+                play.rule(f"{name} is no longer {held}.", piece)
+            else:
+                self._give(play, piece)
+            play.system.changed(play, piece, "conditions")
+
+    def _give(self, play: AnyPlay, piece: Piece) -> None:
+        held = self._read(play)
+        piece.conditions = [c for c in piece.conditions if fold(c.name) != fold(held.name)]
+        if len(piece.conditions) >= MOST_CONDITIONS:
+            raise Illegal(f"{piece.name} has {MOST_CONDITIONS} conditions. Remove one first.")
+        ruling = f"{piece.name} is {describe(held)}"
+        if held.rounds:
+            seen = [name for name in play.state.active if not play.state.pieces[name].secret]
+            anchor = play.state.pieces[self.turn or next(iter(seen), piece.name)]
+            held.anchor, held.edge = anchor.name, self.ends
+            if not anchor.secret:
+                ruling += f", counted at the {self.ends} of {anchor.name}'s turns"
+            # A turn that is already under way is not one of its rounds.
+            held.rounds += self.ends == "end" and anchor.name in play.state.active
+        piece.conditions.append(held)
+        play.rule(f"{ruling}.", piece)
+
+    def _read(self, play: AnyPlay) -> Condition:
+        name, *parts = (part.strip() for part in f"{self.name},{self.bonus}".split(","))
+        name = next((c for c in play.system.conditions if fold(c) == fold(name)), name)
+        held = build(Condition, {"name": name, "rounds": self.rounds}, "The condition")
+        for part in filter(None, (part.lower().replace("−", "-") for part in parts)):
+            if found := ROUNDS.fullmatch(part):
+                held.rounds = int(found[1])
+            elif found := BONUS.fullmatch(part):
+                stat = pick(found[2] or found[3], play.system.bonus_stats, "bonus to")
+                held.bonuses[stat] = int(found[1] or found[4])
+            else:
+                raise Unreadable(f"{quoted(part)} is neither like `3 rounds` nor like `+1 attack`.")
+        return held

@@ -1,0 +1,139 @@
+"""Beginning the fight, ending a turn, and answering what the game asks."""
+
+from collections.abc import Iterable
+from typing import Annotated, get_args
+
+from rules.core.command import Action
+from rules.core.kinds import MINE, AnyScope, Choice, PieceName, Text
+from rules.core.pieces import Policy
+from rules.core.play import AnyPlay
+from rules.core.seats import Audience
+from rules.core.state import AnyState, Question
+from rules.refusals import Ambiguous, Forbidden, Illegal
+from rules.words import listed
+
+
+class Begin(Action[AnyState]):
+    """Roll initiative and begin the fight."""
+
+    path = "encounter begin"
+    gm_only = True
+    when = "setup"
+
+    def run(self, play: AnyPlay) -> None:
+        if all(piece.hidden for piece in play.state.pieces.values()):
+            raise Illegal("There is nobody to be seen yet. Use `/join` or `/gm add` first.")
+        play.state.phase = "playing"
+        play.revealed = True
+        play.announce("The fight begins. Round 1")
+        play.system.begin(play)
+
+
+class End(Action[AnyState]):
+    """End your turn.
+
+    Without `piece`, it ends the turn of every piece of yours that can act.
+    """
+
+    path = "end"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: AnyPlay) -> None:
+        names = [self.piece] if self.piece else play.scope.ready()
+        pieces = [play.actor(name) for name in names] or [play.actor(None)]
+        if any(piece.name not in play.state.active for piece in pieces):
+            raise Illegal(f"{pieces[0].name} has no turn to end. The GM can use `/gm turn`.")
+        if len({piece.owner for piece in pieces}) > 1:
+            raise Ambiguous(f"Say whose turn to end, with `piece:` {listed(names, 'or')}.")
+        play.system.end(play, pieces)
+
+
+def answerable(scope: AnyScope) -> list[Question]:
+    """The open questions that are the sender's own or, for a GM with none, anyone's."""
+    known, seat = scope.known, scope.seat
+    owners = [None if q.for_gm else known.pieces[q.piece].owner for q in known.waiting]
+    own = [
+        question
+        for question, owner in zip(known.waiting, owners, strict=True)
+        if owner == seat.id or (seat.gm and owner is None)
+    ]
+    return own or (known.waiting if seat.gm else [])
+
+
+def _answers(scope: AnyScope) -> Iterable[str]:
+    return dict.fromkeys(option for question in answerable(scope) for option in question.options)
+
+
+def settle_question(play: AnyPlay, number: int, text: str) -> None:
+    question = next((q for q in play.state.waiting if q.number == number), None)
+    if question is None:
+        raise Illegal("That question is no longer open.")
+    owner = None if question.for_gm else play.state.pieces[question.piece].owner
+    if not play.seat.gm and owner != play.seat.id:
+        whose = f"whoever plays {question.piece}" if owner else "the GM"
+        raise Forbidden(f"That question is for {whose}.")
+    question.answer = play.system.read_answer(play.known, question, text)
+    if play.state.waiting and play.state.frames[-1].question is not question:
+        who = "The GM" if question.for_gm else question.piece
+        play.announce(f"{who} has answered.", "note")
+
+
+class React(Action[AnyState]):
+    """Answer the question that the game is waiting on."""
+
+    path = "react"
+    when = "always"
+
+    answer: Annotated[str, Text("yes, no, or one of the question's options", offers=_answers)]
+    piece: Annotated[str | None, PieceName("Which piece answers", which="mine")] = None
+
+    def run(self, play: AnyPlay) -> None:
+        waiting = play.state.waiting
+        if not waiting:
+            raise Illegal("No question is open.")
+        asked = [q for q in waiting if q.piece == self.piece] if self.piece else waiting
+        if not asked:
+            raise Illegal(f"{self.piece} has not been asked. {waiting[0].piece} has.")
+        numbers = {question.number for question in answerable(play.scope)}
+        question = next((q for q in asked if q.number in numbers), asked[0])
+        settle_question(play, question.number, self.answer)
+
+
+class Orders(Action[AnyState]):
+    """Say ahead how a piece reacts, so that nobody waits for you.
+
+    With no `reaction`, it shows the present orders. Without `piece`, it covers all of your pieces.
+    """
+
+    path = "orders"
+    when = "always"
+
+    reaction: Annotated[
+        Policy | None, Choice("React always, never, or ask each time", get_args(Policy), "policy")
+    ] = None
+    piece: Annotated[str | None, PieceName("Which piece", which="mine")] = None
+    kind: Annotated[
+        str | None,
+        Choice("One kind of reaction; by default all", lambda s: s.system.reactions, "reaction"),
+    ] = None
+
+    def run(self, play: AnyPlay) -> None:
+        seat, reactions = play.seat, play.system.reactions
+        known = play.known.pieces.values()
+        own = [p.name for p in known if p.owner == seat.id] or [
+            p.name for p in known if seat.gm and not p.owner and not p.claimable
+        ]
+        names = [self.piece] if self.piece else own
+        by_orders: dict[str, list[str]] = {}
+        for piece in [play.controlled(name) for name in names] or [play.controlled(None)]:
+            if self.reaction:
+                kept = piece.orders if self.kind else {}
+                piece.orders = kept | {self.kind or "all": self.reaction}
+            policies = (
+                f"{kind} {piece.orders.get(kind) or piece.orders.get('all') or reaction.policy}"
+                for kind, reaction in reactions.items()
+            )
+            by_orders.setdefault(", ".join(policies), []).append(piece.name)
+        for orders, whose in by_orders.items():
+            play.whisper(f"Standing orders for {listed(whose)}: {orders}.", Audience(seat=seat.id))

@@ -1,0 +1,57 @@
+"""The one place where secrets are taken out of a state."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from rules.core.pieces import Piece
+from rules.core.seats import Audience, Seat, Viewer
+from rules.core.state import AnyState
+from rules.geometry.board import Board
+
+if TYPE_CHECKING:
+    from rules.core.system import AnySystem
+
+S = TypeVar("S", bound=AnyState)
+
+
+def viewer_for(system: "AnySystem", state: AnyState, seat: Seat) -> Viewer:
+    """A GM sees everything, unless they play one of the rival sides."""
+    sides = frozenset(piece.side for piece in state.pieces.values() if piece.owner == seat.id)
+    return Viewer(seat.id, sides, all_seeing=seat.gm and not (system.rivals and sides))
+
+
+def audience_of(system: "AnySystem", piece: Piece) -> Audience:
+    """Who knows a piece's secrets: its whole side among rivals, and otherwise its owner."""
+    return Audience(side=piece.side) if system.rivals else Audience(seat=piece.owner)
+
+
+def known_to(system: "AnySystem", state: S, viewer: Viewer) -> S:
+    """The state without whatever the viewer may not know. It shares parts with the original."""
+    if viewer.all_seeing:
+        return state
+    preparing = state.phase == "setup" and not system.rivals
+    pieces = {
+        name: piece
+        for name, piece in state.pieces.items()
+        if not (piece.secret or (preparing and not piece.owner and not piece.claimable))
+        or viewer.hears(audience_of(system, piece))
+    }
+    known = state.model_copy(
+        update={
+            "pieces": pieces,
+            "board": _known_board(state.board),
+            "order": [name for name in state.order if name in pieces],
+            "done": [name for name in state.done if name in pieces],
+            "active": [name for name in state.active if name in pieces],
+            "frames": [f for f in state.frames if {f.piece, f.other or f.piece} <= pieces.keys()],
+            "trails": [t for t in state.trails if t.piece in pieces and viewer.hears(t.audience)],
+        }
+    )
+    system.conceal(known, viewer)
+    return known
+
+
+def _known_board(board: Board) -> Board:
+    if not any(wall.kind == "secret" for wall in board.walls):
+        return board
+    walls = tuple(w._replace(kind="wall") if w.kind == "secret" else w for w in board.walls)
+    return board.changed(walls=walls)

@@ -1,0 +1,131 @@
+"""Bringing pieces into an encounter, finding them room, and taking them out."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rules.core.fields import build, nested, stat_names
+from rules.core.pieces import MOST_PIECES, MOST_SIDES, Piece
+from rules.core.play import AnyPlay
+from rules.core.state import AnyState
+from rules.core.system import AnySystem
+from rules.geometry.cells import Cell
+from rules.refusals import Illegal, Unreadable
+from rules.words import fold, pick, quoted
+
+SHARED_FIELDS = ("side", "initiative", "hidden")
+
+
+def settable(system: AnySystem) -> tuple[str, ...]:
+    piece_type: type[Piece] = system.piece_type
+    return *stat_names(piece_type), *SHARED_FIELDS
+
+
+def make_piece(system: AnySystem, name: str, fields: Mapping[str, Any]) -> Piece:
+    """A piece from typed or filed fields, not yet on the board."""
+    allowed = {fold(field): field for field in settable(system)}
+    values = {}
+    for key, value in nested(fields).items():
+        if fold(key) not in allowed:
+            near = pick(key, allowed.values(), "field")
+            raise Unreadable(f"There is no field {quoted(key)}. Did you mean {near}?")
+        values[allowed[fold(key)]] = value
+    piece: Piece = build(system.piece_type, {"name": name, **values}, name)
+    return piece
+
+
+def add_piece(play: AnyPlay, *pieces: Piece) -> None:
+    """Places are checked on what the sender knows; one that a secret piece holds shifts aside."""
+    state = play.state
+    if len(state.pieces) + len(pieces) > MOST_PIECES:
+        raise Illegal(f"An encounter holds {MOST_PIECES} pieces at most.")
+    for piece in pieces:
+        if any(fold(name) == fold(piece.name) for name in state.pieces):
+            raise Illegal(f"The name {piece.name} is taken. Choose another.")
+        enlist(state, piece)
+        if piece.at and obstruction(play.system, state, piece):
+            check_room(play, piece)
+            piece.at = nearest_room(play.system, state, piece, piece.at)
+        if play.system.rivals and not piece.owner:
+            owners = (p.owner for p in state.pieces.values() if p.side == piece.side)
+            piece.owner = next(owners, None)
+        state.pieces[piece.name] = piece
+    # Only now, since the system may roll initiative, and no refusal may follow a roll.
+    for piece in pieces:
+        play.system.added(play, piece)
+
+
+def enlist(state: AnyState, piece: Piece) -> None:
+    """Spells the piece's side as it is already spelt, or starts a new side."""
+    piece.side = next((s for s in state.sides if fold(s) == fold(piece.side)), piece.side)
+    if piece.side not in state.sides:
+        if len(state.sides) >= MOST_SIDES:
+            raise Illegal(f"An encounter has {MOST_SIDES} sides at most: {', '.join(state.sides)}.")
+        state.sides.append(piece.side)
+
+
+def check_room(play: AnyPlay, piece: Piece) -> None:
+    if problem := obstruction(play.system, play.known, piece):
+        raise Illegal(problem)
+
+
+def obstruction(system: AnySystem, state: AnyState, piece: Piece) -> str | None:
+    """Why the piece cannot be at its `at`."""
+    if piece.at is None:
+        return None
+    board = state.board
+    where = board.grid.name(piece.at)
+    cells = set(system.cells(state, piece))
+    if not board.has_room(piece.at, piece.span) or not all(map(board.tiles.contains, cells)):
+        return f"{piece.name} does not fit at {where}: a wall or the board's edge is in the way."
+    for other in state.pieces.values():
+        if other.name == piece.name or other.at is None:
+            continue
+        if board.grid_kind == "gridless":
+            apart = math.dist(board.grid.centre(piece.at), board.grid.centre(other.at))
+            overlap = apart < (piece.span + other.span) / 2 - 1e-6
+        else:
+            overlap = not cells.isdisjoint(system.cells(state, other))
+        if overlap and not system.may_share(state, piece, other):
+            return f"{other.name} is in the way at {where}. Choose a free place."
+    return system.objection(state, piece)
+
+
+def nearest_room(system: AnySystem, state: AnyState, piece: Piece, near: Cell) -> Cell:
+    """The closest place where the piece fits, on this side of any wall if there is one."""
+    board = state.board
+    origin = board.grid.centre(near)
+    for radius in (2, 6, 25, max(board.columns, board.rows)):
+        tiles = board.tiles.within(board.tiles.at(origin), radius)
+        places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles]
+        places.sort(
+            key=lambda p: (board.walled_off(near, p), math.dist(origin, board.grid.centre(p)))
+        )
+        for place in places:
+            if not obstruction(system, state, piece.model_copy(update={"at": place})):
+                return place
+    raise Illegal(f"There is no room on the board for {piece.name}.")
+
+
+def remove_piece(play: AnyPlay, piece: Piece) -> None:
+    state = play.state
+    # Conditions timed by its turns keep their length by moving to the turn after it.
+    index = state.order.index(piece.name) if piece.name in state.order else len(state.order)
+    heir = next(iter(state.order[index + 1 :] + state.order[:index]), None)
+    for bearer in state.pieces.values():
+        for held in bearer.conditions:
+            if held.anchor == piece.name:
+                if held.rounds and held.edge == "start" and piece.name in state.active:
+                    held.rounds += 1
+                held.anchor, held.edge = heir or bearer.name, "start"
+    del state.pieces[piece.name]
+    for names in (state.order, state.done, state.active):
+        if piece.name in names:
+            names.remove(piece.name)
+    state.trails = [trail for trail in state.trails if trail.piece != piece.name]
+    drop_frames(state, piece)
+    play.system.removed(play, piece)
+
+
+def drop_frames(state: AnyState, piece: Piece) -> None:
+    state.frames = [frame for frame in state.frames if piece.name not in (frame.piece, frame.other)]

@@ -1,0 +1,106 @@
+"""The text form of a command: bare words fill its options in order, or `name:value` names one."""
+
+from collections.abc import Iterable
+
+from rules.core.command import Call, Command, Parameter
+from rules.core.kinds import Fields, Flag, Text
+from rules.core.tokens import Token, split
+from rules.refusals import Unreadable
+from rules.words import fold, listed, pick, quoted
+
+LONGEST_COMMAND = 4000
+
+
+class Catalogue:
+    """The commands of one table. `prefix`, the system's name, may be left off in text."""
+
+    def __init__(self, commands: Iterable[type[Command]], prefix: str = "") -> None:
+        self.commands = {command.path: command for command in commands}
+        self._prefix = prefix
+
+    def find(self, path: str) -> type[Command]:
+        if path not in self.commands:
+            rules = f"the {self._prefix} rules, which this encounter uses"
+            raise Unreadable(f"`/{path}` is not part of {rules}. `/help` lists what is.")
+        return self.commands[path]
+
+    def read(self, text: str) -> Call:
+        if len(text) > LONGEST_COMMAND:
+            raise Unreadable(f"A command can be {LONGEST_COMMAND} characters long at most.")
+        command, tokens = self.locate(split(text.strip().removeprefix("/")))
+        return Call(path=command.path, options=assign(command, tokens))
+
+    def locate(self, tokens: list[Token]) -> tuple[type[Command], list[Token]]:
+        """The command that the first words name, and the tokens after them."""
+        if not tokens:
+            raise Unreadable("Type a command, like `move D4`. `/help` lists them.")
+        starts = {path.split()[0]: path.split()[0] for path in self.commands}
+        for path in self.commands:
+            group, _, name = path.partition(" ")
+            if group == self._prefix:
+                starts.setdefault(name, path)
+        first = fold(tokens[0].written).replace(" ", "-")
+        if first not in starts and (
+            grouped := [p for p in self.commands if p.endswith(f" {first}")]
+        ):
+            raise Unreadable(f"Did you mean {listed((f'`/{path}`' for path in grouped), 'or')}?")
+        path = starts[pick(tokens[0].written, starts, "command")]
+        if path in self.commands:
+            return self.commands[path], tokens[1:]
+        names = [p.removeprefix(f"{path} ") for p in self.commands if p.startswith(f"{path} ")]
+        if len(tokens) < 2:
+            raise Unreadable(f"`/{path}` needs one of {', '.join(names)}.")
+        name = pick(tokens[1].written, names, f"{path} command")
+        return self.commands[f"{path} {name}"], tokens[2:]
+
+
+def assign(command: type[Command], tokens: list[Token]) -> dict[str, str]:
+    parameters = {parameter.name: parameter for parameter in command.parameters()}
+    rest = next((p for p in parameters.values() if isinstance(p.kind, Text) and p.kind.rest), None)
+    extra = next((p for p in parameters.values() if isinstance(p.kind, Fields)), None)
+    options: dict[str, str] = {}
+    bare: list[Token] = []
+    pairs: list[str] = []
+    for token in tokens:
+        if rest and token.name == rest.name and not any(t.name for t in bare):
+            bare.append(Token(None, token.value, token.written[len(rest.name) + 1 :].lstrip()))
+        elif extra and token.name == extra.name:
+            pairs.append(token.value)
+        elif token.name in options:
+            raise Unreadable(f"{token.name} is given twice.")
+        elif token.name in parameters:
+            options[token.name] = token.value
+        elif token.name and extra:
+            pairs.append(token.written)
+        elif token.name and not rest:
+            raise Unreadable(f"There is no option {quoted(token.name)} in `{command.usage()}`.")
+        else:
+            bare.append(token)
+    unfilled = [p for p in parameters.values() if p.name not in options and p is not extra]
+    options |= _fill(command, unfilled, bare, rest)
+    return options | ({extra.name: " ".join(pairs)} if extra and pairs else {})
+
+
+def _fill(
+    command: type[Command], unfilled: list[Parameter], bare: list[Token], rest: Parameter | None
+) -> dict[str, str]:
+    options = {}
+    for index, token in enumerate(bare):
+        if not unfilled:
+            raise Unreadable(
+                f"{quoted(token.written)} is a word too many for `{command.usage()}`. "
+                "Put quotes around a name with spaces."
+            )
+        # A flag's own name turns it on: `map private`.
+        flags = [
+            p for p in unfilled if isinstance(p.kind, Flag) and p.name == token.written.lower()
+        ]
+        if flags:
+            unfilled.remove(flags[0])
+            options[flags[0].name] = "true"
+        elif (parameter := unfilled.pop(0)) is rest and (len(bare) > index + 1 or token.name):
+            options[parameter.name] = " ".join(later.written for later in bare[index:])
+            break
+        else:
+            options[parameter.name] = token.value
+    return options
