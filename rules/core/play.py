@@ -27,7 +27,8 @@ P = TypeVar("P", bound=Piece)
 class Forecast:
     """What `/preview` reports, filled in by an action before its first die.
 
-    `chance` is worked out only when asked for. `notes` are further lines for the reader.
+    `chance` is worked out only when asked for. `notes` are further lines for the reader, and
+    `targets` are lines that give a target number away, which the GM may have hidden.
     """
 
     cost: float | None = None
@@ -35,6 +36,7 @@ class Forecast:
     provokes: list[str] | None = None
     chance: Callable[[], float] | None = None
     notes: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)

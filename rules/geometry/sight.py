@@ -1,0 +1,75 @@
+"""Lines of sight, and the ground that a line passes over."""
+
+import math
+from collections import Counter
+
+import shapely
+
+from rules.geometry.cells import Cell, Point
+from rules.geometry.grids import Tiling
+from rules.geometry.walls import Barrier
+
+# Well inside the space, so that a line along a wall does not graze it.
+LEAN = 0.35
+SAMPLES_PER_CELL = 8
+ROUND_SEGMENTS = 24
+
+
+def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> list[Point]:
+    """A space's centre, then those of its four corners that no wall parts from the centre."""
+    lean = LEAN * span
+    corners = [Point(centre.x + x, centre.y + y) for x in (-lean, lean) for y in (-lean, lean)]
+    cut_off = walls.blocks_each([(centre, corner) for corner in corners])
+    return [centre, *(c for c, blocked in zip(corners, cut_off, strict=True) if not blocked)]
+
+
+def screened(walls: Barrier, eyes: list[Point], target: list[Point]) -> float:
+    """The share of a target that walls hide from the best of the eyes.
+
+    It is 1 only when every line is blocked, and then it is 1 the other way round too.
+    """
+    blocked = walls.blocks_each([(eye, point) for eye in eyes for point in target])
+    by_eye = (blocked[i : i + len(target)] for i in range(0, len(blocked), len(target)))
+    return min(map(sum, by_eye)) / len(target)
+
+
+def tiles_along(tiles: Tiling, a: Point, b: Point) -> dict[Cell, float]:
+    """Roughly how much of the line lies in each tile."""
+    length = math.dist(a, b)
+    count = max(1, math.ceil(length * SAMPLES_PER_CELL))
+    shares = ((index + 0.5) / count for index in range(count))
+    crossed = Counter(tiles.at(Point(a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t)) for t in shares)
+    return {tile: samples * length / count for tile, samples in crossed.items()}
+
+
+def disc(centre: Point, radius: float, walls: Barrier | None = None) -> shapely.Geometry:
+    """A circle, less whatever the walls hide from its centre."""
+    whole = shapely.Point(centre).buffer(radius, quad_segs=ROUND_SEGMENTS)
+    if walls is None or walls.empty:
+        return whole
+    shadows = []
+    for line in shapely.get_parts(shapely.intersection(walls.shape, whole)):
+        if isinstance(line, shapely.LineString) and not line.is_empty:
+            shadows.append(_shadow(centre, line, radius))
+    return whole.difference(shapely.union_all(shadows))
+
+
+def _shadow(centre: Point, wall: shapely.LineString, radius: float) -> shapely.Geometry:
+    (ax, ay), (bx, by) = wall.coords[0], wall.coords[-1]
+    first = math.atan2(ay - centre.y, ax - centre.x)
+    sweep = (math.atan2(by - centre.y, bx - centre.x) - first + math.pi) % math.tau - math.pi
+    angles = (first + sweep, first + sweep / 2, first)
+    far = [
+        (centre.x + 2 * radius * math.cos(t), centre.y + 2 * radius * math.sin(t)) for t in angles
+    ]
+    return shapely.Polygon([(ax, ay), (bx, by), *far]).buffer(0)
+
+
+def rings(shape: shapely.Geometry) -> tuple[tuple[Point, ...], ...]:
+    """The outer edge of each part of a shape."""
+    parts = (part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon))
+    return tuple(
+        tuple(Point(x, y) for x, y in part.exterior.coords[:-1])
+        for part in parts
+        if part.area > 1e-6
+    )

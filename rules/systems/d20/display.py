@@ -1,0 +1,141 @@
+"""How a d20 fight is shown: tokens, threat, advantage, and where a piece can go."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.core.view import Link, Overlay, Row, Token, Zone
+from rules.geometry.cells import Cell
+from rules.geometry.sight import disc, rings
+from rules.systems.d20.areas import Area
+from rules.systems.d20.field import Field
+from rules.systems.d20.harm import health
+from rules.systems.d20.open_routes import OpenRoutes
+from rules.systems.d20.planning import bad_ground, in_the_way, speed_of
+from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.space import Open, Stand, Tiled, stand_of
+from rules.systems.d20.state import LEVELS, D20State, Pace
+from rules.systems.d20.tiled_routes import TiledRoutes
+from rules.words import counted
+
+
+def token(known: D20State, piece: Fighter, plain: Token) -> Token:
+    derived = ["injured"] * bool(piece.injuries) + ["flat-footed"] * Field(known).flat_footed(piece)
+    return replace(
+        plain,
+        health=health(known, piece),
+        conditions=tuple(dict.fromkeys([*plain.conditions, *derived])),
+        badges=(f"↑{piece.altitude / CELL_FEET:g}",) if piece.altitude else (),
+    )
+
+
+def overlay(known: D20State) -> Overlay:
+    field = Field(known)
+    held = field.advantages()
+    links = [Link(a.holder, a.target, LEVELS.index(a.level) + 1) for a in held]
+    rows = [
+        Row(
+            a.holder,
+            a.level.capitalize(),
+            " + ".join(a.sources).replace("-", " "),
+            a.target,
+            link.strength,
+        )
+        for a, link in zip(held, links, strict=True)
+    ]
+    return Overlay(
+        subline=_subline(known),
+        zones=(*_threat(field), *_blast(field)),
+        links=(*(Link(*pair) for pair in known.engagements), *links),
+        rows=tuple(rows),
+        facts={
+            "advantage": [{**a._asdict(), "sources": list(a.sources)} for a in held],
+            "engagements": [list(pair) for pair in known.engagements],
+        },
+    )
+
+
+def _subline(known: D20State) -> str:
+    if not known.active or known.outcome or known.phase == "ended":
+        return ""
+    parts = []
+    if len(known.active) == 1:
+        parts.append(f"{counted(known.pieces[known.active[0]].actions, 'action')} left")
+    waiting = sorted(known.order, key=lambda name: name in known.done)
+    after = (n for n in waiting if n not in known.active and not known.pieces[n].out)
+    if following := next(after, None):
+        parts.append(f"next: {following}")
+    return " · ".join(parts)
+
+
+def _threat(field: Field) -> Iterator[Zone]:
+    """Hatched where it is a danger to whoever acts now, and outlined for that piece's own side."""
+    state, space = field.state, field.space
+    if state.board.grid_kind == "none":
+        return
+    acting = state.pieces[state.active[0]].side if state.active else next(iter(state.sides), None)
+    for side in state.sides:
+        guards = [p for p in state.pieces.values() if p.side == side and field.on_guard(p)]
+        zone = Zone("outline" if side == acting else "threat", f"{side} threaten", side)
+        if guards and isinstance(space, Tiled):
+            yield replace(zone, cells=frozenset(c for g in guards for c in _watched(space, g)))
+        elif guards:
+            low = (g for g in guards if g.altitude - CELL_FEET < g.threat_reach)
+            discs = (
+                disc(
+                    space.centre(stand_of(g)),
+                    g.span / 2 + g.threat_reach / CELL_FEET,
+                    state.board.solid,
+                )
+                for g in low
+            )
+            yield replace(zone, rings=tuple(ring for shape in discs for ring in rings(shape)))
+
+
+def _watched(space: Tiled, guard: Fighter) -> Iterator[Cell]:
+    """The cells in which it would threaten someone standing on the ground."""
+    stand, reach = stand_of(guard), guard.threat_reach
+    level = not space.board.terrain and not guard.altitude
+    for cell in space.cells_in_reach(stand, reach):
+        if level or space.levels_apart(stand, Stand(cell)) <= reach // CELL_FEET:
+            yield cell
+
+
+def _blast(field: Field) -> Iterator[Zone]:
+    if blast := field.state.blast:
+        area, zone = Area(field.space, blast), Zone("blast", blast.name)
+        gridless = isinstance(field.space, Open)
+        yield (
+            replace(zone, rings=rings(area.region)) if gridless else replace(zone, cells=area.cells)
+        )
+
+
+def movement(known: D20State, piece: Fighter) -> list[Zone]:
+    if piece.at is None:
+        return []
+    field = Field(known)
+    safe = _reachable(field, piece, "careful")
+    risky = _reachable(field, piece, "full") - safe
+    return [Zone("safe", "careful pace", cells=safe), Zone("risky", "full pace only", cells=risky)]
+
+
+def _reachable(field: Field, piece: Fighter, pace: Pace) -> frozenset[Cell]:
+    """In one move, at its present height. Without a grid, the cells whose centres it can get to."""
+    space, board = field.space, field.state.board
+    speed = speed_of(piece, flying=bool(piece.altitude))
+    if isinstance(space, Tiled):
+        search = TiledRoutes(field, space, piece, pace, [piece.altitude]).search((), None, 0, speed)
+        places = {node.at: node.at for node, _ in search}
+    else:
+        assert isinstance(space, Open)
+        start = space.centre(stand_of(piece))
+        routes = OpenRoutes(field, space, piece, pace, piece.altitude, bool(piece.altitude))
+        near = board.tiles.within(board.tiles.at(start), speed // CELL_FEET + 1)
+        centres = list(map(board.tiles.centre, near))
+        reached = routes.ground([start]).within(start, centres, speed / CELL_FEET)
+        places = {board.tiles.at(point): board.grid.at(point) for point in reached}
+    stands = {cell: Stand(at, piece.span, piece.altitude) for cell, at in places.items()}
+    return frozenset(
+        cell
+        for cell, s in stands.items()
+        if not bad_ground(field, s) and not in_the_way(field, piece, s)
+    )

@@ -1,0 +1,160 @@
+"""Reach, range and opposite sides, in three dimensions, on each kind of board."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import shapely
+
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, Point
+from rules.geometry.walls import TOUCHING
+from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.state import D20State
+
+FLANKING_DEGREES = 135
+
+
+class Stand(NamedTuple):
+    """Where a piece is, or might be."""
+
+    at: Cell
+    span: int = 1
+    altitude: int = 0
+
+
+def stand_of(piece: Fighter) -> Stand:
+    assert piece.at is not None
+    return Stand(piece.at, piece.span, piece.altitude)
+
+
+@dataclass(frozen=True, eq=False)
+class Space(ABC):
+    board: Board
+    diagonal: str
+
+    def centre(self, stand: Stand) -> Point:
+        return self.board.grid.centre(stand.at, stand.span)
+
+    @abstractmethod
+    def tiles_under(self, stand: Stand) -> tuple[Cell, ...]: ...
+
+    @abstractmethod
+    def reaches(self, a: Stand, b: Stand, reach: int) -> bool: ...
+
+    @abstractmethod
+    def feet(self, a: Stand, b: Stand) -> float:
+        """The range from one to the other."""
+
+    @abstractmethod
+    def overlap(self, a: Stand, b: Stand) -> bool: ...
+
+    def elevation(self, stand: Stand) -> int:
+        return max(self.board.ground(tile).elevation for tile in self.tiles_under(stand))
+
+    def height(self, stand: Stand) -> int:
+        return self.elevation(stand) + stand.altitude
+
+    def opposite(self, a: Stand, b: Stand, foe: Stand) -> bool:
+        (ax, ay), (bx, by), (x, y) = self.centre(a), self.centre(b), self.centre(foe)
+        if (x, y) in ((ax, ay), (bx, by)):
+            return False
+        apart = math.degrees(math.atan2(ay - y, ax - x) - math.atan2(by - y, bx - x)) % 360
+        return min(apart, 360 - apart) >= FLANKING_DEGREES - TOUCHING
+
+
+class Tiled(Space):
+    def tiles_under(self, stand: Stand) -> tuple[Cell, ...]:
+        return self.board.tiles.footprint(stand.at, stand.span)
+
+    def levels_apart(self, a: Stand, b: Stand) -> int:
+        """A piece is as many cells tall as it is wide."""
+        low, high = self.height(a) // CELL_FEET, self.height(b) // CELL_FEET
+        return max(0, high - (low + a.span - 1), low - (high + b.span - 1))
+
+    def reaches(self, a: Stand, b: Stand, reach: int) -> bool:
+        cells, steps = reach // CELL_FEET, self.board.tiles.steps
+        if steps(a.at, b.at) >= cells + a.span + b.span or self.levels_apart(a, b) > cells:
+            return False
+        return any(
+            steps(near, far) <= cells and not self.board.walled_off(near, far)
+            for near in self.tiles_under(a)
+            for far in self.tiles_under(b)
+        )
+
+    def cells_in_reach(self, stand: Stand, reach: int) -> set[Cell]:
+        """Whatever their height."""
+        return {
+            far
+            for near in self.tiles_under(stand)
+            for far in self.board.tiles.within(near, reach // CELL_FEET)
+            if not self.board.walled_off(near, far)
+        }
+
+    def feet(self, a: Stand, b: Stand) -> float:
+        levels = self.levels_apart(a, b)
+        pairs = ((near, far) for near in self.tiles_under(a) for far in self.tiles_under(b))
+        return min(self.cells_between(near, far, levels) for near, far in pairs) * CELL_FEET
+
+    def cells_between(self, a: Cell, b: Cell, levels: int = 0) -> int:
+        """What the straightest move would cost, in cells."""
+        if self.board.grid_kind == "hex":
+            return self.board.tiles.steps(a, b) + levels
+        least, middle, most = sorted((abs(a.x - b.x), abs(a.y - b.y), levels))
+        if self.diagonal == "double":
+            return least + middle + most
+        return most + (middle // 2 if self.diagonal == "alternating" else 0)
+
+    def overlap(self, a: Stand, b: Stand) -> bool:
+        shared = not set(self.tiles_under(a)).isdisjoint(self.tiles_under(b))
+        return shared and not self.levels_apart(a, b)
+
+    def opposite(self, a: Stand, b: Stand, foe: Stand) -> bool:
+        if self.board.grid_kind == "hex" and foe.span > 1:
+            # A cluster of hexes has no opposite sides.
+            return super().opposite(a, b, foe)
+        (x, y), corners = foe.at, self.board.tiles.outline(foe.at)
+        if foe.span > 1:
+            corners = tuple(
+                Point(x + (c.x - x) * foe.span, y + (c.y - y) * foe.span) for c in corners
+            )
+        sides = shapely.linestrings(list(pairwise((*corners, corners[0]))))
+        crossed = shapely.dwithin(
+            sides, shapely.LineString([self.centre(a), self.centre(b)]), TOUCHING
+        )
+        half = len(corners) // 2
+        return any(crossed[side] and crossed[side + half] for side in range(half))
+
+
+class Open(Space):
+    """Gridless: a piece is a disc `span` cells across, and as tall."""
+
+    def tiles_under(self, stand: Stand) -> tuple[Cell, ...]:
+        return (self.board.tiles.at(self.centre(stand)),)
+
+    def headroom(self, a: Stand, b: Stand) -> float:
+        """Cells of air between the top of one and the foot of the other; below 0 if level."""
+        rise = (self.height(b) - self.height(a)) / CELL_FEET
+        return max(rise - a.span, -rise - b.span)
+
+    def gap(self, a: Stand, b: Stand) -> float:
+        return math.dist(self.centre(a), self.centre(b)) - (a.span + b.span) / 2
+
+    def reaches(self, a: Stand, b: Stand, reach: int) -> bool:
+        apart = math.hypot(max(0, self.gap(a, b)), max(0, self.headroom(a, b)))
+        return apart < reach / CELL_FEET - TOUCHING and not self.board.walled_off(a.at, b.at)
+
+    def feet(self, a: Stand, b: Stand) -> float:
+        # As on a grid, two medium pieces side by side are one cell apart.
+        across, up = max(0, self.gap(a, b) + 1), max(0, self.headroom(a, b) + 1)
+        return round(math.hypot(across, up) * CELL_FEET, 2)
+
+    def overlap(self, a: Stand, b: Stand) -> bool:
+        return self.gap(a, b) < -TOUCHING and self.headroom(a, b) < 0
+
+
+def space_of(state: D20State) -> Space:
+    kind = Open if state.board.grid_kind == "gridless" else Tiled
+    return kind(state.board, state.options.diagonal)

@@ -1,0 +1,166 @@
+"""One attack on one target: whether it can be made, its modifiers, and the roll."""
+
+import math
+from typing import NamedTuple
+
+from rules.core.play import Play
+from rules.core.tally import Tally
+from rules.systems.d20.cover import Concealment, Cover
+from rules.systems.d20.field import Field
+from rules.systems.d20.harm import inflict, topple
+from rules.systems.d20.sheet import Attack, Fighter
+from rules.systems.d20.space import Stand, stand_of
+from rules.systems.d20.state import D20State
+
+CRITICAL_EFFECT = 5
+
+
+class Odds(NamedTuple):
+    """`extra` is what a hit adds to its effect. A perception attack is `certain` to hit."""
+
+    bonus: Tally
+    defense: Tally
+    extra: Tally
+    certain: bool
+
+    def hits(self, face: int) -> bool:
+        return face == 20 or (face > 1 and face + self.bonus.total >= self.defense.total)
+
+    def chance(self) -> float:
+        return 1.0 if self.certain else sum(map(self.hits, range(1, 21))) / 20
+
+
+def objection(field: Field, attacker: Fighter, target: Fighter, attack: Attack) -> str | None:
+    """Why this attack cannot be made on this target."""
+    if attack.range == "touch":
+        reach = attacker.reach_of(attack)
+        if attacker.at is None and not field.in_reach(attacker, target, reach):
+            return f"{attacker.name} is not engaged with {target.name}. `/d20 engage` first."
+        if not field.in_reach(attacker, target, reach):
+            return (
+                f"{target.name} is out of {attacker.name}'s {reach} ft reach, or behind a wall. "
+                f"`/move to:{target.name}` goes next to it."
+            )
+    elif attacker.at and field.sight.cover(stand_of(attacker), target) is Cover.TOTAL:
+        return f"{target.name} has total cover from {attacker.name}. Move to get a clear line."
+    elif attack.range == "perception" and not field.sight.sees(attacker, target):
+        return f"{attack.name} needs {attacker.name} to see {target.name}."
+    return unmet_need(field, attacker, target, attack)
+
+
+def unmet_need(field: Field, attacker: Fighter, target: Fighter, attack: Attack) -> str | None:
+    needs_it = attack.requires_combat_advantage and field.state.options.combat_advantage
+    if not (needs_it or attack.surprise) or field.susceptible(target, attacker):
+        return None
+    if not field.state.options.combat_advantage and not field.sight.sees(target, attacker):
+        return None
+    kind = "is a surprise attack, and needs" if attack.surprise else "requires"
+    return f"{attack.name} {kind} combat advantage over {target.name}. Flank it, or maneuver."
+
+
+def odds(
+    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None = None
+) -> Odds:
+    """`burst` is the middle of a burst, from which cover is judged and to which range is."""
+    options = field.state.options
+    melee = attack.range == "touch"
+    sheet = attacker.melee if melee else attacker.ranged or 0
+    bonus = Tally().plus(
+        *(
+            (sheet, "melee" if melee else "ranged")
+            if attack.bonus is None
+            else (attack.bonus, attack.name)
+        )
+    )
+    bonus += Tally(tuple(attacker.bonuses("attack")))
+    for hindrance in ("prone", "disarmed"):
+        bonus = bonus.plus(-2 * attacker.has(hindrance), hindrance)
+    bonus = bonus.plus(*_obscured(field, attacker, target, attack, burst))
+    if not melee:
+        bonus += _shooting(field, attacker, target, attack, burst)
+    if not options.combat_advantage and not field.sight.sees(target, attacker):
+        bonus = bonus.plus(2, "unseen")
+    sneaks = options.combat_advantage and field.susceptible(target, attacker)
+    extra = Tally().plus(attacker.sneak_attack * sneaks, "sneak attack")
+    defense = defense_of(field, target, attacker).plus(
+        -2 * (melee and target.has("prone")), "prone"
+    )
+    return Odds(bonus, defense, extra, certain=attack.range == "perception")
+
+
+def defense_of(field: Field, target: Fighter, attacker: Fighter | None = None) -> Tally:
+    defense = Tally().plus(10).plus(target.defense, "defense").plus(target.dex, "dex")
+    defense += Tally(tuple(target.bonuses("defense")))
+    lost = max(2, target.defense)
+    if target.out:
+        return defense.plus(-lost - max(0, target.dex), "helpless")
+    if field.flat_footed(target):
+        return defense.plus(-lost, "flat-footed")
+    if attacker and (held := field.advantage(attacker, target)):
+        why = f"{held.level}: {', '.join(held.sources)}"
+        return defense.plus(-2 if held.level == "off-balance" else -lost, why)
+    return defense
+
+
+def _obscured(
+    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None
+) -> tuple[int, str]:
+    """The worse of cover and concealment. An area does not need to be aimed by sight."""
+    eye = burst or (stand_of(attacker) if attacker.at and not attack.plain else None)
+    cover = field.sight.cover(None if attack.special else eye, target)
+    veil = Concealment.NONE if attack.area else field.sight.concealment(attacker, target)
+    penalties = [
+        (-2 * min(cover, Cover.HARD), "cover" if cover is Cover.SOME else "hard cover"),
+        (-2 * veil, "concealment" if veil is Concealment.PARTIAL else "total concealment"),
+    ]
+    return min(penalties, key=lambda penalty: penalty[0])
+
+
+def _shooting(
+    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None
+) -> Tally:
+    penalties = Tally()
+    if attacker.at and target.at:
+        feet = field.space.feet(stand_of(attacker), burst or stand_of(target))
+        beyond = max(0, math.ceil(feet / (attack.increment or attacker.range)) - 1)
+        penalties = penalties.plus(-2 * beyond, f"range {feet:g} ft")
+    friends = (
+        piece
+        for piece in field.state.pieces.values()
+        if piece.side == attacker.side and piece.name not in (attacker.name, target.name)
+        if not piece.out and not piece.secret
+    )
+    crowded = any(field.threatens(f, target) or field.threatens(target, f) for f in friends)
+    return penalties.plus(-2 * (crowded and not attack.area), "into melee")
+
+
+def strike(
+    play: Play[D20State], attacker: Fighter, target: Fighter, attack: Attack, given: Odds, verb: str
+) -> None:
+    """Rolls the attack, and then its effect."""
+    play.reveal(attacker)
+    named = "" if attack.name == "melee" else f" ({attack.name})"
+    opening = f"{attacker.name} {verb} {target.name}{named}"
+    extra = given.extra
+    if given.certain:
+        play.say(f"{opening}: it cannot miss.", target)
+    else:
+        face, total, roll = play.d20(given.bonus)
+        critical = face == 20 and total >= given.defense.total
+        verdict = "a critical hit" if critical else "a hit" if given.hits(face) else "a miss"
+        play.say(
+            f"{opening}: {verdict}.", target, roll=roll, against=given.defense.named("Defense")
+        )
+        if not given.hits(face):
+            return
+        extra = extra.plus(CRITICAL_EFFECT * critical, "critical")
+    if attack.special:
+        topple(play, attacker, target, "prone" if attack.special == "trip" else "disarmed")
+    else:
+        inflict(play, attacker, target, attack, extra)
+
+
+def strike_now(
+    play: Play[D20State], attacker: Fighter, target: Fighter, attack: Attack, verb: str = "attacks"
+) -> None:
+    strike(play, attacker, target, attack, odds(Field(play.state), attacker, target, attack), verb)
