@@ -1,0 +1,111 @@
+"""`/attack`: one roll against another, and the health that it costs."""
+
+import math
+from typing import Annotated, Literal, get_args
+
+from rules.core.command import Action
+from rules.core.kinds import MINE, Choice, PieceName
+from rules.core.play import Play
+from rules.core.tokens import quote
+from rules.refusals import Illegal
+from rules.systems.wuxia.constraining import in_sight
+from rules.systems.wuxia.rolling import RIVER, able_actor, post_reports, report_of, resist, roll_skill
+from rules.systems.wuxia.sheet import CLOSE_SKILLS, Skill, Warrior
+from rules.systems.wuxia.skills import (
+    CRITICAL,
+    best_first,
+    chance_to_meet,
+    modifiers,
+    resisting_results,
+    results,
+)
+from rules.systems.wuxia.state import Attacking, RiverOrder, WuxiaState
+
+AttackSkill = Literal["melee", "fight", "ranged"]
+WITH = Choice("Which skill; by default the best that suits", get_args(AttackSkill), "skill")
+
+
+class Attack(Action[WuxiaState]):
+    """Attack a piece.
+
+    A full action: melee or fight against a neighbour, or ranged against anyone in sight, plus
+    strike. The target rolls to dodge or block. Meeting that costs it 1 health, 1 more for each 10
+    to spare, and your weapon's damage.
+    """
+
+    path = "attack"
+
+    target: Annotated[str, PieceName("Whom to attack", which="foe")]
+    with_: Annotated[AttackSkill | None, WITH] = None
+    piece: Annotated[str | None, MINE] = None
+    river: Annotated[RiverOrder | None, RIVER] = None
+
+    def run(self, play: Play[WuxiaState]) -> None:
+        attacker, target = able_actor(play, self.piece), play.state.pieces[self.target]
+        if target is attacker:
+            raise Illegal(f"{attacker.name} cannot attack itself. Name a foe.")
+        if target.out:
+            raise Illegal(f"{target.name} is already out of the fight. Name another foe.")
+        play.require(target.side != attacker.side, f"{target.name} is an ally. Name a foe.")
+        play.require(
+            attacker.full_action, f"{attacker.name}'s full action is spent. `/end` ends the turn."
+        )
+        skill = self._skill(play, attacker, target)
+        added = modifiers(attacker, skill, (attacker.strike, "strike"), *attacker.bonuses("attack"))
+        own, defense = (
+            results(attacker, skill, added, self.river),
+            resisting_results(target, "defend"),
+        )
+        play.forecast.chance = lambda: chance_to_meet(own, -math.inf, [defense])
+        play.forecast.notes.append(f"With {skill}, against a dodge or a block.")
+        attacker.full_action = False
+        play.reveal(attacker, "it attacks")
+        play.reveal(target, "it is attacked")
+        play.say(f"{attacker.name} attacks {target.name} with {skill}.")
+        play.state.frames.append(Attacking(piece=attacker.name, other=target.name))
+        roll_skill(play, attacker, skill, added, self.river)
+
+    def _skill(self, play: Play[WuxiaState], attacker: Warrior, target: Warrior) -> Skill:
+        board = play.known.board
+        hexes = board.tiles.steps(attacker.cell, target.cell)
+        # Everyone has one ranged die. Nobody should spend a turn on it by mistake.
+        shoots = hexes > 1 and attacker.ranged > 1
+        skill = self.with_ or ("ranged" if shoots else best_first(attacker, CLOSE_SKILLS)[0])
+        if skill != "ranged":
+            play.require(
+                hexes <= 1,
+                f"{target.name} is {hexes} hexes away, and {skill} reaches 1. Close in with "
+                f"`/move to:{quote(target.name)}`, or attack `with:ranged`.",
+            )
+        clear = in_sight(board, attacker.cell, target.cell) or skill != "ranged"
+        play.require(
+            clear and not board.walled_off(attacker.cell, target.cell),
+            f"A wall or a door is between {attacker.name} and {target.name}. Move first.",
+        )
+        return skill
+
+
+def land(play: Play[WuxiaState], deed: Attacking) -> None:
+    attacker, target = play.state.pieces[deed.piece], play.state.pieces[deed.other]
+    attack, defense = deed.rolls[0], deed.roll_of(target.name)
+    if defense is None:
+        play.state.frames.append(deed)
+        resist(play, target, "defend", attack.total)
+        return
+    if attack.total < defense.total:
+        outcome = "dodges" if defense.skill == "dodge" else "blocks"
+    else:
+        damage = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
+        target.health = max(0, target.health - damage)
+        left = "and is out of the fight" if target.out else f"with {target.health} health left"
+        outcome = f"is hit for {damage}, {left}"
+    play.say(
+        f"{target.name} {outcome}.",
+        attacker,
+        target,
+        roll=str(attack),
+        against=f"{target.name}'s {defense}",
+        style="result",
+    )
+    reports = [report_of(attack, f"at {target.name}"), report_of(defense, outcome)]
+    post_reports(play, reports, attacker, target)

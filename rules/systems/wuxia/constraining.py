@@ -1,0 +1,92 @@
+"""`/wuxia constrain`: making hexes hard for foes to enter until the round ends."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from rules.core.command import Action
+from rules.core.kinds import MINE, Text
+from rules.core.places import Places
+from rules.core.play import Play
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, cell_name
+from rules.geometry.grids import Tiling
+from rules.systems.wuxia.rolling import RIVER, able_actor, post_reports, report_of, roll_skill
+from rules.systems.wuxia.skills import chance_to_meet, modifiers, results
+from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaState
+from rules.words import counted, listed
+
+PENALTY_PER_HEX = 5
+MOST_HEXES = 40
+
+
+class Constrain(Action[WuxiaState]):
+    """Roll tactics to make some hexes hard for foes to enter, until the round ends.
+
+    A free action, once a turn. The roll takes -5 for each hex after the first, and -5 for each hex
+    of gap between you and each separate group. What is left is the hexes' difficulty.
+    """
+
+    path = "wuxia constrain"
+
+    cells: Annotated[tuple[Cell, ...], Places("The hexes, like G3,G4,G6,G7", most=MOST_HEXES)]
+    how: Annotated[str, Text("How you do it, in your own words", rest=True, longest=120)] = ""
+    piece: Annotated[str | None, MINE] = None
+    river: Annotated[RiverOrder | None, RIVER] = None
+
+    def run(self, play: Play[WuxiaState]) -> None:
+        piece, board = able_actor(play, self.piece), play.known.board
+        cells = tuple(dict.fromkeys(self.cells))
+        play.require(
+            piece.free_constraint, f"{piece.name} has already constrained: it is once a turn."
+        )
+        unseen = [cell_name(cell) for cell in cells if not in_sight(board, piece.cell, cell)]
+        play.require(
+            not unseen, f"A wall hides {listed(unseen)} from {piece.name}. Choose hexes in sight."
+        )
+        gap = gap_to(board.tiles, piece.cell, cells)
+        spread = f"for {counted(len(cells), 'hex', 'hexes')}" + f" and a gap of {gap}" * bool(gap)
+        added = modifiers(piece, "tactics", (-PENALTY_PER_HEX * (len(cells) - 1 + gap), spread))
+        totals = results(piece, "tactics", added, self.river)
+        usual = sum(max(0, total) * chance for total, chance in totals.items())
+        play.forecast.chance = lambda: chance_to_meet(totals, 1)
+        play.forecast.notes += [
+            f"Tactics {added}." if added.parts else "Tactics, with no penalty.",
+            f"The difficulty averages {usual:.0f}. The chance is that it comes to more than 0.",
+        ]
+        piece.free_constraint = False
+        play.state.frames.append(Constraining(piece=piece.name, cells=cells, how=self.how))
+        roll_skill(play, piece, "tactics", added, self.river)
+
+
+def in_sight(board: Board, a: Cell, b: Cell) -> bool:
+    return not board.opaque.blocks(board.grid.centre(a), board.grid.centre(b))
+
+
+def gap_to(tiles: Tiling, origin: Cell, cells: Sequence[Cell]) -> int:
+    """The hexes between the origin and each separate group of the cells, summed."""
+    ungrouped, gap = set(cells), 0
+    while ungrouped:
+        group = [ungrouped.pop()]
+        for cell in group:
+            joined = ungrouped.intersection(tiles.around(cell))
+            ungrouped -= joined
+            group.extend(joined)
+        gap += max(0, min(tiles.steps(origin, cell) for cell in group) - 1)
+    return gap
+
+
+def impose(play: Play[WuxiaState], deed: Constraining) -> None:
+    piece, roll = play.state.pieces[deed.piece], deed.rolls[0]
+    where = listed(map(cell_name, deed.cells)) + (f" ({deed.how})" if deed.how else "")
+    if roll.total <= 0:
+        play.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=str(roll))
+        post_reports(play, [report_of(roll, "no effect")], piece)
+        return
+    play.state.constraints.append(
+        Constraint(piece=piece.name, cells=deed.cells, difficulty=roll.total, how=deed.how)
+    )
+    outcome = f"difficulty {roll.total} until the round ends"
+    play.say(f"{piece.name} constrains {where}: {outcome}.", roll=str(roll))
+    if piece.secret:
+        play.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
+    post_reports(play, [report_of(roll, roll.modifiers.after(str(roll.value), roll.value))], piece)

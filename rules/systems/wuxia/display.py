@@ -1,0 +1,140 @@
+"""How a wuxia fight is shown: difficulties, declared paths, dice and Rivers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic import JsonValue
+
+from rules.core.view import Arrow, Health, Mark, Overlay, Row, Token, Zone
+from rules.geometry.cells import Cell, cell_name
+from rules.systems.wuxia.course import IMPASSABLE, Course, terrain_difficulty
+from rules.systems.wuxia.planning import FREE_HEXES, LONGEST_PATH, hexes_for, within_reach
+from rules.systems.wuxia.rolling import report_of
+from rules.systems.wuxia.sets import spaced
+from rules.systems.wuxia.sheet import HEX_FEET, Warrior
+from rules.systems.wuxia.skills import CRITICAL, chance_to_meet, modifiers, results
+from rules.systems.wuxia.state import Constraining, Moving, Report, Rolling, WuxiaState
+from rules.words import listed
+
+# The reach map leaves out what only a rarer roll than this would get to.
+LONG_ODDS = 10
+BADGE_DICE = 3
+
+
+def token(piece: Warrior, plain: Token) -> Token:
+    words = f"{piece.health} of {piece.most_health} health"
+    river = spaced(piece.river[:BADGE_DICE]) + "+" * (len(piece.river) > BADGE_DICE)
+    return replace(
+        plain,
+        health=Health(piece.health, piece.most_health, words, piece.health),
+        badges=(river,) if river else (),
+    )
+
+
+def overlay(known: WuxiaState) -> Overlay:
+    marks, reports = list(_marks(known)), _reports(known)
+    return Overlay(
+        subline=_subline(known),
+        zones=tuple(_zones(known)),
+        arrows=tuple(_declared(known)),
+        marks=tuple(marks),
+        rows=(
+            *(Row(r.piece, r.text, r.detail, dice=r.dice) for r in reports),
+            *(
+                Row(c.piece, f"Difficulty {c.difficulty}", c.how or listed(map(cell_name, c.cells)))
+                for c in known.constraints
+            ),
+            *(
+                Row(piece.name, "River", dice=tuple(piece.river))
+                for piece in known.pieces.values()
+                if piece.river and not piece.out
+            ),
+        ),
+        facts=_facts(known, marks, reports),
+    )
+
+
+def turn_left(piece: Warrior) -> str:
+    parts = {
+        "action": piece.full_action,
+        "move": piece.free_move,
+        "constraint": piece.free_constraint,
+    }
+    return ", ".join(part for part, left in parts.items() if left) or "nothing"
+
+
+def _subline(known: WuxiaState) -> str:
+    if len(known.active) != 1 or known.outcome or known.phase == "ended":
+        return ""
+    to_come = (name for name in known.order if name not in known.done + known.active)
+    following = next((name for name in to_come if not known.pieces[name].out), "a new round")
+    return f"{turn_left(known.pieces[known.active[0]])} left · next: {following}"
+
+
+def _marks(known: WuxiaState) -> Iterator[Mark]:
+    """On each hex, the terrain's number and the highest of each side's constraints."""
+    for cell, ground in known.board.terrain.items():
+        if ground.kind != IMPASSABLE and (difficulty := terrain_difficulty(ground)):
+            yield Mark(cell, str(difficulty), legend="Terrain difficulty")
+    highest: dict[tuple[Cell, str], Mark] = {}
+    for held in sorted(known.constraints, key=lambda held: held.difficulty):
+        side = known.pieces[held.piece].side
+        for cell in held.cells:
+            legend = f"{held.piece}'s constraint"
+            highest[cell, side] = Mark(cell, str(held.difficulty), side=side, legend=legend)
+    yield from highest.values()
+
+
+def _zones(known: WuxiaState) -> Iterator[Zone]:
+    for held in known.constraints:
+        yield Zone("threat", "", known.pieces[held.piece].side, frozenset(held.cells))
+    if isinstance(deed := known.deed, Constraining):
+        side = known.pieces[deed.piece].side
+        yield Zone("outline", f"{deed.piece} is constraining", side, frozenset(deed.cells))
+
+
+def _declared(known: WuxiaState) -> Iterator[Arrow]:
+    if isinstance(move := known.deed, Moving):
+        points = tuple(map(known.board.grid.centre, move.path))
+        label = f"{HEX_FEET * (len(points) - 1)} ft declared"
+        yield Arrow(known.pieces[move.piece].side, points, label, style="planned")
+
+
+def _reports(known: WuxiaState) -> list[Report]:
+    """The dice of the deed under way, or else of the last one."""
+    finished = known.deed.rolls if known.deed else []
+    fallen = [frame.roll for frame in known.frames if isinstance(frame, Rolling)]
+    under_way = [*map(report_of, finished), *(report_of(r, "before the River") for r in fallen)]
+    return under_way or known.reports
+
+
+def _facts(known: WuxiaState, marks: list[Mark], reports: list[Report]) -> dict[str, JsonValue]:
+    # In rising order, so that the highest number on a hex is the one that stays.
+    rising = sorted(marks, key=lambda mark: int(mark.text))
+    move = known.deed
+    return {
+        "difficulty": {cell_name(mark.cell): int(mark.text) for mark in rising},
+        "constraints": [
+            {**held.model_dump(exclude={"cells"}), "cells": [*map(cell_name, held.cells)]}
+            for held in known.constraints
+        ],
+        "declared": [*map(cell_name, move.path)] if isinstance(move, Moving) else [],
+        "last": [r.model_dump(mode="json", exclude={"about", "audience"}) for r in reports],
+    }
+
+
+def movement(known: WuxiaState, piece: Warrior) -> list[Zone]:
+    """With what is left of its turn, or with a whole turn when it is not acting."""
+    acting = piece.name in known.active
+    if piece.out or (acting and not piece.free_move):
+        return []
+    totals = results(piece, "athletics", modifiers(piece, "athletics"))
+    lucky = max(t for t in totals if round(chance_to_meet(totals, t) * LONG_ODDS, 9) >= 1)
+    result = max(0, lucky - CRITICAL * (acting and not piece.full_action))
+    course = Course(known, piece)
+    safe = within_reach(course, FREE_HEXES, 0)
+    risky = within_reach(course, min(hexes_for(result), LONGEST_PATH), result) - safe
+    return [
+        Zone("safe", "No roll", cells=safe),
+        Zone("risky", f"With a 1 in {LONG_ODDS} roll", cells=risky),
+    ]

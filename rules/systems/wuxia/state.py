@@ -1,0 +1,125 @@
+"""A wuxia fight's position, and the work that it can be in the middle of.
+
+At most one `Deed` is on the stack. A roll for it goes on top, and hands its result down.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.core.options import TurnOptions
+from rules.core.seats import Audience
+from rules.core.state import Frame, State
+from rules.core.tally import Tally
+from rules.geometry.cells import Cell
+from rules.model import Frozen
+from rules.systems.wuxia.sets import spaced
+from rules.systems.wuxia.sheet import Skill, Warrior
+
+Pace = Literal["full", "free"]
+RiverOrder = Literal["best", "none"]
+Resistance = Literal["oppose", "defend"]
+
+
+class Roll(Frozen):
+    """`faces` are the rolled dice that were not stored, and `value` is the set that was read."""
+
+    piece: str
+    skill: Skill
+    faces: tuple[int, ...]
+    drawn: tuple[int, ...] = ()
+    value: int
+    modifiers: Tally = Tally()
+
+    @property
+    def total(self) -> int:
+        return self.value + self.modifiers.total
+
+    def plus(self, amount: int, source: str) -> "Roll":
+        return self.model_copy(update={"modifiers": self.modifiers.plus(amount, source)})
+
+    def __str__(self) -> str:
+        """`melee (3 8 8, River 8) 38 + 5 strike = 43`."""
+        dice = [spaced(self.faces), f"River {spaced(self.drawn)}" if self.drawn else ""]
+        shown = ", ".join(filter(None, dice)) or "no dice"
+        return self.modifiers.after(f"{self.skill} ({shown}) {self.value}", self.value)
+
+
+class Constraint(Frozen):
+    piece: str
+    cells: tuple[Cell, ...]
+    difficulty: int
+    how: str = ""
+
+
+class Report(Frozen):
+    """A line under the map about the last deed. `about` is every piece that it names."""
+
+    piece: str
+    text: str
+    detail: str = ""
+    dice: tuple[int, ...] = ()
+    about: tuple[str, ...] = ()
+    audience: Audience | None = None
+
+
+class Deed(Frame):
+    """`rolls` are those finished so far: the piece's own, then those made against it."""
+
+    rolls: list[Roll] = []
+
+    def roll_of(self, name: str) -> Roll | None:
+        return next((roll for roll in self.rolls if roll.piece == name), None)
+
+
+class Moving(Deed):
+    """`path` starts at the piece, which stays there until it is known how far it gets.
+
+    `lightfoot` is the highest level that it may use. Once `paid`, it has settled its pace.
+    """
+
+    frame: Literal["moving"] = "moving"
+    path: list[Cell]
+    stretch: bool
+    pace: Pace | None
+    lightfoot: int = 0
+    paid: bool = False
+
+
+class Constraining(Deed):
+    frame: Literal["constraining"] = "constraining"
+    cells: tuple[Cell, ...]
+    how: str
+
+
+class Attacking(Deed):
+    frame: Literal["attacking"] = "attacking"
+    other: str
+
+
+class Resisting(Frame):
+    """A piece choosing the skill with which to meet a result of `against`."""
+
+    frame: Literal["resisting"] = "resisting"
+    kind: Resistance
+    against: int
+
+
+class Rolling(Frame):
+    """Dice that have fallen, before the River has had its say."""
+
+    frame: Literal["rolling"] = "rolling"
+    roll: Roll
+    order: RiverOrder | None = None
+
+
+AnyFrame = Moving | Constraining | Attacking | Resisting | Rolling
+
+
+class WuxiaState(State[Warrior, Annotated[AnyFrame, Field(discriminator="frame")], TurnOptions]):
+    constraints: list[Constraint] = []
+    reports: list[Report] = []
+
+    @property
+    def deed(self) -> Deed | None:
+        return next((frame for frame in self.frames if isinstance(frame, Deed)), None)
