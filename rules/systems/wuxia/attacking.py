@@ -9,7 +9,14 @@ from rules.core.play import Play
 from rules.core.tokens import quote
 from rules.refusals import Illegal
 from rules.systems.wuxia.constraining import in_sight
-from rules.systems.wuxia.rolling import RIVER, able_actor, post_reports, report_of, resist, roll_skill
+from rules.systems.wuxia.rolling import (
+    RIVER,
+    able_actor,
+    post_reports,
+    report_of,
+    resist,
+    roll_skill,
+)
 from rules.systems.wuxia.sheet import CLOSE_SKILLS, Skill, Warrior
 from rules.systems.wuxia.skills import (
     CRITICAL,

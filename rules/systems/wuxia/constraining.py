@@ -89,4 +89,4 @@ def impose(play: Play[WuxiaState], deed: Constraining) -> None:
     play.say(f"{piece.name} constrains {where}: {outcome}.", roll=str(roll))
     if piece.secret:
         play.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
-    post_reports(play, [report_of(roll, roll.modifiers.after(str(roll.value), roll.value))], piece)
+    post_reports(play, [report_of(roll)], piece)

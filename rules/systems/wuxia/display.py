@@ -27,7 +27,7 @@ def token(piece: Warrior, plain: Token) -> Token:
     return replace(
         plain,
         health=Health(piece.health, piece.most_health, words, piece.health),
-        badges=(river,) if river else (),
+        badges=(f"≈{river}",) if river else (),
     )
 
 
@@ -68,7 +68,7 @@ def _subline(known: WuxiaState) -> str:
         return ""
     to_come = (name for name in known.order if name not in known.done + known.active)
     following = next((name for name in to_come if not known.pieces[name].out), "a new round")
-    return f"{turn_left(known.pieces[known.active[0]])} left · next: {following}"
+    return f"left: {turn_left(known.pieces[known.active[0]])} · next: {following}"
 
 
 def _marks(known: WuxiaState) -> Iterator[Mark]:

@@ -61,7 +61,16 @@ def roll_skill(
     question = None if order else _ask_river(play, piece, roll, stakes)
     if question and question.answer is None:
         play.say(f"{piece.name} rolls.", piece, roll=str(roll), style="note")
-    play.state.frames.append(Rolling(piece=piece.name, roll=roll, order=order, question=question))
+    play.state.frames.append(
+        Rolling(piece=piece.name, roll=roll, order=order, stakes=stakes, question=question)
+    )
+
+
+def ask_again(play: Play[WuxiaState], piece: Warrior) -> None:
+    """Renews an open River question, whose options the GM's change has made stale."""
+    for frame in play.state.frames:
+        if isinstance(frame, Rolling) and frame.piece == piece.name:
+            frame.question = _ask_river(play, piece, frame.roll, frame.stakes)
 
 
 def _ask_river(play: Play[WuxiaState], piece: Warrior, roll: Roll, stakes: str) -> Question | None:
@@ -118,7 +127,9 @@ def roll_resistance(play: Play[WuxiaState], frame: Resisting) -> None:
     roll_skill(play, piece, skill, added, stakes=STAKES[frame.kind].format(frame.against))
 
 
-def report_of(roll: Roll, detail: str = "") -> Report:
+def report_of(roll: Roll, remark: str = "") -> Report:
+    working = roll.modifiers.after(str(roll.value), roll.value).rpartition(" = ")[0]
+    detail = ", ".join(filter(None, [working, remark]))
     text = f"{roll.skill.capitalize()} {roll.total}"
     return Report(piece=roll.piece, text=text, detail=detail, dice=roll.faces + roll.drawn)
 

@@ -110,7 +110,8 @@ class Rolling(Frame):
 
     frame: Literal["rolling"] = "rolling"
     roll: Roll
-    order: RiverOrder | None = None
+    order: RiverOrder | None
+    stakes: str
 
 
 AnyFrame = Moving | Constraining | Attacking | Resisting | Rolling

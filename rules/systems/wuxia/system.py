@@ -21,7 +21,7 @@ from rules.systems.wuxia.course import IMPASSABLE
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
 from rules.systems.wuxia.moving import Move, Stretch
 from rules.systems.wuxia.offers import offers
-from rules.systems.wuxia.rolling import finish_roll, river_of, roll_resistance
+from rules.systems.wuxia.rolling import ask_again, finish_roll, river_of, roll_resistance
 from rules.systems.wuxia.sets import spaced
 from rules.systems.wuxia.sheet import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
 from rules.systems.wuxia.state import (
@@ -123,6 +123,8 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             piece.most_health = max(
                 piece.health, 1 if state.phase == "setup" else piece.most_health
             )
+        elif field in ("river", "river_size"):
+            ask_again(play, piece)
         elif field == "initiative" and piece.initiative is not None and piece.name in state.order:
             piece.round_initiative = piece.initiative
             state.order.remove(piece.name)

@@ -167,7 +167,7 @@ def _arrive(play: Play[WuxiaState], course: Course, move: Moving, halt: Halt) ->
     play.trace(mover, path[: hexes + 1], feet, "stopped" if why else "moved")
 
     own = _counting(move, move.pace)
-    reports = [report_of(own, f"{own.value} as a {move.pace} action")] if own else []
+    reports = [report_of(own)] if own else []
     reports += [report_of(roll, "in the way") for roll in opposed]
     if why:
         detail = ", ".join(filter(None, [why, needs]))
