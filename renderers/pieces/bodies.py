@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import shapely
 from PIL import Image
 from shapely.affinity import translate
-from shapely.geometry.base import BaseGeometry
 
 from renderers.board.frame import Frame
 from renderers.board.lattice import Lattice, Step, rounded
@@ -77,18 +76,19 @@ def _body(lattice: Lattice, cells: tuple[Step, ...], look: Look) -> Image.Image:
         for dx, dy in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
             across, down = left + x + dx * size * 0.22, top + y + dy * size * 0.22
             pen.polygon([(across + a, down + b) for a, b in soldier], mix(colour, WHITE, 0.2))
-    if look.facing in COMPASS:
-        _draw_front(pen, lattice, cells, inside, look)
+    ways = ("n", "e", "s", "w") if look.facing == "all" else (look.facing or "",)
+    fronts = [COMPASS[way] for way in ways if way in COMPASS]
+    for dx, dy in fronts:
+        band = inside.difference(translate(inside, -dx * size * 0.26, -dy * size * 0.26))
+        pen.shape(band, look.side.deep)
+    for front in fronts:
+        _draw_teeth(pen, lattice, cells, front)
     sprite = pen.finish()
     return ghosted(sprite, 0.5) if look.hidden or look.out else shadowed(sprite, max(1, size / 26))
 
 
-def _draw_front(
-    pen: Pen, lattice: Lattice, cells: Sequence[Step], inside: BaseGeometry, look: Look
-) -> None:
-    (dx, dy), size, held = COMPASS[look.facing or "n"], lattice.size, set(cells)
-    band = inside.difference(translate(inside, -dx * size * 0.26, -dy * size * 0.26))
-    pen.shape(band, look.side.deep)
+def _draw_teeth(pen: Pen, lattice: Lattice, cells: Sequence[Step], front: Step) -> None:
+    (dx, dy), size, held = front, lattice.size, set(cells)
     for column, row in cells:
         if (column + dx, row + dy) in held:
             continue

@@ -1,0 +1,143 @@
+"""What the map and `/status` show of a battle."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic import JsonValue
+
+from rules.core.view import Health, Mark, Overlay, Row, Token, Zone
+from rules.geometry.cells import Cell, cell_name
+from rules.geometry.sight import disc, rings
+from rules.systems.skirmish.field import Field, camp_of, front_cells
+from rules.systems.skirmish.morale import morale_of
+from rules.systems.skirmish.moving import reach_feet
+from rules.systems.skirmish.phases import aims_of
+from rules.systems.skirmish.routes import HERE, Router
+from rules.systems.skirmish.shapes import CELL_FEET, centre, in_feet, plus
+from rules.systems.skirmish.sheet import Army
+from rules.systems.skirmish.snares import all_snares, snares_known_to
+from rules.systems.skirmish.state import Battle
+from rules.systems.skirmish.strikes import armour_of, strike_of
+from rules.systems.skirmish.tactics import TACTICS, title
+from rules.words import counted
+
+
+def token(known: Battle, army: Army, plain: Token) -> Token:
+    formation = army.shape if army.formation == "shaped" else army.formation
+    tactic = title(army.tactic) if army.tactic != "standard" else ""
+    strength = f"{army.soldiers} of {army.full_strength} soldiers"
+    return replace(
+        plain,
+        form="body",
+        centre=centre(army.cells) if army.cells else None,
+        facing="all" if army.formation == "hedgehog" else army.facing,
+        health=Health(army.soldiers, army.full_strength, strength, army.soldiers),
+        caption=" · ".join(filter(None, [formation, tactic])),
+    )
+
+
+def overlay(known: Battle) -> Overlay:
+    field = Field(known)
+    snares = all_snares(known)
+    camps = {army.side: camp_of(known, army) for army in reversed(known.pieces.values())}
+    facts: dict[str, JsonValue] = {
+        "cells": {a.name: [cell_name(cell) for cell in a.cells] for a in known.pieces.values()},
+        "camps": {
+            side: [cell_name(cell) for cell in sorted(camps[side])] for side in sorted(camps)
+        },
+        "spikes": [cell_name(snare.cell) for snare in snares if snare.kind == "spikes"],
+        "traps": [cell_name(snare.cell) for snare in snares if snare.kind == "trap"],
+        "targets": {
+            army.name: [aim.target for aim in army.conduct.aims]
+            for army in field.armies
+            if army.conduct.aims
+        },
+    }
+    return Overlay(
+        subline=_subline(known),
+        zones=(
+            *(Zone("tint", f"{side} camp", side, camps[side]) for side in sorted(camps)),
+            *_threat(field),
+            *_command_ranges(field),
+        ),
+        marks=tuple(
+            Mark(s.cell, symbol=s.kind, side=s.side, legend="hidden " * s.hidden + s.kind)
+            for s in snares
+        ),
+        rows=tuple(_rows(field)),
+        facts=facts,
+    )
+
+
+def _subline(known: Battle) -> str:
+    if len(known.active) != 1:
+        return ""
+    army = known.pieces[known.active[0]]
+    order = "an order to give" if army.commander and not army.conduct.gave_order else ""
+    actions = (
+        "routing" if army.has("routing") else f"{counted(army.conduct.actions, 'action')} left"
+    )
+    later = [n for n in known.order if n not in known.done + known.active and known.standing(n)]
+    then = f"then {later[0]}" if later else "then the attacks land"
+    return " · ".join(filter(None, [actions, order, then]))
+
+
+def _threat(field: Field) -> Iterator[Zone]:
+    for army in field.armies:
+        if not army.unable_to_use("melee"):
+            cells = frozenset(front_cells(field.board, army))
+            yield Zone("threat", f"{army.side} threat", army.side, cells)
+
+
+def _command_ranges(field: Field) -> Iterator[Zone]:
+    """Of whoever is acting, and of any commander who has a leaderless ally to reach."""
+    leaderless = {army.side for army in field.armies if not army.commander}
+    for army in field.armies:
+        if army.commander and (army.side in leaderless or army.name in field.state.active):
+            circle = disc(centre(army.cells), army.commander.command_range / CELL_FEET)
+            yield Zone("outline", f"{army.side} command", army.side, rings=rings(circle))
+
+
+def _rows(field: Field) -> Iterator[Row]:
+    for army in field.armies:
+        for aim in aims_of(field, army):
+            strike = strike_of(field, army, aim)
+            notes = [counted(strike.actions, "action") if strike.actions else "out of reach"]
+            notes += [strike.face] * (strike.face != "front") + ["braced"] * strike.braced
+            what = "charge" if aim.charge else strike.maneuver or aim.weapon
+            yield Row(army.name, title(what), ", ".join(notes), aim.target)
+    for name, screen in field.screens.items():
+        yield Row(screen.name, "Screens", target=name)
+
+
+def movement(known: Battle, army: Army) -> list[Zone]:
+    """The places for its top left."""
+    if army.out or army.rooted or army.has("routing") or army.tactic == "retreat":
+        return []
+    router = Router(known, army)
+    snares = {snare.cell for snare in snares_known_to(known, army)}
+    feet, search = reach_feet(army) or army.pace, router.search(HERE)
+    places: dict[bool, set[Cell]] = {False: set(), True: set()}
+    for place, (halves, danger) in search:
+        if in_feet(halves) > feet:
+            break
+        if place != HERE and router.can_stop(place):
+            places[bool(danger)].add(plus(army.corner, place))
+    risk = "provokes, or meets spikes" if snares else "provokes"
+    return [
+        Zone("safe", "its top left can go here", cells=frozenset(places[False])),
+        Zone("risky", risk, cells=frozenset(places[True])),
+    ]
+
+
+def status(army: Army) -> list[str]:
+    conduct = army.conduct
+    lines = [
+        f"{title(army.tactic)}: {TACTICS[army.tactic].help}",
+        f"{armour_of(army).named('AC')}, morale check {morale_of(army).total:+}",
+        f"{counted(conduct.actions, 'action')} left this round",
+    ]
+    lines += [f"Attacks {aim.target} this round ({aim.weapon})" for aim in conduct.aims]
+    lines += [f"Covering fire: +2 to get away in round {n}" for n in sorted(set(army.covered_in))]
+    lines += [f"Furious charge: -2 to get away in round {n}" for n in sorted(set(army.shaken_in))]
+    return lines

@@ -1,0 +1,144 @@
+"""Carrying out a planned move one square at a time, with all that it runs into."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from rules.geometry.cells import Cell, cell_name
+from rules.systems.skirmish import morale
+from rules.systems.skirmish.field import Field, camp_of, contact
+from rules.systems.skirmish.forming import loosen
+from rules.systems.skirmish.routes import HERE, Router, is_open, provokes
+from rules.systems.skirmish.shapes import AHEAD, advance, bounds, minus, plus
+from rules.systems.skirmish.sheet import Aim, Army
+from rules.systems.skirmish.snares import tread
+from rules.systems.skirmish.state import BattlePlay, Fleeing, Marching, Opportunity, Stride
+from rules.systems.skirmish.tactics import TACTICS
+
+
+def set_off(play: BattlePlay, army: Army, strides: list[Stride], verb: str) -> None:
+    play.state.frames.append(Marching(piece=army.name, verb=verb, strides=strides))
+
+
+def start_charge(play: BattlePlay, army: Army, strides: list[Stride]) -> None:
+    play.reveal(army, "it charges")
+    army.conduct.actions, army.conduct.used_standard = 0, True
+    army.conduct.charged, army.conduct.aims = True, []
+    set_off(play, army, strides, "charges")
+
+
+def forecast_move(play: BattlePlay, router: Router, strides: Sequence[Stride]) -> None:
+    places = list(accumulate((stride.step for stride in strides), plus, initial=HERE))
+    foes = (foe.name for place in places[:-1] for foe in router.provoked_at(place))
+    play.forecast.cost = strides[-1].spent
+    play.forecast.path = [plus(router.army.corner, place) for place in places]
+    play.forecast.provokes = list(dict.fromkeys(foes))
+
+
+def offer_opportunities(play: BattlePlay, army: Army, foes: Sequence[Army]) -> None:
+    frames = [
+        Opportunity(
+            piece=foe.name,
+            other=army.name,
+            question=play.ask(foe, "opportunity", f"Take an attack of opportunity on {army.name}?"),
+        )
+        for foe in sorted(foes, key=lambda foe: foe.secret)
+        if not foe.conduct.took_opportunity
+    ]
+    play.state.frames += reversed(frames)
+
+
+def march(play: BattlePlay, frame: Marching) -> None:
+    army = play.state.pieces[frame.piece]
+    field, router = Field(play.state), Router(play.state, army)
+    start = army.corner
+    while frame.taken < len(frame.strides):
+        stride = frame.strides[frame.taken]
+        threats = field.threats(army, unseen=True)
+        if foes := [f for f in threats if f.name not in frame.provoked and provokes(army, f)]:
+            frame.provoked += [foe.name for foe in foes]
+            play.state.frames.append(frame)
+            offer_opportunities(play, army, foes)
+            return
+        place = minus(army.corner, start)
+        entered = router.entered(place, stride.step)
+        met = field.others_on(army, entered)
+        if not router.step_cost(place, stride.step) or not _let_through(play, frame, army, met):
+            break
+        army.at = plus(army.corner, stride.step)
+        frame.taken += 1
+        if not field.others_on(army, army.cells):
+            frame.last_clear = frame.taken
+        fresh = [cell for cell in entered if cell not in frame.trodden]
+        frame.trodden += fresh
+        tread(play, army, fresh)
+        for name in stride.charges:
+            _reach(play, army, name)
+    _halt(play, frame, army)
+
+
+def _let_through(play: BattlePlay, frame: Marching, army: Army, met: Sequence[Army]) -> bool:
+    for other in met:
+        if other.secret:
+            play.reveal(other, "an army runs into it")
+            return False
+        if other.name not in frame.passed and is_open(other):
+            bonus, dc = morale.morale_of(other), TACTICS["pass-through"].dc
+            told = "opens its ranks", "fails to open its ranks"
+            if not morale.check(play, other, bonus, dc, *told):
+                return False
+            frame.passed.append(other.name)
+    return True
+
+
+def _reach(play: BattlePlay, army: Army, name: str) -> None:
+    """The charge has come up to a target, which it will strike in the melee phase."""
+    if target := play.state.standing(name):
+        riding = army.tactic == "cavalry-charge" and len(army.order.targets) == 2
+        passing = contact(play.state.board, army, target, AHEAD) if riding else None
+        army.conduct.aims.append(Aim(target=name, charge=True, passing=passing))
+        if army.tactic == "furious-charge":
+            target.shaken_in.append(play.state.round + 1)
+
+
+def _halt(play: BattlePlay, frame: Marching, army: Army) -> None:
+    # Stopped inside another army, it goes back to where it last had room.
+    for stride in frame.strides[frame.last_clear : frame.taken]:
+        army.at = minus(army.corner, stride.step)
+    walked = frame.strides[: frame.last_clear]
+    feet, stopped = walked[-1].spent if walked else 0, len(walked) < len(frame.strides)
+    targets = [play.state.pieces[aim.target] for aim in army.conduct.aims if aim.charge]
+    whom = "".join(f" {'and' if n else 'at'} {foe.name}" for n, foe in enumerate(targets))
+    where = f"{'and is stopped at' if stopped else 'to'} {cell_name(army.corner)}"
+    play.say(f"{army.name} {frame.verb} {feet} ft{whom} {where}.", army, *targets)
+    trail = accumulate((s.step for s in reversed(walked)), minus, initial=_rear(army, walked))
+    play.trace(army, list(trail)[::-1], f"{feet} ft", "stopped" if stopped else "moved")
+
+
+def _rear(army: Army, walked: Sequence[Stride]) -> Cell:
+    """The middle of its trailing edge, where an arrow can end without covering its name."""
+    first, last = bounds(army.cells)
+    step = walked[-1].step if walked else HERE
+    x = (first.x + last.x) // 2 if not step.x else first.x if step.x > 0 else last.x
+    return Cell(x, (first.y + last.y) // 2 if not step.y else first.y if step.y > 0 else last.y)
+
+
+def flee(play: BattlePlay, frame: Fleeing) -> None:
+    """Toward camp. An army that is still routing when it sets out from there leaves the field."""
+    army = play.state.pieces[frame.piece]
+    routing = army.has("routing")
+    army.conduct.actions = 0
+    if not camp_of(play.state, army).isdisjoint(army.cells):
+        if routing:
+            army.gain("fled")
+        play.say(f"{army.name} {'flees the field' if routing else 'is in its camp'}.", army)
+        return
+    loosen(play, army)
+    router = Router(play.state, army)
+    way = [HERE] if army.rooted else router.way_home()
+    strides = [s for s in router.strides(way) if s.spent <= frame.moves * army.pace]
+    if not strides:
+        play.say(f"{army.name} can get no nearer to its camp.", army)
+        return
+    # Each soldier turns where he stands, so this needs no room.
+    army.facing = max(AHEAD, key=lambda facing: advance(way[-1], facing))
+    set_off(play, army, strides, "flees" if routing else "retreats")

@@ -1,0 +1,55 @@
+"""Morale checks, plain and opposed."""
+
+from rules.core.tally import Tally
+from rules.systems.skirmish.sheet import Army
+from rules.systems.skirmish.state import BattlePlay
+from rules.systems.skirmish.tactics import GETAWAYS, TACTICS
+
+FACES = range(1, 21)
+
+
+def with_conditions(tally: Tally, army: Army, stat: str) -> Tally:
+    return tally + Tally(tuple(army.bonuses(stat)))
+
+
+def morale_of(army: Army, leader: Army | None = None) -> Tally:
+    """`leader` is the army whose commander gives the order."""
+    tally = Tally().plus(army.morale, "morale")
+    if commander := (leader or army).commander:
+        tally = tally.plus(commander.charisma, "charisma")
+        tally = tally.plus(commander.soldier_ranks // 5, "ranks")
+    tally = tally.plus(TACTICS[army.tactic].morale, army.tactic.replace("-", " "))
+    return with_conditions(tally, army, "morale")
+
+
+def morale_for(army: Army, leader: Army, tactic: str, round_: int) -> Tally:
+    tally = morale_of(army, leader)
+    if tactic in GETAWAYS:
+        tally = tally.plus(2 * (round_ in army.covered_in), "covering fire")
+        tally = tally.plus(-2 * (round_ in army.shaken_in), "furious charge")
+    return tally
+
+
+def chance_to_meet(bonus: int, target: int) -> float:
+    return sum(face + bonus >= target for face in FACES) / len(FACES)
+
+
+def chance_to_win(bonus: int, against: int) -> float:
+    return sum(chance_to_meet(bonus, face + against) for face in FACES) / len(FACES)
+
+
+def check(play: BattlePlay, army: Army, bonus: Tally, dc: int, passed: str, failed: str) -> bool:
+    """`passed` and `failed` are words to follow the army's name."""
+    _, total, roll = play.d20(bonus)
+    text = f"{army.name} {passed if total >= dc else failed}."
+    play.say(text, army, roll=roll, against=f"DC {dc}", style="result")
+    return total >= dc
+
+
+def contest(play: BattlePlay, army: Army, bonus: Tally, foe: Army) -> bool:
+    """The army under orders rolls first, and wins a tie."""
+    _, ours, our_roll = play.d20(bonus)
+    _, theirs, their_roll = play.d20(morale_of(foe))
+    text = f"{army.name} {'wins' if ours >= theirs else 'loses'} the check against {foe.name}."
+    play.say(text, army, foe, roll=f"{our_roll} against {their_roll}", style="result")
+    return ours >= theirs

@@ -1,0 +1,132 @@
+"""An army's morale check for an order, and what it does at once if it obeys."""
+
+import math
+
+from rules.core.places import Spot
+from rules.refusals import Illegal
+from rules.systems.skirmish import morale
+from rules.systems.skirmish.field import Field
+from rules.systems.skirmish.forming import form_up, loosen
+from rules.systems.skirmish.marching import offer_opportunities, start_charge
+from rules.systems.skirmish.moving import plan_march
+from rules.systems.skirmish.phases import PRESSING
+from rules.systems.skirmish.requirements import charge_run
+from rules.systems.skirmish.routes import Router
+from rules.systems.skirmish.sheet import Aim, Army, Order
+from rules.systems.skirmish.snares import do_work
+from rules.systems.skirmish.state import Battle, BattlePlay, Fleeing, Obeying
+from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, lesson, title
+from rules.words import counted
+
+CHARGES = ("cavalry-charge", "furious-charge", "overwhelming-onslaught")
+
+
+def opponents(state: Battle, army: Army, order: Order) -> list[Army]:
+    """The foes against whom the order is an opposed check."""
+    if order.tactic == "overwhelming-onslaught":
+        return [state.pieces[name] for name in order.targets]
+    if order.tactic not in GETAWAYS or army.secret:
+        return []
+    if order.tactic == "withdrawal":
+        return Field(state).threats(army)
+    router = Router(state, army)
+    return router.field.threats(army, (c for p in router.way_home() for c in router.cells_at(p)))
+
+
+def _overawed(state: Battle, army: Army, order: Order) -> bool:
+    return order.tactic in DEFENSES and any(
+        foe.tactic == "overwhelming-onslaught" and army.name in foe.order.targets
+        for foe in Field(state).threats(army)
+    )
+
+
+def chance_to_obey(state: Battle, frame: Obeying) -> float:
+    army, order = state.pieces[frame.piece], frame.order
+    bonus = morale.morale_for(army, state.pieces[frame.other], order.tactic, state.round).total
+    if _overawed(state, army, order):
+        return 0
+    if frame.dc:
+        return morale.chance_to_meet(bonus, frame.dc)
+    foes = opponents(state, army, order)
+    return math.prod(morale.chance_to_win(bonus, morale.morale_of(foe).total) for foe in foes)
+
+
+def obey(play: BattlePlay, frame: Obeying) -> None:
+    state, order = play.state, frame.order
+    army, name = state.pieces[frame.piece], title(order.tactic)
+    bonus = morale.morale_for(army, state.pieces[frame.other], order.tactic, state.round)
+    refuses = f"fails to heed {name}, and keeps {title(army.tactic)}"
+    if not all(map(state.standing, order.targets)):
+        play.say(f"{army.name} has no target left for {name}.", army, style="result")
+    elif _overawed(state, army, order):
+        play.say(f"Under the onslaught, {army.name} {refuses}.", army, style="result")
+    elif dc := int(frame.answer or frame.dc):
+        obeys = "rallies" if order.tactic == "rally" else f"heeds {name}"
+        refuses = "is still routing" if order.tactic == "rally" else refuses
+        if morale.check(play, army, bonus, dc, obeys, refuses):
+            _carry_out(play, army, order)
+    else:
+        foes = opponents(state, army, order)
+        winners = [foe for foe in foes if not morale.contest(play, army, bonus, foe)]
+        # A foe further along the way cannot stop a retreat, only strike as it goes by.
+        holding = Field(state).threats(army) if order.tactic == "retreat" else winners
+        if any(foe in holding for foe in winners):
+            play.say(f"{army.name} {refuses}.", army, style="result")
+            _fall_short(play, army, order, winners)
+        else:
+            play.say(f"{army.name} heeds {name}.", army, style="result")
+            _carry_out(play, army, order)
+            army.exposed_to = [foe.name for foe in winners]
+
+
+def _fall_short(play: BattlePlay, army: Army, order: Order, winners: list[Army]) -> None:
+    if order.tactic in GETAWAYS:
+        army.conduct.held_fast = order.tactic == "withdrawal"
+        offer_opportunities(play, army, winners)
+    else:
+        # The onslaught has not unnerved them, and is an ordinary charge.
+        if army.tactic == order.tactic:
+            army.adopt(Order(tactic=order.tactic))
+        _set_out(play, army, order)
+
+
+def _carry_out(play: BattlePlay, army: Army, order: Order) -> None:
+    if order.tactic == "change-formation":
+        form_up(play, army, order)
+        return
+    # The cells of hidden traps must not stay where others could read them.
+    army.adopt(order.model_copy(update={"cells": ()}))
+    army.conduct.total_cover = False
+    learned = lesson(order.tactic, order.form)
+    if learned not in army.tactics and order.tactic in army.tactics:
+        army.tactics[army.tactics.index(order.tactic)] = learned
+    if order.tactic in CHARGES or (order.at and order.tactic in ("withdrawal", "pass-through")):
+        _set_out(play, army, order)
+    elif order.tactic in PRESSING and order.targets and army.conduct.aims:
+        if not army.conduct.charged:
+            army.conduct.aims = [Aim(target=order.targets[0], weapon=order.weapon)]
+    elif order.tactic == "retreat":
+        play.state.frames.append(Fleeing(piece=army.name, moves=1))
+    elif order.tactic == "false-retreat":
+        army.conduct.actions = 0
+    elif order.tactic == "rally":
+        army.lose("routing")
+    elif order.tactic == "set-spikes":
+        do_work(play, army, order)
+    elif order.tactic == "other-action":
+        army.spend_standard()
+        work = f"{counted(army.soldiers, 'army action')} on “{order.form}”"
+        play.say(f"{army.name} spends {work}. The GM rules on the outcome.", army, style="result")
+
+
+def _set_out(play: BattlePlay, army: Army, order: Order) -> None:
+    """Planned afresh, since an army that obeyed before it may have moved into its way."""
+    loosen(play, army)
+    router = Router(play.state, army)
+    try:
+        if order.tactic in CHARGES:
+            start_charge(play, army, charge_run(router, order))
+        else:
+            plan_march(play, router, Spot(cell=order.at)).begin(play, army)
+    except Illegal:
+        play.say(f"{army.name} finds its way blocked.", army, style="result")

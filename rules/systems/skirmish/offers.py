@@ -1,0 +1,134 @@
+"""What an army, and its commander, might do with their turn."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from rules.core.command import Offer
+from rules.core.dice import NoDice
+from rules.core.seats import Seat
+from rules.core.system import AnySystem
+from rules.core.tokens import quote
+from rules.geometry.cells import cell_name
+from rules.refusals import Refusal
+from rules.systems.skirmish.command_range import followers
+from rules.systems.skirmish.field import Field, contact, front_cells
+from rules.systems.skirmish.forming import body_for, room_for
+from rules.systems.skirmish.moving import backstep_feet, reach_feet
+from rules.systems.skirmish.requirements import checked, knows
+from rules.systems.skirmish.routes import HERE, Router
+from rules.systems.skirmish.shapes import AHEAD, BEHIND, CELL_FEET, COMPASS_WORDS, centre, plus
+from rules.systems.skirmish.sheet import Army, Commander, Order
+from rules.systems.skirmish.state import Battle, BattlePlay
+from rules.systems.skirmish.tactics import TACTICS, title
+
+NEAREST = 4
+AT_A_FOE = ("false-retreat", "furious-charge", "overwhelming-onslaught", "spellbreaker")
+
+
+def possible_orders(
+    system: AnySystem, known: Battle, leader: Army, *, with_followers: bool = False
+) -> Iterator[Order]:
+    """Orders that its commander could give now."""
+    if leader.out or not leader.commander or leader.conduct.gave_order:
+        return
+    play = BattlePlay(system, known, Seat("", ""), NoDice())
+    for army in [leader, *(followers(known, leader) if with_followers else ())]:
+        for order in _candidates(Field(known, army), army, leader.commander):
+            with suppress(Refusal):
+                checked(play, army, leader.commander, order)
+                yield order
+
+
+def _candidates(field: Field, army: Army, commander: Commander) -> Iterator[Order]:
+    foes = [foe.name for foe in field.foes_by_distance(army)]
+    near = foes[:NEAREST]
+    ahead = [foe.name for foe in field.others_on(army, front_cells(field.board, army))]
+    learned = (*army.tactics, *commander.bonus_tactics)
+    tasks = [name.partition(":")[2] for name in learned if name.startswith("other-action:")]
+    for name, tactic in TACTICS.items():
+        for form in tasks if name == "other-action" else tactic.forms or [""]:
+            order = Order(tactic=name, form=form)
+            if not knows(army, commander, order):
+                continue
+            choices: list[tuple[str, ...]] = [()]
+            if name == "cavalry-charge":
+                choices = list(combinations(near, 2))
+            elif name == "spellbreaker":
+                casters = [foe for foe in foes if field.state.pieces[foe].spell]
+                choices = [(foe,) for foe in casters[:NEAREST]]
+            elif name in (*AT_A_FOE, "covering-fire"):
+                choices = [(foe,) for foe in near]
+            elif name in ("feint", "combat-maneuver"):
+                choices = [(foe,) for foe in near if foe in ahead] or choices
+            elif name == "screening-defense":
+                allies = (a for a in field.armies if a.side == army.side)
+                choices = [(ally.name,) for ally in allies if field.adjacent(army, ally)]
+            elif name == "change-formation":
+                order = _placed(field, army, order)
+            yield from (order.model_copy(update={"targets": targets}) for targets in choices)
+
+
+def _placed(field: Field, army: Army, order: Order) -> Order:
+    """A formation, moved aside if that is what it takes to fit."""
+    can_form = army.formation in ("closed", "open", "shaped") or order.form in ("closed", "open")
+    if not can_form or order.form == "shaped":
+        return order
+    room = room_for(field, army, body_for(army, order.form))
+    moved = room and room.at != army.corner
+    return order.model_copy(update={"at": room.at}) if room and moved else order
+
+
+def _order_offer(order: Order, army: Army | None = None) -> Offer:
+    label = title(order.tactic) + f": {order.form}" * bool(order.form)
+    if order.tactic == "change-formation":
+        label = "Keep the shape" if order.form == "shaped" else f"Form {order.form}"
+    words = ["order", order.tactic]
+    if order.form:
+        words.append(quote(order.form))
+    if order.targets:
+        label += f" on {' and '.join(order.targets)}"
+        words.append(f"target:{quote(','.join(order.targets))}")
+    if order.at:
+        words.append(f"at:{cell_name(order.at)}")
+    if army:
+        label += f" for {army.name}"
+        words.append(f"armies:{quote(army.name)}")
+    return Offer(label, " ".join(words))
+
+
+def offers(system: AnySystem, known: Battle, army: Army) -> Iterator[Offer]:
+    if army.out:
+        return
+    field = Field(known, army)
+    foes = field.foes_by_distance(army)[:NEAREST]
+    if army.tactic == "withdrawal":
+        back = BEHIND[army.facing]
+        for label, feet in (("Step back", backstep_feet(army)), ("Turn and withdraw", army.pace)):
+            yield Offer(label, f"move {feet // CELL_FEET * CELL_FEET}{back}")
+    for foe in foes if not army.conduct.aims else ():
+        yield Offer(f"Attack {foe.name}", f"attack {quote(foe.name)}")
+        yield Offer(f"Charge {foe.name}", f"charge {quote(foe.name)}")
+    if foes and not any(contact(field.board, army, foe).squares for foe in foes):
+        yield from _closing(known, army, foes[0])
+    yield Offer("Take total cover", "cover")
+    for ally in followers(known, army):
+        if ally.has("routing"):
+            yield _order_offer(Order(tactic="rally"), ally)
+    threatened = bool(field.threats(army))
+    for order in possible_orders(system, known, army):
+        idle = order.tactic == army.tactic and not order.targets and not order.form
+        if not idle and (threatened or order.tactic != "withdrawal"):
+            yield _order_offer(order)
+
+
+def _closing(known: Battle, army: Army, foe: Army) -> Iterator[Offer]:
+    router = Router(known, army)
+    (x, y), (far_x, far_y) = centre(army.cells), centre(foe.cells)
+    toward = max(AHEAD, key=lambda way: AHEAD[way].x * (far_x - x) + AHEAD[way].y * (far_y - y))
+    toward = next((way for way in AHEAD if contact(known.board, army, foe, [way]).squares), toward)
+    yield Offer(f"Turn {COMPASS_WORDS[toward]}", f"turn {toward}")
+    reach = reach_feet(army)
+    ends = (router.way_beside(HERE, foe, feet)[-1] for feet in (min(army.pace, reach), reach))
+    for verb, end in zip(("Advance", "Double-move"), dict.fromkeys(ends), strict=False):
+        yield Offer(f"{verb} on {foe.name}", f"move {cell_name(plus(army.corner, end))}")

@@ -1,0 +1,212 @@
+"""Whether an army can be given an order, and the order with its blanks filled in."""
+
+from collections.abc import Callable
+
+from rules.core.places import Spot
+from rules.refusals import Illegal
+from rules.systems.skirmish.attacking import require_reach
+from rules.systems.skirmish.field import Field, contact
+from rules.systems.skirmish.forming import loosen, plan_formation
+from rules.systems.skirmish.moving import foe_named, plan_march
+from rules.systems.skirmish.routes import Router, is_open
+from rules.systems.skirmish.shapes import minus
+from rules.systems.skirmish.sheet import ACTIONS, Aim, Army, Commander, Order, Weapon
+from rules.systems.skirmish.snares import plan_work
+from rules.systems.skirmish.state import BattlePlay, Stride
+from rules.systems.skirmish.tactics import DEFENSES, KNOWN_BY_ALL, TACTICS, lesson, title
+from rules.words import listed
+
+
+def _shooting_weapon(army: Army) -> Weapon:
+    casts = army.ranged is None and army.spell and army.spell.kind == "ranged"
+    return "spell" if casts else "ranged"
+
+
+def _not_using(army: Army, weapon: Weapon) -> str | None:
+    phase = army.phase_of(weapon)
+    if any(army.phase_of(aim.weapon) != phase for aim in army.conduct.aims):
+        return f"is not using {phase} attacks this round"
+    # The new order would end a retreat.
+    return army.model_copy(update={"tactic": "standard"}).unable_to_use(weapon)
+
+
+def _lacks(*traits: str) -> Callable[[Army], str | None]:
+    return lambda army: (
+        f"lacks the {traits[0]} trait" if set(traits).isdisjoint(army.traits) else None
+    )
+
+
+# Each gives what is missing, as words to follow the army's name.
+NEEDS: dict[str, Callable[[Army], str | None]] = {
+    "melee": lambda army: _not_using(army, "melee"),
+    "ranged": lambda army: _not_using(army, _shooting_weapon(army)),
+    "intimidate": lambda army: None if army.intimidate else "has no rank in Intimidate",
+    "mobile": lambda army: army.rooted,
+    "an-action": lambda army: None if army.conduct.actions else "has no action left this round",
+    "both-actions": lambda army: (
+        None if army.conduct.actions >= ACTIONS else "no longer has both its actions this round"
+    ),
+    "standard-action": lambda army: None if army.has_standard else "has no standard action left",
+    "open": lambda army: None if is_open(army) else "is not in open formation",
+    "on-foot": lambda army: "is mounted" if "mounted" in army.traits else None,
+    "mounted": _lacks("mounted"),
+    "ride-by-attack": _lacks("ride-by-attack"),
+    "brace": _lacks("brace"),
+    "shields": _lacks("shields", "tower-shields"),
+}
+
+
+def knows(army: Army, commander: Commander, order: Order) -> bool:
+    """A bare `combat-maneuver` or `other-action` is a lesson whose subject is still to choose."""
+    learned = {*army.tactics, *commander.bonus_tactics}
+    return lesson(order.tactic, order.form) in learned | KNOWN_BY_ALL or (
+        order.tactic in learned - KNOWN_BY_ALL
+    )
+
+
+def checked(play: BattlePlay, army: Army, commander: Commander, order: Order) -> Order:
+    """Refuses with what is missing. It changes nothing."""
+    refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
+    if order.tactic == "rally":
+        play.require(army.has("routing"), f"{refused} is not routing.")
+    else:
+        play.require(not army.has("routing"), f"{refused} is routing, and heeds only `rally`.")
+    play.require(
+        knows(army, commander, order),
+        f"{refused} has not learned {lesson(order.tactic, order.form)}, and it is not among the "
+        "commander's bonus tactics.",
+    )
+    for need in TACTICS[order.tactic].needs:
+        missing = NEEDS[need](army)
+        play.require(not missing, f"{refused} {missing}.")
+    complete = PARTICULARS.get(order.tactic)
+    return complete(play, army, order) if complete else order
+
+
+def _foes(play: BattlePlay, army: Army, order: Order, count: int = 1) -> list[Army]:
+    if len(order.targets) != count:
+        wanted = "one foe as its `target:`" if count == 1 else "two foes, like `target:A,B`"
+        raise Illegal(f"{title(order.tactic)} needs {wanted}.")
+    return [foe_named(play, army, name) for name in order.targets]
+
+
+def _as_it_would_march(play: BattlePlay, army: Army, order: Order) -> Router:
+    """For a stand-in that has the new tactic, and has lost any shape that it cannot keep."""
+    state = play.state
+    if army.formation == "shaped":
+        state = state.working_copy()
+        army = state.pieces[army.name]
+        loosen(BattlePlay(play.system, state, play.seat, play.dice), army)
+    return Router(state, army.model_copy(update={"tactic": order.tactic}))
+
+
+def charge_run(router: Router, order: Order) -> list[Stride]:
+    targets = [router.field.state.pieces[name] for name in order.targets]
+    if order.tactic != "cavalry-charge":
+        return router.charge(targets[0])
+    return router.ride(targets, minus(order.at, router.army.corner) if order.at else None)
+
+
+def _charge(play: BattlePlay, army: Army, order: Order) -> Order:
+    foe, *_ = _foes(play, army, order, 2 if order.tactic == "cavalry-charge" else 1)
+    if order.tactic == "overwhelming-onslaught":
+        defenses = listed(map(title, DEFENSES), "or")
+        play.require(foe.tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}.")
+    charge_run(_as_it_would_march(play, army, order), order)
+    return order
+
+
+def _move(play: BattlePlay, army: Army, order: Order) -> Order:
+    for name in order.targets if order.tactic == "pass-through" else ():
+        in_open = is_open(play.state.pieces[name])
+        play.require(in_open, f"Pass Through cannot be ordered: {name} is not in open formation.")
+    if order.at:
+        plan_march(play, _as_it_would_march(play, army, order), Spot(cell=order.at))
+    return order
+
+
+def _melee(play: BattlePlay, army: Army, order: Order) -> Order:
+    """With no target yet, the tactic waits for one to be named by `/attack`."""
+    for foe in _foes(play, army, order) if order.targets else ():
+        require_reach(Field(play.state, army), army, Aim(target=foe.name))
+        if order.form in ("disarm", "sunder"):
+            play.require(not foe.has("disarmed"), f"{foe.name} is disarmed: it holds no weapons.")
+    if order.form == "overrun":
+        play.require(not army.rooted, f"{army.name} {army.rooted}.")
+    return order
+
+
+def _false_retreat(play: BattlePlay, army: Army, order: Order) -> Order:
+    threats = [foe.name for foe in Field(play.state, army).threats(army)]
+    if not order.targets and len(threats) == 1:
+        order = order.model_copy(update={"targets": tuple(threats)})
+    play.require(threats, f"False Retreat needs a foe that threatens {army.name}, and none does.")
+    (foe,) = _foes(play, army, order)
+    play.require(
+        foe.name in threats, f"{foe.name} does not threaten {army.name}. Name a foe that does."
+    )
+    return order
+
+
+def _covering_fire(play: BattlePlay, army: Army, order: Order) -> Order:
+    """Either the foe or the ally is enough, where the other follows from it."""
+    field = Field(play.state, army)
+    named = {*order.targets, *filter(None, [order.ally])}
+    pairs = [
+        (ally, foe)
+        for ally in field.armies
+        if ally.side == army.side and ally.name != army.name and not ally.secret
+        for foe in field.threats(ally)
+        if named <= {ally.name, foe.name}
+    ]
+    if not pairs:
+        raise Illegal(
+            "Covering Fire needs an `ally:`, and as its `target:` a foe that threatens it."
+        )
+    if len(pairs) > 1:
+        choices = listed((f"{foe.name} for {ally.name}" for ally, foe in pairs), "or")
+        raise Illegal(f"Say which `target:` and which `ally:`. It could shoot {choices}.")
+    (ally, foe), weapon = pairs[0], _shooting_weapon(army)
+    require_reach(field, army, Aim(target=foe.name, weapon=weapon))
+    return order.model_copy(update={"targets": (foe.name,), "ally": ally.name, "weapon": weapon})
+
+
+def _screen(play: BattlePlay, army: Army, order: Order) -> Order:
+    field = Field(play.state, army)
+    ally = play.state.standing(order.ally or next(iter(order.targets), None))
+    if ally is None or ally.side != army.side or ally.name == army.name:
+        raise Illegal("Screening Defense needs the ally to protect as its `target:`.")
+    play.require(
+        field.adjacent(army, ally), f"{army.name} must be next to {ally.name} to screen it."
+    )
+    play.require(
+        field.share_a_foe(army, ally),
+        f"Screening Defense needs one foe that threatens both {army.name} and {ally.name}.",
+    )
+    return order.model_copy(update={"targets": (), "ally": ally.name})
+
+
+def _spellbreaker(play: BattlePlay, army: Army, order: Order) -> Order:
+    """It takes up whichever of its weapons meets the foe's spells in their own phase."""
+    (foe,) = _foes(play, army, order)
+    play.require(foe.spell, f"Spellbreaker needs a foe that casts, and {foe.name} does not.")
+    touching = contact(play.state.board, army, foe).squares > 0
+    in_melee = army.ranged is None or (touching and foe.phase_of("spell") == "melee")
+    return order.model_copy(update={"weapon": "melee" if in_melee else "ranged"})
+
+
+PARTICULARS: dict[str, Callable[[BattlePlay, Army, Order], Order]] = {
+    "cavalry-charge": _charge,
+    "change-formation": plan_formation,
+    "combat-maneuver": _melee,
+    "covering-fire": _covering_fire,
+    "false-retreat": _false_retreat,
+    "feint": _melee,
+    "furious-charge": _charge,
+    "overwhelming-onslaught": _charge,
+    "pass-through": _move,
+    "screening-defense": _screen,
+    "set-spikes": plan_work,
+    "spellbreaker": _spellbreaker,
+    "withdrawal": _move,
+}

@@ -1,0 +1,33 @@
+"""The GM's own skirmish command."""
+
+from typing import Annotated
+
+from rules.core.command import Ruling
+from rules.core.kinds import Choice, Text
+from rules.systems.skirmish.shapes import COMPASS_WORDS
+from rules.systems.skirmish.state import Battle, BattlePlay, read_camp
+from rules.words import fold
+
+
+class SetCamp(Ruling[Battle]):
+    """GM only: set a side's camp, which its armies retreat and rout toward."""
+
+    path = "skirmish camp"
+
+    side: Annotated[str, Choice("Which side", lambda scope: scope.known.sides, "side")]
+    where: Annotated[
+        str,
+        Text("An edge of the map, or cells like A1:B4", offers=lambda _: COMPASS_WORDS.values()),
+    ]
+
+    def run(self, play: BattlePlay) -> None:
+        state, where = play.state, read_camp(self.where)
+        if where not in COMPASS_WORDS:
+            state.board.tiles.read_many(where)
+        state.camps[fold(self.side)] = where
+        place = f"the {COMPASS_WORDS[where]} edge" if where in COMPASS_WORDS else where.upper()
+        ruling = f"The camp of {self.side} is now {place}."
+        if any(army.side == self.side and not army.secret for army in state.pieces.values()):
+            play.rule(ruling)
+        else:
+            play.whisper(ruling, style="ruling")

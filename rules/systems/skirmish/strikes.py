@@ -1,0 +1,211 @@
+"""One army's attack on another: how many strike, at what odds, and for what damage."""
+
+from dataclasses import dataclass, replace
+
+from rules.core.tally import Tally
+from rules.systems.skirmish.field import Field, contact, squares_in_range
+from rules.systems.skirmish.morale import chance_to_meet, with_conditions
+from rules.systems.skirmish.sheet import Aim, Army, Contact, Phase, Weapon, average
+from rules.systems.skirmish.state import BattlePlay
+from rules.systems.skirmish.tactics import MANEUVERS, TACTICS
+from rules.words import counted
+
+FACE_BONUS = {"front": 0, "flank": 2, "back": 4}
+FALSE_RETREAT = 6
+MOST_FACES_SHOWN = 24
+
+
+@dataclass(frozen=True)
+class Strike:
+    army: Army
+    target: Army
+    weapon: Weapon
+    actions: int
+    round: int
+    face: str = "front"
+    charge: bool = False
+    lobbed: bool = False
+    braced: bool = False
+    feinted: bool = False
+
+    @property
+    def phase(self) -> Phase:
+        return self.army.phase_of(self.weapon)
+
+    @property
+    def shielded(self) -> bool:
+        """Whether the target's shield wall is held the right way for this attack."""
+        above = self.target.order.form == "above"
+        return self.target.tactic == "shield-wall" and above == self.lobbed
+
+    @property
+    def walled_out(self) -> bool:
+        return self.shielded and self.target.conduct.total_cover
+
+    @property
+    def maneuver(self) -> str | None:
+        form = self.army.order.form
+        return form if self.weapon == "melee" and form in MANEUVERS else None
+
+    @property
+    def adv(self) -> float:
+        """The average damage of one hit, less the target's damage reduction."""
+        spell = self.army.spell if self.weapon == "spell" else None
+        dealt = average((spell and spell.damage) or self.army.damage)
+        return max(0, dealt * (1 + self.braced) - self.target.dr)
+
+    def attack(self, *, maneuver: bool = False) -> Tally:
+        army, in_melee = self.army, self.weapon == "melee"
+        base = army.melee if in_melee else army.ranged or 0
+        tally = Tally().plus(army.cmb, "cmb") if maneuver else Tally().plus(base, self.weapon)
+        tally = tally.plus(TACTICS[army.tactic].attack, _words(army))
+        if in_melee:
+            tally = tally.plus(-_expertise(army), "combat expertise")
+            tally = tally.plus(FACE_BONUS[self.face], self.face).plus(2 * self.charge, "charge")
+            tally = tally.plus(self._lure(army, self.target), "false retreat")
+            tally = tally.plus(-4 * army.has("prone"), "prone")
+        for condition in ("grappled", "sundered"):
+            tally = tally.plus(-2 * army.has(condition), condition)
+        return with_conditions(tally, army, "attack")
+
+    def armour(self) -> Tally:
+        target, in_melee = self.target, self.phase == "melee"
+        tally = armour_of(target).plus(4 * self.shielded, "shield wall")
+        tally = tally.plus(-max(0, target.dex) * self.feinted, "dex")
+        tally = tally.plus(self._lure(target, self.army) * in_melee, "false retreat")
+        return tally.plus((-4 if in_melee else 4) * target.has("prone"), "prone")
+
+    def spell_dc(self) -> Tally:
+        army = self.army
+        tally = Tally().plus(army.spell.dc if army.spell else 0)
+        return with_conditions(tally.plus(TACTICS[army.tactic].spell_dc, _words(army)), army, "dc")
+
+    def save(self) -> Tally:
+        target = self.target
+        tally = Tally().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
+        tally = tally.plus(TACTICS[target.tactic].reflex, _words(target))
+        return with_conditions(tally, target, "reflex")
+
+    def _lure(self, army: Army, foe: Army) -> int:
+        sprung = army.tactic == "false-retreat" and self.round == army.order.round + 1
+        return FALSE_RETREAT * (sprung and foe.name in army.order.targets)
+
+
+def _words(army: Army) -> str:
+    return army.tactic.replace("-", " ")
+
+
+def _expertise(army: Army) -> int:
+    in_use = army.tactic == "full-defense" and "combat-expertise" in army.traits
+    return (1 + max(0, army.melee) // 4) * in_use
+
+
+def armour_of(army: Army) -> Tally:
+    """Its AC against any attack."""
+    tally = Tally().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
+    tally = tally.plus(_expertise(army), "combat expertise")
+    return with_conditions(tally.plus(-2 * army.conduct.charged, "charge"), army, "ac")
+
+
+def charge_received(field: Field, army: Army, foe: Army) -> Contact | None:
+    """Where the foe's charge met this army's front, if its weapons are set for one."""
+    is_set = army.tactic == "pike-square" or army.formation == "hedgehog"
+    for aim in foe.conduct.aims if is_set and "brace" in army.traits else ():
+        if aim.charge and aim.target == army.name:
+            met = aim.passing or contact(field.board, foe, army)
+            if met.squares and met.face == "front":
+                standing = contact(field.board, army, foe)
+                return standing if standing.squares else met
+    return None
+
+
+def strike_of(field: Field, army: Army, aim: Aim) -> Strike:
+    """With no actions, if the target is out of reach."""
+    target = field.state.pieces[aim.target]
+    strike = Strike(army, target, aim.weapon, 0, field.state.round, charge=aim.charge)
+    if army.out or target.out:
+        return strike
+    if strike.phase == "ranged":
+        squares = squares_in_range(field.board, army, target, army.range)
+        actions = min(army.soldiers, army.density * squares)
+        return replace(strike, actions=actions, lobbed=field.lobbed(army, target))
+    received = charge_received(field, army, target) if aim.weapon == "melee" else None
+    met = aim.passing or received or contact(field.board, army, target)
+    actions = min(army.soldiers, army.density * met.squares * (1 + ("reach" in army.traits)))
+    actions //= 2 if aim.passing else 1
+    return replace(strike, actions=actions, face=met.face, braced=received is not None)
+
+
+def screened(field: Field, strike: Strike) -> list[Strike]:
+    """The attack as it falls on its target, and on any army that screens it."""
+    screen = field.screens.get(strike.target.name)
+    if screen is None:
+        return [strike]
+    if strike.phase == "melee":
+        face = contact(field.board, strike.army, screen).face
+        return [replace(strike, target=screen, face=face, braced=False)]
+    half = strike.actions // 2
+    parts = (
+        replace(strike, actions=strike.actions - half),
+        replace(strike, target=screen, actions=half),
+    )
+    return [part for part in parts if part.actions]
+
+
+def chance_to_hit(
+    field: Field, army: Army, target: Army, weapon: Weapon, *, charge: bool = False
+) -> float:
+    """For one soldier, as things stand: to hit, to land its maneuver, or to beat the save."""
+    whole = strike_of(field, army, Aim(target=target.name, weapon=weapon, charge=charge))
+    strike = next(iter(screened(field, whole)), whole)
+    if strike.walled_out:
+        return 0
+    if weapon == "spell":
+        return 1 - chance_to_meet(strike.save().total, strike.spell_dc().total)
+    if strike.maneuver:
+        return chance_to_meet(strike.attack(maneuver=True).total, strike.target.cmd)
+    bluffs = army.tactic == "feint" and weapon == "melee" and strike.actions > 1
+    fooled = chance_to_meet(army.bluff, feint_dc(strike.target)) * bluffs
+    plain, feinted = (
+        chance_to_meet(strike.attack().total, replace(strike, feinted=off).armour().total)
+        for off in (False, True)
+    )
+    return fooled * feinted + (1 - fooled) * plain
+
+
+def feint_dc(target: Army) -> int:
+    return 10 + target.melee
+
+
+def roll_each(play: BattlePlay, count: int, bonus: Tally, target: int) -> tuple[int, str]:
+    """How many of that many d20s meet the target, and the roll written out."""
+    faces = [play.roll(20) for _ in range(count)]
+    shown = " ".join(map(str, faces[:MOST_FACES_SHOWN])) + " …" * (count > MOST_FACES_SHOWN)
+    terms = bonus.after("", 0).rpartition(" = ")[0]
+    return sum(face + bonus.total >= target for face in faces), f"{count}d20 ({shown}){terms}"
+
+
+def roll_damage(play: BattlePlay, strike: Strike, verb: str = "") -> float:
+    """Rolls and reports the attack. The damage is the caller's to deal."""
+    army, target = strike.army, strike.target
+    if strike.walled_out:
+        play.say(f"{army.name} cannot get past {target.name}'s tower shields.", army, target)
+        return 0
+    if strike.weapon == "spell" and army.spell:
+        dc = strike.spell_dc()
+        saved, roll = roll_each(play, strike.actions, strike.save(), dc.total)
+        damage = (strike.actions - saved / 2) * strike.adv
+        verb, against = f"casts {army.spell.name} at", dc.named("Reflex DC")
+        score = f"{saved} of {strike.actions} save for half"
+    else:
+        armour = strike.armour()
+        hits, roll = roll_each(play, strike.actions, strike.attack(), armour.total)
+        damage, against = hits * strike.adv, armour.named("AC")
+        shoots = "shoots high at" if strike.lobbed else "shoots at"
+        verb = verb or ("strikes" if strike.weapon == "melee" else shoots)
+        score = (
+            f"{counted(hits, 'hit')} of {strike.actions}" + ", braced for double" * strike.braced
+        )
+    text = f"{army.name} {verb} {target.name}: {score}, {damage:g} damage."
+    play.say(text, army, target, roll=roll, against=against)
+    return damage
