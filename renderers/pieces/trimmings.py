@@ -39,11 +39,15 @@ def chip_size(look: Look) -> int:
     return max(9, round(min(look.size * 0.26, look.cell * 0.27)))
 
 
-def condition_strip(look: Look, most: int) -> Image.Image:
+def _codes(look: Look, most: int) -> list[str]:
     codes = list(look.conditions)
     if len(codes) > most:
         codes[most - 1 :] = [f"+{len(codes) - most + 1}"]
-    return side_by_side([condition_chip(code, chip_size(look)) for code in codes], -1)
+    return codes
+
+
+def condition_strip(look: Look, most: int) -> Image.Image:
+    return side_by_side([condition_chip(code, chip_size(look)) for code in _codes(look, most)], -1)
 
 
 def badge_strip(look: Look) -> Image.Image:
@@ -56,14 +60,25 @@ def pin_chips(sprite: Image.Image, look: Look) -> None:
     """Conditions along the top of a sprite, and badges along the bottom."""
     if look.size < SMALLEST_TRIMMED:
         return
+    if look.icon:
+        _pin_at_the_sides(sprite, look)
+        return
     x, y = sprite.width / 2, sprite.height / 2
     if look.conditions:
         most = 4 if look.size > look.cell else 2
         stamp(sprite, condition_strip(look, most), (x, y - look.size * 0.44))
     if look.badges:
-        stamp(sprite, badge_strip(look), (x, y + look.size * (-0.44 if _up(look) else 0.5)))
+        stamp(sprite, badge_strip(look), (x, y + look.size * 0.5))
 
 
-def _up(look: Look) -> bool:
-    """A unit's foot is taken by its label, so its badges go on top when there is room."""
-    return look.icon is not None and not look.conditions
+def _pin_at_the_sides(sprite: Image.Image, look: Look) -> None:
+    """A unit's top is taken by its hit points, and its foot by its label."""
+    x, y, size = sprite.width / 2, sprite.height / 2, chip_size(look)
+    for row, code in enumerate(_codes(look, 2)):
+        chip = condition_chip(code, size)
+        down = y - look.size * 0.13 + row * chip.height * 0.85
+        stamp(sprite, chip, (x + look.size * 0.58 - chip.width / 2, down))
+    for row, words in enumerate(look.badges):
+        chip = badge_chip(words, size)
+        down = y - look.size * 0.42 + row * chip.height * 0.85
+        stamp(sprite, chip, (x - look.size * 0.58 + chip.width / 2, down))
