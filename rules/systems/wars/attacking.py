@@ -1,0 +1,201 @@
+"""Attacking, defending, and trading one for the other."""
+
+from statistics import mean
+from typing import Annotated, get_args
+
+from rules.core.command import Action
+from rules.core.kinds import MINE, AnyScope, Choice, Flag
+from rules.core.places import PlaceOrPiece, Spot
+from rules.geometry.cells import Cell, cell_name
+from rules.refusals import Illegal
+from rules.systems.wars.commanding import (
+    WarsPlay,
+    fresh,
+    ordered,
+    spend_standard,
+    spend_turn,
+    target_of,
+)
+from rules.systems.wars.field import Field
+from rules.systems.wars.reach import attacks, blast_area, can_hit, caught, out_of_range, threats
+from rules.systems.wars.scores import defense_of
+from rules.systems.wars.sheet import Unit
+from rules.systems.wars.state import Opportunity, WarsState
+from rules.systems.wars.strikes import Strike, counter, fight, strike
+from rules.systems.wars.tables import FEATS, Trade
+from rules.words import fold, listed
+
+FACES = range(1, 21)
+TRADE = Choice("Use the unit's feat: Combat Expertise or Reckless Attack", get_args(Trade), "feat")
+
+
+class Aim(PlaceOrPiece):
+    """Armies are full of names like B2, and an attack means the piece before the square."""
+
+    def read(self, text: str, scope: AnyScope) -> Spot:
+        name = scope.exactly(text)
+        if name and fold(name) == fold(text):
+            return Spot(piece=name)
+        return super().read(text, scope)
+
+
+class Attack(Action[WarsState]):
+    """Attack a unit or building.
+
+    A standard action. The damage is d20 + attack - defense, and a target that can reach the
+    attacker counters at -5. A mage or a bomber can aim its blast at an empty square.
+    """
+
+    path = "attack"
+
+    target: Annotated[Spot, Aim("A piece, or its square")]
+    with_: Annotated[Trade | None, TRADE] = None
+    piece: Annotated[str | None, MINE] = None
+    full: Annotated[bool, Flag("Take the whole turn, for +1")] = False
+
+    def run(self, play: WarsPlay) -> None:
+        state = play.state
+        attacker = self._attacker(play)
+        if self.with_:
+            _trade(play, attacker, self.with_)
+        if self.full:
+            spend_turn(play, attacker, "A full attack")
+        else:
+            spend_standard(play, attacker)
+        play.require(not attacker.has("defending"), f"{attacker.name} is defending this round.")
+        target, aim = self._aim(play, attacker)
+        field, bonus = Field(state), (int(self.full), "full attack")
+        if target and not attacker.can("blast"):
+            area, first = None, strike(field, attacker, [target], "attacks", bonus)
+        else:
+            area = blast_area(field, aim)
+            inside = sorted(caught(field, attacker, area), key=lambda piece: piece is not target)
+            first = strike(field, attacker, inside, f"blasts {cell_name(aim)}", bonus)
+        # Only now, since a sneak attack is worked out from hiding.
+        play.reveal(attacker)
+        answer = counter(field, target, attacker) if target else []
+        _forecast(play, first, answer)
+        fight(play, [first, *answer], area)
+
+    def _attacker(self, play: WarsPlay) -> Unit:
+        state, field = play.state, Field(play.state)
+        aim = state.pieces[self.target.piece].at if self.target.piece else self.target.cell
+        attacker = ordered(
+            play,
+            self.piece,
+            lambda p: attacks(state, p),
+            fresh,
+            lambda p: p.at and aim and not out_of_range(field, p, aim),
+        )
+        if not attacks(state, attacker):
+            why = "only counters" if attacker.can("urban-warfare") else "has no attack"
+            raise Illegal(f"{attacker.name} cannot attack: a {attacker.kind} {why}.")
+        return attacker
+
+    def _aim(self, play: WarsPlay, attacker: Unit) -> tuple[Unit | None, Cell]:
+        field = Field(play.state, attacker.side)
+        if self.target.piece:
+            target: Unit | None = target_of(play, attacker, self.target.piece)
+        else:
+            there = field.at(self.target.cell) if self.target.cell else []
+            foes = [piece for piece in there if piece.side != attacker.side]
+            target = min(foes, key=lambda p: (not can_hit(attacker, p), p.building), default=None)
+        aim = target.square if target else self.target.cell
+        if aim is None or not (target or attacker.can("blast")):
+            raise Illegal("No foe is to be seen there. Only a blast can be aimed at bare ground.")
+        if target:
+            play.require(target.side != attacker.side, f"{target.name} is on your own side.")
+            play.require(
+                can_hit(attacker, target),
+                f"{target.name} is flying, out of {attacker.name}'s reach. Ranged units, anti-air "
+                "and flying attackers can hit it.",
+            )
+        problem = out_of_range(field, attacker, aim)
+        play.require(not problem, problem or "")
+        return target, aim
+
+
+def _forecast(play: WarsPlay, first: Strike, answer: list[Strike]) -> None:
+    """The chance is that of doing the first target any damage."""
+    forecast = play.forecast
+    for struck in (first, *answer):
+        rolls = [face + struck.attack.total for face in FACES]
+        for blow in struck.blows:
+            taken = [blow.damage(roll) - blow.shielded(roll) for roll in rolls]
+            falls = mean(damage >= blow.target.hp for damage in taken)
+            forecast.targets.append(
+                f"{blow.target.name}, {blow.defense.named('Defense')}: takes {mean(taken):.1f} on "
+                f"average, and falls {falls:.0%} of the time."
+            )
+    forecast.notes.append(f"Attack: {first.attack}.")
+    forecast.notes.append(f"Counter: {answer[0].attack}." if answer else "No counter.")
+    if first.blows:
+        damage, bonus = first.blows[0].damage, first.attack.total
+        forecast.chance = lambda: sum(damage(face + bonus) > 0 for face in FACES) / len(FACES)
+
+
+def _trade(play: WarsPlay, unit: Unit, trade: Trade) -> None:
+    feat = next(name for name, row in FEATS.items() if row.trade == trade)
+    play.require(unit.feat == feat, f"{unit.name} does not have the feat {feat}.")
+    unit.gain(trade)
+
+
+class TradeOff(Action[WarsState]):
+    """Use Combat Expertise or Reckless Attack until the unit's next turn.
+
+    It takes no action, but must come before the unit's standard action.
+    """
+
+    path = "wars trade"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        unit = ordered(play, self.piece, lambda p: p.training.trade, fresh)
+        trade = unit.training.trade
+        if not trade:
+            feats = listed((name for name, row in FEATS.items() if row.trade), "or")
+            raise Illegal(f"{unit.name} has nothing to trade: that takes the feat {feats}.")
+        if unit.has(trade):
+            raise Illegal(f"{unit.name} is already using {unit.feat}.")
+        play.require(fresh(unit), f"{unit.name} must choose that before its standard action.")
+        unit.gain(trade)
+        play.say(f"{unit.name} uses {unit.feat} until its next turn.")
+
+
+class Defend(Action[WarsState]):
+    """Dig in for +2 defense until the unit's next turn.
+
+    A standard action. The unit still counters, but takes no attacks of opportunity.
+    """
+
+    path = "wars defend"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        unit = ordered(play, self.piece, lambda p: not p.building, fresh)
+        play.require(not unit.building, f"{unit.name} is a building. Only a unit can defend.")
+        spend_standard(play, unit)
+        unit.gain("defending")
+        play.say(
+            f"{unit.name} defends.", against=defense_of(Field(play.state), unit).named("Defense")
+        )
+
+
+def still_open(state: WarsState, frame: Opportunity) -> bool:
+    mover = state.pieces[frame.other]
+    foes = threats(Field(state), mover, mover.at) if mover.at and not mover.out else []
+    return any(foe.name == frame.piece for foe in foes)
+
+
+def take_opportunity(play: WarsPlay, frame: Opportunity) -> None:
+    foe, mover = play.state.pieces[frame.piece], play.state.pieces[frame.other]
+    if frame.answer == "no":
+        play.say(f"{foe.name} lets {mover.name} go.", style="note")
+        return
+    foe.opportunities_taken += 1
+    field = Field(play.state)
+    first = strike(field, foe, [mover], "takes an attack of opportunity on")
+    play.reveal(foe)
+    fight(play, [first, *([] if foe.training.reflexes else counter(field, mover, foe))])

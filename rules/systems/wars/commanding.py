@@ -1,0 +1,126 @@
+"""Which piece or side an order is for, and what the order takes out of its turn."""
+
+from collections.abc import Callable
+
+from rules.core.play import Play
+from rules.geometry.cells import Cell, cell_name
+from rules.refusals import Ambiguous, Forbidden, Illegal
+from rules.systems.wars.field import Field
+from rules.systems.wars.sheet import ACTIONS, Unit
+from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.tables import KINDS, Ability
+from rules.words import listed
+
+WarsPlay = Play[WarsState]
+Test = Callable[[Unit], object]
+
+
+def ordered(play: WarsPlay, name: str | None, *suits: Test, aboard: bool = False) -> Unit:
+    """The named piece or, of those whose turn it is, the one left by each test in turn."""
+    if name is None:
+        scope = play.scope
+        pieces = [p for p in scope.known.pieces.values() if scope.controls(p)]
+        if pieces and not play.waived:
+            _require_turn(play, {piece.side for piece in pieces})
+        for test in (lambda p: p.side == play.state.side_to_act, *suits):
+            pieces = [piece for piece in pieces if test(piece)] or pieces
+        if len(pieces) > 1:
+            names = listed((piece.name for piece in pieces), "or")
+            raise Ambiguous(f"Say which piece, with `piece:` {names}.")
+        name = pieces[0].name if pieces else None
+    piece = play.controlled(name)
+    _require_turn(play, {piece.side})
+    if piece.aboard and not aboard:
+        raise Illegal(f"{piece.name} is aboard {piece.aboard}. `/wars unload` lands it.")
+    return piece
+
+
+def specialist(play: WarsPlay, name: str | None, ability: Ability, *suits: Test) -> Unit:
+    """As `ordered`, for a standard action that only some kinds have. It spends the action."""
+    kinds = listed((kind for kind, row in KINDS.items() if ability in row.abilities), "or")
+    needs = f"{ability.replace('-', ' ')}: that takes {kinds}."
+    scope = play.scope
+    mine = [piece for piece in scope.known.pieces.values() if scope.controls(piece)]
+    if name is None and mine and not any(piece.can(ability) for piece in mine):
+        raise Illegal(f"None of your pieces can {needs}")
+    piece = ordered(play, name, lambda p: p.can(ability), fresh, *suits)
+    play.require(piece.can(ability), f"{piece.name} cannot {needs}")
+    spend_standard(play, piece)
+    return piece
+
+
+def commanded_side(play: WarsPlay, named: str | None) -> str:
+    """The sender's side. A GM names one, or means the one whose turn it is."""
+    known = play.known
+    owned = {piece.side for piece in known.pieces.values() if piece.owner == play.seat.id}
+    mine = [side for side in known.rivals if side in owned]
+    if not mine and not play.seat.gm:
+        raise Forbidden("You play no side in this encounter. Take one with `/join`.")
+    if named and named not in mine and not play.seat.gm:
+        raise Forbidden(f"You play {listed(mine)}, not {named}.")
+    choices = [named] if named else mine or known.rivals
+    if known.side_to_act in choices:
+        return known.side_to_act
+    if not choices:
+        raise Illegal("There is no side yet. `/gm add` gives one its first piece.")
+    if len(choices) > 1:
+        raise Ambiguous(f"Say which side, with `side:` {listed(choices, 'or')}.")
+    return choices[0]
+
+
+def _require_turn(play: WarsPlay, sides: set[str]) -> None:
+    now = play.state.side_to_act
+    if all(map(is_neutral, sides)):
+        play.require(False, "Neutral pieces take no turns. `/gm set` can give one a side.")
+    play.require(now in sides, f"It is {now or 'nobody'}'s turn. `/queue` posts orders ahead.")
+
+
+def fresh(piece: Unit) -> bool:
+    """Whether it still has its standard action."""
+    return piece.actions > 0 and not piece.acted
+
+
+def spend_move(play: WarsPlay, piece: Unit) -> None:
+    play.require(piece.actions, f"{piece.name} has no action left until its side's next turn.")
+    piece.actions = max(0, piece.actions - 1)
+
+
+def spend_standard(play: WarsPlay, piece: Unit) -> None:
+    if piece.actions and not piece.building:
+        play.require(not piece.acted, f"{piece.name} has had its standard action. It can move.")
+    spend_move(play, piece)
+    piece.acted = True
+    if piece.building:
+        piece.actions = 0
+
+
+def spend_turn(play: WarsPlay, piece: Unit, doing: str) -> None:
+    if piece.actions:
+        used = f"{doing} takes a whole turn, and {piece.name} has already moved or acted."
+        play.require(piece.actions == ACTIONS, used)
+    spend_move(play, piece)
+    piece.actions, piece.acted = 0, True
+
+
+def target_of(play: WarsPlay, actor: Unit, name: str) -> Unit:
+    """A piece on the board that the actor's side knows of, even when the GM gives the order."""
+    target = play.state.pieces[name]
+    if target is actor:
+        raise Illegal(f"{actor.name} cannot do that to itself. Name another piece.")
+    if target.secret and target.side != actor.side:
+        raise Illegal(f"{actor.side} does not know of {name}. `/gm reveal` shows it to them.")
+    if target.aboard:
+        raise Illegal(f"{name} is aboard {target.aboard}, and out of reach.")
+    return target
+
+
+def require_beside(play: WarsPlay, piece: Unit, cell: Cell, what: str = "") -> None:
+    near = Field(play.state, piece.side).touches(piece.square, cell)
+    play.require(near, f"{what or cell_name(cell)} is not next to {piece.name}, and must be.")
+
+
+def near(play: WarsPlay, place: str | Cell | None) -> Test:
+    """A test for `ordered`: being on or next to a piece or a square."""
+    cell = play.state.pieces[place].at if isinstance(place, str) else place
+    steps = play.state.board.tiles.steps
+    return lambda p: p.name != place and p.at and cell and steps(p.at, cell) <= 1

@@ -1,0 +1,169 @@
+"""Spending funds: a starting army, new units and new buildings."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from rules.core.command import Action, Ruling
+from rules.core.kinds import MINE, Choice, Number, Suggestion
+from rules.core.places import Place
+from rules.core.roster import add_piece
+from rules.core.scope import Scope
+from rules.geometry.cells import Cell, cell_name
+from rules.refusals import Illegal, Unreadable
+from rules.systems.wars.commanding import (
+    WarsPlay,
+    commanded_side,
+    near,
+    require_beside,
+    specialist,
+)
+from rules.systems.wars.field import Field, distance
+from rules.systems.wars.naming import issue_name
+from rules.systems.wars.sheet import Unit
+from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.tables import BUILDINGS, FEATS, KINDS, MOST_FUNDS, UNITS
+
+
+def _priced(noun: str, kinds: Iterable[str]) -> Choice:
+    def prices(scope: Scope[WarsState]) -> list[Suggestion]:
+        return [(kind, f"costs {scope.known.figures.cost[kind]}") for kind in kinds]
+
+    return Choice(f"Which kind of {noun}", lambda _: kinds, noun, offers=prices)
+
+
+FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
+SIDE = Choice("Which side", lambda scope: scope.known.rivals, "side")
+
+
+class Create(Action[WarsState]):
+    """Have a headquarters or base make a unit, which acts from next round.
+
+    Each makes one a round, on its own square or one next to it.
+    """
+
+    path = "wars create"
+
+    kind: Annotated[str, _priced("unit", UNITS)]
+    at: Annotated[Cell | None, Place("Where it appears; by default the first free square")] = None
+    feat: Annotated[str | None, FEAT] = None
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        maker = specialist(play, self.piece, "create-unit", near(play, self.at))
+        unit = _draft(self.kind, maker.side, self.feat)
+        field = Field(play.state, maker.side)
+        around = [c for c in field.within(maker.square, 1) if field.touches(maker.square, c)]
+        unit.at = self.at or _first_free(field, unit, around, maker.square, f"by {maker.name}")
+        require_beside(play, maker, unit.at)
+        _raise(play, unit, f"{maker.name} creates", maker)
+
+
+class Build(Action[WarsState]):
+    """Have a construction unit put up a building on or next to its square. A standard action."""
+
+    path = "wars build"
+
+    kind: Annotated[str, _priced("building", BUILDINGS)]
+    at: Annotated[Cell, Place("Where it goes")]
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        builder = specialist(play, self.piece, "build", near(play, self.at))
+        require_beside(play, builder, self.at)
+        building = _draft(self.kind, builder.side, None)
+        building.at = self.at
+        _raise(play, building, f"{builder.name} builds", builder)
+
+
+class Buy(Action[WarsState]):
+    """Before the battle, buy a unit or building and place it in your territory.
+
+    A side with no territory can place anywhere, and its first headquarters is free.
+    """
+
+    path = "wars buy"
+    when = "setup"
+
+    kind: Annotated[str, _priced("unit or building", KINDS)]
+    at: Annotated[Cell | None, Place("Where it stands; by default near your headquarters")] = None
+    feat: Annotated[str | None, FEAT] = None
+    side: Annotated[str | None, SIDE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        side = commanded_side(play, self.side)
+        piece, field = _draft(self.kind, side, self.feat), Field(play.state, side)
+        territory = field.territory(side)
+        if self.at:
+            piece.at = self.at
+            outside = f"{cell_name(self.at)} is outside {side}'s territory, as the map outlines it."
+            play.require(self.at in territory or not territory, outside)
+        elif territory:
+            seats = (p for p in field.pieces() if p.side == side and p.can("territory"))
+            home = max(seats, key=lambda seat: (not seat.secret, seat.can("command"))).square
+            piece.at = _first_free(field, piece, territory, home, f"in {side}'s territory")
+        else:
+            raise Unreadable(f"{side} has no territory, so say where it stands, like `at:D4`.")
+        _raise(play, piece, f"{side} buys")
+
+
+def _draft(kind: str, side: str, feat: str | None) -> Unit:
+    piece = Unit(name=f"new {kind}", side=side, kind=kind, feat=feat)
+    if feat and piece.building:
+        raise Illegal("Only a unit takes a feat. Leave `feat:` out.")
+    return piece
+
+
+def _first_free(field: Field, piece: Unit, cells: Iterable[Cell], home: Cell, where: str) -> Cell:
+    free = [cell for cell in cells if not field.no_room(piece, cell)]
+    if not free:
+        ground = "aquatic square" if piece.can("naval") else "square that it can stand on"
+        raise Illegal(f"There is no room for {piece.kind} {where}: it needs a free {ground}.")
+    return min(free, key=lambda cell: (distance(home, cell), cell))
+
+
+def _price(state: WarsState, piece: Unit) -> int:
+    seated = any(p.can("command") and not p.secret for p in state.forces(piece.side))
+    is_free = piece.can("command") and state.phase == "setup" and not seated
+    return 0 if is_free else state.figures.cost[piece.kind]
+
+
+def _raise(play: WarsPlay, piece: Unit, deed: str, maker: Unit | None = None) -> None:
+    """Pays for a drafted piece, names it and puts it on the board, all in public."""
+    state, side, where = play.state, piece.side, cell_name(piece.square)
+    if is_neutral(side):
+        raise Illegal("Neutral pieces have no funds. `/gm add` brings in a piece for nothing.")
+    field = Field(state, side)
+    price, funds = _price(state, piece), state.funds_of(side)
+    play.require(price <= funds, f"{side} has {funds} in funds, and {piece.kind} costs {price}.")
+    if problem := field.no_room(piece, piece.square):
+        raise Illegal(f"There is no room for {piece.kind}: {problem}.")
+    if piece.building and field.terrain(piece.square).sailable:
+        raise Illegal(f"{where} is aquatic. Build on land or on a river.")
+    if maker:
+        play.reveal(maker)
+    if lurker := Field(state).lurker(side, piece.square):
+        play.reveal(lurker, f"{side} finds it in the way, and pays nothing")
+        return
+    piece.name = issue_name(play, piece.kind)
+    state.set_funds(side, funds - price)
+    left = f"{state.funds_of(side)} left"
+    play.forecast.notes.append(f"It costs {price}, with {left}.")
+    trained = f", {piece.feat}" if piece.feat else ""
+    play.announce(
+        f"{deed} {piece.name} ({piece.kind}{trained}) at {where} for {price}: {left}.", "action"
+    )
+    add_piece(play, piece)
+    piece.actions = 0
+
+
+class Funds(Ruling[WarsState]):
+    """Set a side's funds."""
+
+    path = "wars funds"
+
+    side: Annotated[str, SIDE]
+    amount: Annotated[int, Number("What it has from now on", 0, MOST_FUNDS)]
+
+    def run(self, play: WarsPlay) -> None:
+        play.state.set_funds(self.side, self.amount)
+        play.announce(f"{self.side} now has {self.amount} in funds.", "ruling")

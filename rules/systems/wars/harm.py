@@ -1,0 +1,79 @@
+"""Losing and regaining hit points, and losing the war."""
+
+from collections.abc import Iterable
+
+from rules.core.roster import enlist, remove_piece
+from rules.core.view import NEUTRAL
+from rules.systems.wars.commanding import WarsPlay
+from rules.systems.wars.field import Field
+from rules.systems.wars.sheet import Unit
+from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.tables import POWERS
+
+FULL_CHARGE = max(power.charge for power in POWERS.values())
+
+
+def shield_of(field: Field, target: Unit) -> Unit | None:
+    """A secret unit gets none, since the escort's loss would give it away."""
+    return None if target.building or target.secret else field.helper(target, "shield-other")
+
+
+def wound(state: WarsState, target: Unit, damage: int, by: str) -> None:
+    damage = min(damage, target.hp)
+    target.hp -= damage
+    if state.options.officers and not target.secret:
+        for side in state.rivals:
+            if side in (by, target.side):
+                state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + damage)
+
+
+def may_heal(field: Field, unit: Unit) -> bool:
+    if not unit.can("difficult-repair"):
+        return True
+    near = field.friends_within(unit.side, unit.square, field.state.figures.repair_reach)
+    return any(piece.can("city") for piece in near)
+
+
+def mend(unit: Unit, amount: int) -> int:
+    """Returns the hit points really gained."""
+    gained = min(amount, unit.max_hp - unit.hp)
+    unit.hp += gained
+    return gained
+
+
+def hand_over(state: WarsState, piece: Unit) -> None:
+    """Gives a piece that has changed sides to whoever plays its new one."""
+    enlist(state, piece)
+    fellows = [other for other in state.forces(piece.side) if other is not piece]
+    piece.owner = next((other.owner for other in fellows if other.owner), None)
+    piece.claimable = any(other.claimable for other in fellows)
+
+
+def judge(play: WarsPlay, bereft: Iterable[str]) -> None:
+    """Puts out those of these sides that have just lost their last headquarters."""
+    state = play.state
+    losers = []
+    for side in dict.fromkeys(bereft):
+        seats = [piece for piece in state.forces(side) if piece.can("command")]
+        if not seats and not is_neutral(side):
+            losers.append(side)
+            play.announce(f"{side} has lost its last headquarters, and the war.", "result")
+        elif seats and all(seat.secret for seat in seats):
+            play.reveal(seats[0], f"{side} fights on from there")
+    standing = [side for side in state.rivals if side not in losers and state.forces(side)]
+    if losers and len(standing) < 2:
+        play.finish(f"Victory: {standing[0]}" if standing else "Nobody is left standing")
+        return
+    for side in losers:
+        _disband(play, side)
+
+
+def _disband(play: WarsPlay, side: str) -> None:
+    play.announce(f"{side}'s units disband, and its buildings turn neutral.", "result")
+    for piece in play.state.forces(side):
+        if piece.building:
+            piece.side = NEUTRAL
+            piece.lose("conquered")
+            hand_over(play.state, piece)
+        elif not piece.aboard:
+            remove_piece(play, piece)

@@ -1,0 +1,75 @@
+"""Going hidden, being found, and what rivals are not shown."""
+
+from typing import Annotated
+
+from rules.core.command import Action
+from rules.core.kinds import MINE
+from rules.core.seats import Viewer
+from rules.refusals import Illegal
+from rules.systems.wars.commanding import WarsPlay, specialist
+from rules.systems.wars.field import RADAR_RANGE, Field
+from rules.systems.wars.sheet import ACTIONS, Unit
+from rules.systems.wars.state import March, WarsState
+
+
+class Hide(Action[WarsState]):
+    """Hide a stealth unit or a submarine from the other sides.
+
+    A standard action. `/map private:true` still shows it to you.
+    """
+
+    path = "wars hide"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        unit = specialist(play, self.piece, "hide", lambda p: not p.hidden)
+        if unit.hidden:
+            raise Illegal(f"{unit.name} is already hidden.")
+        if radar := Field(play.state).radar_over(unit):
+            raise Illegal(
+                f"{radar.name} would find {unit.name} at once. Move more than {RADAR_RANGE} "
+                "squares from that radar first."
+            )
+        play.say(f"{unit.name} hides.")
+        unit.hidden = True
+
+
+def sweep(play: WarsPlay, field: Field, unit: Unit) -> bool:
+    """Reveals a hidden unit that is under a foe's radar, and says whether it did."""
+    radar = field.radar_over(unit) if unit.hidden and unit.at and not unit.building else None
+    if radar:
+        play.reveal(unit, f"{radar.name} picks it up")
+    return radar is not None
+
+
+def run_into(play: WarsPlay, piece: Unit, lurker: Unit) -> None:
+    play.reveal(piece)
+    play.reveal(lurker, f"{piece.name} runs into it")
+
+
+def conceal(known: WarsState, viewer: Viewer) -> None:
+    pieces = {
+        name: piece if piece.side in viewer.sides else _as_rivals_see(piece)
+        for name, piece in known.pieces.items()
+        if piece.aboard is None or piece.aboard in known.pieces
+    }
+    known.pieces = pieces
+    known.active = [name for name in known.active if name in pieces]
+    known.trails = [trail for trail in known.trails if trail.piece in pieces]
+    known.frames = [
+        _seen_part(frame, known) if isinstance(frame, March) else frame for frame in known.frames
+    ]
+
+
+def _as_rivals_see(piece: Unit) -> Unit:
+    if not piece.acted_unseen:
+        return piece
+    actions = min(ACTIONS, piece.actions + 1)
+    return piece.model_copy(update={"actions": actions, "acted": False, "acted_unseen": False})
+
+
+def _seen_part(frame: March, known: WarsState) -> March:
+    provoked = [name for name in frame.provoked if name in known.pieces]
+    walked = frame.walked[frame.seen_from :]
+    return frame.model_copy(update={"provoked": provoked, "walked": walked, "seen_from": 0})

@@ -1,0 +1,164 @@
+"""The wars system, as the core sees it."""
+
+from collections.abc import Iterable, Sequence
+
+from pydantic import JsonValue
+
+from rules.core.command import Offer
+from rules.core.roster import check_room
+from rules.core.seats import Viewer
+from rules.core.system import Reaction, System
+from rules.core.view import Overlay, Token, Zone
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell
+from rules.refusals import Illegal
+from rules.systems.wars import abilities, attacking, display, economy, hiding, transport, turns
+from rules.systems.wars.cards import CONDITIONS, cards
+from rules.systems.wars.commanding import WarsPlay
+from rules.systems.wars.field import Field, distance, may_share
+from rules.systems.wars.harm import hand_over
+from rules.systems.wars.moving import Move, march
+from rules.systems.wars.offers import offers
+from rules.systems.wars.officers import UsePower
+from rules.systems.wars.sheet import Unit, WarsOptions
+from rules.systems.wars.state import AnyFrame, March, WarsState
+from rules.systems.wars.tables import HOUSE_FIGURES, TERRAIN
+from rules.words import counted
+
+
+class Wars(System[WarsState, Unit]):
+    id = "wars"
+    summary = "Advanced Wars: rival sides with units, buildings and funds"
+    state_type = WarsState
+    piece_type = Unit
+    options_type = WarsOptions
+    actions = (
+        Move,
+        attacking.Attack,
+        attacking.Defend,
+        attacking.TradeOff,
+        abilities.Capture,
+        abilities.Combine,
+        abilities.Heal,
+        abilities.Alter,
+        hiding.Hide,
+        transport.Load,
+        transport.Unload,
+        economy.Create,
+        economy.Build,
+        economy.Buy,
+        economy.Funds,
+        UsePower,
+    )
+    terrain = {name: row.help for name, row in TERRAIN.items()}
+    ground = "plains"
+    reactions = {
+        "opportunity": Reaction("A free attack on a foe who leaves the next square"),
+        "ambush": Reaction("The same by a hidden unit, which gives it away", "never", spends=True),
+    }
+    conditions = (*CONDITIONS, "defending")
+    bonus_stats = ("attack", "defense", "speed")
+    rivals = True
+    scenario_keys = ("funds", "figures")
+
+    def begin(self, play: WarsPlay) -> None:
+        turns.begin(play)
+
+    def end(self, play: WarsPlay, pieces: Sequence[Unit]) -> None:
+        turns.pass_on(play)
+
+    def give_turn(self, play: WarsPlay, piece: Unit) -> None:
+        turns.give_turn(play, piece)
+
+    def resume(self, play: WarsPlay, frame: AnyFrame) -> None:
+        if isinstance(frame, March):
+            march(play, frame)
+        else:
+            attacking.take_opportunity(play, frame)
+
+    def settle(self, play: WarsPlay) -> None:
+        turns.settle(play)
+
+    def lapsed(self, state: WarsState, frame: AnyFrame) -> bool:
+        if isinstance(frame, March):
+            return state.pieces[frame.piece].out or state.pieces[frame.piece].building
+        return not attacking.still_open(state, frame)
+
+    def may_share(self, state: WarsState, piece: Unit, other: Unit) -> bool:
+        return may_share(piece, other)
+
+    def objection(self, known: WarsState, piece: Unit) -> str | None:
+        # Most pieces stand on open ground, which needs no index of the board.
+        if not piece.can("naval") and piece.at not in known.board.terrain:
+            return None
+        problem = Field(known).bad_ground(piece, piece.square)
+        return problem and f"{piece.name} cannot stand there: {problem}."
+
+    def added(self, play: WarsPlay, piece: Unit) -> None:
+        forces = play.state.forces(piece.side)
+        owner = piece.owner or next((fellow.owner for fellow in forces if fellow.owner), None)
+        for fellow in forces:
+            fellow.owner = fellow.owner or owner
+        if piece.side == play.state.side_to_act:
+            turns.refresh(piece)
+        turns.muster(play.state)
+
+    def changed(self, play: WarsPlay, piece: Unit, field: str) -> None:
+        state = play.state
+        if field == "at":
+            piece.aboard = None
+        elif field == "kind":
+            if piece.aboard and not transport.portable(piece):
+                raise Illegal(f"{piece.name} is aboard {piece.aboard}. Use `/gm place` first.")
+            check_room(play, piece)
+        elif field == "side":
+            hand_over(state, piece)
+            turns.muster(state)
+        elif field == "initiative":
+            turns.reorder(state, piece.side)
+        elif field == "hp":
+            piece.besieged = piece.besieged and piece.hp < piece.max_hp
+        elif field == "conditions":
+            piece.hidden = piece.hidden or piece.has("hidden")
+            piece.hp = 0 if piece.has("defeated") else piece.hp
+            piece.lose("hidden")
+            piece.lose("defeated")
+
+    def removed(self, play: WarsPlay, piece: Unit) -> None:
+        transport.lose_cargo(play, piece)
+
+    def conceal(self, known: WarsState, viewer: Viewer) -> None:
+        hiding.conceal(known, viewer)
+
+    def token(self, known: WarsState, piece: Unit, plain: Token) -> Token:
+        return display.token(known, piece, plain)
+
+    def overlay(self, known: WarsState) -> Overlay:
+        return display.overlay(known)
+
+    def offers(self, known: WarsState, piece: Unit) -> Iterable[Offer]:
+        return offers(known, piece)
+
+    def movement(self, known: WarsState, piece: Unit) -> Sequence[Zone]:
+        return display.movement(known, piece)
+
+    def measure(
+        self, known: WarsState, start: Cell | Unit, end: Cell | Unit
+    ) -> tuple[str, dict[str, JsonValue]]:
+        squares = distance(_square(known, start), _square(known, end))
+        return counted(squares, "square"), {"squares": squares, "feet": squares * self.cell_feet}
+
+    def status(self, known: WarsState, piece: Unit) -> list[str]:
+        return display.status(known, piece)
+
+    def cards(self, known: WarsState | None) -> dict[str, str]:
+        return cards(known.figures if known else HOUSE_FIGURES)
+
+    def scale(self, board: Board) -> str:
+        return "1 round = 1 day"
+
+
+def _square(known: WarsState, place: Cell | Unit) -> Cell:
+    if isinstance(place, Unit):
+        return known.pieces[place.aboard or place.name].square
+    return place

@@ -1,0 +1,142 @@
+"""The TOML tables in `data/`, read once and checked."""
+
+import tomllib
+from importlib.resources import files
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, model_validator
+
+from rules.core.pieces import Bonus, Count
+from rules.model import Frozen
+
+T = TypeVar("T", bound=Frozen)
+Trade = Literal["expertise", "reckless"]
+Ability = Literal[
+    "alter-terrain", "altitude", "anti-air", "armor-piercing", "blast", "blockade", "bomber",
+    "build", "bulky", "capture", "city", "command", "create-unit", "defender", "difficult-repair",
+    "flanking", "flying", "gun-platform", "heal", "hide", "ignore-terrain", "naval", "radar",
+    "ranged", "regen", "road", "self-destruct", "shield-other", "sneak-attack", "support",
+    "territory", "transport", "unrelenting", "urban-warfare",
+]  # fmt: skip
+
+
+class Profile(Frozen):
+    """A kind of unit or building. A melee range starts at 0, for a flyer over a building."""
+
+    tag: str
+    attack: int | None = None
+    defense: int
+    speed: int = 0
+    hp: int
+    range: tuple[int, int] = (0, 1)
+    holds: int = 0
+    repairs: int = 0
+    abilities: tuple[Ability, ...] = ()
+
+
+class Terrain(Frozen):
+    help: str
+    cost: int = 1
+    bulky_cost: int = 1
+    sailable: bool = False
+    fatigue: int = 2
+    cover: int = 0
+    height: int = 0
+
+
+class Feat(Frozen):
+    help: str = ""
+    attack: int = 0
+    defense: int = 0
+    speed: int = 0
+    hp: int = 0
+    capture: int = 0
+    regen: int = 0
+    counter: int = -5
+    reflexes: bool = False
+    tireless: bool = False
+    trade: Trade | None = None
+
+
+class Weather(Frozen):
+    help: str
+    faces: tuple[int, ...]
+    slows: frozenset[str] = frozenset()
+    sight: int | None = None
+
+
+class Power(Frozen):
+    help: str
+    charge: int
+    attack: int = 0
+    defense: int = 0
+    speed: int = 0
+    heal: int = 0
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+def _table(name: str, row: type[T]) -> dict[str, T]:
+    return {key: row.model_validate(values) for key, values in _read(name).items()}
+
+
+KINDS = _table("kinds", Profile)
+UNITS = tuple(kind for kind, profile in KINDS.items() if profile.speed)
+BUILDINGS = tuple(kind for kind in KINDS if kind not in UNITS)
+TERRAIN = _table("terrain", Terrain)
+FEATS = _table("feats", Feat)
+WEATHER = _table("weather", Weather)
+POWERS = _table("powers", Power)
+HOUSE = _read("figures")
+NO_FEAT = Feat()
+PLAINS = TERRAIN["plains"]
+
+# As literals, the core checks, suggests and spells them.
+if TYPE_CHECKING:
+    KindName = str
+    FeatName = str
+else:
+    KindName = Literal[tuple(KINDS)]
+    FeatName = Literal[tuple(FEATS)]
+
+MOST_FUNDS = 1_000_000
+Money = Annotated[int, Field(ge=0, le=MOST_FUNDS)]
+Squares = Annotated[int, Field(ge=0, le=12)]
+
+
+class Figures(Frozen):
+    """The house figures, with whatever a scenario gives laid over them."""
+
+    starting_funds: Money
+    territory: Squares
+    repair_reach: Squares
+    blast: Squares
+    heal: Count
+    trade: Count
+    reflexes: Count
+    attack: dict[KindName, Bonus]
+    range: dict[KindName, tuple[Squares, Squares]]
+    income: dict[KindName, Money]
+    cost: dict[KindName, Money]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_house(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        merged = HOUSE | given
+        for name, value in given.items():
+            if isinstance(value, dict) and isinstance(HOUSE.get(name), dict):
+                merged[name] = HOUSE[name] | value
+        return merged
+
+    def attack_of(self, kind: str) -> int | None:
+        return self.attack.get(kind, KINDS[kind].attack)
+
+    def range_of(self, kind: str) -> tuple[int, int]:
+        return self.range.get(kind, KINDS[kind].range)
+
+
+HOUSE_FIGURES = Figures.model_validate({})

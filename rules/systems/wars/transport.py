@@ -1,0 +1,97 @@
+"""Getting on and off transports."""
+
+from typing import Annotated
+
+from rules.core.command import Action
+from rules.core.kinds import MINE, PieceName
+from rules.core.places import Place
+from rules.core.roster import remove_piece
+from rules.geometry.cells import Cell, cell_name
+from rules.refusals import Illegal
+from rules.systems.wars.commanding import (
+    WarsPlay,
+    near,
+    ordered,
+    require_beside,
+    spend_move,
+    target_of,
+)
+from rules.systems.wars.field import Field
+from rules.systems.wars.hiding import run_into
+from rules.systems.wars.sheet import Unit
+from rules.systems.wars.state import WarsState
+from rules.words import listed
+
+
+def portable(piece: Unit) -> bool:
+    return not piece.building and not piece.can("bulky")
+
+
+class Load(Action[WarsState]):
+    """Put a unit aboard the transport next to it. It is the passenger's move action."""
+
+    path = "wars load"
+
+    transport: Annotated[str, PieceName("A troop transport or carrier ship", which="ally")]
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        state = play.state
+        unit = ordered(play, self.piece, near(play, self.transport), portable, lambda p: p.actions)
+        transport = target_of(play, unit, self.transport)
+        if not transport.can("transport") or transport.side != unit.side:
+            raise Illegal(f"{transport.name} is not one of {unit.side}'s transports.")
+        if not portable(unit) or state.cargo(unit):
+            raise Illegal(f"{unit.name} ({unit.kind}) is too bulky for a transport.")
+        spend_move(play, unit)
+        require_beside(play, unit, transport.square, transport.name)
+        cargo = [passenger.name for passenger in state.cargo(transport)]
+        play.require(
+            len(cargo) < transport.profile.holds,
+            f"{transport.name} is full, with {listed(cargo)} aboard. Unload one first.",
+        )
+        unit.at, unit.aboard, unit.moved = None, transport.name, True
+        state.trails = [trail for trail in state.trails if trail.piece != unit.name]
+        play.say(f"{unit.name} boards {transport.name}.", unit, transport)
+
+
+class Unload(Action[WarsState]):
+    """Land a passenger next to its transport. It is the passenger's move action."""
+
+    path = "wars unload"
+
+    to: Annotated[Cell, Place("A square next to the transport")]
+    piece: Annotated[str | None, MINE] = None
+
+    def run(self, play: WarsPlay) -> None:
+        state, alongside = play.state, near(play, self.to)
+        unit = ordered(
+            play,
+            self.piece,
+            lambda p: p.aboard,
+            lambda p: p.aboard and alongside(state.pieces[p.aboard]),
+            lambda p: p.actions,
+            aboard=True,
+        )
+        if not unit.aboard:
+            raise Illegal(f"{unit.name} is not aboard a transport. `/wars load` puts it on one.")
+        transport = state.pieces[unit.aboard]
+        spend_move(play, unit)
+        require_beside(play, transport, self.to)
+        if problem := Field(state, unit.side).no_room(unit, self.to):
+            raise Illegal(f"{unit.name} cannot land there: {problem}.")
+        if lurker := Field(state).lurker(unit.side, self.to):
+            play.reveal(transport)
+            run_into(play, unit, lurker)
+            play.say(f"{unit.name} stays aboard {transport.name}.", style="result")
+            return
+        unit.at, unit.aboard, unit.moved = self.to, None, True
+        source = "" if transport.secret else f" from {transport.name}"
+        play.say(f"{unit.name} lands at {cell_name(self.to)}{source}.")
+
+
+def lose_cargo(play: WarsPlay, transport: Unit) -> None:
+    for passenger in play.state.cargo(transport):
+        lost = f"{passenger.name} is lost with {transport.name}."
+        play.say(lost, passenger, transport, style="result")
+        remove_piece(play, passenger)
