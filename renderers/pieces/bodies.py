@@ -11,7 +11,7 @@ from renderers.board.frame import Frame
 from renderers.board.lattice import Lattice, Step, rounded
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, ghosted, shadowed, side_by_side, stamp, stamp_inside
-from renderers.paint.text import fitted, text, wrapped
+from renderers.paint.text import fitted, text, text_width, wrapped
 from renderers.paint.theme import GOLD, WHITE, faded, mix
 from renderers.pieces.figures import body_colour
 from renderers.pieces.look import Look
@@ -106,8 +106,10 @@ def _plate(name: str, caption: str, look: Look, room: Step) -> Image.Image:
     width = max(room[0] - look.cell * 0.75, size * 3.6)
     lines = [fitted(name, size, width, WHITE)]
     if caption:
-        parts = wrapped(caption, small, width, 3 if room[1] > look.cell * 2 else 2)
-        lines += [text(part.strip(" ·"), small, WHITE, bold=False) for part in parts]
+        whole = text_width(caption, small, False) <= width
+        for clause in [caption] if whole else caption.split(" · "):
+            parts = wrapped(clause, small, width, 2)
+            lines += [text(part, small, WHITE, bold=False) for part in parts]
     if health := look.health:
         share = health.left / max(health.full, 1)
         gauge = [bar(share, round(min(width * 0.55, size * 4)), size // 2, WHITE, (14, 14, 22))]

@@ -82,6 +82,7 @@ def _let_through(play: BattlePlay, frame: Marching, army: Army, met: Sequence[Ar
             play.reveal(other, "an army runs into it")
             return False
         if other.name not in frame.passed and is_open(other):
+            play.reveal(army, "it runs into an army")
             bonus, dc = morale.morale_of(other), TACTICS["pass-through"].dc
             told = "opens its ranks", "fails to open its ranks"
             if not morale.check(play, other, bonus, dc, *told):
@@ -111,11 +112,13 @@ def _halt(play: BattlePlay, frame: Marching, army: Army) -> None:
     where = f"{'and is stopped at' if stopped else 'to'} {cell_name(army.corner)}"
     play.say(f"{army.name} {frame.verb} {feet} ft{whom} {where}.", army, *targets)
     trail = accumulate((s.step for s in reversed(walked)), minus, initial=_rear(army, walked))
-    play.trace(army, list(trail)[::-1], f"{feet} ft", "stopped" if stopped else "moved")
+    # A long arrow stops just short of the army, and leaves its name clear.
+    cells = list(trail)[len(walked) > 1 :][::-1]
+    play.trace(army, cells, f"{feet} ft", "stopped" if stopped else "moved")
 
 
 def _rear(army: Army, walked: Sequence[Stride]) -> Cell:
-    """The middle of its trailing edge, where an arrow can end without covering its name."""
+    """The middle of its trailing edge."""
     first, last = bounds(army.cells)
     step = walked[-1].step if walked else HERE
     x = (first.x + last.x) // 2 if not step.x else first.x if step.x > 0 else last.x
@@ -139,6 +142,6 @@ def flee(play: BattlePlay, frame: Fleeing) -> None:
     if not strides:
         play.say(f"{army.name} can get no nearer to its camp.", army)
         return
-    # Each soldier turns where he stands, so this needs no room.
+    # The soldiers turn where they stand, so this needs no room.
     army.facing = max(AHEAD, key=lambda facing: advance(way[-1], facing))
     set_off(play, army, strides, "flees" if routing else "retreats")

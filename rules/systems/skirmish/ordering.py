@@ -107,7 +107,7 @@ class GiveOrder(Action[Battle]):
         order = self._order(play)
         play.require(
             not leader.conduct.gave_order,
-            f"{leader.name}'s commander has given this round's one order.",
+            f"The commander of {leader.name} has given this round's one order.",
         )
         frames = [
             Obeying(
@@ -123,7 +123,7 @@ class GiveOrder(Action[Battle]):
         what = title(order.tactic)
         if order.form and order.tactic != "set-spikes":
             what += f" ({order.form})"
-        play.say(f"{leader.name}'s commander orders {what}.", leader)
+        play.say(f"{commander.name} of {leader.name} orders {what}.", leader)
         for frame in frames if order.tactic == "other-action" and not self.dc else ():
             frame.question = play.ask(
                 play.state.pieces[frame.piece],

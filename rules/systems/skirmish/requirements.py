@@ -7,6 +7,7 @@ from rules.refusals import Illegal
 from rules.systems.skirmish.attacking import require_reach
 from rules.systems.skirmish.field import Field, contact
 from rules.systems.skirmish.forming import loosen, plan_formation
+from rules.systems.skirmish.marching import forecast_move
 from rules.systems.skirmish.moving import foe_named, plan_march
 from rules.systems.skirmish.routes import Router, is_open
 from rules.systems.skirmish.shapes import minus
@@ -65,7 +66,7 @@ def knows(army: Army, commander: Commander, order: Order) -> bool:
 
 
 def checked(play: BattlePlay, army: Army, commander: Commander, order: Order) -> Order:
-    """Refuses with what is missing. It changes nothing."""
+    """Refuses with what is missing. It leaves the state as it is."""
     refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
     if order.tactic == "rally":
         play.require(army.has("routing"), f"{refused} is not routing.")
@@ -112,7 +113,8 @@ def _charge(play: BattlePlay, army: Army, order: Order) -> Order:
     if order.tactic == "overwhelming-onslaught":
         defenses = listed(map(title, DEFENSES), "or")
         play.require(foe.tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}.")
-    charge_run(_as_it_would_march(play, army, order), order)
+    router = _as_it_would_march(play, army, order)
+    forecast_move(play, router, charge_run(router, order))
     return order
 
 
@@ -121,7 +123,8 @@ def _move(play: BattlePlay, army: Army, order: Order) -> Order:
         in_open = is_open(play.state.pieces[name])
         play.require(in_open, f"Pass Through cannot be ordered: {name} is not in open formation.")
     if order.at:
-        plan_march(play, _as_it_would_march(play, army, order), Spot(cell=order.at))
+        router = _as_it_would_march(play, army, order)
+        forecast_move(play, router, plan_march(play, router, Spot(cell=order.at)).strides)
     return order
 
 

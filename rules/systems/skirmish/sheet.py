@@ -60,7 +60,7 @@ Feet = Annotated[int, Field(ge=0, le=2000)]
 
 
 class Commander(Model):
-    name: Name = "Commander"
+    name: Name = "The commander"
     charisma: Bonus = 0
     soldier_ranks: Score = 0
     command_range: Feet = 60

@@ -73,6 +73,8 @@ def plan_work(play: BattlePlay, army: Army, order: Order) -> Order:
 def do_work(play: BattlePlay, army: Army, order: Order) -> None:
     state, where = play.state, listed(map(cell_name, order.cells))
     army.spend_standard()
+    if order.form != "hidden-traps":
+        play.reveal(army, "it works in the open")
     if order.form == "remove":
         known = snares_known_to(state, army)
         state.snares = [s for s in state.snares if s.cell not in order.cells or s not in known]

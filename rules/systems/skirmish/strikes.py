@@ -7,7 +7,7 @@ from rules.systems.skirmish.field import Field, contact, squares_in_range
 from rules.systems.skirmish.morale import chance_to_meet, with_conditions
 from rules.systems.skirmish.sheet import Aim, Army, Contact, Phase, Weapon, average
 from rules.systems.skirmish.state import BattlePlay
-from rules.systems.skirmish.tactics import MANEUVERS, TACTICS
+from rules.systems.skirmish.tactics import TACTICS
 from rules.words import counted
 
 FACE_BONUS = {"front": 0, "flank": 2, "back": 4}
@@ -44,8 +44,8 @@ class Strike:
 
     @property
     def maneuver(self) -> str | None:
-        form = self.army.order.form
-        return form if self.weapon == "melee" and form in MANEUVERS else None
+        ordered = self.weapon == "melee" and self.army.tactic == "combat-maneuver"
+        return self.army.order.form or None if ordered else None
 
     @property
     def adv(self) -> float:

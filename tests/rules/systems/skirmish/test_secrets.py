@@ -1,0 +1,65 @@
+from rules.core.seats import PUBLIC, Viewer
+from rules.refusals import Refusal
+from tests.rules.systems.skirmish.armies import PASS, battle, blue, end_round, red, rolls, soldiers
+
+ALICE = Viewer("alice", frozenset({"blue"}))
+
+
+def ambush(at, **fields):
+    return red("Ambush", at, hidden=True, **fields)
+
+
+def seen(game, line):
+    try:
+        game.do(line)
+        told = game.told(ALICE)
+    except Refusal as refusal:
+        told = str(refusal)
+    return told, game.view(ALICE), game.view(PUBLIC)
+
+
+def test_a_hidden_army_leaves_no_trace():
+    armies = blue(at="H14", ranged=2, range=200, morale=20), red(at="H2")
+    plain = battle(*armies)
+    # First to act, and between the archers and their target.
+    haunted = battle(*armies, ambush("H7", facing="e", initiative=0))
+    lines = ["attack Ambush", "move H7", "order open", "move 10n", "attack Red", "end"]
+    for line in [*(f"@alice {line}" for line in lines), "end Red", "@alice order retreat"]:
+        assert seen(plain, line) == seen(haunted, line), line
+
+
+def test_marching_into_a_hidden_army_reveals_it_and_stops():
+    game = battle(blue(at="H14"), red(at="A1"), ambush("H9"))
+    assert "Ambush is revealed" in game.do("@alice move H10")
+    assert game["Blue"].at == "H12"
+
+
+def test_forming_onto_a_hidden_army_is_no_free_refusal():
+    game = battle(blue(), red(at="A1"), ambush("K10"))
+    assert "Ambush is revealed" in game.do("@alice order open", PASS)
+    assert game["Blue"].stats["formation"] == "closed"
+
+
+def test_a_hidden_army_strikes_without_being_asked():
+    game = battle(blue(), red(at="A1"), ambush("H7"))
+    game.do("orders ask Ambush")
+    assert game.preview("@alice move 10s").provokes == []
+    assert "Ambush is revealed" in game.do("@alice move 10s", *rolls(0))
+
+
+def test_a_hidden_armys_attack_reveals_it_and_is_rolled_last():
+    game = battle(blue(), red(), ambush("K10", facing="w", initiative=0))
+    game.do("attack Red")
+    game.do("end")
+    assert game.do("attack Blue piece:Ambush") == ""
+    assert "Ambush is revealed" in end_round(game, *rolls(0), *rolls(4))
+    assert (soldiers(game, "Red"), soldiers(game, "Blue")) == (36, 33)
+
+
+def test_a_target_that_is_hidden_or_removed_is_forgotten():
+    game = battle(blue(), red(), red("Other", "A1"))
+    game.do("attack Red")
+    game.do("gm hide Red")
+    assert "Red" not in repr(game.view(ALICE))
+    game.do("gm remove Red")
+    assert "strikes" not in end_round(game)
