@@ -17,9 +17,9 @@ def bundled(name, **more):
     return Game.from_toml(text, **more)
 
 
-def test_the_ford_is_fought_to_a_rout():
-    game = bundled("ford", begin=False)
-    game.play("ford")
+def test_a_bundled_battle_is_fought_to_a_rout():
+    game = bundled("pike-and-horse", begin=False)
+    game.play("pike-and-horse")
     assert game.state.outcome == "Victory: crown"
 
 
@@ -52,7 +52,7 @@ def meddling(chance, game):
 
 def play_out(seed, commands):
     chance = random.Random(seed)
-    game = bundled(("ford", "barrow")[seed % 2], seed=str(seed))
+    game = bundled(("pike-and-horse", "barrow")[seed % 2], seed=str(seed))
     everything = [*TACTICS, *MANEUVERS, "hedgehog", "scatter", "shaped", "other-action:dig"]
     for army in game.state.pieces.values():
         army.cr, army.tactics, army.morale = 99, list(everything), 8
