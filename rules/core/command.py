@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Self, 
 from pydantic import BaseModel, ConfigDict
 
 from rules.core.kinds import AnyScope, Kind
+from rules.core.seats import Seat
 from rules.core.state import AnyState
 from rules.core.tokens import quote
 from rules.model import Frozen
@@ -83,9 +84,13 @@ class Command(BaseModel):
         return " ".join([f"/{cls.path}", *options])
 
     @classmethod
-    def read(cls, call: Call, scope: AnyScope) -> Self:
-        if cls.gm_only and not scope.seat.gm:
+    def check_sender(cls, seat: Seat) -> None:
+        if cls.gm_only and not seat.gm:
             raise Forbidden(f"Only this encounter's GM can use `/{cls.path}`. Ask them for it.")
+
+    @classmethod
+    def read(cls, call: Call, scope: AnyScope) -> Self:
+        cls.check_sender(scope.seat)
         typed = {name: text.strip() for name, text in call.options.items() if text.strip()}
         if unknown := typed.keys() - {parameter.name for parameter in cls.parameters()}:
             raise Unreadable(f"There is no option {listed(sorted(unknown))} in `{cls.usage()}`.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.core.command import Action, Call
 from rules.core.dice import Dice, ImpossibleFace, NoDice, RollNeeded
+from rules.core.fog import update_fog
 from rules.core.knowledge import known_to, viewer_for
 from rules.core.play import AnyPlay, Play
 from rules.core.seats import Seat
@@ -40,10 +41,16 @@ def execute(
     return play
 
 
-def rehearse(system: AnySystem, state: AnyState, seat: Seat, step: Step) -> AnyPlay:
+def rehearse(
+    system: AnySystem,
+    state: AnyState,
+    seat: Seat,
+    step: Step,
+    people: Mapping[str, str] | None = None,
+) -> AnyPlay:
     """Runs a step on what the seat knows, as far as its first die. Refuses as `execute` would."""
     known = known_to(system, state, viewer_for(system, state, seat))
-    play = Play(system, known.working_copy(), seat, NoDice(), rehearsal=True)
+    play = Play(system, known.working_copy(), seat, NoDice(), people or {}, rehearsal=True)
     with suppress(RollNeeded):
         step(play)
         run_frames(play)
@@ -52,8 +59,7 @@ def rehearse(system: AnySystem, state: AnyState, seat: Seat, step: Step) -> AnyP
 
 def performing(action: type[Action[Any]], call: Call) -> Step:
     def step(play: AnyPlay) -> None:
-        if action.gm_only and not play.seat.gm:
-            action.read(call, play.scope)
+        action.check_sender(play.seat)
         _check_timing(play, action)
         action.read(call, play.scope).run(play)
 
@@ -82,17 +88,26 @@ def run_frames(play: AnyPlay) -> None:
     state, system = play.state, play.system
     play.waived = False
     while state.phase == "playing":
-        while state.frames:
-            frame = state.frames[-1]
-            lapsed = system.lapsed(state, frame)
-            if frame.question and frame.answer is None and not lapsed:
-                state.frames = [f for f in state.frames if not system.lapsed(state, f)]
-                return
-            state.frames.pop()
-            if not lapsed:
-                play.acting = state.pieces.get(frame.piece)
-                system.resume(play, frame)
+        _work_down(play)
         play.acting = None
+        if not play.rehearsal:
+            update_fog(play)
+        if state.frames:
+            return
         system.settle(play)
         if not state.frames:
             return
+
+
+def _work_down(play: AnyPlay) -> None:
+    state, system = play.state, play.system
+    while state.frames:
+        frame = state.frames[-1]
+        lapsed = system.lapsed(state, frame)
+        if frame.question and frame.answer is None and not lapsed:
+            state.frames = [f for f in state.frames if not system.lapsed(state, f)]
+            return
+        state.frames.pop()
+        if not lapsed:
+            play.acting = state.pieces.get(frame.piece)
+            system.resume(play, frame)

@@ -126,7 +126,12 @@ class Person(Kind):
 
 @dataclass(frozen=True)
 class Upload(Kind):
-    """An attachment in Discord and a path at the terminal. Its value is the file's name."""
+    """An attachment in Discord and a path at the terminal. Its value is the file's name.
+
+    With `avatar`, Discord fills it with the sender's avatar when it is left out.
+    """
+
+    avatar: bool = False
 
     def read(self, text: str, scope: AnyScope) -> str:
         return text

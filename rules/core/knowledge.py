@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, TypeVar
 
+from rules.core.fog import in_party, in_view, is_foggy
 from rules.core.pieces import Piece
 from rules.core.seats import Audience, Seat, Viewer
 from rules.core.state import AnyState
 from rules.geometry.board import Board
+from rules.geometry.regions import explored_part, pack_tiles
 
 if TYPE_CHECKING:
     from rules.core.system import AnySystem
@@ -32,13 +34,13 @@ def known_to(system: "AnySystem", state: S, viewer: Viewer) -> S:
     pieces = {
         name: piece
         for name, piece in state.pieces.items()
-        if not (piece.secret or (preparing and not piece.owner and not piece.claimable))
+        if not (piece.secret or (preparing and not in_party(piece)))
         or viewer.hears(audience_of(system, piece))
     }
     known = state.model_copy(
         update={
             "pieces": pieces,
-            "board": _known_board(state.board),
+            "board": known_board(state),
             "order": [name for name in state.order if name in pieces],
             "done": [name for name in state.done if name in pieces],
             "active": [name for name in state.active if name in pieces],
@@ -50,8 +52,13 @@ def known_to(system: "AnySystem", state: S, viewer: Viewer) -> S:
     return known
 
 
-def _known_board(board: Board) -> Board:
-    if not any(wall.kind == "secret" for wall in board.walls):
+def known_board(state: AnyState) -> Board:
+    """Secret doors look like walls, and there is nothing under the fog."""
+    board = state.board
+    if any(wall.kind == "secret" for wall in board.walls):
+        walls = (w._replace(kind="wall") if w.kind == "secret" else w for w in board.walls)
+        board = board.changed(walls=tuple(walls))
+    if not is_foggy(state):
         return board
-    walls = tuple(w._replace(kind="wall") if w.kind == "secret" else w for w in board.walls)
-    return board.changed(walls=walls)
+    seen = pack_tiles(board.tiles, in_view(state)) if state.phase == "setup" else state.explored
+    return explored_part(board, seen)

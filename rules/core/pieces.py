@@ -1,6 +1,6 @@
 """What every piece has. A system's subclass adds its sheet."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
@@ -41,6 +41,9 @@ class Condition(Model):
 
 class Piece(Model):
     """`name` is the piece's identity, and never changes. `at` is None off the board."""
+
+    # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
+    evident: ClassVar[tuple[str, ...]] = ()
 
     name: Name
     side: Name

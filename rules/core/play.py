@@ -54,6 +54,8 @@ class Play(Generic[S_co]):
     forecast: Forecast = field(default_factory=Forecast)
     rolled: bool = False
     revealed: bool = False
+    # The piece that the command was given to, and the one whose doings are being resolved.
+    commanded: Piece | None = None
     acting: Piece | None = None
     _traced: list[Trail] = field(default_factory=list)
 
@@ -85,7 +87,7 @@ class Play(Generic[S_co]):
         piece = self.state.pieces[choices[0]]
         if not scope.controls(piece):
             raise Forbidden(f"{piece.name} is not yours to command.")
-        self.acting = piece
+        self.commanded = self.acting = piece
         return piece
 
     def actor(self: "Play[State[P, Any, Any]]", name: str | None) -> P:
@@ -93,7 +95,9 @@ class Play(Generic[S_co]):
         piece = self.controlled(name)
         self.require(not piece.out, f"{piece.name} is out of the fight.")
         if piece.name not in self.state.active:
-            now = listed(self.known.active) or "Nobody"
+            known = self.known
+            sides = dict.fromkeys(self.state.pieces[name].side for name in self.state.active)
+            now = listed(sides if self.system.rivals else known.active) or "Nobody"
             ahead = "`/queue` posts a turn ahead."
             self.require(False, f"It is not {piece.name}'s turn: {now} can act now. {ahead}")
         return piece

@@ -76,6 +76,8 @@ def obstruction(system: AnySystem, state: AnyState, piece: Piece) -> str | None:
     board = state.board
     where = board.grid.name(piece.at)
     cells = set(system.cells(state, piece))
+    if board.in_fog(piece.at, piece.span):
+        return f"{where} is under the fog. Choose a place that has been explored."
     if not board.has_room(piece.at, piece.span) or not all(map(board.tiles.contains, cells)):
         return f"{piece.name} does not fit at {where}: a wall or the board's edge is in the way."
     for other in state.pieces.values():

@@ -16,11 +16,11 @@ class Catalogue:
 
     def __init__(self, commands: Iterable[type[Command]], prefix: str = "") -> None:
         self.commands = {command.path: command for command in commands}
-        self._prefix = prefix
+        self.prefix = prefix
 
     def find(self, path: str) -> type[Command]:
         if path not in self.commands:
-            rules = f"the {self._prefix} rules, which this encounter uses"
+            rules = f"the {self.prefix} rules, which this encounter uses"
             raise Unreadable(f"`/{path}` is not part of {rules}. `/help` lists what is.")
         return self.commands[path]
 
@@ -37,7 +37,7 @@ class Catalogue:
         starts = {path.split()[0]: path.split()[0] for path in self.commands}
         for path in self.commands:
             group, _, name = path.partition(" ")
-            if group == self._prefix:
+            if group == self.prefix:
                 starts.setdefault(name, path)
         first = fold(tokens[0].written).replace(" ", "-")
         if first not in starts and (
@@ -78,7 +78,9 @@ def assign(command: type[Command], tokens: list[Token]) -> dict[str, str]:
             bare.append(token)
     unfilled = [p for p in parameters.values() if p.name not in options and p is not extra]
     options |= _fill(command, unfilled, bare, rest)
-    return options | ({extra.name: " ".join(pairs)} if extra and pairs else {})
+    if extra and pairs:
+        options[extra.name] = " ".join(pairs)
+    return {name: options[name] for name in parameters if name in options}
 
 
 def _fill(

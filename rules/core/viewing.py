@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rules.core.fields import stats
+from rules.core.fog import explored, in_party, in_view, is_foggy
 from rules.core.knowledge import known_to
 from rules.core.labels import labels
 from rules.core.pieces import Piece
@@ -11,23 +12,21 @@ from rules.core.seats import Viewer
 from rules.core.state import AnyState
 from rules.core.system import AnySystem
 from rules.core.view import Arrow, Token, View, Waiting
+from rules.geometry.cells import Cell
 from rules.words import listed
 
 
 def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
     known = known_to(system, state, viewer)
+    known = known.model_copy(update={"sides": _sides(system, known)})
     short = labels(known.pieces.values())
     overlay = system.overlay(known)
-    present = {piece.side for piece in known.pieces.values()}
-    # A side that only secret pieces belong to must not shift the colours of the others.
-    shown = {piece.side for piece in known.pieces.values() if not piece.secret}
-    sides = [side for side in known.sides if side in present or system.rivals]
     return View(
         title=known.title,
-        board=known.board,
+        board=known.board.changed(fog=frozenset()) if known.board.fog else known.board,
         scale=system.scale(known.board),
         round=known.round,
-        sides=tuple(sorted(sides, key=lambda side: side not in shown and not system.rivals)),
+        sides=tuple(known.sides),
         tokens=tuple(
             _token(system, known, p, short[p.name], viewer) for p in known.pieces.values()
         ),
@@ -39,12 +38,33 @@ def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
             arrows=(*_arrows(known), *overlay.arrows),
         ),
         ground=system.ground,
+        fog=known.board.fog,
+        dim=_dim(state, viewer),
     )
 
 
 def reads_sheet(system: AnySystem, piece: Piece, viewer: Viewer) -> bool:
     """The GM's pieces keep their sheets private. Rivals' sheets are open."""
-    return viewer.all_seeing or system.rivals or bool(piece.owner) or piece.claimable
+    return viewer.all_seeing or system.rivals or in_party(piece)
+
+
+def _sides(system: AnySystem, known: AnyState) -> list[str]:
+    """The players' first. A secret piece must not add a side, or shift the others' colours."""
+    if system.rivals:
+        return known.sides
+    pieces = known.pieces.values()
+    party = {piece.side for piece in pieces if in_party(piece) and not piece.secret}
+    shown = {piece.side for piece in pieces if not piece.secret}
+    present = {piece.side for piece in pieces}
+    return sorted(present, key=lambda side: (side not in party, side not in shown, side))
+
+
+def _dim(state: AnyState, viewer: Viewer) -> frozenset[Cell]:
+    """Out of the party's sight now. The GM is shown the unexplored ground in the same way."""
+    if not is_foggy(state) or state.phase == "setup":
+        return frozenset()
+    shown = frozenset(state.board.tiles.cells()) if viewer.all_seeing else explored(state)
+    return shown - in_view(state)
 
 
 def _token(system: AnySystem, known: AnyState, piece: Piece, label: str, viewer: Viewer) -> Token:

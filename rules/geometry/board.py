@@ -55,6 +55,8 @@ class Board(Frozen):
     walls: tuple[Wall, ...] = ()
     patches: tuple[Patch, ...] = ()
     art: Art | None = None
+    # Only on a board as players know it, where it keeps their plans to explored ground.
+    fog: frozenset[Cell] = Field(default=frozenset(), exclude=True)
 
     def changed(self, **fields: object) -> Self:
         """A copy with other fields. `model_copy` would carry the cached geometry over."""
@@ -94,9 +96,12 @@ class Board(Frozen):
         """Whether a wall or closed door touches the line between two places' centres."""
         return not self.solid.empty and self.solid.blocks(self.grid.centre(a), self.grid.centre(b))
 
+    def in_fog(self, cell: Cell, span: int = 1) -> bool:
+        return bool(self.fog) and self.tiles.at(self.grid.centre(cell, span)) in self.fog
+
     def has_room(self, cell: Cell, span: int = 1) -> bool:
         """Whether a piece that wide lies on the board there, with no wall through it."""
-        if not self.grid.fits(cell, span):
+        if not self.grid.fits(cell, span) or self.in_fog(cell, span):
             return False
         if span == 1 or self.grid_kind == "gridless":
             return True
@@ -106,7 +111,7 @@ class Board(Frozen):
     def can_step(self, a: Cell, b: Cell, span: int = 1) -> bool:
         """Whether walls and the board's edge allow a step between neighbouring tiles."""
         if span == 1:
-            return self.tiles.contains(b) and not self.walled_off(a, b)
+            return self.tiles.contains(b) and b not in self.fog and not self.walled_off(a, b)
         moves = zip(self.tiles.footprint(a, span), self.tiles.footprint(b, span), strict=True)
         return self.has_room(b, span) and not any(self.walled_off(*move) for move in moves)
 

@@ -20,6 +20,7 @@ COMMON_ACTIONS: tuple[type[Action[Any]], ...] = (
     gm_conditions.SetCondition,
     gm_board.Terrain,
     gm_board.DrawWall,
+    gm_board.Fog,
     gm_pieces.Hide,
     gm_pieces.Reveal,
     gm_pieces.Turn,

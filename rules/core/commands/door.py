@@ -6,8 +6,9 @@ from typing import Annotated
 import shapely
 
 from rules.core.command import Action
-from rules.core.commands.gm_board import mapped
+from rules.core.commands.gm_board import mapped, rule_on_board
 from rules.core.kinds import MINE, Choice, Text
+from rules.core.knowledge import known_board
 from rules.core.pieces import Piece
 from rules.core.play import AnyPlay
 from rules.core.state import AnyState
@@ -60,14 +61,19 @@ class Door(Action[AnyState]):
             play.require(door.kind != "locked", f"The door at {where} is locked.")
         board = play.state.board
         walls = tuple(w._replace(kind=kind) if w == door else w for w in board.walls)
-        play.state.board = board.changed(walls=walls)
+        changed = board.changed(walls=walls)
         play.revealed = door.kind == "secret"
+        if piece is None and kind != "secret":
+            rule_on_board(play, changed, f"The GM {verb} the door at {where}.")
+            return
+        seen = door in known_board(play.state).walls
+        play.state.board = changed
         if kind == "secret":
             play.whisper(f"The door at {where} is now secret.", style="ruling")
         elif piece:
             play.say(f"{piece.name} {verb} the door at {where}.", piece)
-        else:
-            play.rule(f"The GM {verb} the door at {where}.")
+            if piece.secret and seen:
+                play.announce(f"The door at {where} {verb}.", "action")
 
     def _opener(self, play: AnyPlay) -> Piece:
         if play.state.phase != "playing" or play.state.waiting:

@@ -5,11 +5,14 @@ from typing import Annotated
 
 from rules.core.command import Ruling
 from rules.core.fields import allowed_values, field_name, shown, with_field
+from rules.core.fog import explored, is_foggy
 from rules.core.kinds import AnyScope, Choice, Number, Suggestion, Text
+from rules.core.knowledge import known_board
 from rules.core.play import AnyPlay
 from rules.core.state import AnyState
 from rules.core.system import AnySystem
 from rules.geometry.board import CLEAR, Board, Patch
+from rules.geometry.regions import pack_tiles
 from rules.geometry.walls import WallKind, cut_out, read_walls
 from rules.refusals import Illegal, Unreadable
 from rules.words import listed, pick
@@ -58,6 +61,17 @@ def mapped(play: AnyPlay) -> Board:
     return play.state.board
 
 
+def rule_on_board(play: AnyPlay, changed: Board, text: str) -> None:
+    """Under fog the words could give away what is unexplored, so the channel just gets the map."""
+    before, play.state.board = known_board(play.state), changed
+    if not is_foggy(play.state):
+        play.rule(text)
+        return
+    play.whisper(text, style="ruling")
+    if known_board(play.state) != before:
+        play.rule("The map changes.")
+
+
 class Terrain(Ruling[AnyState]):
     """Paint terrain, height or difficulty on some cells. The kind `clear` takes terrain away."""
 
@@ -72,11 +86,11 @@ class Terrain(Ruling[AnyState]):
 
     def run(self, play: AnyPlay) -> None:
         patch = Patch(**self.model_dump())
-        play.state.board = with_terrain(play.system, mapped(play), patch)
+        board = with_terrain(play.system, mapped(play), patch)
         parts = [self.kind] if self.kind else []
         parts += [f"{self.elevation} ft high"] if self.elevation is not None else []
         parts += [f"difficulty {self.difficulty}"] if self.difficulty is not None else []
-        play.rule(f"{self.cells.upper()} is now {listed(parts)}.")
+        rule_on_board(play, board, f"{self.cells.upper()} is now {listed(parts)}.")
 
 
 class DrawWall(Ruling[AnyState]):
@@ -91,16 +105,43 @@ class DrawWall(Ruling[AnyState]):
 
     def run(self, play: AnyPlay) -> None:
         before = mapped(play)
-        play.state.board = with_walls(before, self.corners, WALL_WORDS.get(self.kind))
+        board = with_walls(before, self.corners, WALL_WORDS.get(self.kind))
         where = self.corners.upper()
         if self.kind == "secret-door":
+            play.state.board = board
             play.whisper(f"A secret door is at {where}.", style="ruling")
         elif self.kind != "remove":
-            play.rule(f"New {self.kind.replace('-', ' ')} at {where}.")
-        elif play.state.board.walls == before.walls:
+            rule_on_board(play, board, f"New {self.kind.replace('-', ' ')} at {where}.")
+        elif board.walls == before.walls:
             raise Illegal(f"No wall runs along {where}.")
         else:
-            play.rule(f"The wall at {where} is gone.")
+            rule_on_board(play, board, f"The wall at {where} is gone.")
+
+
+class Fog(Ruling[AnyState]):
+    """Uncover some cells for the players, or cover them again.
+
+    If there was no fog, it comes down everywhere else. `/gm option fog sight` lifts it by itself
+    wherever the party can see.
+    """
+
+    path = "gm fog"
+
+    cells: Annotated[str, Text("A cell, a block like C3:H9, a list, or all", longest=2000)]
+    action: Annotated[str, Choice("uncover by default", ("uncover", "cover"))] = "uncover"
+
+    def run(self, play: AnyPlay) -> None:
+        state, tiles = play.state, mapped(play).tiles
+        everywhere = frozenset(tiles.cells())
+        cells = (
+            everywhere if self.cells.lower() == "all" else frozenset(tiles.read_many(self.cells))
+        )
+        uncovering = self.action == "uncover"
+        seen = explored(state) if is_foggy(state) else frozenset() if uncovering else everywhere
+        state.explored = pack_tiles(tiles, seen | cells if uncovering else seen - cells)
+        if not is_foggy(state):
+            state.options.fog = "manual"
+        play.rule(f"The fog {'lifts from' if uncovering else 'covers'} {self.cells.upper()}.")
 
 
 def _option_names(scope: AnyScope) -> Iterable[Suggestion]:

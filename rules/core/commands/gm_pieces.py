@@ -7,6 +7,7 @@ from typing import Annotated
 
 from rules.core.command import Ruling
 from rules.core.fields import allowed_values, field_name, running_names, shown, with_field
+from rules.core.fog import is_foggy, shroud
 from rules.core.kinds import AnyScope, Fields, Flag, Number, Person, PieceName, PieceNames, Text
 from rules.core.pieces import Piece
 from rules.core.places import Place, Places
@@ -66,6 +67,7 @@ class Add(Ruling[AnyState]):
             elif self.at:
                 piece.at = nearest_room(play.system, sketch, piece, self.at[-1])
             sketch.pieces[piece.name] = piece
+        shroud(play, *pieces)
         name = play.state.board.grid.name
         placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in pieces)
         play.rule(f"Added to {pieces[0].side}: {listed(placed)}.", *pieces)
@@ -75,9 +77,13 @@ class Add(Ruling[AnyState]):
         taken = {fold(name) for name in play.state.pieces}
         if number == 1 and not {fold(self.name), fold(f"{self.name}1")} & taken:
             return [self.name]
-        # Hidden pieces are lettered, so that a gap in the numbers never gives one away.
+        # Secret pieces are lettered, so that a gap in the numbers never gives one away.
         letters = ("".join(p) for n in (1, 2) for p in product(ascii_uppercase, repeat=n))
-        suffixes = (f" {letter}" for letter in letters) if self.hidden else map(str, count(1))
+        suffixes = (
+            (f" {letter}" for letter in letters)
+            if self.hidden or is_foggy(play.state)
+            else map(str, count(1))
+        )
         free = (self.name + s for s in suffixes if fold(self.name + s) not in taken)
         return [next(free) for _ in range(number)]
 
@@ -110,6 +116,7 @@ class PlacePiece(Ruling[AnyState]):
         play.system.changed(play, piece, "at")
         check_room(play, piece)
         drop_frames(play.state, piece)
+        shroud(play, piece)
         play.state.trails = [trail for trail in play.state.trails if trail.piece != piece.name]
         play.rule(f"{piece.name} is placed at {play.state.board.grid.name(self.to)}.", piece)
 
@@ -188,7 +195,8 @@ def _hide(play: AnyPlay, piece: Piece) -> None:
 def _reveal(play: AnyPlay, piece: Piece) -> None:
     if not piece.hidden:
         raise Illegal(f"{piece.name} is not hidden.")
-    if play.state.phase == "setup":
+    shroud(play, piece)
+    if play.state.phase == "setup" or piece.fogged:
         piece.hidden = False
         play.rule(f"{piece.name} is no longer hidden.", piece)
     else:

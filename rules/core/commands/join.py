@@ -97,7 +97,8 @@ class Join(Action[AnyState]):
         if not self.at and board.grid_kind != "none":
             edge = board.grid.at(board.tiles.centre(Cell(0, board.rows // 2)))
             near = next((friend.at for friend in party if friend.at), edge)
-            piece.at = nearest_room(play.system, known, piece, near)
+            # Under fog the first to join knows of no ground at all.
+            piece.at = nearest_room(play.system, play.state if board.fog else known, piece, near)
         mark = len(play.events)
         add_piece(play, piece)
         where = f" at {board.grid.name(piece.at)}" if piece.at else ""

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Annotated, get_args
 
 from rules.core.command import Action
+from rules.core.fog import update_fog
 from rules.core.kinds import MINE, AnyScope, Choice, PieceName, Text
 from rules.core.pieces import Policy
 from rules.core.play import AnyPlay
 from rules.core.seats import Audience
 from rules.core.state import AnyState, Question
 from rules.refusals import Ambiguous, Forbidden, Illegal
-from rules.words import listed
+from rules.words import fold, listed
 
 
 class Begin(Action[AnyState]):
@@ -25,6 +26,7 @@ class Begin(Action[AnyState]):
             raise Illegal("There is nobody to be seen yet. Use `/join` or `/gm add` first.")
         play.state.phase = "playing"
         play.revealed = True
+        update_fog(play)
         play.announce("The fight begins. Round 1")
         play.system.begin(play)
 
@@ -85,19 +87,27 @@ class React(Action[AnyState]):
     path = "react"
     when = "always"
 
-    answer: Annotated[str, Text("yes, no, or one of the question's options", offers=_answers)]
+    answer: Annotated[
+        str, Text("yes, no, or one of the question's options", rest=True, offers=_answers)
+    ]
     piece: Annotated[str | None, PieceName("Which piece answers", which="mine")] = None
 
     def run(self, play: AnyPlay) -> None:
         waiting = play.state.waiting
         if not waiting:
             raise Illegal("No question is open.")
-        asked = [q for q in waiting if q.piece == self.piece] if self.piece else waiting
+        answer, piece = self.answer, self.piece
+        # An answer can have several words, so a piece after it is told by its name.
+        for question in () if piece else waiting:
+            first, _, name = answer.partition(" ")
+            if name and fold(question.piece).startswith(fold(name.strip('"“”'))):
+                answer, piece = first, question.piece
+        asked = [q for q in waiting if q.piece == piece] if piece else waiting
         if not asked:
             raise Illegal(f"{self.piece} has not been asked. {waiting[0].piece} has.")
         numbers = {question.number for question in answerable(play.scope)}
         question = next((q for q in asked if q.number in numbers), asked[0])
-        settle_question(play, question.number, self.answer)
+        settle_question(play, question.number, answer)
 
 
 class Orders(Action[AnyState]):

@@ -1,0 +1,1 @@
+"""Discord: commands, buttons and delivery. Nothing here blocks the event loop."""

@@ -1,0 +1,154 @@
+"""The Discord client, which ties the parts together."""
+
+import asyncio
+import hashlib
+import json
+import logging
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import forms
+from bot.chat.composing import log_failure
+from bot.chat.delivery import Courier
+from bot.chat.housekeeping import Housekeeper
+from bot.chat.permissions import invite_link
+from bot.chat.rate import RateLimit
+from bot.chat.responding import Source, request_from, respond
+from bot.chat.slash import build_tree
+from bot.chat.workers import ChannelLocks, Workers
+from bot.service.catalogues import declarations
+from bot.service.commands.character import form_for
+from bot.service.messages import Click
+from bot.service.table import Table
+from bot.settings import Settings
+from rules.core.command import Call
+from rules.core.kinds import Upload
+from rules.words import one_line
+
+AVATAR_PIXELS = 256
+log = logging.getLogger(__name__)
+
+
+class Gridmarshal(discord.AutoShardedClient):
+    def __init__(self, settings: Settings, table: Table) -> None:
+        shards: dict[str, Any] = {
+            "shard_count": settings.shard_count,
+            "shard_ids": settings.shard_ids,
+        }
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            **shards,
+        )
+        self.settings = settings
+        self.table = table
+        self.workers = Workers()
+        self.locks = ChannelLocks()
+        self.uploading = asyncio.Lock()
+        self.rate = RateLimit(settings.commands_per_minute)
+        self.courier = Courier(self)
+        self.housekeeper = Housekeeper(self)
+        self.tree = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        build_tree(self.tree, self._run, self._suggest)
+
+    async def setup_hook(self) -> None:
+        await self._sync_if_changed()
+        self.housekeeper.loop.start()
+
+    async def _sync_if_changed(self) -> None:
+        """Discord allows few syncs a day, so a restart must not spend one."""
+        written = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()])
+        digest, memo = (
+            hashlib.sha256(written.encode()).hexdigest(),
+            f"commands {self.application_id}",
+        )
+        database = self.table.store.database
+        if await self.workers.run(database.recall, memo) != digest:
+            await self.tree.sync()
+            await self.workers.run(database.remember, memo, digest)
+
+    async def close(self) -> None:
+        self.housekeeper.loop.cancel()
+        await super().close()
+        self.workers.close()
+
+    async def on_ready(self) -> None:
+        log.info("Ready. To add the bot to a server: %s", invite_link(self.application_id or 0))
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self.housekeeper.connected.add(shard)
+
+    on_shard_resumed = on_shard_ready
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.housekeeper.connected.discard(shard)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        data: dict[str, Any] = dict(interaction.data or {})
+        what: Click | Call
+        if interaction.type is discord.InteractionType.component:
+            what = Click(data["custom_id"], next(iter(data.get("values", ())), None))
+        elif interaction.type is discord.InteractionType.modal_submit:
+            what = forms.submitted(data)
+        else:
+            return
+        await respond(self, interaction, request_from(interaction, what), {})
+
+    async def _run(
+        self, interaction: discord.Interaction, path: str, given: dict[str, Any]
+    ) -> None:
+        options: dict[str, str] = {}
+        people: dict[str, str] = {}
+        sources: dict[str, Source] = {}
+        for name, value in (_avatar(interaction, path) | given).items():
+            if isinstance(value, discord.User | discord.Member):
+                options[name] = str(value.id)
+                people[options[name]] = one_line(value.display_name)
+            elif isinstance(value, discord.Attachment | discord.Asset):
+                filename = value.filename if isinstance(value, discord.Attachment) else "avatar.png"
+                options[name] = f"{name}/{filename}"
+                sources[options[name]] = value
+            else:
+                options[name] = str(value)
+        call = Call(path=path, options=options)
+        request = replace(request_from(interaction, call), people=people)
+        if forms.opens_form(call):
+            form = await self.workers.run_now(
+                lambda: form_for(
+                    self.table.sit(request), options.get("name"), options.get("system")
+                )
+            )
+            await interaction.response.send_modal(forms.modal_for(form))
+        else:
+            await respond(self, interaction, request, sources)
+
+    async def _suggest(
+        self, interaction: discord.Interaction, path: str, option: str
+    ) -> list[app_commands.Choice[str]]:
+        typed = {name: str(value) for name, value in interaction.namespace if value is not None}
+        request = request_from(interaction, Call(path=path, options=typed))
+        try:
+            found = await self.workers.run_now(self.table.suggest, request, option)
+        except Exception as error:
+            log_failure("Autocomplete failed", error)
+            return []
+        return [app_commands.Choice(name=label, value=value) for value, label in found]
+
+
+def _avatar(interaction: discord.Interaction, path: str) -> dict[str, Any]:
+    """The sender's avatar, for each option that takes it when no file is attached."""
+    parameters = declarations()[path][0].parameters()
+    avatar = interaction.user.display_avatar
+    return {
+        parameter.name: avatar.replace(size=AVATAR_PIXELS, format="png")
+        for parameter in parameters
+        if isinstance(parameter.kind, Upload) and parameter.kind.avatar
+    }

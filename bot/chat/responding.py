@@ -1,0 +1,132 @@
+"""One flow for every interaction: acknowledge privately, play it, post, and reply."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import discord
+from sqlalchemy.exc import OperationalError
+
+from bot.chat.composing import LONGEST_MESSAGE, Attachment, components, draw, log_failure
+from bot.chat.permissions import missing
+from bot.importers.limits import check_size
+from bot.service.catalogues import is_heavy
+from bot.service.messages import Click, Reply, Request
+from renderers.narration import Line, markdown
+from rules.core.command import Call
+from rules.refusals import Illegal, Refusal, Unreadable
+from rules.words import listed, one_line
+
+if TYPE_CHECKING:
+    from bot.chat.client import Gridmarshal
+
+Source = discord.Attachment | discord.Asset
+NOT_STORED = "The bot could not write to its database, so nothing happened. Tell whoever hosts it."
+BROKEN = "Something went wrong inside the bot, so nothing happened. Tell whoever hosts it."
+
+
+def request_from(interaction: discord.Interaction, what: Call | Click) -> Request:
+    return Request(
+        channel=str(interaction.channel_id),
+        guild=interaction.guild_id or 0,
+        user=str(interaction.user.id),
+        name=one_line(interaction.user.display_name),
+        what=what,
+        interaction=str(interaction.id),
+        manages_server=interaction.permissions.manage_guild,
+        upload_limit=interaction.filesize_limit,
+    )
+
+
+async def respond(
+    bot: "Gridmarshal",
+    interaction: discord.Interaction,
+    request: Request,
+    sources: Mapping[str, Source],
+) -> None:
+    # Always privately: a public response would show everyone the options that were typed.
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+    except discord.HTTPException as error:
+        # The sender has been shown a failure, and will try again: it must not happen twice.
+        log_failure("An interaction could not be acknowledged", error)
+        return
+    reply = await _play(bot, interaction, request, sources)
+    try:
+        if not reply.error and not await bot.courier.deliver(request.channel):
+            reply.tell(_why_undelivered(interaction))
+    except Exception as error:
+        log_failure("Delivery failed", error)
+        reply.tell(_why_undelivered(interaction))
+    try:
+        await _send_reply(bot, interaction, reply)
+    except discord.HTTPException as error:
+        log_failure("A reply could not be sent", error)
+
+
+async def _play(
+    bot: "Gridmarshal",
+    interaction: discord.Interaction,
+    request: Request,
+    sources: Mapping[str, Source],
+) -> Reply:
+    try:
+        if wait := bot.rate.seconds_to_wait(interaction.user.id, bot.table.clock()):
+            raise Illegal(f"The limit is {bot.rate.per_minute} commands a minute. Wait {wait} s.")
+        request = replace(request, lacks=tuple(missing(interaction)))
+        async with bot.locks[request.channel]:
+            if not sources:
+                return await bot.workers.run(
+                    bot.table.handle, request, heavy=is_heavy(request.what)
+                )
+            for source in sources.values():
+                check_size(source.size if isinstance(source, discord.Attachment) else 0)
+            # One upload at a time is held in memory.
+            async with bot.uploading:
+                files = {name: await _download(source) for name, source in sources.items()}
+                request = replace(request, read_file=files.__getitem__)
+                return await bot.workers.run(bot.table.handle, request, heavy=True)
+    except Refusal as refusal:
+        return Reply(error=str(refusal))
+    except Exception as error:
+        log_failure("A command failed", error)
+        return Reply(error=NOT_STORED if isinstance(error, OperationalError) else BROKEN)
+
+
+async def _download(source: Source) -> bytes:
+    try:
+        return await source.read()
+    except discord.HTTPException as error:
+        raise Unreadable("Discord would not hand that file over. Attach it again.") from error
+
+
+def _why_undelivered(interaction: discord.Interaction) -> str:
+    locked = isinstance(interaction.channel, discord.Thread) and interaction.channel.locked
+    if lacking := missing(interaction):
+        cause = f"the bot lacks the permission {listed(lacking)} here"
+    else:
+        cause = "this thread is locked" if locked else "Discord refused the message"
+    return f"That is done and saved, but not posted yet: {cause}. The bot will keep trying."
+
+
+async def _send_reply(bot: "Gridmarshal", interaction: discord.Interaction, reply: Reply) -> None:
+    attachments = [Attachment(name, data) for name, data in reply.files.items()]
+    lines = [Line(text=reply.error)] if reply.error else reply.lines
+    if reply.view:
+        drawn = await bot.workers.run(
+            draw, reply.view, reply.focus, bot.table.art_of(reply.encounter)
+        )
+        attachments, lines = attachments + drawn.attachments, lines + drawn.lines
+    if not lines and not attachments:
+        # The channel's post is the answer.
+        await interaction.delete_original_response()
+        return
+    *leading, last = markdown(lines, LONGEST_MESSAGE)
+    files, view = [attachment.file() for attachment in attachments], components(reply.rows)
+    if not leading:
+        await interaction.edit_original_response(content=last or None, attachments=files, view=view)
+        return
+    await interaction.edit_original_response(content=leading[0])
+    for text in leading[1:]:
+        await interaction.followup.send(text, ephemeral=True)
+    await interaction.followup.send(last, files=files, view=view, ephemeral=True)

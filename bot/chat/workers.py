@@ -1,0 +1,42 @@
+"""Running the service's blocking calls off the event loop, fairly between channels."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+# More threads would only fight the event loop for the interpreter, and delay acknowledgements.
+QUICK_THREADS = 3
+
+
+class Workers:
+    """Imports and replays have one thread to themselves, which also bounds their memory.
+    Autocomplete has another, since it cannot be deferred."""
+
+    def __init__(self) -> None:
+        self._quick = ThreadPoolExecutor(QUICK_THREADS, "quick")
+        self._heavy = ThreadPoolExecutor(1, "heavy")
+        self._urgent = ThreadPoolExecutor(1, "urgent")
+
+    async def run(self, work: Callable[..., T], *arguments: object, heavy: bool = False) -> T:
+        pool = self._heavy if heavy else self._quick
+        return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
+
+    async def run_now(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._urgent, work, *arguments)
+
+    def close(self) -> None:
+        for pool in (self._quick, self._heavy, self._urgent):
+            pool.shutdown(wait=False)
+
+
+class ChannelLocks:
+    """One lock for each channel in use, so that a busy channel takes one thread at most."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def __getitem__(self, channel: str) -> asyncio.Lock:
+        return self._locks.setdefault(channel, asyncio.Lock())

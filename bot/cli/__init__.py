@@ -1,0 +1,1 @@
+"""The `gridmarshal` program."""

@@ -1,0 +1,160 @@
+"""An encounter in one JSON file: to go on with elsewhere, and to check its dice."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from pydantic import ConfigDict, ValidationError
+
+from bot.importers.limits import check_size
+from bot.store.snapshots import content_hash, read_state
+from renderers.narration import Line
+from rules.core.dice import Die, face_of, seed_hash
+from rules.core.fields import explain, running_names, stat_names
+from rules.core.knowledge import known_to
+from rules.core.pieces import MOST_PIECES
+from rules.core.seats import ALL_SEEING, Viewer
+from rules.core.state import AnyState
+from rules.core.system import AnySystem
+from rules.core.viewing import reads_sheet, view_of
+from rules.model import Frozen
+from rules.refusals import Unreadable
+from rules.systems import system_named
+
+
+class Opening(NamedTuple):
+    """A state to start from, with the pictures that it uses."""
+
+    state: AnyState
+    pictures: tuple[bytes, ...] = ()
+
+
+class LoggedEntry(Frozen):
+    lines: tuple[Line, ...]
+    dice: tuple[Die, ...]
+
+
+class Save(Frozen):
+    """`seed` is there once the encounter has ended. `dice_used` marks a log that has every die."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    state: dict[str, Any]
+    pictures: dict[str, bytes] = {}
+    seed_hash: str | None = None
+    seed: str | None = None
+    dice_used: int | None = None
+    log: tuple[LoggedEntry, ...] = ()
+
+
+def pictures_in(state: AnyState) -> set[str]:
+    art = {piece.art for piece in state.pieces.values() if piece.art}
+    return art | ({state.board.art.picture} if state.board.art else set())
+
+
+def portable(
+    system: AnySystem, state: AnyState, viewer: Viewer, picture: Callable[[str], bytes]
+) -> Save:
+    """The position with nothing in it that the viewer may not know."""
+    known = known_to(system, state, viewer).working_copy()
+    if not viewer.all_seeing:
+        known.frames = []
+        known.sides = list(view_of(system, state, viewer).sides)
+        if known.options.fog != "off":
+            known.board = known.board.changed(art=None)
+    written = known.model_dump(mode="json")
+    for name, piece in known.pieces.items():
+        fields = written["pieces"][name]
+        if not viewer.all_seeing and piece.owner != viewer.seat:
+            fields["orders"] = {}
+        for held in fields["conditions"]:
+            held["anchor"] = held["anchor"] if held["anchor"] in (None, *known.pieces) else name
+        if not reads_sheet(system, piece, viewer):
+            for stat in set(stat_names(type(piece))) - {
+                *running_names(type(piece)),
+                *piece.evident,
+            }:
+                del fields[stat]
+    return Save(
+        state=written, pictures={name: picture(name) for name in sorted(pictures_in(known))}
+    )
+
+
+def _parse(data: bytes) -> Save:
+    check_size(len(data))
+    try:
+        return Save.model_validate_json(data)
+    except ValidationError as error:
+        raise Unreadable(f"That is not a Gridmarshal export: {explain(error)}") from error
+
+
+def read_save(data: bytes, *, seated: bool) -> Opening:
+    """Unless `seated`, players claim their pieces again: a file cannot make the bot ping anyone."""
+    save = _parse(data)
+    try:
+        state = read_state(save.state)
+    except ValidationError as error:
+        raise Unreadable(f"The export is damaged: {explain(error)}") from error
+    _check(state)
+    if state.phase == "ended":
+        state.phase = "playing" if state.round else "setup"
+    pictures = {content_hash(picture): picture for picture in save.pictures.values()}
+    if state.board.art and state.board.art.picture not in pictures:
+        state.board = state.board.changed(art=None)
+    for piece in state.pieces.values():
+        piece.art = piece.art if piece.art in pictures else None
+        if piece.owner and not seated:
+            piece.owner, piece.claimable = None, True
+    return Opening(state, tuple(pictures[name] for name in pictures_in(state)))
+
+
+def _check(state: AnyState) -> None:
+    pieces, board = state.pieces, state.board
+    named = {*state.order, *state.done, *state.active, *(trail.piece for trail in state.trails)}
+    named |= {name for frame in state.frames for name in (frame.piece, frame.other) if name}
+    if strangers := named - pieces.keys():
+        raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
+    if len(pieces) > MOST_PIECES:
+        raise Unreadable(f"An encounter holds {MOST_PIECES} pieces at most.")
+    for name, piece in pieces.items():
+        if (
+            name != piece.name
+            or piece.side not in state.sides
+            or (piece.at and not board.grid.fits(piece.at))
+        ):
+            raise Unreadable(f"The export is damaged: {piece.name}'s name, side or place is wrong.")
+    try:
+        view_of(system_named(state.system), state, ALL_SEEING)
+    except (AssertionError, LookupError, ValueError) as error:
+        raise Unreadable("The export is damaged: its position cannot be shown.") from error
+
+
+def verify(data: bytes, posted_hash: str | None) -> str:
+    """What was checked, in words. Refuses with the first thing that does not hold."""
+    save = _parse(data)
+    if save.seed is None:
+        raise Unreadable("The seed is secret until the encounter ends. Export it again after that.")
+    actual = seed_hash(save.seed)
+    if {save.seed_hash, (posted_hash or actual).strip().lower()} != {actual}:
+        raise Unreadable(f"The seed's hash is {actual}, which is not the one that was posted.")
+    dice = [die for entry in save.log for die in entry.dice]
+    numbers = list(_checked(save.seed, dice))
+    if (
+        numbers != sorted(set(numbers))
+        or save.dice_used not in (None, len(numbers))
+        or (save.dice_used and numbers[-1] != save.dice_used - 1)
+    ):
+        raise Unreadable("Dice are missing from the log, repeated or out of order.")
+    if len(numbers) < len(dice):
+        raise Unreadable(f"{len(dice) - len(numbers)} dice were set with !dice, not rolled.")
+    return f"All {len(dice)} dice match the seed, whose hash is {actual}."
+
+
+def _checked(seed: str, dice: list[Die]) -> Iterator[int]:
+    for number, sides, face in dice:
+        if number is None:
+            continue
+        if not 1 <= sides <= 10**6 or face != face_of(seed, number, sides):
+            raise Unreadable(
+                f"Die {number}, a d{sides}, shows {face}. The seed does not give that."
+            )
+        yield number

@@ -1,0 +1,1 @@
+"""The one write path, shared by Discord and the terminal. Every call here blocks."""

@@ -1,0 +1,110 @@
+"""Buttons. Each id says all that a click needs, so it outlives a restart, and can tell if it is
+stale."""
+
+import hashlib
+
+from bot.service.encounter import Encounter
+from bot.service.messages import Button, Click
+from bot.service.sitting import Sitting
+from rules.core.command import Call
+from rules.core.commands.turn import settle_question
+from rules.core.seats import Seat
+from rules.core.state import Question
+from rules.refusals import Illegal
+from rules.words import clipped
+
+LONGEST_ID = 100
+LONGEST_LABEL = 80
+BUTTONS_IN_A_ROW = 5
+MENU_CHOICES = 25
+STALE = "That button is from an earlier moment, so nothing happened. `/panel` has fresh ones."
+
+
+def _stamp(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
+
+
+def _era(encounter: Encounter) -> str:
+    return _stamp(encounter.record.id, encounter.seating.epoch)
+
+
+def _turn(encounter: Encounter) -> str:
+    return _stamp(_era(encounter), encounter.state.turn)
+
+
+def position_stamp(encounter: Encounter, seat: Seat) -> str:
+    """Changes with anything that the seat can see, and with nothing that it cannot."""
+    view = encounter.view(encounter.viewer(seat))
+    return _stamp(
+        _turn(encounter), seat.id, view.tokens, view.active, view.waiting, view.board.walls
+    )
+
+
+def turn_buttons(encounter: Encounter) -> tuple[Button, ...]:
+    stamp = _turn(encounter)
+    return (
+        Button(id=f"turn:{stamp}:panel", label="Act", style="main"),
+        Button(id=f"turn:{stamp}:end", label="End turn"),
+        Button(id=f"any:{stamp}:log", label="Catch up"),
+    )
+
+
+def join_buttons(encounter: Encounter) -> tuple[Button, ...]:
+    return (
+        Button(id=f"era:{_era(encounter)}:join", label="Join", style="main"),
+        Button(id=f"era:{_era(encounter)}:encounter begin", label="Begin (GM)"),
+    )
+
+
+def question_buttons(
+    encounter: Encounter, question: Question, *, named: bool
+) -> tuple[Button, ...]:
+    """`named` says on each whose it is, for when several are asked at once."""
+    base = f"ask:{_era(encounter)}:{question.number}"
+    if len(question.options) > BUTTONS_IN_A_ROW:
+        choices = tuple(clipped(option, 100) for option in question.options[:MENU_CHOICES])
+        return (Button(id=base, label=clipped(question.prompt, LONGEST_LABEL), choices=choices),)
+    whose = f"{question.piece}: " if named else ""
+    return tuple(
+        Button(
+            id=f"{base}:{index}",
+            label=clipped(whose + option[:1].upper() + option[1:], LONGEST_LABEL),
+            style="plain" if index else "main",
+        )
+        for index, option in enumerate(question.options)
+    )
+
+
+def command_button(stamp: str, label: str, command: str) -> Button | None:
+    """None for a command too long to fit in an id, which must then be typed."""
+    button = Button(id=f"do:{stamp}:{command}", label=clipped(label, LONGEST_LABEL))
+    return button if len(button.id.encode("utf-16-le")) <= 2 * LONGEST_ID else None
+
+
+def press(sitting: Sitting, click: Click) -> None:
+    kind, stamp, rest = [*click.id.split(":", 2), "", ""][:3]
+    encounter = sitting.encounter
+    if kind == "do":
+        fresh = position_stamp(encounter, sitting.seat)
+    else:
+        fresh = {"any": stamp, "turn": _turn(encounter)}.get(kind, _era(encounter))
+    if stamp != fresh:
+        raise Illegal(STALE)
+    if kind == "ask":
+        _answer(sitting, f"{rest}:{click.value}" if click.value else rest)
+        return
+    sitting.perform(sitting.catalogue.read(rest))
+    if kind == "do" and not encounter.state.waiting and sitting.scope.ready():
+        mine = encounter.state.pieces[sitting.scope.ready()[0]].owner
+        if mine == sitting.seat.id or (mine is None and sitting.seat.gm):
+            sitting.perform(Call(path="panel"))
+
+
+def _answer(sitting: Sitting, which: str) -> None:
+    number, _, index = which.partition(":")
+    question = next((q for q in sitting.encounter.state.waiting if str(q.number) == number), None)
+    if question is None or not index.isdecimal() or int(index) >= len(question.options):
+        raise Illegal("That question is no longer open, so nothing happened.")
+    answer = question.options[int(index)]
+    call = Call(path="react", options={"answer": answer, "piece": question.piece})
+    sitting.act(lambda play: settle_question(play, question.number, answer), str(call))

@@ -1,0 +1,45 @@
+"""Commands about the table rather than moves in the game."""
+
+from bot.service.commands import (
+    batches,
+    character,
+    helping,
+    history,
+    keepsakes,
+    lifecycle,
+    looking,
+    preview,
+    queue,
+    rolling,
+    seats,
+)
+from bot.service.sitting import TableCommand
+
+TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
+    looking.Panel,
+    looking.ShowMap,
+    looking.Status,
+    looking.Measure,
+    preview.Preview,
+    queue.Queue,
+    seats.Away,
+    history.Undo,
+    history.Log,
+    rolling.Roll,
+    character.Character,
+    helping.Help,
+    batches.Do,
+    lifecycle.ForgetMe,
+    lifecycle.Start,
+    seats.Pause,
+    seats.Resume,
+    lifecycle.Finish,
+    keepsakes.Export,
+    keepsakes.Replay,
+    lifecycle.Forget,
+    seats.TakeOver,
+    seats.Waive,
+    history.Rewind,
+    keepsakes.SaveScenario,
+    seats.CoGm,
+)

@@ -1,0 +1,122 @@
+"""Taking a fight away: as a transcript, a save, an animation, or a scenario to use again."""
+
+from functools import partial
+from typing import Annotated
+
+from bot.importers.saves import LoggedEntry, portable
+from bot.service.commands.history import heard
+from bot.service.commands.lifecycle import saved_scenarios
+from bot.service.sitting import Sitting, TableCommand
+from renderers.animation import animate
+from renderers.narration import event_lines
+from renderers.transcript import Moment, transcript
+from rules.core.dice import seed_hash
+from rules.core.kinds import Flag, Text
+from rules.core.seats import PUBLIC, Viewer
+from rules.core.view import View
+from rules.core.viewing import view_of
+from rules.refusals import Illegal
+from rules.words import pick
+
+MOST_FRAMES = 300
+MOST_SAVED = 100
+
+
+def _view_at(sitting: Sitting, viewer: Viewer, sequence: int) -> View:
+    encounter = sitting.encounter
+    state = sitting.store.encounters.state(encounter.record.id, sequence)
+    return view_of(encounter.system, state, viewer)
+
+
+class Export(TableCommand):
+    """Get a transcript with maps, and a file to verify the dice or to go on with elsewhere.
+
+    Both hold only what you may know.
+    """
+
+    path = "encounter export"
+    heavy = True
+
+    def run(self, sitting: Sitting) -> None:
+        encounter, viewer, record = sitting.encounter, sitting.viewer, sitting.encounter.record
+        ended, targets = encounter.state.phase == "ended", encounter.shows_targets(viewer)
+        moments, log = [], []
+        for entry in sitting.store.encounters.entries(record.id):
+            events = heard(entry, viewer)
+            lines = event_lines(events, targets=targets)
+            if lines:
+                moments.append(Moment(lines, partial(_view_at, sitting, viewer, entry.sequence)))
+            if lines or (viewer.all_seeing and entry.dice):
+                # A die's number tells how many were rolled in secret, until the end.
+                dice = entry.dice if ended or viewer.all_seeing else ()
+                log.append(LoggedEntry(lines=tuple(lines), dice=dice))
+        save = portable(encounter.system, encounter.state, viewer, sitting.picture).model_copy(
+            update={
+                "seed_hash": seed_hash(record.seed),
+                "seed": record.seed if ended else None,
+                "dice_used": record.dice_used if viewer.all_seeing else None,
+                "log": tuple(log),
+            }
+        )
+        limit, written = sitting.request.upload_limit, save.model_dump_json().encode()
+        if len(written) > limit:
+            written = save.model_copy(update={"pictures": {}}).model_dump_json().encode()
+            sitting.reply.tell("The pictures are too large to go in the file, so it has none.")
+        page = transcript(encounter.state.title, moments, limit, sitting.picture)
+        sitting.reply.files = {"transcript.html": page, "encounter.json": written}
+        sitting.reply.tell(
+            "`/encounter start file:` loads the JSON, and `gridmarshal verify` checks it."
+        )
+        sitting.own_up_to_looking()
+
+
+class Replay(TableCommand):
+    """Get an animation of the fight, as the channel saw it."""
+
+    path = "encounter replay"
+    heavy = True
+
+    def run(self, sitting: Sitting) -> None:
+        record = sitting.encounter.record
+        entries = sitting.store.encounters.entries(record.id)
+        shown = [entry.sequence for entry in entries if entry.public and entry.kind != "note"]
+        thinned = shown[::-1][:: len(shown) // MOST_FRAMES + 1][::-1]
+        views = [view for n in thinned if (view := _view_at(sitting, PUBLIC, n)).round]
+        if not views:
+            raise Illegal("The fight has not begun, so there is nothing to replay.")
+        picture = animate(views, sitting.request.upload_limit, sitting.picture)
+        sitting.reply.files = {f"replay.{picture.extension}": picture.data}
+        sitting.reply.tell("The fight, as the channel saw it.")
+
+
+class SaveScenario(TableCommand):
+    """Keep the encounter as it is now, to start again on this server by name."""
+
+    path = "gm save"
+    gm_only = True
+    heavy = True
+
+    name: Annotated[str, Text("What to call it", longest=60)]
+    remove: Annotated[bool, Flag("Delete the saved scenario of that name")] = False
+
+    def run(self, sitting: Sitting) -> None:
+        encounter, library, shelf = (
+            sitting.encounter,
+            sitting.store.library,
+            saved_scenarios(sitting),
+        )
+        names = library.names(shelf)
+        if self.remove:
+            library.keep(shelf, name := pick(self.name, names, "saved scenario"), None)
+            sitting.reply.tell(f"{name} is deleted.")
+            return
+        if len(names) >= MOST_SAVED and self.name not in names:
+            raise Illegal(f"You have {MOST_SAVED} scenarios here. Delete one with `remove:true`.")
+        save = portable(encounter.system, encounter.state, sitting.viewer, sitting.picture)
+        written = save.model_dump_json().encode()
+        sitting.check_quota(len(written))
+        library.keep(shelf, self.name, written)
+        sitting.own_up_to_looking()
+        sitting.reply.tell(
+            f"Saved. Only you can start it: `/encounter start scenario:{self.name}`."
+        )

@@ -1,0 +1,190 @@
+"""Starting an encounter, ending it, and forgetting it."""
+
+import secrets
+from typing import Annotated
+
+from bot.importers.saves import Opening, read_save
+from bot.importers.scenarios import bundled_scenarios, read_scenario, scenario_state
+from bot.service.clicks import join_buttons
+from bot.service.encounter import Encounter
+from bot.service.messages import Post
+from bot.service.sitting import Sitting, TableCommand
+from bot.store.library import Shelf
+from bot.store.records import Record, Seating
+from renderers.narration import Line
+from rules.core.commands.join import open_seats
+from rules.core.dice import seed_hash
+from rules.core.kinds import Choice, Flag, Suggestion, Text, Upload
+from rules.core.play import AnyPlay
+from rules.refusals import Forbidden, Illegal, Unreadable
+from rules.systems import SYSTEM_IDS
+from rules.words import counted, listed, pick
+
+GRIDS = ("square", "hex", "gridless", "none")
+
+
+def saved_scenarios(sitting: Sitting) -> Shelf:
+    return Shelf(sitting.request.guild, sitting.request.user, "scenario")
+
+
+class Start(TableCommand):
+    """Start an encounter in this channel, with you as its GM.
+
+    Give a scenario or a file, or else a system, grid and size for an empty board. You prepare
+    unseen until `/encounter begin`.
+    """
+
+    path = "encounter start"
+    heavy = True
+
+    scenario: Annotated[str | None, Text("A bundled scenario, or one that you saved")] = None
+    file: Annotated[str | None, Upload("A scenario file, or an export to go on with")] = None
+    system: Annotated[str | None, Choice("The rules; d20 by default", SYSTEM_IDS, "system")] = None
+    grid: Annotated[str | None, Choice("The kind of board", GRIDS, "grid")] = None
+    size: Annotated[str | None, Text("In cells, like 12x8")] = None
+
+    @classmethod
+    def suggestions(cls, option: str, typed: str, sitting: Sitting) -> list[Suggestion] | None:
+        if option != "scenario":
+            return None
+        saved = sitting.store.library.names(saved_scenarios(sitting))
+        bundled = [(name, found.system) for name, found in bundled_scenarios().items()]
+        return [*((name, "yours") for name in saved), *bundled]
+
+    def run(self, sitting: Sitting) -> None:
+        request, last = sitting.request, sitting.loaded
+        if last and last.state.phase != "ended":
+            raise Illegal(
+                "This channel already has an encounter. Its GM can `/encounter end` it, or you can "
+                "start yours in a thread."
+            )
+        if request.lacks:
+            raise Illegal(
+                f"The bot needs {listed(request.lacks)} in this channel. Ask someone who can "
+                "manage its permissions, then start again."
+            )
+        state, pictures = self._opening(sitting)
+        owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
+        record = Record(
+            id=secrets.token_hex(8),
+            channel=request.channel,
+            number=last.record.number + 1 if last else 1,
+            guild=request.guild,
+            version=0,
+            head=0,
+            seed=secrets.token_hex(32),
+            dice_used=0,
+            seating=Seating(gms=[request.user], names=owners | {request.user: request.name}),
+        )
+        encounter = sitting.loaded = Encounter(record, state, 0, sitting.now, request.faces)
+        for picture in pictures:
+            sitting.keep_picture(picture)
+        encounter.open(sitting.seat)
+        self._invite(sitting)
+
+    def _opening(self, sitting: Sitting) -> Opening:
+        seated, library = sitting.request.seated, sitting.store.library
+        board = {key: value for key, value in (("grid", self.grid), ("size", self.size)) if value}
+        if (self.scenario and self.file) or (
+            (self.scenario or self.file) and (board or self.system)
+        ):
+            raise Unreadable("Give one of these: a scenario, a file, or a system, grid and size.")
+        if self.file:
+            return read_scenario(sitting.request.read_file(self.file), seated=seated)
+        if not self.scenario:
+            return Opening(
+                scenario_state(
+                    {"system": self.system or SYSTEM_IDS[0], "map": board}, seated=seated
+                )
+            )
+        shelf = saved_scenarios(sitting)
+        name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
+        if saved := library.fetch(shelf, name):
+            return read_save(saved, seated=seated)
+        return read_scenario(bundled_scenarios()[name].file.read_bytes(), seated=seated)
+
+    def _invite(self, sitting: Sitting) -> None:
+        encounter, record = sitting.encounter, sitting.encounter.record
+        free = open_seats(encounter.scope(encounter.seat("")))
+        lines = (
+            Line(text=encounter.state.title, style="heading"),
+            Line(text=f"{encounter.system.summary}. GM: {sitting.seat.name}.", style="action"),
+            Line(text=f"`/join` to play {listed(free, 'or')}." if free else "`/join` to play."),
+            Line(text=f"Dice seed hash: {seed_hash(record.seed)}", style="note"),
+        )
+        rows = (join_buttons(encounter),)
+        sitting.posts.append(
+            Post(lines=lines, rows=rows, encounter=record.id, sequence=record.head)
+        )
+        if encounter.state.phase == "setup":
+            sitting.reply.tell(
+                "You are the GM. Prepare unseen with `/gm add`, `/gm map` and `/gm terrain`, then "
+                "`/encounter begin`."
+            )
+            if not encounter.system.rivals:
+                sitting.show(encounter.view(sitting.viewer))
+
+
+class Finish(TableCommand):
+    """End the encounter for good, and reveal the dice seed so that anyone can check the rolls."""
+
+    path = "encounter end"
+    gm_only = True
+
+    def run(self, sitting: Sitting) -> None:
+        encounter = sitting.running
+
+        def close(play: AnyPlay) -> None:
+            state = play.state
+            if state.phase == "setup" and not play.system.rivals:
+                # What the GM prepared and never showed stays theirs.
+                for piece in state.pieces.values():
+                    piece.hidden |= not (piece.owner or piece.claimable)
+            state.phase = "ended"
+            play.announce("The encounter has ended.")
+            play.announce(f"Dice seed: {encounter.record.seed}", "note")
+
+        encounter.apply(sitting.seat, close, self.path)
+        encounter.seating.queued, encounter.seating.paused = [], None
+        sitting.reply.tell(
+            "`/encounter replay` and `/encounter export` work until the next one starts."
+        )
+
+
+class Forget(TableCommand):
+    """Delete everything stored about this channel's encounters, once the last one has ended."""
+
+    path = "encounter forget"
+
+    def run(self, sitting: Sitting) -> None:
+        if not (sitting.seat.gm or sitting.request.manages_server):
+            raise Forbidden("Only the GM, or a member with Manage Server, can do that.")
+        if sitting.encounter.state.phase != "ended":
+            raise Illegal("This encounter is still going. `/encounter end` it first.")
+        sitting.store.erasure.forget_channel(sitting.request.channel)
+        sitting.loaded = None
+        line = Line(
+            text=f"{sitting.seat.name} has had this channel's encounters deleted.", style="action"
+        )
+        sitting.posts.append(Post(lines=(line,)))
+
+
+class ForgetMe(TableCommand):
+    """Erase your id, name, token art, characters and saved scenarios, on every server."""
+
+    path = "forget-me"
+    heavy = True
+
+    confirm: Annotated[bool, Flag("This cannot be undone")] = False
+
+    def run(self, sitting: Sitting) -> None:
+        if not self.confirm:
+            raise Illegal(
+                "This erases you from every encounter, hands your pieces to their GMs, and deletes "
+                "your characters and scenarios. To go ahead: `/forget-me confirm:true`."
+            )
+        erased = sitting.store.erasure.forget_person(sitting.request.user)
+        sitting.loaded = None
+        sitting.reply.tell(
+            f"You are erased from {counted(erased, 'encounter')}, and your library is gone."
+        )

@@ -1,0 +1,51 @@
+"""`/roll`."""
+
+import secrets
+from typing import Annotated
+
+from bot.service.messages import Post
+from bot.service.sitting import Sitting, TableCommand
+from renderers.narration import event_lines
+from rules.core.dice import SeededDice
+from rules.core.events import Event
+from rules.core.kinds import Flag, Text
+from rules.core.notation import read_dice
+from rules.core.seats import Audience
+
+
+class Roll(TableCommand):
+    """Roll dice, like 1d20+5 or 4d6kh3. Words after the dice are a comment.
+
+    kh and kl keep the highest or lowest, dh and dl drop them, r1 rolls a 1 again once, and !
+    explodes. + - * / and brackets work. In an encounter, the roll is logged and can be verified.
+    """
+
+    path = "roll"
+
+    dice: Annotated[str, Text("Like 1d20+5, 4d6kh3 or 2d20kl1", rest=True)]
+    private: Annotated[bool, Flag("For you and the GM alone")] = False
+
+    def run(self, sitting: Sitting) -> None:
+        expression, seat = read_dice(self.dice), sitting.seat
+        encounter = (
+            sitting.loaded if sitting.loaded and sitting.loaded.state.phase != "ended" else None
+        )
+        dice = (
+            encounter.dice()
+            if encounter
+            else SeededDice(secrets.token_hex(), 0, sitting.request.faces)
+        )
+        total, shown = expression.roll(dice)
+        comment = f": {expression.comment}" if expression.comment else "."
+        event = Event(
+            text=f"{seat.name} rolls {total}{comment}",
+            roll=f"{shown} = {total}",
+            audience=Audience(seat=seat.id) if self.private else None,
+        )
+        sitting.reply.result = {"total": total}
+        if encounter:
+            encounter.note(seat, f"roll {self.dice}", [event], dice)
+        elif self.private:
+            sitting.reply.lines += event_lines([event], targets=True)
+        else:
+            sitting.posts.append(Post(lines=tuple(event_lines([event], targets=True))))

@@ -1,0 +1,130 @@
+"""The clock: reminders, defaults and passed turns, and knowing when to stop."""
+
+from bot.service.encounter import CLOCK, Encounter
+from bot.service.queues import play_queue, queue_for
+from bot.service.sitting import Sitting
+from bot.service.waits import Wait, acting_name, called, waits
+from bot.store.records import Deadline
+from renderers.narration import Line
+from rules.core.commands.turn import settle_question
+from rules.core.options import seconds
+from rules.core.play import AnyPlay
+from rules.words import listed
+
+REMIND_AFTER = 0.75
+UNDELIVERED_GRACE = 3600
+MOST_UNATTENDED_STEPS = 200
+
+
+def allowed_seconds(encounter: Encounter, wait: Wait) -> int | None:
+    """None where the game waits for ever: for a GM's own turn, or once the fight is decided."""
+    options = encounter.state.options
+    if wait.question:
+        return seconds(options.reaction_deadline)
+    if wait.seat is None or wait.seat in encounter.seating.gms or encounter.state.outcome:
+        return None
+    return seconds(options.turn_deadline)
+
+
+def wind_clocks(encounter: Encounter) -> None:
+    """Starts a deadline for each new wait, and drops those that are over."""
+    seating, now = encounter.seating, encounter.now
+    running = {deadline.key: deadline for deadline in seating.deadlines}
+    seating.deadlines = []
+    for wait in [] if seating.paused else waits(encounter):
+        if length := allowed_seconds(encounter, wait):
+            # With the length in the key, changing the option starts the wait afresh.
+            key = f"{wait.key}/{length}"
+            fresh = Deadline(
+                key=key,
+                seat=wait.seat,
+                due=now + length,
+                remind_at=now + length * REMIND_AFTER,
+                counted_to=now,
+            )
+            seating.deadlines.append(running.get(key, fresh))
+
+
+def deadline_for(encounter: Encounter, wait: Wait) -> Deadline | None:
+    return next((d for d in encounter.seating.deadlines if d.key.startswith(f"{wait.key}/")), None)
+
+
+def fire(sitting: Sitting) -> None:
+    """Does whatever has fallen due."""
+    encounter, now = sitting.encounter, sitting.now
+    # People who have not been told that it is their turn cannot be late for it.
+    unheard = sitting.store.outbox.holds(encounter.record.channel)
+    for wait in waits(encounter):
+        deadline = deadline_for(encounter, wait)
+        if deadline is None or wait.key not in (still.key for still in waits(encounter)):
+            continue
+        lost = sitting.store.outages.lost(encounter.record.guild, deadline.counted_to)
+        if unheard:
+            length = allowed_seconds(encounter, wait) or 0
+            lost = now + length + UNDELIVERED_GRACE - deadline.due
+        deadline.due, deadline.counted_to = deadline.due + lost, now
+        deadline.remind_at = deadline.remind_at and deadline.remind_at + lost
+        if deadline.due <= now:
+            _lapse(sitting, wait, "is out of time")
+        elif deadline.remind_at and deadline.remind_at <= now:
+            deadline.remind_at = None
+            what = (
+                wait.question.prompt
+                if wait.question
+                else f"{listed(acting_name(encounter, wait))} to act."
+            )
+            sitting.calls.append(
+                Line(
+                    text=f"A reminder: {what}",
+                    style="action",
+                    seats=called(encounter, wait),
+                    due=deadline.due,
+                )
+            )
+
+
+def carry_on(sitting: Sitting) -> None:
+    """Plays whatever needs nobody: queued turns, and the turns and questions of those away."""
+    encounter = sitting.encounter
+    for _ in range(MOST_UNATTENDED_STEPS):
+        if encounter.seating.paused or not any(_unattended(sitting, w) for w in waits(encounter)):
+            return
+
+
+def _unattended(sitting: Sitting, wait: Wait) -> bool:
+    encounter = sitting.encounter
+    queued = queue_for(encounter, wait)
+    if queued and queued.turn != encounter.state.turn and play_queue(sitting, queued):
+        return True
+    if wait.seat not in encounter.seating.away or (encounter.state.outcome and not wait.question):
+        return False
+    _lapse(sitting, wait, "is away")
+    return True
+
+
+def _lapse(sitting: Sitting, wait: Wait, why: str) -> None:
+    encounter, question = sitting.encounter, wait.question
+    seating, who = encounter.seating, acting_name(encounter, wait)
+
+    def take_default(play: AnyPlay) -> None:
+        assert question is not None
+        play.announce(
+            f"{'The GM' if question.for_gm else who[0]} {why}: {question.default}.", "note"
+        )
+        settle_question(play, question.number, question.default)
+
+    def pass_turn(play: AnyPlay) -> None:
+        play.announce(f"{listed(who)} {why}, and the turn passes.", "action")
+        play.system.end(play, [play.state.pieces[name] for name in wait.pieces])
+
+    queued = queue_for(encounter, wait)
+    if question:
+        encounter.apply(CLOCK, take_default, "default answer")
+    elif not (queued and play_queue(sitting, queued)):
+        encounter.apply(CLOCK, pass_turn, "pass")
+        seating.passed += who
+    again = (w for w in waits(encounter) if not w.question)
+    if any(name in seating.passed for w in again for name in acting_name(encounter, w)):
+        seating.paused, seating.passed = "for silence", []
+        text = "A whole round has gone by in silence, so the encounter is paused."
+        encounter.announce(CLOCK, "encounter pause", f"{text} Any move starts it again.")

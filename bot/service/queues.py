@@ -1,0 +1,87 @@
+"""Turns that are posted ahead, and checked again when their time comes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.service.encounter import Encounter
+from bot.service.sitting import Sitting
+from bot.service.waits import Wait, acting_name, waits
+from bot.store.records import Planned, Queued
+from renderers.narration import Line
+from rules.core.command import Call
+from rules.core.engine import rehearse
+from rules.core.preview import step_for
+from rules.core.seats import Seat
+from rules.core.state import AnyState
+from rules.refusals import Refusal
+from rules.words import listed
+
+
+class Trial(NamedTuple):
+    """How a command would go. It is not `certain` once dice or answers come before it."""
+
+    provokes: tuple[str, ...]
+    refusal: str | None
+    certain: bool
+
+
+def try_out(
+    encounter: Encounter, state: AnyState, seat: Seat, calls: Sequence[Call]
+) -> Iterator[Trial]:
+    certain = True
+    for call in calls:
+        try:
+            play = rehearse(encounter.system, state, seat, step_for(encounter.system, call))
+        except Refusal as refusal:
+            yield Trial((), str(refusal), certain)
+            continue
+        yield Trial(tuple(play.forecast.provokes or ()), None, certain)
+        if play.rolled or play.state.frames:
+            certain = False
+        else:
+            state = play.state
+
+
+def queue_for(encounter: Encounter, wait: Wait) -> Queued | None:
+    seating = encounter.seating
+    for queued in () if wait.question else seating.queued:
+        theirs = queued.seat == wait.seat or (wait.seat is None and queued.seat in seating.gms)
+        if theirs and not queued.failed and queued.piece in (None, *wait.pieces):
+            return queued
+    return None
+
+
+def play_queue(sitting: Sitting, queued: Queued) -> bool:
+    """Plays until the turn ends or a question opens. False if it could play nothing."""
+    encounter = sitting.encounter
+    seat, head = encounter.seat(queued.seat), encounter.record.head
+    while wait := next((w for w in waits(encounter) if queue_for(encounter, w) is queued), None):
+        problem = _problem(encounter, seat, queued.plan)
+        if problem and queued.fallback and not _problem(encounter, seat, queued.fallback):
+            queued.plan, queued.fallback, problem = queued.fallback, [], None
+        if problem:
+            queued.failed = problem
+            who = listed(acting_name(encounter, wait))
+            text = f"The turn queued for {who} no longer works as posted. `/queue` says why."
+            sitting.calls.append(Line(text=text, seats=(queued.seat,)))
+            break
+        ending = Call(path="end", options={"piece": queued.piece} if queued.piece else {})
+        call, turn = queued.plan.pop(0).call if queued.plan else ending, encounter.state.turn
+        # A fallback stands in for the whole turn, not for what is left of one.
+        queued.fallback, queued.turn = [], -1
+        encounter.apply(seat, step_for(encounter.system, call), f"{call} (queued)")
+        if call.path == "end" or encounter.state.turn != turn:
+            encounter.seating.queued.remove(queued)
+    return encounter.record.head != head
+
+
+def _problem(encounter: Encounter, seat: Seat, plan: Sequence[Planned]) -> str | None:
+    trials = try_out(encounter, encounter.state, seat, [planned.call for planned in plan])
+    for planned, trial in zip(plan, trials, strict=True):
+        if not trial.certain:
+            break
+        if trial.refusal:
+            return f"`{planned.call}`: {trial.refusal}"
+        if new := [foe for foe in trial.provokes if foe not in planned.provokes]:
+            return f"`{planned.call}` would now provoke {listed(new)}."
+    return None

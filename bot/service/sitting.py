@@ -1,0 +1,166 @@
+"""One request being served: who asks, of which encounter, and what they will be told."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from bot.importers.limits import MEGABYTE
+from bot.service.characters import with_character
+from bot.service.encounter import Encounter
+from bot.service.messages import Post, Reply, Request
+from bot.store.records import Refused
+from bot.store.snapshots import content_hash
+from bot.store.store import Store
+from renderers.narration import Line
+from rules.core.command import Call, Command
+from rules.core.engine import Step
+from rules.core.kinds import Person, Suggestion
+from rules.core.play import AnyPlay
+from rules.core.preview import step_for
+from rules.core.scope import NO_ENCOUNTER, Scope
+from rules.core.seats import Seat, Viewer
+from rules.core.state import AnyState
+from rules.core.syntax import Catalogue
+from rules.core.view import Focus, View
+from rules.refusals import Illegal
+
+
+class TableCommand(Command):
+    """A command about the table rather than a move in the game.
+
+    A `heavy` one may take seconds, and is run apart so that other channels do not wait.
+    """
+
+    heavy: ClassVar[bool] = False
+
+    def run(self, sitting: "Sitting") -> None:
+        raise NotImplementedError
+
+    @classmethod
+    def suggestions(cls, option: str, typed: str, sitting: "Sitting") -> list[Suggestion] | None:
+        """For an option whose suggestions need more than a `Scope`; None for any other."""
+        return None
+
+
+@dataclass
+class Sitting:
+    """`calls` are lines that the channel's next post must carry, such as a reminder."""
+
+    store: Store
+    request: Request
+    now: float
+    catalogue: Catalogue
+    quota_bytes: int
+    loaded: Encounter | None
+    reply: Reply = field(default_factory=Reply)
+    posts: list[Post] = field(default_factory=list)
+    calls: list[Line] = field(default_factory=list)
+    refused: Refused | None = None
+
+    @property
+    def encounter(self) -> Encounter:
+        if self.loaded is None:
+            raise Illegal(NO_ENCOUNTER)
+        return self.loaded
+
+    @property
+    def running(self) -> Encounter:
+        if self.encounter.state.phase == "ended":
+            raise Illegal("This encounter has ended. Start another with `/encounter start`.")
+        return self.encounter
+
+    @property
+    def seat(self) -> Seat:
+        gm = self.loaded is not None and self.request.user in self.loaded.seating.gms
+        return Seat(self.request.user, self.request.name, gm)
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.encounter.viewer(self.seat)
+
+    @property
+    def scope(self) -> Scope[AnyState]:
+        return self.loaded.scope(self.seat) if self.loaded else Scope(self.seat)
+
+    def perform(self, call: Call) -> None:
+        if self.loaded is None and call.path not in self.catalogue.commands:
+            raise Illegal(NO_ENCOUNTER)
+        command = self.catalogue.find(call.path)
+        if self.loaded and self.request.seated:
+            call = self._seat_those_named(command, call)
+        if issubclass(command, TableCommand):
+            if command.gm_only and self.loaded is None:
+                raise Illegal(NO_ENCOUNTER)
+            command.read(call, self.scope).run(self)
+            return
+        if call.path == "join":
+            call = with_character(self.store, self.request, self.encounter.system, call)
+        try:
+            self.act(step_for(self.encounter.system, call), str(call))
+        except Illegal:
+            if not command.gm_only:
+                self.refused = Refused(seat=self.seat.id, call=call, turn=self.encounter.state.turn)
+            raise
+
+    def act(self, step: Step, command: str) -> AnyPlay:
+        """Plays the sender's command, which also shows that they are at the table."""
+        encounter, seat = self.encounter, self.seat
+        seating, before = encounter.seating, encounter.state
+        play = encounter.apply(seat, step, command)
+        moved = (
+            any(event.audience is None for event in play.events) or before.turn != play.state.turn
+        )
+        if seating.paused == "by the GM" and moved and not seat.gm:
+            raise Illegal("The encounter is paused. The GM goes on with `/encounter resume`.")
+        if seating.paused == "for silence" and moved:
+            seating.paused = None
+            encounter.announce(seat, "encounter resume", "The encounter is running again.")
+        if seat.id in seating.away and moved:
+            seating.away.remove(seat.id)
+        if seating.refused and seating.refused.seat == seat.id:
+            seating.refused = None
+        seating.passed = []
+        return play
+
+    def show(self, view: View, focus: Focus | None = None) -> None:
+        """Adds a map to the private reply."""
+        self.reply.view, self.reply.encounter = view, self.encounter.record.id
+        self.reply.focus = focus or Focus()
+
+    def own_up_to_looking(self) -> None:
+        """Among rivals, a look at everything is announced."""
+        encounter, seat = self.encounter, self.seat
+        if (
+            encounter.system.rivals
+            and self.viewer.all_seeing
+            and encounter.state.phase == "playing"
+        ):
+            encounter.announce(seat, "look", f"{seat.name}, as GM, looked at every side's secrets.")
+
+    def keep_picture(self, data: bytes) -> str:
+        """Stores it with this encounter, and returns its hash."""
+        self.check_quota(len(data) + sum(map(len, self.encounter.blobs.values())))
+        self.encounter.blobs[name := content_hash(data)] = data
+        return name
+
+    def picture(self, name: str) -> bytes:
+        encounter = self.encounter
+        return encounter.blobs.get(name) or self.store.encounters.blob(encounter.record.id, name)
+
+    def check_quota(self, more_bytes: int) -> None:
+        if self.store.library.bytes_used(self.request.guild) + more_bytes > self.quota_bytes:
+            raise Illegal(
+                f"This server has used its {self.quota_bytes // MEGABYTE} MB for pictures and "
+                "saved things. `/encounter forget` in a finished channel frees some."
+            )
+
+    def _seat_those_named(self, command: type[Command], call: Call) -> Call:
+        people = [p.name for p in command.parameters() if isinstance(p.kind, Person)]
+        seats = {
+            name: call.options[name].lstrip("@").casefold()
+            for name in people
+            if name in call.options
+        }
+        self.encounter.meet(
+            {seat: seat for seat in seats.values() if seat not in self.encounter.seating.names}
+        )
+        return Call(path=call.path, options=call.options | seats)

@@ -1,0 +1,163 @@
+"""The service's front door: a request in, a private reply out, and announcements in the outbox."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+
+from bot.importers.limits import MEGABYTE
+from bot.service import deadlines
+from bot.service.announcing import channel_post, tell_sender
+from bot.service.catalogues import catalogue_for
+from bot.service.clicks import press
+from bot.service.encounter import Encounter
+from bot.service.messages import Click, Post, Reply, Request
+from bot.service.sitting import Sitting
+from bot.service.suggesting import suggest
+from bot.service.waits import waits
+from bot.store.encounters import Change, Conflict
+from bot.store.records import Refused, Seating
+from bot.store.store import Store
+from rules.core.command import Call
+from rules.core.seats import PUBLIC
+from rules.core.view import View
+from rules.core.viewing import view_of
+from rules.refusals import Refusal
+from rules.systems import system_named
+
+MOST_TRIES = 20
+
+
+class Table:
+    """Safe to call from many threads and processes: of two writes at once, one is done again."""
+
+    def __init__(
+        self, store: Store, clock: Callable[[], float] = time.time, quota_mb: int = 200
+    ) -> None:
+        self.store = store
+        self.clock = clock
+        self._quota_bytes = quota_mb * MEGABYTE
+
+    def handle(self, request: Request) -> Reply:
+        """Whatever the reply reports is on disk by the time that it is returned."""
+        return self._serve(request, _obey)
+
+    def tick(self, channel: str, faces: tuple[int, ...] = ()) -> Reply:
+        """Fires the channel's reminders and deadlines that have fallen due."""
+        return self._serve(Request(channel, "", "", "", faces=faces), deadlines.fire)
+
+    def suspend(self, channel: str) -> None:
+        """The channel cannot be reached any more: its clocks stop, and its posts are dropped."""
+
+        def pause(sitting: Sitting) -> None:
+            sitting.encounter.seating.paused = sitting.encounter.seating.paused or "for silence"
+
+        self._serve(Request(channel, "", "", ""), pause)
+        self.store.outbox.discard(channel)
+
+    def suggest(self, request: Request, option: str) -> list[tuple[str, str]]:
+        """Values for one option of a half-typed command, each with its label."""
+        assert isinstance(request.what, Call)
+        try:
+            return suggest(self.sit(request), request.what, option)
+        except Refusal:
+            return []
+
+    def view_for(self, channel: str, user: str) -> View | None:
+        sitting = self.sit(Request(channel, user, user, ""))
+        return sitting.encounter.view(sitting.viewer) if sitting.loaded else None
+
+    def view_in(self, post: Post) -> View | None:
+        if post.encounter is None or post.sequence is None:
+            return None
+        state = self.store.encounters.state(post.encounter, post.sequence)
+        return view_of(system_named(state.system), state, PUBLIC)
+
+    def art_of(self, encounter: str | None) -> Callable[[str], bytes]:
+        return partial(self.store.encounters.blob, encounter or "")
+
+    def sit(self, request: Request) -> Sitting:
+        now, encounters = self.clock(), self.store.encounters
+        record = encounters.latest(request.channel)
+        loaded = Encounter.load(encounters, record, now, request.faces) if record else None
+        catalogue = catalogue_for(loaded.state.system if loaded else None)
+        return Sitting(self.store, request, now, catalogue, self._quota_bytes, loaded)
+
+    def _serve(self, request: Request, work: Callable[[Sitting], None]) -> Reply:
+        for attempt in count(1):
+            try:
+                return self._attempt(request, work)
+            except Conflict:
+                if attempt == MOST_TRIES:
+                    raise
+            except Refusal as refusal:
+                return Reply(error=str(refusal), faces_left=request.faces)
+        raise AssertionError
+
+    def _attempt(self, request: Request, work: Callable[[Sitting], None]) -> Reply:
+        if request.interaction and self.store.encounters.handled(request.interaction):
+            return Reply(error="That command has already been carried out.")
+        sitting = self.sit(request)
+        first = sitting.loaded
+        found = first.seating.model_copy(deep=True) if first else None
+        awaited = (
+            {wait.key for wait in waits(first)} if first and not first.seating.paused else set()
+        )
+        if first and request.user:
+            first.meet({**request.people, request.user: request.name})
+        try:
+            work(sitting)
+        except Refusal:
+            if sitting.refused:
+                self._keep_for_waiver(request, sitting.refused)
+            raise
+        encounter = sitting.loaded
+        if encounter is not first:
+            found, awaited = None, set()
+        if encounter and (encounter.entries or _rearranged(found, encounter.seating)):
+            self._conclude(sitting, awaited, set(found.names) if found else set())
+        elif sitting.posts:
+            posts = [post.model_dump_json() for post in sitting.posts]
+            self.store.outbox.add(request.channel, request.guild, posts)
+        sitting.reply.faces_left = tuple(encounter.faces) if encounter else ()
+        return sitting.reply
+
+    def _conclude(self, sitting: Sitting, awaited: set[str], met: set[str]) -> None:
+        encounter = sitting.encounter
+        if sitting.request.user and any(entry.public for entry, _ in encounter.entries):
+            encounter.seating.last_posts[sitting.request.user] = encounter.record.head
+        deadlines.carry_on(sitting)
+        deadlines.wind_clocks(encounter)
+        if sitting.request.user:
+            tell_sender(sitting)
+        posts = [*sitting.posts, *filter(None, [channel_post(sitting, awaited)])]
+        change = Change(
+            encounter.record,
+            encounter.entries,
+            [post.model_dump_json() for post in posts],
+            encounter.blobs,
+            newcomers=sorted(encounter.seating.names.keys() - met),
+            interaction=sitting.request.interaction,
+        )
+        self.store.encounters.commit(change)
+
+    def _keep_for_waiver(self, request: Request, refused: Refused) -> None:
+        record = self.store.encounters.latest(request.channel)
+        if record and refused.seat in record.seating.names:
+            record.seating.refused = refused
+            self.store.encounters.commit(Change(record))
+
+
+def _rearranged(before: Seating | None, after: Seating) -> bool:
+    """A new name is not worth a write: nothing is kept about someone who only looks."""
+    return before is None or after != before.model_copy(update={"names": after.names})
+
+
+def _obey(sitting: Sitting) -> None:
+    what = sitting.request.what
+    if isinstance(what, Click):
+        press(sitting, what)
+    elif isinstance(what, Call):
+        sitting.perform(what)
+    else:
+        sitting.perform(Call(path="do", options={"command": what}))

@@ -1,0 +1,65 @@
+"""Settings: a TOML file, overridden by `GRIDMARSHAL_` variables in the environment."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.importers.scenarios import read_toml
+from rules.refusals import Unreadable
+
+DEFAULT_FILE = Path("config.toml")
+
+
+def _default_database() -> str:
+    return f"sqlite:///{user_data_path('gridmarshal') / 'gridmarshal.db'}"
+
+
+class Settings(BaseSettings):
+    """`config.example.toml` explains each one."""
+
+    model_config = SettingsConfigDict(env_prefix="GRIDMARSHAL_", env_ignore_empty=True)
+
+    token: SecretStr = SecretStr("")
+    database: SecretStr = Field(default_factory=lambda: SecretStr(_default_database()))
+    shard_count: int | None = Field(None, ge=1)
+    shard_ids: list[int] | None = None
+    commands_per_minute: int = Field(60, ge=1)
+    quota_mb: int = Field(200, ge=1)
+    purge_after_days: float = Field(14, ge=0)
+    log_level: Literal["INFO", "WARNING", "ERROR"] = "INFO"
+
+    @model_validator(mode="after")
+    def _shards_agree(self) -> Self:
+        if not all(0 <= shard < (self.shard_count or 0) for shard in self.shard_ids or ()):
+            raise ValueError("each of shard_ids must be below shard_count")
+        return self
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def load_settings(file: Path | None) -> Settings:
+    """A file that is named must exist; `config.toml` need not."""
+    wanted = file or DEFAULT_FILE
+    tables = read_toml(wanted.read_bytes()) if file or wanted.exists() else {}
+    try:
+        return Settings(**{key.lower(): value for key, value in tables.items()})
+    except ValidationError as error:
+        # Never the value: it may be a token under a misspelt name.
+        problem = error.errors()[0]
+        reason = (
+            "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+        )
+        name = problem["loc"][0] if problem["loc"] else "shard_ids"
+        raise Unreadable(f"Setting {name}: {reason}.") from None

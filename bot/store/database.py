@@ -1,0 +1,116 @@
+"""Opening the database, and bringing it up to date."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from bot.store.schema import memos
+
+MIGRATION_LOCK = 0x67726964
+
+
+class NewerDatabase(Exception):
+    def __init__(self) -> None:
+        super().__init__("This database is from a newer Gridmarshal. Upgrade to open it.")
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        address = sa.make_url(url)
+        self.is_sqlite = address.get_backend_name() == "sqlite"
+        if self.is_sqlite and address.database:
+            file = Path(address.database)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if not file.exists():
+                # It holds dice seeds and hidden pieces, so it is its owner's alone.
+                file.touch(0o600)
+        if address.drivername in ("postgres", "postgresql"):
+            address = address.set(drivername="postgresql+psycopg")
+        # Parameters hold seeds and hidden pieces, which must not reach a log through an error.
+        self.engine = sa.create_engine(
+            address, hide_parameters=True, pool_pre_ping=not self.is_sqlite
+        )
+        # SQLite makes a second writer sleep and try again. Waiting on a lock is quicker.
+        self._one_writer = threading.Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            sa.event.listen(self.engine, "connect", _configure_sqlite)
+        self._migrate()
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """One transaction, which is on disk when the block ends."""
+        with self._one_writer, self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def rows(self, query: sa.Executable) -> list[sa.Row[Any]]:
+        with self.engine.connect() as connection:
+            return list(connection.execute(query))
+
+    def value(self, query: sa.Executable) -> Any:
+        """The first column of the first row, or None."""
+        with self.engine.connect() as connection:
+            return connection.scalar(query)
+
+    def recall(self, name: str) -> str | None:
+        value: str | None = self.value(sa.select(memos.c.value).where(memos.c.name == name))
+        return value
+
+    def remember(self, name: str, value: str) -> None:
+        with self.writing() as connection:
+            set_memo(connection, name, value)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sa.Connection]:
+        """Reads that all see the database as it was at one moment."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", "bot.store:migrations")
+        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        with self.writing() as connection:
+            if not self.is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            present = MigrationContext.configure(connection).get_current_revision()
+            if present is not None and present not in known:
+                raise NewerDatabase
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+
+
+def set_memo(connection: sa.Connection, name: str, value: str) -> None:
+    if not connection.execute(
+        memos.update().where(memos.c.name == name).values(value=value)
+    ).rowcount:
+        connection.execute(memos.insert().values(name=name, value=value))
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None
+    for setting in (
+        "busy_timeout = 30000",
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        "foreign_keys = ON",
+        "secure_delete = ON",
+    ):
+        connection.execute(f"PRAGMA {setting}")

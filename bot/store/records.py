@@ -1,0 +1,106 @@
+"""What is stored about an encounter, apart from its states."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.core.command import Call
+from rules.core.dice import Die
+from rules.core.events import Event
+from rules.model import Frozen, Model
+
+
+class Entry(Frozen):
+    """One line of the journal. Each has a whole state stored beside it.
+
+    A `command` makes a new position, and `basis` is the position that it was given. Any other
+    kind leaves or restores an earlier position, and `basis` is that one. A position is known by
+    the sequence number of the command that made it. `seat` is None for the clock's doings.
+    """
+
+    sequence: int
+    kind: Literal["command", "note", "undo", "rewind"]
+    basis: int
+    seat: str | None
+    command: str
+    events: tuple[Event, ...]
+    dice: tuple[Die, ...] = ()
+    barrier: bool = False
+    at: float
+
+    @property
+    def position(self) -> int:
+        return self.sequence if self.kind == "command" else self.basis
+
+    @property
+    def public(self) -> bool:
+        return any(event.audience is None for event in self.events)
+
+
+class Deadline(Model):
+    """Outages before `counted_to` have already been added to `due`."""
+
+    key: str
+    seat: str | None
+    due: float
+    remind_at: float | None
+    counted_to: float
+
+
+class Planned(Frozen):
+    """A queued command, with the foes that it would have provoked when it was queued."""
+
+    call: Call
+    provokes: tuple[str, ...] = ()
+
+
+class Queued(Model):
+    """A turn posted ahead, for a piece or, with none, for the seat's whole side.
+
+    `turn` is when it was posted, and `failed` is why it was not played.
+    """
+
+    seat: str
+    piece: str | None
+    plan: list[Planned]
+    fallback: list[Planned] = []
+    turn: int
+    failed: str | None = None
+
+
+class Refused(Frozen):
+    seat: str
+    call: Call
+    turn: int
+
+
+class Seating(Model):
+    """The people at the table and their arrangements. A rewind leaves all of it alone.
+
+    `epoch` counts rewinds, so that buttons from before one go stale. `passed` is who has been
+    passed over since a person last gave a command. `last_posts` is where in the journal each
+    person last did.
+    """
+
+    gms: list[str]
+    names: dict[str, str] = {}
+    last_posts: dict[str, int] = {}
+    away: list[str] = []
+    paused: Literal["by the GM", "for silence"] | None = None
+    epoch: int = 0
+    deadlines: list[Deadline] = []
+    passed: list[str] = []
+    queued: list[Queued] = []
+    refused: Refused | None = None
+
+
+@dataclass
+class Record:
+    id: str
+    channel: str
+    number: int
+    guild: int
+    version: int
+    head: int
+    seed: str
+    dice_used: int
+    seating: Seating

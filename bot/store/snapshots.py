@@ -1,0 +1,63 @@
+"""A state as compressed JSON. A large set of walls is kept apart, once, under its hash."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rules.core.state import AnyState
+from rules.geometry.walls import DOOR_KINDS, Wall
+from rules.refusals import Unreadable
+from rules.systems import SYSTEM_IDS, system_named
+
+FORMAT = 1
+WALLS_KEPT_INLINE = 100
+WALLS = TypeAdapter(tuple[Wall, ...])
+
+
+def content_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def pack(state: AnyState) -> tuple[bytes, dict[str, bytes]]:
+    """The snapshot, and the blobs that it refers to."""
+    fixed = tuple(wall for wall in state.board.walls if wall.kind not in DOOR_KINDS)
+    blobs = {}
+    if len(fixed) > WALLS_KEPT_INLINE:
+        blobs = dict([_pack_walls(fixed)])
+        doors = tuple(wall for wall in state.board.walls if wall.kind in DOOR_KINDS)
+        state = state.model_copy(update={"board": state.board.changed(walls=doors)})
+    written = f'{{"walls":{json.dumps(next(iter(blobs), None))},"state":{state.model_dump_json()}}}'
+    return zlib.compress(written.encode(), 3), blobs
+
+
+def unpack(snapshot: bytes, blob: Callable[[str], bytes]) -> AnyState:
+    saved = json.loads(zlib.decompress(snapshot))
+    state = read_state(saved["state"])
+    if saved["walls"]:
+        walls = (*_unpack_walls(blob(saved["walls"])), *state.board.walls)
+        state.board = state.board.changed(walls=walls)
+    return state
+
+
+def read_state(saved: Mapping[str, Any]) -> AnyState:
+    """When the format changes, dict-to-dict upgrades from each older one belong here."""
+    if saved.get("format") != FORMAT or saved.get("system") not in SYSTEM_IDS:
+        raise Unreadable("This encounter was saved by a newer Gridmarshal. Upgrade to open it.")
+    state: AnyState = system_named(saved["system"]).state_type.model_validate(saved)
+    return state
+
+
+@lru_cache(maxsize=8)
+def _pack_walls(walls: tuple[Wall, ...]) -> tuple[str, bytes]:
+    written = WALLS.dump_json(walls)
+    return content_hash(written), zlib.compress(written)
+
+
+@lru_cache(maxsize=8)
+def _unpack_walls(data: bytes) -> tuple[Wall, ...]:
+    return WALLS.validate_json(zlib.decompress(data))

@@ -1,0 +1,80 @@
+"""Lines of a report, as plain text or as Discord's Markdown."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from rules.core.events import Event, EventStyle
+from rules.model import Frozen
+
+MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+CODE_SPAN = re.compile(r"(`[^`\n]+`)")
+LONGEST_LINE = 900
+
+
+class Line(Frozen):
+    """`help` is our own wording, where backticks mark a command. The rest is shown as it is.
+
+    `seats` are the people whom the line calls on, and `due` is when their time runs out.
+    """
+
+    text: str
+    style: EventStyle | Literal["help", "heading"] = "help"
+    detail: str = ""
+    seats: tuple[str, ...] = ()
+    due: float | None = None
+
+
+def event_lines(events: Iterable[Event], *, targets: bool) -> list[Line]:
+    lines = []
+    for event in events:
+        against = event.against if targets else ""
+        detail = " against ".join(filter(None, (event.roll, against)))
+        lines.append(Line(text=event.text, style=event.style, detail=detail))
+    return lines
+
+
+def plain(lines: Iterable[Line], names: Mapping[str, str]) -> str:
+    written = []
+    for line in lines:
+        called = "".join(f"@{names.get(seat, seat)} " for seat in line.seats)
+        written.append(f"{called}{'GM: ' if line.style == 'ruling' else ''}{line.text}")
+        if line.detail:
+            written.append(f"    {line.detail}")
+    return "\n".join(written)
+
+
+def escape(text: str) -> str:
+    """Text that Discord shows letter for letter, and that pings nobody."""
+    return MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+
+
+def markdown(lines: Iterable[Line], limit: int) -> list[str]:
+    """Messages of at most `limit` characters, parted between lines."""
+    messages = [""]
+    for written in (part for line in lines for part in _marked_up(line)):
+        if len(messages[-1]) + len(written) + 1 > limit:
+            messages.append("")
+        messages[-1] = f"{messages[-1]}\n{written}" if messages[-1] else written
+    return messages
+
+
+def _marked_up(line: Line) -> list[str]:
+    parts = [_styled(line, part) for part in _parts(line.text)] or [""]
+    parts[0] = "".join(f"<@{seat}> " for seat in line.seats) + parts[0]
+    if line.due is not None:
+        parts[-1] += f" Due <t:{line.due:.0f}:R>."
+    return [*filter(None, parts), *(f"-# {escape(part)}" for part in _parts(line.detail))]
+
+
+def _styled(line: Line, text: str) -> str:
+    if line.style == "help":
+        spans = CODE_SPAN.split(text)
+        return "".join(span if index % 2 else escape(span) for index, span in enumerate(spans))
+    shape = {"heading": "**{}**", "turn": "**{}**", "ruling": "**GM:** {}", "note": "-# {}"}
+    return shape.get(line.style, "{}").format(escape(text))
+
+
+def _parts(text: str) -> list[str]:
+    """Short enough that, even with every character escaped, each fits in a message."""
+    return re.findall(rf".{{1,{LONGEST_LINE}}}(?=\s|$)|.{{{LONGEST_LINE}}}", text)
