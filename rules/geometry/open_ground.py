@@ -3,54 +3,113 @@
 import heapq
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import count, pairwise
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.geometry.cells import Point
+from rules.geometry.sight import stretches_in
 
-# Turning points stand just outside each region, and at intervals along its straight edges.
+Floats = NDArray[np.float64]
+Shapes = tuple[shapely.Geometry, ...]
+# Turning points stand just outside each region, and at intervals along the edges of slow ones.
 STAND_OFF = 0.012
 SPACING = 0.5
-MOST_TURNING_POINTS = 220
+MOST_CORNERS = 600
+MOST_EDGE_POINTS = 200
+# Arrivals at one point are told apart by how much allowance is left, in so many grades.
+GRADES = 4
+SLACK = 1e-6
 
 
-def stretches_in(region: shapely.Geometry, a: Point, b: Point) -> list[tuple[float, float]]:
-    """Where the line enters and leaves the region, as distances from its start."""
-    line = shapely.LineString([a, b])
-    if a == b or not shapely.intersects(region, line):
-        return []
-    parts = (part for part in shapely.get_parts(line.intersection(region)) if part.length > 1e-9)
-    reaches = ([math.dist(a, point) for point in part.coords] for part in parts)
-    return sorted((min(reach), max(reach)) for reach in reaches)
-
-
-@dataclass
+@dataclass(frozen=True)
 class OpenGround:
-    """Length in `slow` or `watched` counts double, but for the first `allowance` in `watched`."""
+    """Length in `slow` counts double. So does length in `watched`, but for the first `allowance`.
+
+    `shunned` costs nothing, and decides only between paths that are otherwise equal.
+    """
 
     extent: Point
-    blocked: shapely.Geometry
-    slow: shapely.Geometry
-    watched: shapely.Geometry
-    allowance: float
-
-    def __post_init__(self) -> None:
-        shapely.prepare([self.blocked, self.slow, self.watched])
+    blocked: Shapes = ()
+    slow: Shapes = ()
+    watched: Shapes = ()
+    shunned: Shapes = ()
+    allowance: float = 0
 
     def prices(self, points: Sequence[Point]) -> list[float]:
         """The cost so far at each point of a path but the first."""
+        if len(points) < 2:
+            return []
+        near = self._touching(shapely.LineString(points))
         totals, free = [0.0], self.allowance
         for a, b in pairwise(points):
-            price, free = self._leg(a, b, free)
+            price, free = near._leg(a, b, free)
             totals.append(totals[-1] + price)
         return totals[1:]
 
+    def route(self, start: Point, goals: Sequence[Point], limit: float) -> list[Point] | None:
+        """The cheapest way to any goal that costs no more than `limit`.
+
+        It is planned as if the ground were empty, and then again with each region that the plan
+        ran into, until it runs into nothing new. So a crowd that is not in the way costs no time.
+        """
+        heeded = OpenGround(self.extent, allowance=self.allowance)
+        while goals and (path := next(heeded._explore(start, goals, limit, steered=True), None)):
+            wider = heeded._joined(self._touching(shapely.LineString(path)))
+            if wider._size == heeded._size:
+                return path
+            heeded = wider
+        return None
+
+    def within(self, start: Point, goals: Sequence[Point], budget: float) -> set[Point]:
+        """Those of the goals that can be reached for the budget."""
+        near = self._touching(shapely.Point(start).buffer(budget + STAND_OFF))
+        return {path[-1] for path in near._explore(start, goals, budget, steered=False)}
+
+    @property
+    def _layers(self) -> tuple[Shapes, ...]:
+        return self.blocked, self.slow, self.watched, self.shunned
+
+    @property
+    def _size(self) -> int:
+        return sum(map(len, self._layers))
+
+    def _with_layers(self, layers: Sequence[Shapes]) -> "OpenGround":
+        blocked, slow, watched, shunned = layers
+        return replace(self, blocked=blocked, slow=slow, watched=watched, shunned=shunned)
+
+    def _touching(self, shape: shapely.Geometry) -> "OpenGround":
+        shapely.prepare(shape)
+        return self._with_layers([_meeting(layer, shape) for layer in self._layers])
+
+    def _joined(self, other: "OpenGround") -> "OpenGround":
+        both = (a + b for a, b in zip(self._layers, other._layers, strict=True))
+        return self._with_layers([tuple({id(s): s for s in layer}.values()) for layer in both])
+
+    @cached_property
+    def _blocked(self) -> shapely.Geometry:
+        return _merged(self.blocked)
+
+    @cached_property
+    def _slow(self) -> "_Region":
+        return _Region(_merged(self.slow))
+
+    @cached_property
+    def _watched(self) -> "_Region":
+        return _Region(_merged(self.watched))
+
+    @cached_property
+    def _shunned(self) -> "_Region":
+        return _Region(_merged(self.shunned))
+
     def _leg(self, a: Point, b: Point, free: float) -> tuple[float, float]:
-        doubled = stretches_in(self.slow, a, b)
-        for enter, leave in stretches_in(self.watched, a, b):
+        """One straight stretch's price, and the allowance left after it."""
+        doubled = stretches_in(self._slow.shape, a, b)
+        for enter, leave in stretches_in(self._watched.shape, a, b):
             spared = min(free, leave - enter)
             free -= spared
             doubled.append((enter + spared, leave))
@@ -61,68 +120,150 @@ class OpenGround:
         return price, free
 
     @cached_property
-    def _turning_points(self) -> list[Point]:
-        points: list[Point] = []
-        for region, spacing in ((self.blocked, 1e6), (self.slow, SPACING), (self.watched, SPACING)):
-            grown = shapely.buffer(region, STAND_OFF, join_style="mitre").simplify(STAND_OFF * 0.8)
-            corners = shapely.get_coordinates(shapely.segmentize(grown, spacing))
-            points += (Point(float(x), float(y)) for x, y in corners)
-        return [
-            point
-            for point in dict.fromkeys(points)
-            if 0 <= point.x <= self.extent.x and 0 <= point.y <= self.extent.y
-            if not shapely.intersects_xy(self.blocked, *point)
-        ]
+    def _both(self) -> "_Region":
+        """Where length is doubled once, though it has two reasons to be."""
+        shared = shapely.intersection(self._slow.shape, self._watched.shape)
+        return _Region(shapely.buffer(shared, 0))
 
-    def route(self, start: Point, goals: Sequence[Point], limit: float) -> list[Point] | None:
-        """The cheapest way to any goal, through turning points that are within `limit`."""
-        if not goals:
-            return None
-        left = {p: min(math.dist(p, g) for g in goals) for p in [start, *self._turning_points]}
-        near = sorted((math.dist(start, p) + left[p], p) for p in self._turning_points)
-        points = [*goals, *(p for length, p in near[:MOST_TURNING_POINTS] if length <= limit)]
-        paths = self._explore(start, points, left | dict.fromkeys(goals, 0.0), math.inf)
-        return next((path for path in paths if path[-1] in goals), None)
+    def _legs(self, here: Floats, ends: Floats, free: float) -> tuple[Floats, Floats]:
+        """`_leg` to many ends at once."""
+        watched = self._watched.lengths(here, ends)
+        spared = np.minimum(free, watched)
+        both = self._both.lengths(here, ends)
+        prices = _distances(ends, here) + self._slow.lengths(here, ends) + watched - both - spared
+        for index in np.flatnonzero((both > SLACK) & (spared > 0)):
+            # Allowance that is used up on slow ground spares nothing, so the order matters.
+            prices[index], _ = self._leg(Point(*here), Point(*ends[index]), free)
+        return prices + SLACK * self._shunned.lengths(here, ends), free - spared
 
-    def within(self, start: Point, goals: Sequence[Point], budget: float) -> set[Point]:
-        """Those of the goals that can be reached for the budget."""
-        near = sorted((math.dist(start, p), p) for p in self._turning_points)
-        points = [*goals, *(p for length, p in near[:MOST_TURNING_POINTS] if length <= budget)]
-        paths = self._explore(start, points, dict.fromkeys([start, *points], 0.0), budget + 1e-6)
-        return {path[-1] for path in paths}.intersection(goals)
+    def _turning_points(self, start: Point, goals: Floats, limit: float, steered: bool) -> Floats:
+        """Those that a path within the limit could use; of too many, the least out of the way."""
+        edges = [_edge_points(region.shape) for region in (self._slow, self._watched)]
+        kinds = ([*map(_corners, self.blocked)], MOST_CORNERS), (edges, MOST_EDGE_POINTS)
+        chosen = []
+        for parts, most in kinds:
+            points = np.concatenate([np.empty((0, 2)), *parts])
+            points = points[((points >= 0) & (points <= self.extent)).all(axis=1)]
+            points = points[~shapely.intersects_xy(self._blocked, points[:, 0], points[:, 1])]
+            length = _distances(points, np.array(start))
+            length += _to_nearest(points, goals) if steered else 0
+            order = np.argsort(length, kind="stable")[:most]
+            chosen.append(points[order[length[order] <= limit]])
+        return np.concatenate(chosen)
 
     def _explore(
-        self, start: Point, points: list[Point], left: dict[Point, float], budget: float
+        self, start: Point, goals: Sequence[Point], limit: float, *, steered: bool
     ) -> Iterator[list[Point]]:
-        """Paths in order of their cost plus what is `left` from their ends."""
-        # An edge waits in the queue at its bare length, and is priced only if its turn comes.
+        """Paths to goals, cheapest first. `steered` is quicker to the first one."""
+        targets = np.array(goals)
+        points = np.concatenate([targets, self._turning_points(start, targets, limit, steered)])
+        left = _to_nearest(points, targets) if steered else np.zeros(len(points))
+        allowance = self.allowance if self.watched else 0
+        grades = np.linspace(0, allowance, GRADES + 1)[:, None]
+        # The least cost at each point, counting each grade's missing allowance as if it were paid.
+        best = np.full((GRADES + 1, len(points)), math.inf)
         arrival = count()
-        queue = [(left[start], next(arrival), 0.0, self.allowance, [start], True)]
-        settled: dict[Point, list[tuple[float, float]]] = {}
-        while queue and queue[0][0] <= budget:
-            bound, _, cost, free, path, priced = heapq.heappop(queue)
-            here = path[-1]
-            least = bound - left[here]
-            if any(_beats(known, least, free) for known in settled.get(here, ())):
-                continue
-            if not priced:
-                price, free = self._leg(path[-2], here, free)
-                cost += price
-                heapq.heappush(queue, (cost + left[here], next(arrival), cost, free, path, True))
-            else:
+        queue = [(0.0, next(arrival), 0.0, float(allowance), -1, [start])]
+        while queue:
+            _, _, cost, free, index, path = heapq.heappop(queue)
+            if 0 <= index < len(goals):
                 yield path
-                settled.setdefault(here, []).append((cost, free))
-                lines = shapely.linestrings([(here, point) for point in points])
-                for point, shut in zip(
-                    points, shapely.intersects(self.blocked, lines), strict=True
-                ):
-                    if not shut and point != here:
-                        onward = cost + math.dist(here, point) + left[point]
-                        entry = (onward, next(arrival), cost, free, [*path, point], False)
-                        heapq.heappush(queue, entry)
+                continue
+            if index >= 0 and cost > best[_grade(grades, np.array([free]))[0], index] + SLACK:
+                continue
+            here = np.array(path[-1])
+            least = cost + _distances(points, here)
+            hopeful = (least + left <= limit + SLACK) & (least < best[-1])
+            onward = self._unblocked(here, points, np.flatnonzero(hopeful))
+            prices, frees = self._legs(here, points[onward], free)
+            costs, frees = cost + prices, np.where(onward < len(goals), allowance, frees)
+            better = costs < best[_grade(grades, frees), onward] - SLACK / 1000
+            better &= costs + left[onward] <= limit + SLACK
+            onward, costs, frees = onward[better], costs[better], frees[better]
+            best[:, onward] = np.minimum(best[:, onward], costs + np.maximum(0, grades - frees))
+            for to, total, spare in zip(onward.tolist(), costs, frees, strict=True):
+                longer = [*path, Point(*points[to].tolist())]
+                heapq.heappush(queue, (total + left[to], next(arrival), total, spare, to, longer))
+
+    def _unblocked(self, here: Floats, points: Floats, among: NDArray[np.intp]) -> NDArray[np.intp]:
+        if not self.blocked or not len(among):
+            return among
+        ends = points[among]
+        lines = shapely.linestrings(np.stack([np.broadcast_to(here, ends.shape), ends], axis=1))
+        return among[~np.asarray(shapely.intersects(self._blocked, lines))]
 
 
-def _beats(known: tuple[float, float], cost: float, free: float) -> bool:
-    """Whether an earlier arrival is as good, even if this one's spare allowance is all used."""
-    known_cost, known_free = known
-    return known_cost + max(0.0, free - known_free - 0.1) <= cost + 1e-9
+class _Region:
+    """A shape that measures many lines at once."""
+
+    def __init__(self, shape: shapely.Geometry) -> None:
+        self.shape = shape
+
+    @cached_property
+    def _edges(self) -> Floats:
+        rings = _rings(shapely.simplify(self.shape, STAND_OFF / 4))
+        edges = (np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings)
+        return np.concatenate([np.empty((0, 2, 2)), *edges])
+
+    def lengths(self, here: Floats, ends: Floats) -> Floats:
+        """How much of the line to each end lies inside: its ways out, less its ways in."""
+        if not len(self._edges):
+            return np.zeros(len(ends))
+        rays, a, b = ends - here, self._edges[:, 0] - here, self._edges[:, 1] - here
+        across = rays[:, ::-1] * (-1, 1)
+        side_a, side_b = across @ a.T, across @ b.T
+        ray, edge = np.nonzero((side_a > 0) != (side_b > 0))
+        turn = side_b[ray, edge] - side_a[ray, edge]
+        shares = np.clip(_cross(a, b)[edge] / turn, 0, 1) * np.sign(turn)
+        return np.bincount(ray, shares, len(ends)) * _distances(ends, here)
+
+
+def _meeting(shapes: Shapes, other: shapely.Geometry) -> Shapes:
+    touched = shapely.intersects(other, np.array(shapes, dtype=object))
+    return tuple(shapes[index] for index in np.flatnonzero(touched))
+
+
+def _merged(shapes: Shapes) -> shapely.Geometry:
+    whole = shapely.union_all(shapes)
+    shapely.prepare(whole)
+    return whole
+
+
+def _rings(shape: shapely.Geometry) -> list[Floats]:
+    """Each closed boundary, running with the inside on its left."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
+    return [shapely.get_coordinates(ring) for ring in rings]
+
+
+def _grown(shape: shapely.Geometry) -> shapely.Geometry:
+    return shapely.buffer(shape, STAND_OFF, join_style="mitre").simplify(STAND_OFF * 0.8)
+
+
+@lru_cache(maxsize=1024)
+def _corners(shape: shapely.Geometry) -> Floats:
+    """A taut path bends only at the corners that jut out."""
+    jutting = [np.empty((0, 2))]
+    for ring in _rings(_grown(shape)):
+        edges = np.diff(ring, axis=0)
+        jutting.append(ring[:-1][_cross(np.roll(edges, 1, axis=0), edges) > 0])
+    return np.concatenate(jutting)
+
+
+def _edge_points(shape: shapely.Geometry) -> Floats:
+    return shapely.get_coordinates(shapely.segmentize(_grown(shape), SPACING))
+
+
+def _grade(grades: Floats, frees: Floats) -> NDArray[np.intp]:
+    return np.count_nonzero(grades <= frees + SLACK, axis=0) - 1
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    return a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]
+
+
+def _distances(points: Floats, other: Floats) -> Floats:
+    return np.hypot(points[..., 0] - other[..., 0], points[..., 1] - other[..., 1])
+
+
+def _to_nearest(points: Floats, goals: Floats) -> Floats:
+    return np.asarray(_distances(points[:, None], goals).min(axis=1))

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 
 import shapely
 
@@ -15,15 +17,16 @@ SAMPLES_PER_CELL = 8
 ROUND_SEGMENTS = 24
 
 
-def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> list[Point]:
+@lru_cache(maxsize=2048)
+def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> tuple[Point, ...]:
     """A space's centre, then those of its four corners that no wall parts from the centre."""
     lean = LEAN * span
     corners = [Point(centre.x + x, centre.y + y) for x in (-lean, lean) for y in (-lean, lean)]
     cut_off = walls.blocks_each([(centre, corner) for corner in corners])
-    return [centre, *(c for c, blocked in zip(corners, cut_off, strict=True) if not blocked)]
+    return centre, *(c for c, blocked in zip(corners, cut_off, strict=True) if not blocked)
 
 
-def screened(walls: Barrier, eyes: list[Point], target: list[Point]) -> float:
+def screened(walls: Barrier, eyes: Sequence[Point], target: Sequence[Point]) -> float:
     """The share of a target that walls hide from the best of the eyes.
 
     It is 1 only when every line is blocked, and then it is 1 the other way round too.
@@ -42,16 +45,38 @@ def tiles_along(tiles: Tiling, a: Point, b: Point) -> dict[Cell, float]:
     return {tile: samples * length / count for tile, samples in crossed.items()}
 
 
+def stretches_in(region: shapely.Geometry, a: Point, b: Point) -> list[tuple[float, float]]:
+    """Where the line enters and leaves the region, as distances from its start."""
+    if a == b or region.is_empty:
+        return []
+    line = shapely.LineString([a, b])
+    if not shapely.intersects(region, line):
+        return []
+    parts = (part for part in shapely.get_parts(line.intersection(region)) if part.length > 1e-9)
+    reaches = ([math.dist(a, point) for point in part.coords] for part in parts)
+    return sorted((min(reach), max(reach)) for reach in reaches)
+
+
+@lru_cache(maxsize=2048)
 def disc(centre: Point, radius: float, walls: Barrier | None = None) -> shapely.Geometry:
     """A circle, less whatever the walls hide from its centre."""
     whole = shapely.Point(centre).buffer(radius, quad_segs=ROUND_SEGMENTS)
-    if walls is None or walls.empty:
+    if walls is None or not (near := stretches_near(walls, centre, radius)):
         return whole
-    shadows = []
-    for line in shapely.get_parts(shapely.intersection(walls.shape, whole)):
-        if isinstance(line, shapely.LineString) and not line.is_empty:
-            shadows.append(_shadow(centre, line, radius))
+    inside = shapely.get_parts(shapely.intersection(near, whole))
+    shadows = [_shadow(centre, line, radius) for line in inside if line.length]
     return whole.difference(shapely.union_all(shadows))
+
+
+def stretches_near(walls: Barrier, centre: Point, radius: float) -> list[shapely.Geometry]:
+    index = _index(walls)
+    found = index.query(shapely.Point(centre), "dwithin", radius)
+    return list(index.geometries[sorted(found)])
+
+
+@lru_cache(maxsize=64)
+def _index(walls: Barrier) -> shapely.STRtree:
+    return shapely.STRtree(shapely.get_parts(walls.shape))
 
 
 def _shadow(centre: Point, wall: shapely.LineString, radius: float) -> shapely.Geometry:
@@ -59,9 +84,8 @@ def _shadow(centre: Point, wall: shapely.LineString, radius: float) -> shapely.G
     first = math.atan2(ay - centre.y, ax - centre.x)
     sweep = (math.atan2(by - centre.y, bx - centre.x) - first + math.pi) % math.tau - math.pi
     angles = (first + sweep, first + sweep / 2, first)
-    far = [
-        (centre.x + 2 * radius * math.cos(t), centre.y + 2 * radius * math.sin(t)) for t in angles
-    ]
+    beyond = 2 * radius
+    far = [(centre.x + beyond * math.cos(t), centre.y + beyond * math.sin(t)) for t in angles]
     return shapely.Polygon([(ax, ay), (bx, by), *far]).buffer(0)
 
 

@@ -66,20 +66,20 @@ class Area:
 
     @cached_property
     def region(self) -> shapely.Geometry:
-        return shapely.intersection(disc(self._eye, self.radius, self.space.board.solid), self._fan)
+        reached = disc(self._eye, self.radius, self.space.landscape.solid)
+        return shapely.intersection(reached, self._fan)
 
     @cached_property
     def cells(self) -> frozenset[Cell]:
-        board, tiles = self.space.board, self.space.board.tiles
+        solid, tiles = self.space.landscape.solid, self.space.board.tiles
         near = tiles.within(tiles.at(self.source), math.ceil(self.radius * 1.2) + 1)
         own = () if self.shape == "burst" else tiles.footprint(self.blast.origin, self.blast.span)
         return frozenset(
             cell
             for cell in near
-            if cell not in own
-            if all(math.dist(c, self.source) <= self.radius + TOUCHING for c in tiles.outline(cell))
+            if cell not in own and self._farthest(cell) <= self.radius + TOUCHING
             if shapely.intersects_xy(self._fan, *tiles.centre(cell))
-            if not board.solid.blocks(self._eye, tiles.centre(cell))
+            if not solid.blocks(self._eye, tiles.centre(cell))
         )
 
     def catches(self, stand: Stand, height: int) -> bool:
@@ -87,13 +87,16 @@ class Area:
         space, centre = self.space, self.space.centre(stand)
         foot = (space.height(stand) - height) / CELL_FEET
         above = max(0, foot, -foot - stand.span + 1)
-        across = max(0, math.dist(centre, self.source) - (stand.span - 1) / 2)
-        if above >= 1 and math.hypot(across, above + 0.5) > self.radius:
+        # Off the source's own level, it is the far side of the cell above or below that counts.
+        rise = above + 0.5 if above >= 1 else 0
+        if not isinstance(space, Open):
+            under = self.cells.intersection(space.tiles_under(stand))
+            return any(math.hypot(self._farthest(c), rise) <= self.radius + TOUCHING for c in under)
+        if math.hypot(math.dist(centre, self.source), above if rise else 0) > self.radius:
             return False
-        if isinstance(space, Open):
-            base = disc(centre, stand.span / 2)
-            return bool(
-                shapely.area(shapely.intersection(base, self.region))
-                >= shapely.area(base) / 2 - TOUCHING
-            )
-        return not self.cells.isdisjoint(space.tiles_under(stand))
+        base = disc(centre, stand.span / 2)
+        inside = shapely.intersection(base, self.region)
+        return bool(shapely.area(inside) >= shapely.area(base) / 2 - TOUCHING)
+
+    def _farthest(self, cell: Cell) -> float:
+        return max(math.dist(c, self.source) for c in self.space.board.tiles.outline(cell))

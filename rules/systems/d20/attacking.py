@@ -60,20 +60,18 @@ class MakeAttack(Action[D20State]):
     def run(self, play: Play[D20State]) -> None:
         attacker = play.actor(self.piece)
         field = Field(play.known)
-        target = self._target(field)
-        if self.with_:
-            attack = attack_named(attacker, self.with_)
+        target = self._target(field, attacker)
+        if self.with_ or target is None:
+            attack = attack_named(attacker, self.with_ or "melee")
         else:
-            attack = (
-                usual_attack(field, attacker, target) if target else attack_named(attacker, "melee")
-            )
+            attack = usual_attack(field, attacker, target)
         if self.also and (attacker.at or not attack.area):
             raise Illegal("`also` is for an area attack with no map. On a map, the area decides.")
-        frame = Striking(
-            piece=attacker.name, attack=attack.name, corner=self.corner, also=self.also
-        )
+        frame = Striking(piece=attacker.name, attack=attack.name, also=self.also)
         if attack.area and attacker.at:
             frame.aim = self.target.cell or (target.at if target else None)
+            frame.aim_altitude = target.altitude if target else 0
+            frame.corner = self.corner
             _check_aim(play, field, attacker, attack, frame)
         elif target is None:
             raise Illegal("Nobody is there. Name a piece, or an area attack with `with:`.")
@@ -89,17 +87,17 @@ class MakeAttack(Action[D20State]):
         if attack.range != "touch":
             take_risk(play, attacker)
 
-    def _target(self, field: Field) -> Fighter | None:
+    def _target(self, field: Field, attacker: Fighter) -> Fighter | None:
         pieces = field.state.pieces
         if self.target.cell is None:
             return pieces[self.target.piece or ""]
         spot = Stand(self.target.cell)
         there = (
-            p
-            for p in pieces.values()
-            if field.space.overlap(spot._replace(altitude=p.altitude), stand_of(p))
+            piece
+            for piece in field.near(spot)
+            if field.space.overlap(spot._replace(altitude=piece.altitude), stand_of(piece))
         )
-        return next(there, None)
+        return min(there, key=lambda p: (p.secret, p.out, p.side == attacker.side), default=None)
 
 
 def _area(field: Field, attacker: Fighter, attack: Attack, frame: Striking) -> Area:
@@ -120,16 +118,15 @@ def _check_aim(
     play: Play[D20State], field: Field, attacker: Fighter, attack: Attack, frame: Striking
 ) -> None:
     area = _area(field, attacker, attack, frame)
-    here, aim = stand_of(attacker), Stand(area.blast.aim)
+    here, aim = stand_of(attacker), Stand(area.blast.aim, 1, frame.aim_altitude)
     where = field.state.board.grid.name(aim.at)
     if area.shape != "burst":
         if area.aim == area.source:
             raise Illegal(f"Aim the {area.shape} at another cell, to give it a direction.")
     elif attack.range == "touch":
         reach = attacker.reach_of(attack)
-        play.require(
-            field.space.reaches(here, aim, reach), f"{where} is out of the {reach} ft reach."
-        )
+        near = field.space.reaches(here, aim, reach)
+        play.require(near, f"{where} is out of {attacker.name}'s {reach} ft reach.")
     else:
         clear = field.sight.behind_walls(here, aim) is not Cover.TOTAL
         play.require(clear, f"{attacker.name} has no clear line to {where}.")
@@ -141,12 +138,12 @@ def _caught(
     """Everyone whom the attack is rolled against, each with odds of their own."""
     pieces, burst = field.state.pieces, None
     if frame.aim is None:
-        names = dict.fromkeys([frame.other or "", *frame.also])
-        targets = [pieces[name] for name in names if name in pieces]
+        others = (pieces[name] for name in frame.also if name in pieces and name != frame.other)
+        targets = [pieces[frame.other or ""]]
+        targets += [p for p in others if not p.out and not unmet_need(field, attacker, p, attack)]
     else:
         area = _area(field, attacker, attack, frame)
-        aimed_at = (p for p in pieces.values() if p.at == frame.aim and not p.secret)
-        aim = Stand(frame.aim, 1, min((piece.altitude for piece in aimed_at), default=0))
+        aim = Stand(frame.aim, 1, frame.aim_altitude)
         burst = aim if area.shape == "burst" else None
         height = field.space.height(burst or stand_of(attacker))
         spared = None if burst and attack.range != "touch" else attacker.name
@@ -183,8 +180,7 @@ def land(play: Play[D20State], frame: Striking) -> None:
         play.state.blast = _area(field, attacker, attack, frame).blast
         seen = listed(target.name for target, _ in caught if not target.secret) or "nobody"
         where = play.state.board.grid.name(frame.aim)
-        play.say(
-            f"{attacker.name} aims {attack.name} ({attack.area} ft) at {where}, catching {seen}."
-        )
+        aims = f"{attacker.name} aims {attack.name} ({attack.area} ft) at {where}"
+        play.say(f"{aims}, catching {seen}.")
     for target, given in caught:
         strike(play, attacker, target, attack, given, "attacks")

@@ -4,7 +4,7 @@ TERRAIN = {
     "difficult": "entering it costs double",
     "water": "entering it costs double",
     "cover": "crates or a low wall: difficult, and -2 to shots across it",
-    "obstacle": "a pillar or a boulder: stops movement and sight",
+    "obstacle": "a pillar or a boulder: stops movement, reach, sight and blasts",
     "impassable": "a chasm: only flyers cross it",
     "smoke": "-2 to attacks through it; more than 10 ft of it cannot be seen through",
     "darkness": "those in it are unseen, except with darkvision",
@@ -18,7 +18,7 @@ CARDS = {
         "More: `/help threat`, `/help advantage`, `/help opportunity`."
     ),
     "threat": (
-        "A piece threatens every cell within its melee reach, unless it is flat-footed or helpless. "
+        "A piece threatens each cell in its melee reach, unless it is flat-footed or helpless. "
         "Entering threat is free. A step out of a threatened cell costs double at careful pace. "
         "With `pace:full` it does not, but each threatening foe gains advantage and an opening."
     ),

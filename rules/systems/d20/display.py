@@ -7,10 +7,10 @@ from rules.core.view import Link, Overlay, Row, Token, Zone
 from rules.geometry.cells import Cell
 from rules.geometry.sight import disc, rings
 from rules.systems.d20.areas import Area
-from rules.systems.d20.field import Field
+from rules.systems.d20.field import Advantage, Field
 from rules.systems.d20.harm import health
 from rules.systems.d20.open_routes import OpenRoutes
-from rules.systems.d20.planning import bad_ground, in_the_way, speed_of
+from rules.systems.d20.planning import can_stop, field_for_moving, speed_of
 from rules.systems.d20.sheet import CELL_FEET, Fighter
 from rules.systems.d20.space import Open, Stand, Tiled, stand_of
 from rules.systems.d20.state import LEVELS, D20State, Pace
@@ -33,13 +33,7 @@ def overlay(known: D20State) -> Overlay:
     held = field.advantages()
     links = [Link(a.holder, a.target, LEVELS.index(a.level) + 1) for a in held]
     rows = [
-        Row(
-            a.holder,
-            a.level.capitalize(),
-            " + ".join(a.sources).replace("-", " "),
-            a.target,
-            link.strength,
-        )
+        Row(a.holder, a.level.capitalize(), _sources(a), a.target, link.strength)
         for a, link in zip(held, links, strict=True)
     ]
     return Overlay(
@@ -52,6 +46,10 @@ def overlay(known: D20State) -> Overlay:
             "engagements": [list(pair) for pair in known.engagements],
         },
     )
+
+
+def _sources(held: Advantage) -> str:
+    return " + ".join(held.sources).replace("-", " ")
 
 
 def _subline(known: D20State) -> str:
@@ -72,7 +70,7 @@ def _threat(field: Field) -> Iterator[Zone]:
     state, space = field.state, field.space
     if state.board.grid_kind == "none":
         return
-    acting = state.pieces[state.active[0]].side if state.active else next(iter(state.sides), None)
+    acting = next((state.pieces[name].side for name in [*state.active, *state.pieces]), None)
     for side in state.sides:
         guards = [p for p in state.pieces.values() if p.side == side and field.on_guard(p)]
         zone = Zone("outline" if side == acting else "threat", f"{side} threaten", side)
@@ -80,14 +78,8 @@ def _threat(field: Field) -> Iterator[Zone]:
             yield replace(zone, cells=frozenset(c for g in guards for c in _watched(space, g)))
         elif guards:
             low = (g for g in guards if g.altitude - CELL_FEET < g.threat_reach)
-            discs = (
-                disc(
-                    space.centre(stand_of(g)),
-                    g.span / 2 + g.threat_reach / CELL_FEET,
-                    state.board.solid,
-                )
-                for g in low
-            )
+            radii = ((g, g.span / 2 + g.threat_reach / CELL_FEET) for g in low)
+            discs = (disc(space.centre(stand_of(g)), r, space.landscape.solid) for g, r in radii)
             yield replace(zone, rings=tuple(ring for shape in discs for ring in rings(shape)))
 
 
@@ -103,16 +95,16 @@ def _watched(space: Tiled, guard: Fighter) -> Iterator[Cell]:
 def _blast(field: Field) -> Iterator[Zone]:
     if blast := field.state.blast:
         area, zone = Area(field.space, blast), Zone("blast", blast.name)
-        gridless = isinstance(field.space, Open)
-        yield (
-            replace(zone, rings=rings(area.region)) if gridless else replace(zone, cells=area.cells)
-        )
+        if isinstance(field.space, Open):
+            yield replace(zone, rings=rings(area.region))
+        else:
+            yield replace(zone, cells=area.cells)
 
 
 def movement(known: D20State, piece: Fighter) -> list[Zone]:
     if piece.at is None:
         return []
-    field = Field(known)
+    field = field_for_moving(known, piece)
     safe = _reachable(field, piece, "careful")
     risky = _reachable(field, piece, "full") - safe
     return [Zone("safe", "careful pace", cells=safe), Zone("risky", "full pace only", cells=risky)]
@@ -131,11 +123,7 @@ def _reachable(field: Field, piece: Fighter, pace: Pace) -> frozenset[Cell]:
         routes = OpenRoutes(field, space, piece, pace, piece.altitude, bool(piece.altitude))
         near = board.tiles.within(board.tiles.at(start), speed // CELL_FEET + 1)
         centres = list(map(board.tiles.centre, near))
-        reached = routes.ground([start]).within(start, centres, speed / CELL_FEET)
+        reached = routes.ground(speed / CELL_FEET).within(start, centres, speed / CELL_FEET)
         places = {board.tiles.at(point): board.grid.at(point) for point in reached}
     stands = {cell: Stand(at, piece.span, piece.altitude) for cell, at in places.items()}
-    return frozenset(
-        cell
-        for cell, s in stands.items()
-        if not bad_ground(field, s) and not in_the_way(field, piece, s)
-    )
+    return frozenset(cell for cell, stand in stands.items() if can_stop(field, piece, stand))

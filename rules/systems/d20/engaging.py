@@ -45,15 +45,13 @@ def _close_with(play: Play[D20State], mover: Fighter, target: str) -> None:
 
 def _run(play: Play[D20State], mover: Fighter, target: str | None, past: Sequence[str]) -> None:
     state, field = play.state, Field(play.state)
-    passed = (
-        state.pieces[name] for name in dict.fromkeys([*state.engaged_with(mover.name), *past])
-    )
+    engaged = state.engaged_with(mover.name)
+    passed = (state.pieces[name] for name in dict.fromkeys([*engaged, *past]))
     foes = [p for p in passed if p.side != mover.side and p.name != target and field.on_guard(p)]
     play.forecast.provokes = [foe.name for foe in foes if not foe.secret]
     if play.forecast.provokes:
         play.say(f"{mover.name} runs past {listed(play.forecast.provokes)} at full pace.")
     # For the moment of passing they are engaged, which is what lets them strike.
-    engaged = state.engaged_with(mover.name)
     state.engagements += [(mover.name, foe.name) for foe in foes if foe.name not in engaged]
     state.frames.append(Running(piece=mover.name, other=target))
     provoke(play, mover, foes, "movement")

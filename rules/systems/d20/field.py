@@ -1,5 +1,6 @@
 """Who threatens whom, and who holds combat advantage, read off one position."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,10 +8,13 @@ from typing import NamedTuple
 
 from rules.systems.d20.cover import Concealment, Cover, Sight
 from rules.systems.d20.sheet import CELL_FEET, Fighter
-from rules.systems.d20.space import space_of, stand_of
-from rules.systems.d20.state import LEVELS, D20State, Level
+from rules.systems.d20.space import Stand, space_of, stand_of
+from rules.systems.d20.state import LEVELS, D20State, Grant, Level
 
 HIGH_GROUND_FEET = 3
+# In a crowd, one who is unseen is listed against only its nearest foes: this many pairs in all.
+MOST_UNSEEN_PAIRS = 1000
+BLOCK = 4
 SOURCES = ("flanking", "high-ground", "concealment", "maneuver", "movement", "risky-action", "gm")
 
 
@@ -54,16 +58,23 @@ class Field:
 
     def threats_to(self, target: Fighter) -> list[Fighter]:
         if target.name not in self._threats:
-            foes = (piece for piece in self._near(target) if self.threatens(piece, target))
+            if target.at is None:
+                near = [self.state.pieces[name] for name in self.state.engaged_with(target.name)]
+            else:
+                near = self.near(stand_of(target))
+            foes = (piece for piece in near if self.threatens(piece, target))
             self._threats[target.name] = sorted(foes, key=lambda piece: piece.name)
         return self._threats[target.name]
+
+    def near(self, stand: Stand) -> list[Fighter]:
+        """All who might touch or threaten someone there, and few others."""
+        x, y = self.space.centre(stand)
+        return self._by_block.get((int(x // BLOCK), int(y // BLOCK)), [])
 
     def advantage(self, holder: Fighter, target: Fighter) -> Advantage | None:
         if not self.state.options.combat_advantage or holder.out:
             return None
-        grants = [
-            g for g in self.state.grants if (g.holder, g.target) == (holder.name, target.name)
-        ]
+        grants = self._grants.get((holder.name, target.name), [])
         found = {grant.source for grant in grants} | set(self._positional(holder, target))
         if not found:
             return None
@@ -75,23 +86,31 @@ class Field:
         """Whether the attacker's surprise attacks work on the target."""
         return not self.on_guard(target) or self.advantage(attacker, target) is not None
 
-    def held_over(self, target: Fighter) -> list[Advantage]:
+    def advantages(self) -> list[Advantage]:
         """What is worth listing: being unseen counts only where the holder could attack."""
+        if not self.state.options.combat_advantage:
+            return []
         pieces = self.state.pieces
-        holders = [piece.name for piece in self.threats_to(target)]
-        holders += [grant.holder for grant in self.state.grants if grant.target == target.name]
-        holders += [
-            piece.name
-            for piece in (pieces.values() if target.has("blinded") else self._veiled)
-            if self.sight.concealment(target, piece) is Concealment.TOTAL
-            if self._could_attack(piece, target)
-        ]
-        held = (self.advantage(pieces[name], target) for name in dict.fromkeys(holders))
+        standing = [piece for piece in pieces.values() if not piece.out]
+        pairs = {(foe.name, piece.name) for piece in standing for foe in self.threats_to(piece)}
+        pairs.update(self._grants, self._unseen(standing))
+        held = (self.advantage(pieces[holder], pieces[target]) for holder, target in sorted(pairs))
         return [advantage for advantage in held if advantage]
 
-    def advantages(self) -> list[Advantage]:
-        standing = (piece for piece in self.state.pieces.values() if not piece.out)
-        return sorted(held for target in standing for held in self.held_over(target))
+    def _unseen(self, standing: list[Fighter]) -> Iterator[tuple[str, str]]:
+        """Each who could attack a foe, and is hidden from it by something other than a wall."""
+        blind = [piece for piece in standing if piece.has("blinded")]
+        centres = {p.name: self.space.centre(stand_of(p)) if p.at else (0, 0) for p in standing}
+        for holder in standing:
+            veiled = self.space.landscape.murky or holder.hidden or holder.has("invisible")
+            foes = [piece for piece in (standing if veiled else blind) if piece.side != holder.side]
+            home = centres[holder.name]
+            apart = {foe.name: math.dist(home, centres[foe.name]) for foe in foes}
+            for name in sorted(apart, key=apart.__getitem__)[: MOST_UNSEEN_PAIRS // len(standing)]:
+                foe = self.state.pieces[name]
+                unseen = self.sight.concealment(foe, holder) is Concealment.TOTAL
+                if unseen and self._could_attack(holder, foe):
+                    yield holder.name, foe.name
 
     def _positional(self, holder: Fighter, target: Fighter) -> Iterator[str]:
         if holder.side == target.side:
@@ -120,27 +139,22 @@ class Field:
         return self.sight.behind_walls(stand_of(piece), stand_of(target)) is not Cover.TOTAL
 
     @cached_property
-    def _veiled(self) -> list[Fighter]:
-        """Those who might be unseen by something other than a wall."""
-        pieces = self.state.pieces.values()
-        return [p for p in pieces if self.sight.murky or p.hidden or p.has("invisible")]
+    def _grants(self) -> dict[tuple[str, str], list[Grant]]:
+        by_pair = defaultdict(list)
+        for grant in self.state.grants:
+            by_pair[grant.holder, grant.target].append(grant)
+        return by_pair
 
     @cached_property
-    def _by_tile(self) -> dict[tuple[int, int], list[Fighter]]:
-        """Each piece under the 4x4 blocks of tiles that its threat might touch."""
+    def _by_block(self) -> dict[tuple[int, int], list[Fighter]]:
+        """Each piece under the blocks of tiles that its threat might touch."""
         blocks = defaultdict(list)
         for piece in self.state.pieces.values():
             if piece.at is not None:
                 x, y = self.space.centre(stand_of(piece))
                 # Far enough to include the centre of the biggest foe that it could touch.
                 far = piece.threat_reach / CELL_FEET + piece.span / 2 + 3
-                for column in range(int((x - far) // 4), int((x + far) // 4) + 1):
-                    for row in range(int((y - far) // 4), int((y + far) // 4) + 1):
+                for column in range(int((x - far) // BLOCK), int((x + far) // BLOCK) + 1):
+                    for row in range(int((y - far) // BLOCK), int((y + far) // BLOCK) + 1):
                         blocks[column, row].append(piece)
         return blocks
-
-    def _near(self, target: Fighter) -> list[Fighter]:
-        if target.at is None:
-            return [self.state.pieces[name] for name in self.state.engaged_with(target.name)]
-        x, y = self.space.centre(stand_of(target))
-        return self._by_tile.get((int(x // 4), int(y // 4)), [])

@@ -21,9 +21,8 @@ def inflict(
         return
     effect = Tally().plus(attacker.effect if attack.effect is None else attack.effect, "effect")
     toughness = Tally().plus(10).plus(target.toughness, "toughness")
-    toughness = toughness.plus(-target.injuries, "injuries") + Tally(
-        tuple(target.bonuses("toughness"))
-    )
+    toughness = toughness.plus(-target.injuries, "injuries")
+    toughness += Tally(tuple(target.bonuses("toughness")))
     _, total, roll = play.d20(effect + extra)
     harms = _harm(play.state, target, total - toughness.total)
     result = f"is {listed(harms)}" if harms else "shrugs it off"

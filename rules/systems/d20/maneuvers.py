@@ -1,5 +1,6 @@
 """Taking combat advantage by a maneuver, and shaking it off."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from rules.core.command import Action
@@ -14,7 +15,7 @@ from rules.systems.d20.sheet import Fighter
 from rules.systems.d20.state import LEVELS, D20State, Grant
 
 MARGIN_PER_LEVEL = 5
-HASTE_PENALTY = -5
+PENALTY = -5
 
 
 def require_advantage_rules(state: D20State) -> None:
@@ -22,21 +23,15 @@ def require_advantage_rules(state: D20State) -> None:
         raise Illegal("Combat advantage is off. The GM can switch it on with `/gm option`.")
 
 
-def _chance(lead: int) -> float:
-    return sum(mine + lead >= theirs for mine in range(1, 21) for theirs in range(1, 21)) / 400
+def _chance(maker: Fighter, foe: Fighter, penalty: Tally) -> Callable[[], float]:
+    lead = (maneuver_bonus(maker) + penalty).total - maneuver_bonus(foe).total
+    faces = range(1, 21)
+    return lambda: sum(mine + lead >= theirs for mine in faces for theirs in faces) / 400
 
 
 def outmaneuver(
-    play: Play[D20State],
-    maker: Fighter,
-    target: Fighter,
-    *,
-    lasting: bool = False,
-    fast: bool = False,
+    play: Play[D20State], maker: Fighter, target: Fighter, penalty: Tally, *, lasting: bool = False
 ) -> None:
-    penalty = Tally().plus(HASTE_PENALTY * lasting, "lasting").plus(HASTE_PENALTY * fast, "fast")
-    lead = (maneuver_bonus(maker) + penalty).total - maneuver_bonus(target).total
-    play.forecast.chance = play.forecast.chance or (lambda: _chance(lead))
     play.reveal(maker)
     margin, roll = contest(play, maker, target, penalty)
     if margin < 0:
@@ -44,10 +39,9 @@ def outmaneuver(
         return
     level = LEVELS[min(2, margin // MARGIN_PER_LEVEL)]
     until = None if lasting else maker.name
-    grant = Grant(
-        holder=maker.name, target=target.name, source="maneuver", level=level, until=until
+    play.state.grants.append(
+        Grant(holder=maker.name, target=target.name, source="maneuver", level=level, until=until)
     )
-    play.state.grants.append(grant)
     length = "it recovers" if lasting else f"{maker.name}'s next turn"
     text = f"{maker.name} outmaneuvers {target.name}, who is {level} until {length}."
     play.say(text, target, roll=roll)
@@ -72,22 +66,22 @@ class Maneuver(Action[D20State]):
         if target.side == maker.side or target.out:
             raise Illegal(f"{target.name} is not a foe who is still in the fight.")
         near = Field(play.known).in_reach(maker, target, maker.threat_reach)
-        play.require(
-            near, f"{target.name} is out of reach. `/move to:{target.name}` goes next to it."
-        )
+        approach = f"`/move to:{target.name}` goes next to it."
+        play.require(near, f"{target.name} is out of reach. {approach}")
         if self.fast:
-            play.require(
-                not maker.used_fast_maneuver, f"{maker.name} has made its fast maneuver this turn."
-            )
+            again = f"{maker.name} has made its fast maneuver this turn. Leave out `fast`."
+            play.require(not maker.used_fast_maneuver, again)
             maker.used_fast_maneuver = True
         else:
             spend_action(play, maker)
-        outmaneuver(play, maker, target, lasting=self.lasting, fast=self.fast)
+        penalty = Tally().plus(PENALTY * self.lasting, "lasting").plus(PENALTY * self.fast, "fast")
+        play.forecast.chance = _chance(maker, target, penalty)
+        outmaneuver(play, maker, target, penalty, lasting=self.lasting)
 
 
-def lasting_holders(state: D20State, piece: Fighter) -> list[str]:
+def _lasting_over(state: D20State, piece: Fighter) -> list[Grant]:
     lasting = (g for g in state.grants if g.source == "maneuver" and g.until is None)
-    return list(dict.fromkeys(grant.holder for grant in lasting if grant.target == piece.name))
+    return [grant for grant in lasting if grant.target == piece.name]
 
 
 class Recover(Action[D20State]):
@@ -101,24 +95,19 @@ class Recover(Action[D20State]):
     def run(self, play: Play[D20State]) -> None:
         require_advantage_rules(play.state)
         piece = play.actor(self.piece)
-        holders = [
-            name for name in lasting_holders(play.known, piece) if self.target in (None, name)
-        ]
-        if not holders:
+        grants = [g for g in _lasting_over(play.known, piece) if self.target in (None, g.holder)]
+        if not grants:
+            who = f"{self.target} holds no" if self.target else "Nobody holds a"
             raise Illegal(
-                f"{self.target or 'Nobody'} holds {'no' if self.target else 'a'} lasting maneuver "
-                f"over {piece.name}. Other advantage ends by itself, or when you move."
+                f"{who} lasting maneuver over {piece.name}. "
+                "Other advantage ends by itself, or when you move."
             )
         spend_action(play, piece)
-        holder = play.state.pieces[holders[0]]
-        lead = maneuver_bonus(piece).total - maneuver_bonus(holder).total
-        play.forecast.chance = lambda: _chance(lead)
+        holder = play.state.pieces[grants[0].holder]
+        play.forecast.chance = _chance(piece, holder, Tally())
         margin, roll = contest(play, piece, holder, Tally())
         if margin >= 0:
-            shaken = (holder.name, piece.name, "maneuver", None)
-            grants = play.state.grants
-            play.state.grants = [
-                g for g in grants if (g.holder, g.target, g.source, g.until) != shaken
-            ]
+            shaken = [grant for grant in grants if grant.holder == holder.name]
+            play.state.grants = [grant for grant in play.state.grants if grant not in shaken]
         verb = "recovers" if margin >= 0 else "fails to recover"
         play.say(f"{piece.name} {verb} from {holder.name}'s maneuver.", piece, holder, roll=roll)

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from rules.core.command import Offer
 from rules.core.tokens import quote
 from rules.systems.d20.field import Field
-from rules.systems.d20.planning import SEARCHED_FEET, Goal, Planner
+from rules.systems.d20.planning import (
+    SEARCHED_FEET,
+    Goal,
+    Planner,
+    altitude_beside,
+    field_for_moving,
+)
 from rules.systems.d20.sheet import Fighter
 from rules.systems.d20.space import stand_of
 from rules.systems.d20.state import D20State
@@ -14,8 +20,8 @@ NEAREST = 4
 
 
 def offers(known: D20State, piece: Fighter) -> Iterator[Offer]:
-    field = Field(known)
-    foes = [p for p in known.pieces.values() if p.side != piece.side and not p.out]
+    field = field_for_moving(known, piece)
+    foes = [p for p in field.state.pieces.values() if p.side != piece.side and not p.out]
     if piece.at:
         foes.sort(key=lambda foe: field.space.feet(stand_of(piece), stand_of(foe)))
     names = [(foe.name, quote(foe.name)) for foe in foes[:NEAREST]]
@@ -32,7 +38,7 @@ def offers(known: D20State, piece: Fighter) -> Iterator[Offer]:
         for name, typed in names[:2]:
             yield Offer(f"{attack.name} at {name}", f"attack {typed} with:{quote(attack.name)}")
     yield Offer("Disengage", "disengage")
-    if step := _toward(field, piece, foes):
+    if piece.actions and (step := _toward(field, piece, foes)):
         yield Offer(f"Advance on {foes[0].name}", f"move {quote(step)}")
 
 
@@ -40,7 +46,7 @@ def _toward(field: Field, piece: Fighter, foes: list[Fighter]) -> str | None:
     """As far as one move goes toward the nearest foe, when that is too far to get next to."""
     if not piece.at or not foes:
         return None
-    planner = Planner(field, piece, Goal(piece.altitude, beside=foes[0]))
+    planner = Planner(field, piece, Goal(altitude_beside(piece, foes[0]), beside=foes[0]))
     route = planner.best("careful", SEARCHED_FEET)
     stop = planner.furthest(route) if route and not route.fits else None
     return field.state.board.grid.name(stop) if stop else None

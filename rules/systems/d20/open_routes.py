@@ -3,19 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import shapely
 
 from rules.geometry.cells import Cell, Point
-from rules.geometry.open_ground import OpenGround, stretches_in
-from rules.geometry.sight import disc
+from rules.geometry.open_ground import OpenGround, Shapes
+from rules.geometry.sight import disc, stretches_in, stretches_near
+from rules.geometry.walls import Barrier
 from rules.systems.d20.field import Field
+from rules.systems.d20.landscape import EASY_RISE
 from rules.systems.d20.sheet import CELL_FEET, Fighter
 from rules.systems.d20.space import Open, Stand, stand_of
 from rules.systems.d20.state import Pace, Step
-from rules.systems.d20.tiled_routes import EASY_RISE, SLOW_GROUND
 
 # In cells. A base squeezes by a foot at walls, so that a 5 ft door is not an exact fit.
 SQUEEZE = 0.2
@@ -24,6 +25,18 @@ HAIR = 0.014
 FREE_IN_THREAT = 1.0
 # Long legs are walked in pieces, so that a trap or an ambush on the way is noticed.
 STRIDE = 0.5
+
+
+def walls_leave_room(space: Open, stand: Stand) -> bool:
+    """A medium piece can press itself against a wall. A bigger one needs room for its base."""
+    needed = HAIR if stand.span == 1 else stand.span / 2 - SQUEEZE
+    return not stretches_near(space.landscape.solid, space.centre(stand), needed)
+
+
+@lru_cache(maxsize=32)
+def _thickened(walls: Barrier, radius: float) -> Shapes:
+    thick = shapely.buffer(shapely.get_parts(walls.shape), radius, quad_segs=3)
+    return tuple(shapely.get_parts(shapely.union_all(thick)))
 
 
 @dataclass
@@ -47,46 +60,56 @@ class OpenRoutes:
         pieces = self.field.state.pieces.values()
         return [p for p in pieces if p.side != self.mover.side and not p.out]
 
-    @cached_property
-    def _threats(self) -> dict[str, shapely.Geometry]:
-        """For each foe, where the mover's centre would be threatened by it."""
+    def _threats(self, near: shapely.Geometry, within: float) -> dict[str, shapely.Geometry]:
+        """For each foe whose threat comes that near, where the mover's centre is threatened."""
         regions = {}
         for foe in filter(self.field.on_guard, self._foes):
-            stand = stand_of(foe)
+            stand, centre = stand_of(foe), self.space.centre(stand_of(foe))
             above = max(0, self.space.headroom(stand, self._low._replace(at=stand.at)))
             if (spare := (foe.threat_reach / CELL_FEET) ** 2 - above**2) > 0:
                 radius = math.sqrt(spare) + (foe.span + self.mover.span) / 2
-                regions[foe.name] = disc(self.space.centre(stand), radius, self.space.board.solid)
+                if shapely.distance(near, shapely.Point(centre)) <= within + radius:
+                    regions[foe.name] = disc(centre, radius, self.space.landscape.solid)
         return regions
 
-    def _tiles(self, kinds: frozenset[str]) -> shapely.Geometry:
-        terrain = self.space.board.terrain
-        boxes = [
-            shapely.box(x, y, x + 1, y + 1) for (x, y), g in terrain.items() if g.kind in kinds
-        ]
-        return shapely.union_all(boxes)
+    def _walls(self, ends: Sequence[Point]) -> list[shapely.Geometry]:
+        """Grown by the mover's base, except where it starts or stops pressed against one."""
+        solid, clearance = self.space.landscape.solid, self.mover.span / 2 - SQUEEZE
+        walls = list(_thickened(solid, clearance))
+        for end in ends:
+            if stretches_near(solid, end, clearance):
+                nook = disc(end, 1.5 * clearance)
+                walls = [_without(wall, nook) for wall in walls]
+                bare = stretches_near(solid, end, 1.5 * clearance)
+                walls += (shapely.buffer(wall, HAIR / 2, quad_segs=1) for wall in bare)
+        return walls
 
-    def ground(self, ends: Sequence[Point]) -> OpenGround:
-        """`ends` stay passable, even where a piece is closer to a wall than it could walk."""
-        board, radius = self.space.board, self.mover.span / 2
-        solid = shapely.union_all([board.solid.shape, self._tiles(frozenset({"obstacle"}))])
-        gaps = [solid.distance(shapely.Point(end)) - HAIR for end in ends if not solid.is_empty]
-        blocked: list[shapely.Geometry] = [
-            solid.buffer(max(HAIR / 2, min([radius - SQUEEZE, *gaps])), quad_segs=3)
-        ]
-        if not self.flying:
-            blocked.append(self._tiles(frozenset({"impassable"})))
+    def _bodies(self, ends: Sequence[Point]) -> list[shapely.Geometry]:
+        """Foes in the way, but for any that a flyer starts or stops above."""
+        bodies = []
         for foe in () if self.ignore_foes else self._foes:
-            stand = stand_of(foe)
-            if self.space.headroom(stand, self._low._replace(at=stand.at)) < 0:
-                blocked.append(disc(self.space.centre(stand), radius + foe.span / 2 - HAIR))
+            stand, centre = stand_of(foe), self.space.centre(stand_of(foe))
+            radius = (self.mover.span + foe.span) / 2 - HAIR
+            passed_over = self.space.clears(stand, self._low._replace(at=stand.at))
+            if not passed_over and all(math.dist(centre, end) > radius for end in ends):
+                bodies.append(disc(centre, radius))
+        return bodies
+
+    def ground(
+        self, limit: float, via: Sequence[Point] = (), end: Point | None = None
+    ) -> OpenGround:
+        """As it is for a move of up to `limit` cells."""
+        landscape, start = self.space.landscape, self.space.centre(stand_of(self.mover))
+        ends, pieces = [start, end] if end else [start], self.field.state.pieces
+        threats = self._threats(shapely.Point(start), limit)
+        seen = tuple(region for name, region in threats.items() if not pieces[name].secret)
+        chasms = () if self.flying else landscape.chasms
         return OpenGround(
-            board.tiles.extent,
-            blocked=shapely.union_all(blocked),
-            slow=self._tiles(frozenset() if self.flying else SLOW_GROUND),
-            watched=shapely.union_all(
-                list(self._threats.values()) if self.pace == "careful" else []
-            ),
+            self.space.board.tiles.extent,
+            blocked=(*self._walls([*ends, *via]), *self._bodies(ends), *chasms),
+            slow=() if self.flying else landscape.slow,
+            watched=seen if self.pace == "careful" else (),
+            shunned=seen if self.pace == "full" else (),
             allowance=FREE_IN_THREAT,
         )
 
@@ -95,8 +118,8 @@ class OpenRoutes:
     ) -> list[Step] | None:
         centre = self.space.board.grid.centre
         points = [self.space.centre(stand_of(self.mover))]
-        fixed = [*via, *goals] if len(goals) == 1 else via
-        ground = self.ground([*points, *map(centre, fixed)])
+        end = centre(goals[0]) if len(goals) == 1 else None
+        ground = self.ground(limit / CELL_FEET, list(map(centre, via)), end)
         for targets in [*([cell] for cell in via), goals]:
             leg = ground.route(points[-1], list(map(centre, targets)), limit / CELL_FEET)
             if leg is None:
@@ -120,22 +143,22 @@ class OpenRoutes:
             climbed += max(0, abs(elevation - level) - EASY_RISE)
             level = elevation
             spent = round(math.hypot(price * CELL_FEET, rise) + climbed, 1)
-            steps.append(
-                Step(to=grid.at(point), altitude=round(start.altitude + rise), spent=spent)
-            )
+            altitude = round(start.altitude + rise)
+            steps.append(Step(to=grid.at(point), altitude=altitude, spent=spent))
         return steps
 
     def with_openings(self, steps: Sequence[Step]) -> list[Step]:
         """After the first 5 ft in a foe's threat, each further 5 ft begins with an opening."""
         grid = self.space.board.grid
-        inside = dict.fromkeys(self._threats, 0.0)
-        given = dict.fromkeys(self._threats, 0)
+        line = [grid.centre(at) for at in (stand_of(self.mover).at, *(s.to for s in steps))]
+        threats = self._threats(shapely.MultiPoint(line), STRIDE)
+        inside, given = dict.fromkeys(threats, 0.0), dict.fromkeys(threats, 0)
         marked: list[Step] = []
         last = Step(to=stand_of(self.mover).at, altitude=self.mover.altitude, spent=0)
         for step in steps:
             a, b = grid.centre(last.to), grid.centre(step.to)
             due: dict[float, list[str]] = {}
-            for name, region in self._threats.items():
+            for name, region in threats.items():
                 for enter, leave in stretches_in(region, a, b):
                     still_free = (given[name] + 1) * FREE_IN_THREAT - inside[name]
                     if leave - enter > still_free + HAIR:
@@ -143,16 +166,14 @@ class OpenRoutes:
                         due.setdefault(round(share, 3), []).append(name)
                         given[name] += 1
                     inside[name] += leave - enter
-            opens: list[str] = []
+            opens: tuple[str, ...] = ()
             for share, names in sorted(due.items()):
                 if share:
                     spent = round(last.spent + (step.spent - last.spent) * share, 1)
                     to = grid.at(_along(a, b, share))
-                    marked.append(
-                        Step(to=to, altitude=last.altitude, spent=spent, opens_to=tuple(opens))
-                    )
-                opens = names
-            marked.append(step.model_copy(update={"opens_to": tuple(opens)}))
+                    marked.append(Step(to=to, altitude=last.altitude, spent=spent, opens_to=opens))
+                opens = tuple(names)
+            marked.append(step.model_copy(update={"opens_to": opens}))
             last = step
         return marked
 
@@ -168,6 +189,10 @@ class OpenRoutes:
             for far in (touching + max(0, self.mover.threat_reach / CELL_FEET - SQUEEZE), touching)
             for angle in angles
         ]
+
+
+def _without(shape: shapely.Geometry, hole: shapely.Geometry) -> shapely.Geometry:
+    return shapely.difference(shape, hole) if shapely.intersects(shape, hole) else shape
 
 
 def _along(a: Point, b: Point, share: float) -> Point:

@@ -9,12 +9,12 @@ from rules.systems.d20.state import D20State, Grant, Opportunity, ReactionAttack
 from rules.systems.d20.strikes import objection
 from rules.words import listed
 
-Holds = set[tuple[str, str]]
 
-
-def holds_over(field: Field, piece: Fighter) -> Holds:
-    """Each holder of advantage over the piece, with each source."""
-    return {(held.holder, source) for held in field.held_over(piece) for source in held.sources}
+def heroic_holds(field: Field, piece: Fighter) -> set[tuple[str, str]]:
+    """Each holder of advantage over the piece who has a Hero Die, with each source."""
+    heroes = (foe for foe in field.state.pieces.values() if foe.hero_dice)
+    held = filter(None, (field.advantage(foe, piece) for foe in heroes))
+    return {(advantage.holder, source) for advantage in held for source in advantage.sources}
 
 
 def take_risk(play: Play[D20State], piece: Fighter) -> None:
@@ -31,9 +31,8 @@ def provoke(play: Play[D20State], piece: Fighter, foes: Sequence[Fighter], sourc
         return
     triggers = options.movement_trigger if source == "movement" else options.risky_trigger
     if triggers and options.combat_advantage:
-        grants = (
-            Grant(holder=f.name, target=piece.name, source=source, until=piece.name) for f in foes
-        )
+        name = piece.name
+        grants = (Grant(holder=foe.name, target=name, source=source, until=name) for foe in foes)
         new = [grant for grant in grants if grant not in state.grants]
         state.grants += new
         gainers = [state.pieces[grant.holder] for grant in new]
@@ -55,7 +54,7 @@ def offer_reactions(play: Play[D20State], piece: Fighter, gainers: Iterable[str]
     field = Field(play.state)
     for foe in _last_first(play.state, gainers):
         if not piece.secret and (choices := reaction_choices(field, foe, piece)):
-            prompt = f"Does {foe.name} spend a Hero Die to act against {piece.name} now?"
+            prompt = f"Does {foe.name} spend a Hero Die to attack {piece.name} now ({choices[0]})?"
             question = play.ask(foe, "reaction-attack", prompt, ["yes", *choices[1:20], "no"])
             frame = ReactionAttack(piece=foe.name, other=piece.name, question=question)
             play.state.frames.append(frame)
@@ -82,6 +81,7 @@ def reaction_choices(field: Field, piece: Fighter, target: Fighter) -> list[str]
 
 
 def _last_first(state: D20State, names: Iterable[str]) -> list[Fighter]:
-    """Reverse initiative order, so that on the stack the quickest is on top."""
+    """In the order to stack them: the quickest on top, and the secret ones at the bottom."""
     wanted = set(names)
-    return [state.pieces[name] for name in reversed(state.order) if name in wanted]
+    pieces = (state.pieces[name] for name in reversed(state.order) if name in wanted)
+    return sorted(pieces, key=lambda piece: not piece.secret)

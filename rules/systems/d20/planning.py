@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from rules.geometry.cells import Cell
 from rules.systems.d20.field import Field
-from rules.systems.d20.open_routes import OpenRoutes
+from rules.systems.d20.open_routes import OpenRoutes, walls_leave_room
 from rules.systems.d20.sheet import CELL_FEET, Fighter
 from rules.systems.d20.space import Open, Stand, Tiled, stand_of
-from rules.systems.d20.state import Pace, Step
+from rules.systems.d20.state import D20State, Pace, Step
 from rules.systems.d20.tiled_routes import TiledRoutes
 
 # Far enough to tell a player what a move would cost, without searching the whole of a big board.
@@ -46,20 +46,42 @@ def speed_of(piece: Fighter, *, flying: bool) -> int:
     return min(speed, CELL_FEET) if piece.has("prone") else speed
 
 
+def field_for_moving(known: D20State, mover: Fighter, toward: str | None = None) -> Field:
+    """Without secret foes, even for a GM who knows of them: a detour would give them away."""
+    pieces = {
+        name: piece
+        for name, piece in known.pieces.items()
+        if not piece.secret or mover.secret or piece.side == mover.side or name == toward
+    }
+    return Field(known.model_copy(update={"pieces": pieces}))
+
+
+def altitude_beside(mover: Fighter, other: Fighter) -> int:
+    """A flyer climbs or dives no more than it must to get at the other."""
+    if not mover.fly:
+        return mover.altitude
+    return min(max(mover.altitude, other.altitude - CELL_FEET), other.altitude + CELL_FEET)
+
+
 def in_the_way(field: Field, mover: Fighter, stand: Stand) -> Fighter | None:
-    others = (piece for piece in field.state.pieces.values() if piece.name != mover.name)
+    others = (piece for piece in field.near(stand) if piece.name != mover.name)
     return next((p for p in others if field.space.overlap(stand, stand_of(p))), None)
 
 
 def bad_ground(field: Field, stand: Stand) -> str | None:
     """What stops anyone from being there, other pieces aside."""
-    board = field.state.board
-    if not board.has_room(stand.at, stand.span):
+    board, space = field.state.board, field.space
+    cramped = isinstance(space, Open) and not walls_leave_room(space, stand)
+    if cramped or not board.has_room(stand.at, stand.span):
         return "a wall or the board's edge is in the way"
-    kinds = {board.ground(tile).kind for tile in field.space.tiles_under(stand)}
+    kinds = {board.ground(tile).kind for tile in space.tiles_under(stand)}
     if "obstacle" in kinds:
         return "an obstacle fills it"
     return "the ground is impassable" if "impassable" in kinds and not stand.altitude else None
+
+
+def can_stop(field: Field, mover: Fighter, stand: Stand) -> bool:
+    return not bad_ground(field, stand) and not in_the_way(field, mover, stand)
 
 
 @dataclass
@@ -83,7 +105,7 @@ class Planner:
         """The last free place on a route that is too long for one move."""
         for step in reversed(route.steps):
             there = Stand(step.to, self.mover.span, step.altitude)
-            if step.spent <= route.speed and not in_the_way(self.field, self.mover, there):
+            if step.spent <= route.speed and can_stop(self.field, self.mover, there):
                 return step.to
         return None
 
@@ -103,21 +125,20 @@ class Planner:
         return TiledRoutes(field, space, mover, pace, altitudes, self.ignore_foes)
 
     def _route(self, pace: Pace, limit: float, *, flying: bool) -> Route | None:
-        routes, goal, span = (
-            self._routes(self.field, pace, flying=flying),
-            self.goal,
-            self.mover.span,
-        )
+        routes = self._routes(self.field, pace, flying=flying)
+        goal, span = self.goal, self.mover.span
         if isinstance(routes, OpenRoutes):
             places = routes.places_beside(goal.beside) if goal.beside else [goal.cell]
             goals = [at for at in places if at and self.is_goal(Stand(at, span, goal.altitude))]
             steps = routes.cheapest(self.via, goals, limit)
         elif goal.beside:
-            slack = self.mover.threat_reach // CELL_FEET + span + goal.beside.span
-            steps = routes.cheapest(self.via, self.is_goal, stand_of(goal.beside), slack, limit)
+            slack = max(1, self.mover.threat_reach // CELL_FEET) + span + goal.beside.span - 2
+            aim = Stand(stand_of(goal.beside).at, altitude=goal.altitude)
+            steps = routes.cheapest(self.via, self.is_goal, aim, slack, limit)
         else:
             assert goal.cell is not None
-            steps = routes.cheapest(self.via, self.is_goal, Stand(goal.cell), 0, limit)
+            aim = Stand(goal.cell, altitude=goal.altitude)
+            steps = routes.cheapest(self.via, self.is_goal, aim, 0, limit)
         return None if steps is None else Route(steps, speed_of(self.mover, flying=flying))
 
     def is_goal(self, stand: Stand) -> bool:
@@ -127,11 +148,11 @@ class Planner:
         target = stand_of(goal.beside)
         friendly = goal.beside.side == self.mover.side
         reach = CELL_FEET if friendly else max(CELL_FEET, self.mover.threat_reach)
-        if not space.reaches(stand, target, reach) or bad_ground(self.field, stand):
+        if not space.reaches(stand, target, reach):
             return False
         if goal.flank and not any(space.opposite(stand, ally, target) for ally in self.partners):
             return False
-        return not in_the_way(self.field, self.mover, stand)
+        return can_stop(self.field, self.mover, stand)
 
     @cached_property
     def partners(self) -> list[Stand]:

@@ -8,6 +8,7 @@ from rules.core.kinds import Choice, Fields, Flag, PieceName, Text
 from rules.core.play import Play
 from rules.refusals import Illegal
 from rules.systems.d20.maneuvers import require_advantage_rules
+from rules.systems.d20.openings import offer_reactions
 from rules.systems.d20.sheet import Attack, Fighter
 from rules.systems.d20.state import LEVELS, D20State, Grant, Level
 from rules.words import fold, pick
@@ -35,14 +36,14 @@ class GiveAdvantage(Ruling[D20State]):
         between = [grant for grant in state.grants if (grant.holder, grant.target) == pair]
         ended = [grant for grant in between if self.level == "none" or grant.source == "gm"]
         state.grants = [grant for grant in state.grants if grant not in ended]
-        about = [state.pieces[name] for name in pair]
+        holder, target = about = [state.pieces[name] for name in pair]
         if self.level != "none":
-            state.grants.append(
-                Grant(holder=pair[0], target=pair[1], source="gm", level=self.level)
-            )
-            play.rule(
-                f"{self.holder} has combat advantage over {self.target}: {self.level}.", *about
-            )
+            grant = Grant(holder=holder.name, target=target.name, source="gm", level=self.level)
+            state.grants.append(grant)
+            ruling = f"{holder.name} has combat advantage over {target.name}: {self.level}."
+            play.rule(ruling, *about)
+            if target.name in state.active and not ended:
+                offer_reactions(play, target, [holder.name])
         elif ended:
             play.rule(f"{self.holder}'s combat advantage over {self.target} ends.", *about)
         else:
@@ -55,7 +56,7 @@ class GiveAdvantage(Ruling[D20State]):
 class Arm(Ruling[D20State]):
     """Give a piece a named attack, or take one away.
 
-    For example `/d20 arm piece:Mira name:Fireball stats:range:ranged area:"burst 15" effect:5`.
+    For example `/d20 arm piece:Mira name:Fireball stats:range:ranged area:burst-15 effect:5`.
     """
 
     path = "d20 arm"
@@ -67,15 +68,14 @@ class Arm(Ruling[D20State]):
 
     def run(self, play: Play[D20State]) -> None:
         piece = play.state.pieces[self.piece]
-        name = (
-            pick(self.name, (a.name for a in piece.attacks), "attack") if self.remove else self.name
-        )
+        name = self.name
+        if self.remove:
+            name = pick(name, (attack.name for attack in piece.attacks), "attack")
         attacks = [attack for attack in piece.attacks if fold(attack.name) != fold(name)]
         if not self.remove:
             attacks.append(build(Attack, {**self.stats, "name": name}, name))
-        piece.attacks = build(
-            Fighter, {**piece.model_dump(), "attacks": attacks}, piece.name
-        ).attacks
+        sheet = {**piece.model_dump(), "attacks": attacks}
+        piece.attacks = build(Fighter, sheet, piece.name).attacks
         ruling = f"{piece.name} {'loses' if self.remove else 'has'} the attack {name}."
         if piece.owner:
             play.rule(ruling, piece)

@@ -45,6 +45,12 @@ class Attack(Model):
             raise ValueError("write burst, cone or line and 5 to 300 feet, like burst 15")
         return f"{found[1]} {int(found[2])}"
 
+    @model_validator(mode="after")
+    def _melee_stays_plain(self) -> Self:
+        if fold(self.name) == "melee" and not self.plain:
+            raise ValueError("an attack called melee is a touch attack on one foe")
+        return self
+
     @property
     def plain(self) -> bool:
         """One blow at one foe, which is all that an attack of opportunity can be."""
@@ -85,8 +91,11 @@ class Fighter(Piece):
     @model_validator(mode="before")
     @classmethod
     def _fly_at_walking_speed(cls, values: Any) -> Any:
-        if isinstance(values, dict) and str(values.get("fly")).lower() in ("true", "yes", "on"):
+        word = str(values.get("fly")).lower() if isinstance(values, dict) else ""
+        if word in ("true", "yes", "on"):
             return values | {"fly": values.get("speed", cls.model_fields["speed"].default)}
+        if word in ("false", "no", "off"):
+            return values | {"fly": None}
         return values
 
     @model_validator(mode="after")
@@ -107,6 +116,8 @@ class Fighter(Piece):
 
     @property
     def threat_reach(self) -> int:
+        if not self.attacks:
+            return self.reach
         return max(self.reach_of(attack) for attack in self.all_attacks if attack.range == "touch")
 
     def reach_of(self, attack: Attack) -> int:

@@ -3,18 +3,19 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
-
-import shapely
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
 from rules.geometry.walls import TOUCHING
+from rules.systems.d20.landscape import Landscape, landscape_of
 from rules.systems.d20.sheet import CELL_FEET, Fighter
 from rules.systems.d20.state import D20State
 
 FLANKING_DEGREES = 135
+UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 
 class Stand(NamedTuple):
@@ -35,6 +36,15 @@ class Space(ABC):
     board: Board
     diagonal: str
 
+    @cached_property
+    def landscape(self) -> Landscape:
+        return landscape_of(self.board)
+
+    def walled_off(self, a: Cell, b: Cell) -> bool:
+        """By a wall, a closed door or an obstacle."""
+        solid, centre = self.landscape.solid, self.board.grid.centre
+        return not solid.empty and solid.blocks(centre(a), centre(b))
+
     def centre(self, stand: Stand) -> Point:
         return self.board.grid.centre(stand.at, stand.span)
 
@@ -52,6 +62,8 @@ class Space(ABC):
     def overlap(self, a: Stand, b: Stand) -> bool: ...
 
     def elevation(self, stand: Stand) -> int:
+        if not self.board.terrain:
+            return 0
         return max(self.board.ground(tile).elevation for tile in self.tiles_under(stand))
 
     def height(self, stand: Stand) -> int:
@@ -71,15 +83,15 @@ class Tiled(Space):
 
     def levels_apart(self, a: Stand, b: Stand) -> int:
         """A piece is as many cells tall as it is wide."""
-        low, high = self.height(a) // CELL_FEET, self.height(b) // CELL_FEET
-        return max(0, high - (low + a.span - 1), low - (high + b.span - 1))
+        rise = math.trunc((self.height(b) - self.height(a)) / CELL_FEET)
+        return max(0, rise - a.span + 1, -rise - b.span + 1)
 
     def reaches(self, a: Stand, b: Stand, reach: int) -> bool:
         cells, steps = reach // CELL_FEET, self.board.tiles.steps
         if steps(a.at, b.at) >= cells + a.span + b.span or self.levels_apart(a, b) > cells:
             return False
         return any(
-            steps(near, far) <= cells and not self.board.walled_off(near, far)
+            steps(near, far) <= cells and not self.walled_off(near, far)
             for near in self.tiles_under(a)
             for far in self.tiles_under(b)
         )
@@ -90,7 +102,7 @@ class Tiled(Space):
             far
             for near in self.tiles_under(stand)
             for far in self.board.tiles.within(near, reach // CELL_FEET)
-            if not self.board.walled_off(near, far)
+            if not self.walled_off(near, far)
         }
 
     def feet(self, a: Stand, b: Stand) -> float:
@@ -109,23 +121,31 @@ class Tiled(Space):
 
     def overlap(self, a: Stand, b: Stand) -> bool:
         shared = not set(self.tiles_under(a)).isdisjoint(self.tiles_under(b))
-        return shared and not self.levels_apart(a, b)
+        return shared and not (_either_flies(a, b) and self.levels_apart(a, b))
 
     def opposite(self, a: Stand, b: Stand, foe: Stand) -> bool:
         if self.board.grid_kind == "hex" and foe.span > 1:
             # A cluster of hexes has no opposite sides.
             return super().opposite(a, b, foe)
-        (x, y), corners = foe.at, self.board.tiles.outline(foe.at)
+        x, y = foe.at
+        corners = self.board.tiles.outline(foe.at)
         if foe.span > 1:
-            corners = tuple(
-                Point(x + (c.x - x) * foe.span, y + (c.y - y) * foe.span) for c in corners
-            )
-        sides = shapely.linestrings(list(pairwise((*corners, corners[0]))))
-        crossed = shapely.dwithin(
-            sides, shapely.LineString([self.centre(a), self.centre(b)]), TOUCHING
-        )
+            corners = tuple(Point(x + dx * foe.span, y + dy * foe.span) for dx, dy in UNIT_SQUARE)
+        line = self.centre(a), self.centre(b)
+        crossed = [_meet(line, side) for side in pairwise((*corners, corners[0]))]
         half = len(corners) // 2
         return any(crossed[side] and crossed[side + half] for side in range(half))
+
+
+def _meet(first: tuple[Point, Point], second: tuple[Point, Point]) -> bool:
+    """Whether two lines cross or touch. Parallel ones never do."""
+    (a, b), (c, d) = first, second
+    slant = (b.x - a.x) * (d.y - c.y) - (b.y - a.y) * (d.x - c.x)
+    if abs(slant) < TOUCHING:
+        return False
+    along_first = ((c.x - a.x) * (d.y - c.y) - (c.y - a.y) * (d.x - c.x)) / slant
+    along_second = ((c.x - a.x) * (b.y - a.y) - (c.y - a.y) * (b.x - a.x)) / slant
+    return all(-TOUCHING <= share <= 1 + TOUCHING for share in (along_first, along_second))
 
 
 class Open(Space):
@@ -144,7 +164,7 @@ class Open(Space):
 
     def reaches(self, a: Stand, b: Stand, reach: int) -> bool:
         apart = math.hypot(max(0, self.gap(a, b)), max(0, self.headroom(a, b)))
-        return apart < reach / CELL_FEET - TOUCHING and not self.board.walled_off(a.at, b.at)
+        return apart < reach / CELL_FEET - TOUCHING and not self.walled_off(a.at, b.at)
 
     def feet(self, a: Stand, b: Stand) -> float:
         # As on a grid, two medium pieces side by side are one cell apart.
@@ -152,7 +172,16 @@ class Open(Space):
         return round(math.hypot(across, up) * CELL_FEET, 2)
 
     def overlap(self, a: Stand, b: Stand) -> bool:
-        return self.gap(a, b) < -TOUCHING and self.headroom(a, b) < 0
+        return self.gap(a, b) < -TOUCHING and not self.clears(a, b)
+
+    def clears(self, a: Stand, b: Stand) -> bool:
+        """Whether one is high enough to pass over the other."""
+        return _either_flies(a, b) and self.headroom(a, b) >= 0
+
+
+def _either_flies(a: Stand, b: Stand) -> bool:
+    """One who stands on a ledge cannot overhang another piece."""
+    return bool(a.altitude or b.altitude)
 
 
 def space_of(state: D20State) -> Space:

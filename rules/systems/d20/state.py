@@ -50,6 +50,7 @@ class Striking(Frame):
     frame: Literal["striking"] = "striking"
     attack: str
     aim: Cell | None = None
+    aim_altitude: int = 0
     corner: bool = False
     also: tuple[str, ...] = ()
 

@@ -52,8 +52,9 @@ def unmet_need(field: Field, attacker: Fighter, target: Fighter, attack: Attack)
     needs_it = attack.requires_combat_advantage and field.state.options.combat_advantage
     if not (needs_it or attack.surprise) or field.susceptible(target, attacker):
         return None
-    if not field.state.options.combat_advantage and not field.sight.sees(target, attacker):
-        return None
+    if not field.state.options.combat_advantage:
+        seen = field.sight.sees(target, attacker)
+        return f"{attack.name} is a surprise attack, and {target.name} sees it." if seen else None
     kind = "is a surprise attack, and needs" if attack.surprise else "requires"
     return f"{attack.name} {kind} combat advantage over {target.name}. Flank it, or maneuver."
 
@@ -64,14 +65,12 @@ def odds(
     """`burst` is the middle of a burst, from which cover is judged and to which range is."""
     options = field.state.options
     melee = attack.range == "touch"
-    sheet = attacker.melee if melee else attacker.ranged or 0
-    bonus = Tally().plus(
-        *(
-            (sheet, "melee" if melee else "ranged")
-            if attack.bonus is None
-            else (attack.bonus, attack.name)
-        )
-    )
+    if attack.bonus is not None:
+        bonus = Tally().plus(attack.bonus, attack.name)
+    elif melee:
+        bonus = Tally().plus(attacker.melee, "melee")
+    else:
+        bonus = Tally().plus(attacker.ranged or 0, "ranged")
     bonus += Tally(tuple(attacker.bonuses("attack")))
     for hindrance in ("prone", "disarmed"):
         bonus = bonus.plus(-2 * attacker.has(hindrance), hindrance)
@@ -82,9 +81,8 @@ def odds(
         bonus = bonus.plus(2, "unseen")
     sneaks = options.combat_advantage and field.susceptible(target, attacker)
     extra = Tally().plus(attacker.sneak_attack * sneaks, "sneak attack")
-    defense = defense_of(field, target, attacker).plus(
-        -2 * (melee and target.has("prone")), "prone"
-    )
+    defense = defense_of(field, target, attacker)
+    defense = defense.plus(-2 * (melee and target.has("prone")), "prone")
     return Odds(bonus, defense, extra, certain=attack.range == "perception")
 
 
@@ -124,6 +122,8 @@ def _shooting(
         feet = field.space.feet(stand_of(attacker), burst or stand_of(target))
         beyond = max(0, math.ceil(feet / (attack.increment or attacker.range)) - 1)
         penalties = penalties.plus(-2 * beyond, f"range {feet:g} ft")
+    if attack.area:
+        return penalties
     friends = (
         piece
         for piece in field.state.pieces.values()
@@ -131,7 +131,7 @@ def _shooting(
         if not piece.out and not piece.secret
     )
     crowded = any(field.threatens(f, target) or field.threatens(target, f) for f in friends)
-    return penalties.plus(-2 * (crowded and not attack.area), "into melee")
+    return penalties.plus(-2 * crowded, "into melee")
 
 
 def strike(
@@ -148,9 +148,8 @@ def strike(
         face, total, roll = play.d20(given.bonus)
         critical = face == 20 and total >= given.defense.total
         verdict = "a critical hit" if critical else "a hit" if given.hits(face) else "a miss"
-        play.say(
-            f"{opening}: {verdict}.", target, roll=roll, against=given.defense.named("Defense")
-        )
+        against = given.defense.named("Defense")
+        play.say(f"{opening}: {verdict}.", target, roll=roll, against=against)
         if not given.hits(face):
             return
         extra = extra.plus(CRITICAL_EFFECT * critical, "critical")

@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from rules.core.command import Offer
 from rules.core.play import Play
+from rules.core.roster import check_room
 from rules.core.seats import Viewer
 from rules.core.state import Question
 from rules.core.system import Reaction
@@ -20,7 +21,7 @@ from rules.systems.d20.actions_left import refill_actions
 from rules.systems.d20.attacking import MakeAttack, attack_named, land
 from rules.systems.d20.field import Field
 from rules.systems.d20.harm import fell, forget
-from rules.systems.d20.moving import Move, walk
+from rules.systems.d20.moving import Move
 from rules.systems.d20.offers import offers
 from rules.systems.d20.openings import opportunity_attack, reaction_choices
 from rules.systems.d20.planning import bad_ground
@@ -37,7 +38,10 @@ from rules.systems.d20.state import (
     Striking,
 )
 from rules.systems.d20.strikes import defense_of, strike_now
+from rules.systems.d20.walking import walk
 from rules.words import fold
+
+LINES = ("a clear line", "cover", "hard cover", "no line of sight")
 
 
 class D20(TurnSystem[D20State, Fighter]):
@@ -144,6 +148,8 @@ class D20(TurnSystem[D20State, Fighter]):
             done = list(state.done)
             self._take_place(play, piece)
             state.done = done
+        elif field == "altitude":
+            check_room(play, piece)
         elif field == "hp" and piece.hp and piece.out:
             piece.lose("helpless")
         elif piece.out or (field == "hp" and piece.hp == 0):
@@ -175,13 +181,12 @@ class D20(TurnSystem[D20State, Fighter]):
     def measure(
         self, known: D20State, start: Cell | Fighter, end: Cell | Fighter
     ) -> tuple[str, dict[str, JsonValue]]:
+        if known.board.grid_kind == "none":
+            raise Illegal("With no map there are no distances. `/map` shows who is engaged.")
         field = Field(known)
         a, b = (stand_of(e) if isinstance(e, Fighter) else Stand(e) for e in (start, end))
         feet = field.space.feet(a, b)
-        cover = ("a clear line", "cover", "hard cover", "no line of sight")[
-            field.sight.behind_walls(a, b)
-        ]
-        return f"{feet:g} ft, with {cover}", {"feet": feet}
+        return f"{feet:g} ft, with {LINES[field.sight.behind_walls(a, b)]}", {"feet": feet}
 
     def status(self, known: D20State, piece: Fighter) -> list[str]:
         left = max(0, piece.opportunities - piece.opportunities_taken)
@@ -212,11 +217,10 @@ def _react(play: Play[D20State], frame: Opportunity | ReactionAttack) -> None:
         piece.hero_dice -= 1
         play.say(f"{piece.name} spends a Hero Die.", style="note")
         if choice == "maneuver":
-            maneuvers.outmaneuver(play, piece, target)
+            maneuvers.outmaneuver(play, piece, target, Tally())
         else:
-            strike_now(
-                play, piece, target, attack_named(piece, choice), "makes a reaction attack on"
-            )
+            chosen = attack_named(piece, choice)
+            strike_now(play, piece, target, chosen, "makes a reaction attack on")
     elif attack := opportunity_attack(field, piece, target):
         piece.opportunities_taken += 1
         strike_now(play, piece, target, attack, "takes an attack of opportunity on")

@@ -1,21 +1,18 @@
 """What each step costs on squares and hexes, and the cheapest way through."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 from rules.geometry.cells import Cell
 from rules.geometry.search import Cost, Search, detour
 from rules.systems.d20.field import Field
+from rules.systems.d20.landscape import EASY_RISE, SLOW_GROUND
 from rules.systems.d20.sheet import CELL_FEET, Fighter
 from rules.systems.d20.space import Stand, Tiled, stand_of
 from rules.systems.d20.state import Pace, Step
-
-SLOW_GROUND = frozenset({"difficult", "cover", "water"})
-EASY_RISE = 5
 
 
 class Node(NamedTuple):
@@ -44,44 +41,29 @@ class TiledRoutes:
     altitudes: Sequence[int]
     ignore_foes: bool = False
 
-    @cached_property
-    def _foes(self) -> list[Fighter]:
-        pieces = self.field.state.pieces.values()
-        return [p for p in pieces if p.side != self.mover.side and not p.out]
+    def __post_init__(self) -> None:
+        self.threats = cache(self._threats)
+        self._is_free = cache(self._has_way)
 
-    @cached_property
-    def _watchers(self) -> dict[Cell, list[Fighter]]:
-        watchers = defaultdict(list)
-        for foe in filter(self.field.on_guard, self._foes):
-            for cell in self.space.cells_in_reach(stand_of(foe), foe.threat_reach):
-                watchers[cell].append(foe)
-        return watchers
+    def _foes_near(self, stand: Stand) -> Iterator[Fighter]:
+        return (p for p in self.field.near(stand) if p.side != self.mover.side and not p.out)
 
-    @cached_property
-    def _blockers(self) -> dict[Cell, list[Stand]]:
-        blockers = defaultdict(list)
-        for foe in () if self.ignore_foes else self._foes:
-            for cell in self.space.tiles_under(stand_of(foe)):
-                blockers[cell].append(stand_of(foe))
-        return blockers
+    def _threats(self, stand: Stand) -> tuple[Fighter, ...]:
+        guards = filter(self.field.on_guard, self._foes_near(stand))
+        return tuple(g for g in guards if self.space.reaches(stand_of(g), stand, g.threat_reach))
+
+    def _has_way(self, stand: Stand) -> bool:
+        foes = () if self.ignore_foes else self._foes_near(stand)
+        blocked = any(self.space.overlap(stand, stand_of(foe)) for foe in foes)
+        return not blocked and footing(self.space, stand)
 
     def stand(self, node: Node) -> Stand:
         return Stand(node.at, self.mover.span, node.altitude)
 
-    def threats(self, stand: Stand) -> tuple[str, ...]:
-        near = (f for cell in self.space.tiles_under(stand) for f in self._watchers.get(cell, ()))
-        return tuple(
-            {
-                foe.name: None
-                for foe in near
-                if self.space.levels_apart(stand_of(foe), stand) <= foe.threat_reach // CELL_FEET
-            }
-        )
-
     def moves(self, node: Node) -> Iterator[tuple[Node, int]]:
         """Each next place, with the feet that the step costs."""
         here, board = self.stand(node), self.space.board
-        hampered = self.pace == "careful" and bool(self.threats(here))
+        hampered = self.pace == "careful" and any(not foe.secret for foe in self.threats(here))
         level = self.altitudes.index(node.altitude)
         for altitude in self.altitudes[max(0, level - 1) : level + 2]:
             climbs = altitude != node.altitude
@@ -93,11 +75,9 @@ class TiledRoutes:
 
     def _priced(self, node: Node, here: Stand, there: Stand, hampered: bool) -> tuple[Node, int]:
         space = self.space
-        cells = space.cells_between(here.at, there.at, here.altitude != there.altitude)
-        axes = sum(
-            a != b
-            for a, b in zip((*here.at, here.altitude), (*there.at, there.altitude), strict=True)
-        )
+        climbs = here.altitude != there.altitude
+        cells = space.cells_between(here.at, there.at, climbs)
+        axes = (here.at.x != there.at.x) + (here.at.y != there.at.y) + climbs
         alternates = axes > 1 and space.diagonal == "alternating" and space.board.grid_kind != "hex"
         feet = (cells + (alternates and node.odd)) * CELL_FEET
         on_foot = not there.altitude and bool(space.board.terrain)
@@ -111,26 +91,18 @@ class TiledRoutes:
 
     def _passable(self, here: Stand, there: Stand) -> bool:
         board, (x, y) = self.space.board, there.at
-        if not board.can_step(here.at, there.at, here.span):
+        if not board.can_step(here.at, there.at, here.span) or not self._is_free(there):
             return False
-        if board.terrain and not footing(self.space, there):
-            return False
-        if board.terrain and board.grid_kind == "square" and x != here.at.x and y != here.at.y:
-            # An obstacle's corner cannot be cut, any more than a wall's.
-            beside = (
-                Stand(cell, here.span, 1) for cell in (Cell(x, here.at.y), Cell(here.at.x, y))
-            )
-            if not all(footing(self.space, stand) for stand in beside):
-                return False
-        cells = self.space.tiles_under(there)
-        return all(
-            self.space.levels_apart(foe, there) for c in cells for foe in self._blockers.get(c, ())
-        )
+        if not board.terrain or board.grid_kind == "hex" or x == here.at.x or y == here.at.y:
+            return True
+        # An obstacle's corner cannot be cut, any more than a wall's. A chasm's can.
+        beside = Cell(x, here.at.y), Cell(here.at.x, y)
+        return all(footing(self.space, Stand(cell, here.span, altitude=1)) for cell in beside)
 
     def search(
         self, via: Sequence[Cell], aim: Stand | None, slack: int, limit: float
     ) -> Search[Node]:
-        """`aim` steers it: no goal lies more than `slack` steps from there."""
+        """`aim` steers it: every goal is at its altitude, and within `slack` steps of it."""
         start = stand_of(self.mover)
 
         def passed(node: Node) -> Node:
@@ -143,13 +115,17 @@ class TiledRoutes:
             source = via[node.leg - 1] if node.leg else start.at
             target = via[node.leg] if node.leg < len(via) else aim.at if aim else source
             for onward, feet in self.moves(node):
-                if cost[0] + feet <= limit:
+                if cost[0] + feet + estimate(onward) <= limit:
                     wander = cost[3] + detour(source, target, onward.at)
                     yield passed(onward), (cost[0] + feet, openings, cost[2] + 1, wander)
 
+        @cache
         def estimate(node: Node) -> float:
-            steps = self.space.board.tiles.steps(node.at, aim.at) - slack if aim else 0
-            return max(0, steps) * CELL_FEET
+            if aim is None:
+                return 0
+            levels = abs(self.altitudes.index(node.altitude) - self.altitudes.index(aim.altitude))
+            cells = self.space.cells_between(node.at, aim.at, levels)
+            return max(0, cells - 2 * slack) * CELL_FEET
 
         return Search(passed(Node(start.at, start.altitude)), (0, 0, 0, 0), extend, estimate)
 
@@ -171,6 +147,7 @@ class TiledRoutes:
         """At full pace, each step out of a threatened cell opens the mover to those threats."""
         marked, here = [], stand_of(self.mover)
         for step in steps:
-            marked.append(step.model_copy(update={"opens_to": self.threats(here)}))
+            foes = tuple(foe.name for foe in self.threats(here))
+            marked.append(step.model_copy(update={"opens_to": foes}))
             here = Stand(step.to, here.span, step.altitude)
         return marked

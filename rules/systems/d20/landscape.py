@@ -1,0 +1,72 @@
+"""What a board's terrain means to these rules, worked out once for each board."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from rules.geometry.board import CLEAR, Board
+from rules.geometry.cells import Point
+from rules.geometry.open_ground import Shapes
+from rules.geometry.walls import Barrier, barrier
+
+SLOW_GROUND = frozenset({"difficult", "cover", "water"})
+# A step up or down of so many feet costs nothing more.
+EASY_RISE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    board: Board
+
+    @cached_property
+    def solid(self) -> Barrier:
+        """What stops threat and blasts: walls, closed doors and obstacles."""
+        walls = ((w.start, w.end) for w in self.board.walls if w.stops_movement)
+        return barrier((*walls, *self._obstacle_edges))
+
+    @cached_property
+    def opaque(self) -> Barrier:
+        walls = ((w.start, w.end) for w in self.board.walls if w.stops_sight)
+        return barrier((*walls, *self._obstacle_edges))
+
+    @cached_property
+    def murky(self) -> bool:
+        return any(ground.air != CLEAR for ground in self.board.terrain.values())
+
+    @cached_property
+    def smoke(self) -> shapely.Geometry:
+        return self._shape({"smoke"})
+
+    @cached_property
+    def slow(self) -> Shapes:
+        return tuple(shapely.get_parts(self._shape(SLOW_GROUND)))
+
+    @cached_property
+    def chasms(self) -> Shapes:
+        return tuple(shapely.get_parts(self._shape({"impassable"})))
+
+    @cached_property
+    def _obstacle_edges(self) -> list[tuple[Point, Point]]:
+        cells = (cell for cell, ground in self.board.terrain.items() if ground.kind == "obstacle")
+        outlines = map(self.board.tiles.outline, cells)
+        return [edge for corners in outlines for edge in pairwise((*corners, corners[0]))]
+
+    def _shape(self, kinds: Collection[str]) -> shapely.Geometry:
+        cells = (c for c, g in self.board.terrain.items() if g.kind in kinds or g.air in kinds)
+        outlines = [self.board.tiles.outline(cell) for cell in cells]
+        if not outlines:
+            return shapely.GeometryCollection()
+        # Rounded, so that neighbouring hexes share their corners exactly.
+        tiles = shapely.polygons(np.round(outlines, 7))
+        shape = shapely.simplify(shapely.coverage_union_all(tiles), 0)
+        shapely.prepare(shape)
+        return shape
+
+
+@lru_cache(maxsize=32)
+def landscape_of(board: Board) -> Landscape:
+    return Landscape(board)
