@@ -32,6 +32,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def end_round(self, play: Play[S]) -> None:
         return
 
+    def before_turn(self, play: Play[S], block: Sequence[P]) -> None:
+        """May push frames to hold these pieces' turn up. It is called again once they are done."""
+        return
+
     def start_turn(self, play: Play[S], piece: P) -> None:
         return
 
@@ -59,6 +63,16 @@ class TurnSystem(System[S, P], Generic[S, P]):
         elif piece.name in state.done:
             state.done.remove(piece.name)
         self._activate(play, [piece])
+
+    def cut_in(self, play: Play[S], piece: P) -> None:
+        """Lets a piece act between two turns: early, or to finish a turn that it put off."""
+        state = play.state
+        if piece.name in state.done:
+            state.done.remove(piece.name)
+            state.active.append(piece.name)
+            state.turn += 1
+        else:
+            self._activate(play, [piece])
 
     def enter_order(self, state: S, piece: P, index: int) -> None:
         """Slots a latecomer in. If its place has gone by, it waits for the next round."""
@@ -90,7 +104,9 @@ class TurnSystem(System[S, P], Generic[S, P]):
             self._skip(play, visible[0])
         else:
             block = self._block(state, [piece for piece in visible if not piece.out])
-            self._activate(play, block + _riders(to_come, block, fronted))
+            self.before_turn(play, block)
+            if not state.frames:
+                self._activate(play, block + _riders(to_come, block, fronted))
 
     def _next_round(self, play: Play[S], unplayed: Sequence[P]) -> None:
         state = play.state
