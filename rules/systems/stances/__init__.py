@@ -1,0 +1,5 @@
+"""Action points and stances for The One Ring."""
+
+from rules.systems.stances.system import Stances
+
+SYSTEM = Stances()

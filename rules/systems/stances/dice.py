@@ -1,0 +1,131 @@
+"""The Feat die and Success dice: rolling a test, and its exact odds."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+from rules.core.tally import Tally
+from rules.model import Frozen
+from rules.words import counted
+
+EYE, GANDALF = 11, 12
+TENGWAR = 6
+# How the roller's own automatic face ranks, against an Edge or another Feat die.
+AUTOMATIC = 11
+MOST_WEARY_FACE = 3
+
+
+class Result(Frozen):
+    """`feat` is 0 to 10, or AUTOMATIC. A success counts only with the tengwars that it `needs`."""
+
+    feat: int
+    total: int
+    target: int
+    tengwars: int = 0
+    needs: int = 0
+
+    @property
+    def beat_target(self) -> bool:
+        return self.feat == AUTOMATIC or self.total >= self.target
+
+    @property
+    def success(self) -> bool:
+        return self.beat_target and self.tengwars >= self.needs
+
+    @property
+    def verdict(self) -> str:
+        if self.success:
+            return ("success", "great success", "extraordinary success")[min(self.tengwars, 2)]
+        if self.beat_target:
+            return f"failure, for want of {counted(self.needs - self.tengwars, 'tengwar')}"
+        return "failure"
+
+    def plus(self, amount: int) -> "Result":
+        return self.model_copy(update={"total": self.total + amount})
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A test about to be made. `favour` is 1 for Hi-Feat and -1 for Low-Feat.
+
+    `skill` is set when it is a common skill, and `assured` when a trait stands in for the dice.
+    """
+
+    text: str
+    dice: Tally
+    target: Tally
+    bonus: Tally = field(default_factory=Tally)
+    adversary: bool = False
+    weary: bool = False
+    favour: int = 0
+    needs: int = 0
+    skill: str | None = None
+    assured: bool = False
+
+    @property
+    def pool(self) -> int:
+        return max(0, self.dice.total)
+
+    def roll(self, die: Callable[[int], int]) -> tuple[Result, str]:
+        """The result, and the dice written out. Feat dice fall first."""
+        feats = [die(12) for _ in range(1 + abs(self.favour))]
+        faces = [die(6) for _ in range(self.pool)]
+        feat = self._kept(feats)
+        rolled = feat % AUTOMATIC + sum(_worth(face, self.weary) for face in faces)
+        result = self._result(feat, rolled, faces.count(TENGWAR))
+        return result, self._written(feats, faces, rolled)
+
+    def odds(self) -> dict[int | None, Fraction]:
+        """The chance of a success with each number of tengwars. None is failure."""
+        if self.assured:
+            return {None if self.needs else 0: Fraction(1)}
+        throws = product(range(1, 13), repeat=1 + abs(self.favour))
+        feats = Counter(self._kept(list(faces)) for faces in throws)
+        ways: Counter[int | None] = Counter()
+        for (pips, tengwars), count in _pools(self.pool, self.weary).items():
+            for feat, times in feats.items():
+                result = self._result(feat, feat % AUTOMATIC + pips, tengwars)
+                ways[tengwars if result.success else None] += count * times
+        return {outcome: Fraction(count, ways.total()) for outcome, count in ways.items()}
+
+    def chance(self) -> Fraction:
+        return 1 - self.odds().get(None, Fraction(0))
+
+    def _kept(self, faces: list[int]) -> int:
+        best, worst = (EYE, GANDALF) if self.adversary else (GANDALF, EYE)
+        ranks = [{best: AUTOMATIC, worst: 0}.get(face, face) for face in faces]
+        return min(ranks) if self.favour < 0 else max(ranks)
+
+    def _result(self, feat: int, rolled: int, tengwars: int) -> Result:
+        total, target = rolled + self.bonus.total, self.target.total
+        return Result(feat=feat, total=total, target=target, tengwars=tengwars, needs=self.needs)
+
+    def _written(self, feats: list[int], faces: list[int], rolled: int) -> str:
+        shown = ", ".join({EYE: "Eye", GANDALF: "Gandalf"}.get(face, str(face)) for face in feats)
+        text = f"{('Feat', 'Hi-Feat', 'Low-Feat')[self.favour]} ({shown})"
+        if faces:
+            text += f" + {len(faces)}d6 ({', '.join(map(str, faces))})"
+        text = self.bonus.after(text, rolled) if self.bonus.parts else f"{text} = {rolled}"
+        notes = [f"dice: {self.dice}"] if len(self.dice.parts) > 1 else []
+        notes += ["automatic"] if self._kept(feats) == AUTOMATIC else []
+        notes += ["Weary: 1-3 count 0"] if self.weary and faces else []
+        return "; ".join([text, *notes])
+
+
+def _worth(face: int, weary: bool) -> int:
+    return 0 if weary and face <= MOST_WEARY_FACE else face
+
+
+@cache
+def _pools(dice: int, weary: bool) -> Counter[tuple[int, int]]:
+    """The ways for so many Success dice to show each sum and number of tengwars."""
+    if not dice:
+        return Counter({(0, 0): 1})
+    ways: Counter[tuple[int, int]] = Counter()
+    for (pips, tengwars), count in _pools(dice - 1, weary).items():
+        for face in range(1, 7):
+            ways[pips + _worth(face, weary), tengwars + (face == TENGWAR)] += count
+    return ways

@@ -1,0 +1,102 @@
+"""Leaving the fight, and coming back to it."""
+
+import math
+from dataclasses import replace
+from typing import ClassVar
+
+from rules.geometry.cells import Cell, cell_name
+from rules.refusals import Illegal
+from rules.systems.stances.deed import Deed
+from rules.systems.stances.dice import Result, Trial
+from rules.systems.stances.moving import require_footing
+from rules.systems.stances.routes import BLOCKING
+from rules.systems.stances.scene import NEAR, Scene
+from rules.systems.stances.sheet import Absence, Combatant
+from rules.systems.stances.state import Fight, Intent
+from rules.systems.stances.trials import difficulty, skill_trial
+
+ESCAPE_TN = 10
+RETURN_SQUARES = 5
+
+
+class Escape(Deed):
+    id = "escape"
+    overt = False
+    rounds_away: ClassVar[int] = 10
+
+    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
+        require_footing(scene, piece)
+        return intent
+
+    def trial(self, scene: Scene, piece: Combatant, intent: Intent) -> Trial | None:
+        foes = scene.engaged_with(piece)
+        if not foes or scene.state.effect("free to flee", piece):
+            return None
+        number = difficulty(ESCAPE_TN, (max(foe.level for foe in foes), "attribute"))
+        trial = skill_trial(scene.state, piece, "athletics", "tries to escape", number)
+        return replace(trial, needs=max(0, len(scene.foes_within(piece, 1)) - 1))
+
+    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
+        if self.trial(Scene(play.state), piece, intent):
+            super().perform(play, piece, intent)
+        else:
+            self._leave(play, piece)
+
+    def succeed(self, play: Fight, piece: Combatant, intent: Intent, result: Result) -> None:
+        self._leave(play, piece)
+
+    def before_shooting(self, away: int) -> int:
+        return math.ceil(away / 2)
+
+    def _leave(self, play: Fight, hero: Combatant) -> None:
+        state, away = play.state, max(1, self.rounds_away - hero.battle)
+        shoots, fights = state.round + 1 + self.before_shooting(away), state.round + 1 + away
+        hero.absence = Absence(left_from=hero.cell, shoots=shoots, fights=fights)
+        hero.at = None
+        state.trails = [trail for trail in state.trails if trail.piece != hero.name]
+        sooner = f", or in round {shoots} to shoot" if shoots < fights else ""
+        text = f"{hero.name} escapes, and may rejoin in round {fights}{sooner}."
+        play.say(text, hero, style="result")
+
+
+class RangedEscape(Escape):
+    id = "ranged-escape"
+    rounds_away = 5
+
+    def before_shooting(self, away: int) -> int:
+        return away
+
+
+def ways_back(scene: Scene, hero: Combatant, absence: Absence) -> list[Cell]:
+    """Free squares near where the hero left, the nearest first; an archer's are clear of foes."""
+    board, origin = scene.state.board, absence.left_from
+    if not board.tiles.contains(origin):
+        origin = Cell(0, 0)
+    room = NEAR - 1 if scene.state.round < absence.fights else 0
+    cells = [
+        cell
+        for cell in board.tiles.within(origin, RETURN_SQUARES)
+        if cell not in scene.present and board.ground(cell).kind not in BLOCKING
+        if not board.walled_off(origin, cell)
+        if not scene.foes_within(hero.model_copy(update={"at": cell}), room)
+    ]
+    return sorted(cells, key=lambda cell: math.dist(origin, cell))
+
+
+def place_of_return(scene: Scene, hero: Combatant, wanted: Cell | None) -> Cell:
+    if hero.at or hero.felled or not hero.absence:
+        raise Illegal(f"{hero.name} has not escaped, and so has nothing to rejoin.")
+    absence = hero.absence
+    scene.require(
+        scene.state.round >= absence.shoots, f"{hero.name} can rejoin in round {absence.shoots}."
+    )
+    cells = ways_back(scene, hero, absence)
+    if not cells:
+        raise Illegal(f"There is no room near {cell_name(absence.left_from)}. Ask the GM for some.")
+    if wanted and wanted not in cells:
+        raise Illegal(
+            f"{hero.name} returns to a free square within {RETURN_SQUARES} of "
+            f"{cell_name(absence.left_from)}, and {NEAR} from every foe if only to shoot. "
+            f"{cell_name(cells[0])} would do."
+        )
+    return wanted or cells[0]

@@ -1,0 +1,72 @@
+"""A piece's buttons and its status."""
+
+from collections.abc import Iterator
+
+from rules.core.command import Offer
+from rules.geometry.cells import cell_name
+from rules.systems.stances.choices import affordable, name_of
+from rules.systems.stances.declaring import Plan
+from rules.systems.stances.display import lingering
+from rules.systems.stances.points import allowance
+from rules.systems.stances.scene import Scene
+from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.state import StancesState
+from rules.systems.stances.strikes import defence
+from rules.systems.stances.tables import STANCES, TERMS
+from rules.words import listed
+
+# So many of the likeliest actions come before the changes of stance.
+LEADING = 6
+
+
+def offers(known: StancesState, piece: Combatant) -> Iterator[Offer]:
+    labelled = {option.command: _label(piece, found) for option, found in affordable(known, piece)}
+    actions = [Offer(label, command) for command, label in labelled.items()]
+    yield from actions[:LEADING]
+    if piece.hero:
+        others = (stance for stance in STANCES if stance != piece.stance)
+        yield from (Offer(f"{stance.title()} stance", f"stance {stance}") for stance in others)
+        yield Offer("Strain for 1 AP", "strain 1")
+    yield from actions[LEADING:]
+
+
+def _label(piece: Combatant, found: Plan) -> str:
+    intent = found.intent
+    named = () if intent.deed == "intimidate" else intent.targets
+    what = listed(named) or (f"to {cell_name(intent.path[-1])}" if intent.path else intent.item)
+    return f"{name_of(intent)} {what}".strip() + _price(piece, found)
+
+
+def _price(piece: Combatant, found: Plan) -> str:
+    cost = "all" if TERMS[found.intent.deed].takes_all else found.cost
+    terms = [f"{cost} AP"] * bool(cost)
+    if found.stance and found.stance != piece.stance:
+        terms.append(found.stance.title())
+    return f" ({', '.join(terms)})" if terms else ""
+
+
+def status(known: StancesState, piece: Combatant) -> list[str]:
+    if piece.out:
+        away = piece.absence if not piece.felled else None
+        return [f"May `rejoin` in round {away.shoots}, and close in {away.fights}"] if away else []
+    scene = Scene(known)
+    lines = [
+        f"{piece.ap} AP left, {min(piece.ap, piece.movement_left)} of them for moving",
+        allowance(known, piece).named("AP each round:"),
+        defence(scene, piece).named("Parry"),
+    ]
+    if piece.hero:
+        change = "fixed for this round" if piece.spent.stance else "can still change this round"
+        lines.append(f"{piece.stance.title()} stance, {change}")
+    if foes := scene.engaged_with(piece):
+        lines.append(f"Engaged with {listed(foe.name for foe in foes)}")
+    if effects := lingering(known, piece):
+        lines.append(f"In effect: {', '.join(effects)}")
+    prices: dict[str, str] = {}
+    for _, found in affordable(known, piece):
+        step = found.intent.deed == "move"
+        prices.setdefault(
+            name_of(found.intent), " (1 AP a square)" if step else _price(piece, found)
+        )
+    open_now = ", ".join(name + price for name, price in prices.items())
+    return [*lines, f"Can afford now: {open_now or 'nothing'}"]

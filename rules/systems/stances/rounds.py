@@ -1,0 +1,74 @@
+"""The edges of rounds and turns: who acts when, and what renews or ends."""
+
+from rules.core.durations import count_down
+from rules.systems.stances.defences import review_ward
+from rules.systems.stances.delaying import charge_for_waiting
+from rules.systems.stances.points import renew
+from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.state import Declaring, Fight, StancesState
+from rules.systems.stances.tables import STANCES
+from rules.words import fold
+
+
+def rank(state: StancesState, piece: Combatant) -> tuple[int, ...]:
+    """Side by side; heroes by stance and then Wits, ahead of adversaries. Ties keep their order."""
+    sides, first = state.side_order, fold(state.options.first_side or "")
+    side = sides.index(piece.side) if piece.side in sides else len(sides)
+    own = (STANCES.index(piece.stance), -piece.wits) if piece.hero else (len(STANCES), 0)
+    return fold(piece.side) != first, side, *own, -(piece.initiative or 0)
+
+
+def open_round(play: Fight) -> None:
+    state = play.state
+    pieces = list(state.pieces.values())
+    # A side takes its place when it is first seen, so that a hidden piece cannot change the order.
+    seen = (piece.side for piece in pieces if not piece.secret)
+    state.side_order = list(dict.fromkeys([*state.side_order, *seen]))
+    state.order = [piece.name for piece in sorted(pieces, key=lambda piece: rank(state, piece))]
+    state.stirred, state.awaited = False, []
+    for piece in pieces:
+        renew(state, piece)
+        if piece.at is None and piece.absence and piece.absence.shoots == state.round:
+            play.say(f"{piece.name} may rejoin the fight.", piece, style="note")
+    promised = state.standing(tuple(name for name in state.order if name in state.promised))
+    promised.sort(key=lambda hero: hero.secret)
+    for hero in reversed(promised):
+        state.frames.append(Declaring(piece=hero.name, intent=state.promised[hero.name]))
+    state.promised = {}
+
+
+def close_round(play: Fight) -> None:
+    state = play.state
+    state.effects = [e for e in state.effects if e.until is None or e.until > state.round]
+    for piece in state.pieces.values():
+        if piece.spent.put_off:
+            count_down(play, piece, "end")
+
+
+def open_turn(play: Fight, piece: Combatant) -> None:
+    state = play.state
+    if piece.spent.turn:
+        # Only the GM can give a second turn in a round, and it is a whole one.
+        renew(state, piece)
+    piece.spent.turn = True
+    state.effects = [effect for effect in state.effects if effect.until_turn_of != piece.name]
+    review_ward(play, piece)
+    if begun := state.begun.pop(piece.name, None):
+        state.frames.append(Declaring(piece=piece.name, intent=begun.intent, carried=begun.carried))
+
+
+def close_turn(play: Fight, piece: Combatant) -> None:
+    piece.knocked_back = piece.spent.cutting_in = False
+    if not piece.out:
+        charge_for_waiting(play, piece)
+
+
+def forget_the_absent(state: StancesState) -> None:
+    """Drops whatever hangs on a piece that has fallen, fled or been removed."""
+    present = {name for name, piece in state.pieces.items() if not piece.out}
+    for piece in state.pieces.values():
+        if piece.felled:
+            piece.lose("weary")
+    state.effects = [effect for effect in state.effects if effect.names <= present]
+    state.begun = {name: begun for name, begun in state.begun.items() if name in present}
+    state.promised = {name: each for name, each in state.promised.items() if name in present}

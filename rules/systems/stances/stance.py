@@ -1,0 +1,48 @@
+"""Changing stance: once a round, by saying so or by choosing an action that needs another."""
+
+from rules.systems.stances.scene import Scene
+from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.state import Fight
+from rules.systems.stances.tables import STANCES, Stance
+from rules.words import listed
+
+
+def stance_for(scene: Scene, hero: Combatant, allowed: tuple[Stance, ...], doing: str) -> Stance:
+    """The hero's own if it will do, and otherwise the nearest to it that will."""
+    here = STANCES.index(hero.stance)
+    stance = min(allowed, key=lambda other: abs(STANCES.index(other) - here))
+    if stance != hero.stance:
+        needs = listed((each.title() for each in allowed), "or")
+        scene.require(
+            not hero.spent.stance,
+            f"{doing} needs the {needs} stance, and {hero.name} is in {hero.stance.title()} for "
+            "the rest of this round.",
+        )
+    check_stance(scene, hero, stance)
+    return stance
+
+
+def check_stance(scene: Scene, hero: Combatant, stance: Stance) -> None:
+    state = scene.state
+    if stance == "rearward":
+        if objection := scene.rearward_objection(hero):
+            scene.require(False, f"{objection} Move away, or take a close `stance`.")
+    elif hero.absence:
+        scene.require(
+            state.round >= hero.absence.fights,
+            f"Having fled, {hero.name} can only fight from Rearward before round "
+            f"{hero.absence.fights}.",
+        )
+    if ward := state.effect("protecting", hero):
+        scene.require(
+            stance == "defensive", f"{hero.name} stays Defensive while {ward.other} is in danger."
+        )
+
+
+def take_stance(play: Fight, hero: Combatant, stance: Stance) -> None:
+    """It is then fixed for the round. A Rearward that the GM allowed holds until it is left."""
+    if stance != hero.stance:
+        play.say(f"{hero.name} takes the {stance.title()} stance.", hero, style="note")
+    hero.rearward_waived = stance == "rearward" and (hero.rearward_waived or play.waived)
+    hero.stance = stance
+    hero.spent.stance = True

@@ -1,0 +1,179 @@
+"""A fight's position, its lingering effects, and the work that it can be in the middle of."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from rules.core.play import Play
+from rules.core.state import Frame, State
+from rules.geometry.cells import Cell
+from rules.model import Frozen
+from rules.systems.stances.dice import Result
+from rules.systems.stances.sheet import Combatant, StancesOptions
+from rules.systems.stances.tables import WEAPONS, Weapon
+from rules.words import fold
+
+EffectKind = Literal[
+    "guarded",
+    "full defence",
+    "standing ground",
+    "overreaching",
+    "protecting",
+    "challenging",
+    "harried",
+    "exposed",
+    "tracking",
+    "marking",
+    "hindered",
+    "pummelled",
+    "free to flee",
+    "floored",
+    "shaken",
+    "just fallen",
+    "emboldened",
+    "sure of success",
+    "trait die",
+    "delaying",
+]
+
+
+class Effect(Frozen):
+    """Something that lingers on `piece`. It ends when either of its pieces leaves the fight.
+
+    It lasts through round `until`, or till the next turn of `until_turn_of` starts.
+    """
+
+    kind: EffectKind
+    piece: str
+    other: str | None = None
+    amount: int = 0
+    skill: str | None = None
+    until: int | None = None
+    until_turn_of: str | None = None
+
+    @property
+    def names(self) -> set[str]:
+        return {self.piece, self.other or self.piece}
+
+
+class Intent(Frozen):
+    """An action as it was declared. Each deed reads the fields that mean something to it."""
+
+    deed: str
+    targets: tuple[str, ...] = ()
+    item: str = ""
+    second_weapon: str = ""
+    shot: str = ""
+    skill: str = ""
+    choices: tuple[str, ...] = ()
+    path: tuple[Cell, ...] = ()
+    difficulty: int = 14
+    paid: int = 0
+
+    def but(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)
+
+
+class Begun(Frozen):
+    """A split action, and the AP carried toward it."""
+
+    intent: Intent
+    carried: int
+
+
+class Doing(Frame):
+    """A paid action, or a later `stage` of one."""
+
+    frame: Literal["doing"] = "doing"
+    intent: Intent
+    stage: str = ""
+    amount: int = 0
+
+
+class Rolled(Frame):
+    """An action's roll, which Hope may yet turn."""
+
+    frame: Literal["rolled"] = "rolled"
+    intent: Intent
+    stage: str = ""
+    result: Result
+
+
+class Declaring(Frame):
+    """An action that declares itself: a split one, one named ahead, or a feint on offer."""
+
+    frame: Literal["declaring"] = "declaring"
+    intent: Intent
+    carried: int = 0
+
+
+class Losing(Frame):
+    """Endurance about to be lost. Its stages ask a protector, and then offer Knockback."""
+
+    frame: Literal["losing"] = "losing"
+    amount: int
+    stage: Literal["struck", "shielded", "braced"] = "struck"
+
+
+class Resisting(Frame):
+    """A Protection test: still to be rolled, or rolled and waiting on Hope."""
+
+    frame: Literal["resisting"] = "resisting"
+    harm: Literal["wound", "knockdown"]
+    difficulty: int
+    result: Result | None = None
+
+
+class CuttingIn(Frame):
+    frame: Literal["cutting-in"] = "cutting-in"
+    other: str
+
+
+AnyFrame = Doing | Rolled | Declaring | Losing | Resisting | CuttingIn
+
+
+class StancesState(
+    State[Combatant, Annotated[AnyFrame, Field(discriminator="frame")], StancesOptions]
+):
+    weapons: Annotated[list[Weapon], Field(max_length=100)] = []
+    side_order: list[str] = []
+    effects: list[Effect] = []
+    begun: dict[str, Begun] = {}
+    # Songs and speeches named ahead, for the opening of the next round.
+    promised: dict[str, Intent] = {}
+    # Whether anyone has been seen to act in this round.
+    stirred: bool = False
+    # The pieces whose turn the delaying heroes have had their chance at, in this round.
+    awaited: list[str] = []
+
+    @property
+    def armoury(self) -> dict[str, Weapon]:
+        """By folded name. A scenario's weapon replaces a standard one of the same name."""
+        return {fold(weapon.name): weapon for weapon in (*WEAPONS, *self.weapons)}
+
+    def weapon(self, name: str) -> Weapon:
+        return self.armoury[fold(name)]
+
+    def as_weapon(self, item: str | None) -> Weapon | None:
+        return self.armoury.get(fold(item or ""))
+
+    def standing(self, names: tuple[str, ...]) -> list[Combatant]:
+        pieces = (self.pieces.get(name) for name in names)
+        return [piece for piece in pieces if piece and not piece.out]
+
+    def effect(
+        self, kind: EffectKind, piece: Combatant, other: Combatant | None = None
+    ) -> Effect | None:
+        found = (e for e in self.effects if e.kind == kind and e.piece == piece.name)
+        return next((e for e in found if other is None or e.other == other.name), None)
+
+    def impose(self, effect: Effect) -> None:
+        """Effects do not stack: a new one replaces its like."""
+        same = (effect.kind, effect.piece, effect.other)
+        self.effects = [e for e in self.effects if (e.kind, e.piece, e.other) != same] + [effect]
+
+    def lift(self, kind: EffectKind, piece: Combatant) -> None:
+        self.effects = [e for e in self.effects if (e.kind, e.piece) != (kind, piece.name)]
+
+
+Fight = Play[StancesState]

@@ -1,0 +1,161 @@
+"""Autocomplete that offers only what the piece can afford now."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from rules.core.kinds import YES, Offers, Suggestion
+from rules.core.scope import Scope
+from rules.geometry.cells import cell_name
+from rules.refusals import Refusal
+from rules.systems.stances.choices import PACES, STYLES, TRAIT_USES, attack_intent, planned
+from rules.systems.stances.declaring import Plan
+from rules.systems.stances.routes import Routes, path_cost
+from rules.systems.stances.scene import Scene
+from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.stance import stance_for
+from rules.systems.stances.state import Intent, StancesState
+from rules.systems.stances.strikes import usable_weapons
+from rules.systems.stances.tables import SHOTS, STANCES
+from rules.words import fold
+
+MOST_FOES = 25
+
+
+@dataclass
+class Typing:
+    """A half-typed command, and the piece that it is for."""
+
+    scope: Scope[StancesState]
+    scene: Scene
+    piece: Combatant
+
+    def plan(self, intent: Intent) -> Plan | None:
+        split = fold(self.scope.typed.get("split", "")) in YES
+        return planned(self.scene, self.piece, intent, split=split)
+
+    def chosen(self, option: str, among: Iterable[str]) -> list[str]:
+        """The value typed for an option, if it is one of these."""
+        return [each for each in among if fold(each) == fold(self.scope.typed.get(option, ""))]
+
+    @property
+    def foes(self) -> list[str]:
+        return [foe.name for foe in self.scene.foes(self.piece)[:MOST_FOES]]
+
+
+def suggester(suggest: Callable[[Typing], Iterable[Suggestion]]) -> Offers:
+    def offers(scope: Scope[StancesState]) -> list[Suggestion]:
+        piece = scope.known.pieces.get(scope.likely_actor() or "")
+        if not piece or piece.out:
+            return []
+        return list(suggest(Typing(scope, Scene(scope.known), piece)))
+
+    return offers
+
+
+def _priced(choices: Iterable[tuple[str, Iterable[Plan | None]]]) -> Iterator[Suggestion]:
+    for value, plans in choices:
+        if found := next(filter(None, plans), None):
+            yield value, f"{found.cost} AP"
+
+
+def _attacks(typing: Typing, **fixed: str) -> Iterator[Plan | None]:
+    """Every way of finishing an `attack` from what is typed, with these options as given."""
+    state, piece = typing.scene.state, typing.piece
+
+    def values(option: str, among: Iterable[str], otherwise: Iterable[str]) -> list[str]:
+        return [fixed[option]] if option in fixed else typing.chosen(option, among) or [*otherwise]
+
+    foes = typing.foes
+    styles, shots = values("style", STYLES, ()), values("shot", SHOTS, ())
+    ways = [(style, shot) for style in styles or ["normal"] for shot in shots or [""]]
+    if not styles and not shots:
+        ways = [(style, "") for style in STYLES] + [("normal", shot) for shot in SHOTS]
+    [weapon] = values("with", (w.name for w in usable_weapons(state, piece)), [""])[:1]
+    for target in values("target", state.pieces, foes):
+        seconds = values("also", state.pieces, islice((f for f in foes if f != target), 1))
+        for style, shot in ways:
+            paired = "also" in fixed or (shot and SHOTS[shot].targets > 1)
+            targets = tuple(dict.fromkeys((target, *seconds))) if paired else (target,)
+            try:
+                yield typing.plan(attack_intent(state, piece, targets, weapon, style, shot))
+            except Refusal:
+                continue
+
+
+def attack_option(option: str, among: Callable[[Typing], Iterable[str]]) -> Offers:
+    return suggester(lambda t: _priced((v, _attacks(t, **{option: v})) for v in among(t)))
+
+
+def targets_for(deed: str, *, allies: bool = False) -> Offers:
+    def suggest(typing: Typing) -> Iterator[Suggestion]:
+        friends = (friend.name for friend in typing.scene.companions(typing.piece))
+        names = friends if allies else typing.foes
+        return _priced((n, [typing.plan(Intent(deed=deed, targets=(n,)))]) for n in names)
+
+    return suggester(suggest)
+
+
+def belongings(piece: Combatant) -> list[str]:
+    lying = (thing.item for thing in piece.dropped)
+    return list(dict.fromkeys([*piece.in_hand, *piece.carried, *lying]))
+
+
+def items_for(deed: str) -> Offers:
+    return suggester(
+        lambda t: _priced((i, [t.plan(Intent(deed=deed, item=i))]) for i in belongings(t.piece))
+    )
+
+
+def _invocation(typing: Typing, trait: str, use: str) -> Plan | None:
+    return typing.plan(Intent(deed=f"trait-{use}", item=trait, skill="athletics"))
+
+
+@suggester
+def traits(typing: Typing) -> Iterator[Suggestion]:
+    uses = typing.chosen("use", TRAIT_USES) or TRAIT_USES
+    return _priced((t, [_invocation(typing, t, use) for use in uses]) for t in typing.piece.traits)
+
+
+@suggester
+def trait_uses(typing: Typing) -> Iterator[Suggestion]:
+    owned = typing.piece.traits
+    return _priced((use, [_invocation(typing, t, use) for t in owned]) for use in TRAIT_USES)
+
+
+@suggester
+def stances(typing: Typing) -> Iterator[Suggestion]:
+    for stance in STANCES if typing.piece.hero and not typing.piece.spent.stance else ():
+        try:
+            yield stance_for(typing.scene, typing.piece, (stance,), "That")
+        except Refusal:
+            continue
+
+
+def _moves(typing: Typing, pace: str) -> Iterator[Plan]:
+    piece, board = typing.piece, typing.scene.state.board
+    routes = Routes(typing.scene.state, piece)
+    paths = [[piece.cell, cell] for cell in board.tiles.neighbours(piece.cell)]
+    if pace == "normal":
+        cells = routes.reachable(piece.movement_left).keys() - {piece.cell}
+        paths = [path for cell in sorted(cells) if (path := routes.through([cell]))]
+    for path in sorted(paths, key=lambda path: path_cost(board, path)):
+        if found := typing.plan(Intent(deed=PACES[pace], path=tuple(path))):
+            yield found
+
+
+@suggester
+def destinations(typing: Typing) -> Iterator[Suggestion]:
+    """Foes that it can get next to, and then squares."""
+    scene = typing.scene
+    moves = list(_moves(typing, (typing.chosen("pace", PACES) or ["normal"])[0]))
+    for foe in scene.foes(typing.piece)[:MOST_FOES]:
+        beside = (move for move in moves if scene.within(move.intent.path[-1], foe.cell, 1))
+        if scene.apart(typing.piece, foe) > 1:
+            yield from _priced([(foe.name, beside)])
+    yield from _priced((cell_name(move.intent.path[-1]), [move]) for move in moves)
+
+
+@suggester
+def paces(typing: Typing) -> Iterator[Suggestion]:
+    return _priced((pace, _moves(typing, pace)) for pace in PACES)

@@ -1,0 +1,109 @@
+"""Making up a test from a sheet and what lingers on it, rolling it, and spending Hope."""
+
+from dataclasses import replace
+
+from rules.core.state import Question
+from rules.core.tally import Tally
+from rules.systems.stances.dice import Result, Trial
+from rules.systems.stances.sheet import SKILLS, Combatant
+from rules.systems.stances.state import EffectKind, Fight, Intent, Rolled, StancesState
+
+PENALTIES: dict[EffectKind, int] = {"pummelled": 4, "shaken": 2}
+
+
+def difficulty(base: int, *parts: tuple[int, str]) -> Tally:
+    return Tally(((base, ""), *(part for part in parts if part[0])))
+
+
+def plain_trial(
+    state: StancesState, piece: Combatant, text: str, dice: Tally, target: Tally
+) -> Trial:
+    """A test that is no action of the piece's own, such as Protection."""
+    heartened = state.effect("emboldened", piece) and not piece.has("wounded")
+    weary = piece.weary and not heartened
+    return Trial(text, dice, target, adversary=not piece.hero, weary=weary)
+
+
+def action_trial(
+    state: StancesState, piece: Combatant, text: str, dice: Tally, target: Tally
+) -> Trial:
+    for kind, penalty in PENALTIES.items():
+        if state.effect(kind, piece):
+            target = target.plus(penalty, kind)
+    return plain_trial(state, piece, text, dice.plus(-piece.lost_dice, "lost"), target)
+
+
+def skill_trial(
+    state: StancesState, piece: Combatant, skill: str, doing: str, target: Tally
+) -> Trial:
+    def invoked(kind: EffectKind) -> bool:
+        effect = state.effect(kind, piece)
+        return effect is not None and effect.skill in (None, skill)
+
+    dice = Tally(((getattr(piece, skill), skill),)).plus(invoked("trait die"), "trait")
+    trial = action_trial(state, piece, f"{piece.name} {doing} ({skill.title()})", dice, target)
+    return replace(trial, skill=skill, assured=invoked("sure of success"))
+
+
+def throw(play: Fight, piece: Combatant, trial: Trial, *about: Combatant) -> Result:
+    if trial.assured:
+        result = Result(feat=1, total=0, target=0, needs=trial.needs)
+        play.say(f"{trial.text}: {result.verdict}, by a trait.", piece, *about)
+        return result
+    result, written = trial.roll(play.roll)
+    against = trial.target.named("TN")
+    play.say(f"{trial.text}: {result.verdict}.", piece, *about, roll=written, against=against)
+    return result
+
+
+def attempt(play: Fight, piece: Combatant, trial: Trial, intent: Intent, stage: str = "") -> None:
+    """Rolls for an action. Its deed hears the result once Hope has had its say."""
+    state = play.state
+    result = throw(play, piece, trial, *state.standing(intent.targets))
+    piece.lost_dice = 0
+    if trial.assured:
+        state.lift("sure of success", piece)
+    elif (1, "trait") in trial.dice.parts:
+        state.lift("trait die", piece)
+    if trial.skill:
+        piece.last_success = None
+    # A success that no dice were rolled for earns no experience.
+    intent = intent.but(skill="" if trial.assured else trial.skill or "")
+    question = ask_hope(play, piece, result, trial.skill)
+    state.frames.append(
+        Rolled(piece=piece.name, intent=intent, stage=stage, result=result, question=question)
+    )
+
+
+def _hope_adds(hero: Combatant, skill: str | None) -> tuple[int, str]:
+    attribute = SKILLS.get(skill or "", "body")
+    return getattr(hero, attribute), attribute.title()
+
+
+def ask_hope(
+    play: Fight, piece: Combatant, result: Result, skill: str | None = None
+) -> Question | None:
+    """Only when it would turn a failure."""
+    amount, attribute = _hope_adds(piece, skill)
+    if not piece.hero or not piece.hope or result.success or not result.plus(amount).success:
+        return None
+    prompt = f"Spend 1 Hope of {piece.hope} to add {attribute} {amount}, and succeed?"
+    return play.ask(piece, "hope", prompt)
+
+
+def with_hope(
+    play: Fight, piece: Combatant, result: Result, answer: str | None, skill: str | None = None
+) -> Result:
+    if answer != "yes" or not piece.hope:
+        if answer:
+            play.say(f"{piece.name} lets the failure stand.", piece, style="note")
+        return result
+    amount, attribute = _hope_adds(piece, skill)
+    piece.hope -= 1
+    turned = result.plus(amount)
+    play.say(
+        f"{piece.name} spends 1 Hope ({piece.hope} left): {turned.verdict}.",
+        piece,
+        roll=f"{result.total} + {amount} {attribute.lower()} = {turned.total}",
+    )
+    return turned
