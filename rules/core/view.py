@@ -32,7 +32,7 @@ class Token:
     """A piece. `centre` is None with no map, or when the piece is off the board.
 
     form: `figure` is a shape with a label; `unit` and `building` show their `icon`, and a unit
-    may stand on a building; `body` fills its `cells` and has a front toward `facing`, or `all` round.
+    may stand on a building; `body` fills its `cells`, with a front toward `facing` (or `all`).
     art: the hash of a stored picture for its face.
     badges: up to three texts of three letters or so, such as a stance, action points or a height.
     caption: a few words on a body, such as its formation and tactic.

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from rules.core.system import AnySystem
 
-SYSTEM_IDS = ("d20", "wuxia", "skirmish", "wars")
+SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars")
 
 
 @cache

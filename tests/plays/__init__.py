@@ -1,8 +1,8 @@
 """Whole fights as scripts, each named after the bundled scenario that it plays.
 
-A script runs from `encounter begin`. A line is a
-command as typed at the terminal. `!dice 12 7` gives exactly the next command's dice, `= words` is
-something that the channel must have been told by the last command, and `#` starts a comment.
+A script runs from `encounter begin`, a command a line, as typed at the terminal. `!dice 12 7` gives
+exactly the next command's dice, `= words` is something that the channel must have been told by the
+last command, and `#` starts a comment.
 """
 
 from pathlib import Path

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo run test lint bench soak docs
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: setup
+	$(BIN)/gridmarshal demo
+
+run: setup
+	$(BIN)/gridmarshal run
+
+test: setup
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m tests.bench
+
+# The long runs: 100,000 commands of self-play, and 200 kills.
+soak: setup
+	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto tests/bot/service/test_self_play.py tests/process
+
+docs: setup
+	$(BIN)/python -m bot.service.reference > docs/commands.md

@@ -1,0 +1,150 @@
+"""The real bot under simcord, driven as people would drive it."""
+
+import re
+from dataclasses import replace
+
+import discord
+
+from bot.chat.client import Gridmarshal
+from bot.chat.slash import slash_parameters
+from bot.service.catalogues import catalogue_for, declarations
+from bot.service.messages import Request
+from bot.service.table import Table
+from bot.settings import Settings
+from bot.store.store import Store
+from rules.core.kinds import Choice, Flag, Number, Person, Upload
+from tests.bot.desk import START, seats_in
+from tests.plays import read_script
+
+
+class RiggedTable(Table):
+    """Discord has no way to set dice, so tests set them here, for the next command alone."""
+
+    faces = ()
+
+    def handle(self, request):
+        faces, self.faces = self.faces, ()
+        return super().handle(replace(request, faces=faces))
+
+
+def as_read(markdown):
+    """Roughly what a reader sees."""
+    return re.sub(r"\\(.)|\*\*|^-# |\u200b", lambda m: m[1] or "", markdown, flags=re.MULTILINE)
+
+
+class Server:
+    """One server with a channel, a GM, and the players alice, bob, carol and dave."""
+
+    def __init__(self, url):
+        self.url, self.now, self.files, self.stores = url, START, {}, []
+        self.settings = Settings(shard_count=1, commands_per_minute=10_000)
+        self.bot = self._new_bot()
+
+    def _new_bot(self):
+        self.stores.append(Store(self.url))
+        return Gridmarshal(self.settings, RiggedTable(self.stores[-1], lambda: self.now))
+
+    async def open(self, env):
+        self.env, self.guild = env, env.create_guild()
+        self.channel = self.guild.create_text_channel("fight")
+        names = ("gm", "alice", "bob", "carol", "dave")
+        self.people = {name: self.guild.add_member(env.create_user(name)) for name in names}
+        await env.settle()
+
+    async def restart(self):
+        self.bot = self._new_bot()
+        await self.env.restart_bot(self.bot)
+
+    async def sweep(self, seconds=0):
+        """Lets time pass while the bot is up, then runs its timer loop once."""
+        self.now += seconds
+        self.bot.table.store.database.remember("heartbeat 0/1", str(self.now))
+        await self.env.advance_time(10)
+
+    async def type(self, line, *faces, channel=None):
+        """Sends a line, as typed at the terminal, as the slash command that it stands for.
+
+        An upload is named by its key in `files`.
+        """
+        who, channel = "gm", channel or self.channel
+        if line.startswith("@"):
+            who, line = line[1:].split(" ", 1)
+        record = self.bot.table.store.encounters.latest(str(channel.id))
+        system = record and self.bot.table.store.encounters.state(record.id, 1).system
+        call = catalogue_for(system).read(line)
+        kinds = {p.name: p.kind for p in slash_parameters(declarations()[call.path])}
+        options = {name: self._value(kinds[name], text) for name, text in call.options.items()}
+        self.bot.table.faces = faces
+        return self.answered(await self.people[who].slash(channel, call.path, **options))
+
+    def _value(self, kind, text):
+        if isinstance(kind, Person):
+            return self.people[text]
+        if isinstance(kind, Upload):
+            return text, self.files[text]
+        typed = isinstance(kind, Flag) or (isinstance(kind, Number | Choice) and not kind.offers)
+        return kind.read(text, None) if typed and not callable(getattr(kind, "among", 0)) else text
+
+    def answered(self, result):
+        """No interaction may be left hanging, or be answered where others can read it."""
+        assert result.acknowledged
+        assert result.modal or result.ephemeral
+        assert all(followup.ephemeral for followup in result.followups)
+        assert not result.response or result.response.content or result.response.attachments
+        return result
+
+    async def click(self, who, label, message=None, faces=()):
+        self.bot.table.faces = faces
+        return self.answered(await self.people[who].click(message or self.posts[-1], label=label))
+
+    async def start(self, scenario):
+        """Starts a bundled scenario, with each seat's pieces claimed by that player."""
+        await self.type(f"encounter start {scenario}")
+        rivals = self.bot.table.sit(self.request("gm")).encounter.system.rivals
+        for seat, pieces in seats_in(scenario).items():
+            for name in [pieces[0]["side"]] if rivals else [piece["name"] for piece in pieces]:
+                assert not said(await self.type(f'@{seat} join "{name}"'))
+
+    async def play(self, script, after_each=None):
+        for line, faces, expected in read_script(script):
+            before = {post.id: post.content for post in self.posts}
+            result = await self.type(line, *faces)
+            new = (post.content.removeprefix(before.get(post.id, "")) for post in self.posts)
+            told = " ".join(as_read("\n".join(new)).split())
+            for words in expected:
+                # The script has a roll and its target side by side; Discord puts a word between.
+                assert words in told or words in told.replace(" against ", " "), (
+                    line,
+                    said(result),
+                )
+            if after_each:
+                await after_each(line)
+
+    def request(self, who):
+        return Request(str(self.channel.id), str(self.people[who].id), who, "")
+
+    def view(self, who="gm"):
+        return self.bot.table.view_for(str(self.channel.id), str(self.people[who].id))
+
+    def __getitem__(self, name):
+        return {token.name: token for token in self.view().tokens}[name]
+
+    @property
+    def posts(self):
+        """What everyone in the channel sees."""
+        return [message for message in self.channel.history() if not message.flags.ephemeral]
+
+    @property
+    def last(self):
+        return as_read(self.posts[-1].content)
+
+    def deny(self, *permissions):
+        """A channel in which the bot lacks these permissions."""
+        overwrite = discord.PermissionOverwrite(**dict.fromkeys(permissions, False))
+        return self.guild.create_text_channel("shut", overwrites={self.bot.user: overwrite})
+
+
+def said(result):
+    """The private answer to an interaction."""
+    messages = [result.response, *result.followups]
+    return as_read("\n".join(message.content for message in messages if message))
