@@ -4,11 +4,13 @@ import math
 from typing import Annotated, Literal, get_args
 
 from rules.core.command import Action
+from rules.core.fog import in_party
 from rules.core.kinds import MINE, Choice, PieceName
 from rules.core.play import Play
 from rules.core.tokens import quote
 from rules.refusals import Illegal
 from rules.systems.wuxia.constraining import in_sight
+from rules.systems.wuxia.privacy import health
 from rules.systems.wuxia.rolling import (
     RIVER,
     able_actor,
@@ -104,8 +106,7 @@ def land(play: Play[WuxiaState], deed: Attacking) -> None:
     else:
         damage = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
         target.health = max(0, target.health - damage)
-        left = "and is out of the fight" if target.out else f"with {target.health} health left"
-        outcome = f"is hit for {damage}, {left}"
+        outcome = f"is hit for {damage}, {_left(target)}"
     play.say(
         f"{target.name} {outcome}.",
         attacker,
@@ -114,5 +115,13 @@ def land(play: Play[WuxiaState], deed: Attacking) -> None:
         against=f"{target.name}'s {defense}",
         style="result",
     )
-    reports = [report_of(attack, f"at {target.name}"), report_of(defense, outcome)]
+    reports = [report_of(attack, f"{target.name} {outcome}"), report_of(defense)]
     post_reports(play, reports, attacker, target)
+
+
+def _left(target: Warrior) -> str:
+    if target.out:
+        return "and is out of the fight"
+    if in_party(target):
+        return f"with {target.health} health left"
+    return f"and is {health(target).words}"

@@ -19,8 +19,8 @@ CARDS = {
     "river": (
         "Your River keeps dice from one roll for another. After a roll you may discard from it, "
         "store dice from a set of two or more, then draw dice into the roll. Press a button, or "
-        'type `/react "discard 1 store 5 5 draw 8"`. To skip the question, add `river:best` or '
-        "`river:none` to a command, or set `/orders reaction:always kind:river`."
+        "type `/react discard 1 store 5 5 draw 8`. To skip the question, add `river:best` or "
+        "`river:none` to a command, or set `/orders river:best`."
     ),
     "movement": (
         "A stretch declares a path and rolls athletics. As a full action you go the result in "

@@ -1,5 +1,6 @@
 """`/wuxia constrain`: making hexes hard for foes to enter until the round ends."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -8,8 +9,9 @@ from rules.core.kinds import MINE, Text
 from rules.core.places import Places
 from rules.core.play import Play
 from rules.geometry.board import Board
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
+from rules.refusals import Unreadable
 from rules.systems.wuxia.rolling import RIVER, able_actor, post_reports, report_of, roll_skill
 from rules.systems.wuxia.skills import chance_to_meet, modifiers, results
 from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaState
@@ -39,6 +41,12 @@ class Constrain(Action[WuxiaState]):
         play.require(
             piece.free_constraint, f"{piece.name} has already constrained: it is once a turn."
         )
+        strays = re.findall(r"[^\s,]+", self.how)
+        if strays and all(map(CELL_NAME.fullmatch, strays)):
+            joined = ",".join([*map(cell_name, cells), *strays])
+            raise Unreadable(f"Join the hexes with commas and no spaces: `cells:{joined}`.")
+        unexplored = [cell_name(cell) for cell in cells if board.in_fog(cell)]
+        play.require(not unexplored, f"The fog hides {listed(unexplored)}. Choose hexes in sight.")
         unseen = [cell_name(cell) for cell in cells if not in_sight(board, piece.cell, cell)]
         play.require(
             not unseen, f"A wall hides {listed(unseen)} from {piece.name}. Choose hexes in sight."
@@ -49,13 +57,13 @@ class Constrain(Action[WuxiaState]):
         totals = results(piece, "tactics", added, self.river)
         usual = sum(max(0, total) * chance for total, chance in totals.items())
         play.forecast.chance = lambda: chance_to_meet(totals, 1)
-        play.forecast.notes += [
-            f"Tactics {added}." if added.parts else "Tactics, with no penalty.",
-            f"The difficulty averages {usual:.0f}. The chance is that it comes to more than 0.",
-        ]
+        play.forecast.notes.append(f"Tactics {added if added.parts else 'with no penalty'}.")
+        play.forecast.targets.append(
+            f"The difficulty averages {usual:.0f}. The chance is that it comes to more than 0."
+        )
         piece.free_constraint = False
         play.state.frames.append(Constraining(piece=piece.name, cells=cells, how=self.how))
-        roll_skill(play, piece, "tactics", added, self.river)
+        roll_skill(play, piece, "tactics", added, self.river, sets_target=True)
 
 
 def in_sight(board: Board, a: Cell, b: Cell) -> bool:
@@ -79,14 +87,14 @@ def impose(play: Play[WuxiaState], deed: Constraining) -> None:
     piece, roll = play.state.pieces[deed.piece], deed.rolls[0]
     where = listed(map(cell_name, deed.cells)) + (f" ({deed.how})" if deed.how else "")
     if roll.total <= 0:
-        play.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=str(roll))
+        play.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=roll.in_public)
         post_reports(play, [report_of(roll, "no effect")], piece)
         return
     play.state.constraints.append(
         Constraint(piece=piece.name, cells=deed.cells, difficulty=roll.total, how=deed.how)
     )
-    outcome = f"difficulty {roll.total} until the round ends"
-    play.say(f"{piece.name} constrains {where}: {outcome}.", roll=str(roll))
+    outcome = "" if roll.private else f": difficulty {roll.total}"
+    play.say(f"{piece.name} constrains {where}{outcome} until the round ends.", roll=roll.in_public)
     if piece.secret:
         play.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
     post_reports(play, [report_of(roll)], piece)

@@ -5,30 +5,27 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from rules.core.view import Arrow, Health, Mark, Overlay, Row, Token, Zone
+from rules.core.view import Arrow, Mark, Overlay, Row, Token, Zone
 from rules.geometry.cells import Cell, cell_name
 from rules.systems.wuxia.course import IMPASSABLE, Course, terrain_difficulty
 from rules.systems.wuxia.planning import FREE_HEXES, LONGEST_PATH, hexes_for, within_reach
+from rules.systems.wuxia.privacy import health, hides_targets
 from rules.systems.wuxia.rolling import report_of
 from rules.systems.wuxia.sets import spaced
 from rules.systems.wuxia.sheet import HEX_FEET, Warrior
 from rules.systems.wuxia.skills import CRITICAL, chance_to_meet, modifiers, results
-from rules.systems.wuxia.state import Constraining, Moving, Report, Rolling, WuxiaState
+from rules.systems.wuxia.state import Constraining, Constraint, Moving, Report, Rolling, WuxiaState
 from rules.words import listed
 
 # The reach map leaves out what only a rarer roll than this would get to.
 LONG_ODDS = 10
 BADGE_DICE = 3
+UNKNOWN = "?"
 
 
 def token(piece: Warrior, plain: Token) -> Token:
-    words = f"{piece.health} of {piece.most_health} health"
     river = spaced(piece.river[:BADGE_DICE]) + "+" * (len(piece.river) > BADGE_DICE)
-    return replace(
-        plain,
-        health=Health(piece.health, piece.most_health, words, piece.health),
-        badges=(f"≈{river}",) if river else (),
-    )
+    return replace(plain, health=health(piece), badges=(f"≈{river}",) if river else ())
 
 
 def overlay(known: WuxiaState) -> Overlay:
@@ -40,10 +37,7 @@ def overlay(known: WuxiaState) -> Overlay:
         marks=tuple(marks),
         rows=(
             *(Row(r.piece, r.text, r.detail, dice=r.dice) for r in reports),
-            *(
-                Row(c.piece, f"Difficulty {c.difficulty}", c.how or listed(map(cell_name, c.cells)))
-                for c in known.constraints
-            ),
+            *(_constraint_row(known, held) for held in known.constraints),
             *(
                 Row(piece.name, "River", dice=tuple(piece.river))
                 for piece in known.pieces.values()
@@ -52,6 +46,15 @@ def overlay(known: WuxiaState) -> Overlay:
         ),
         facts=_facts(known, marks, reports),
     )
+
+
+def _difficulty(known: WuxiaState, held: Constraint) -> int | None:
+    return None if known.veiled and hides_targets(known, held.piece) else held.difficulty
+
+
+def _constraint_row(known: WuxiaState, held: Constraint) -> Row:
+    text = f"Difficulty {_difficulty(known, held) or UNKNOWN}"
+    return Row(held.piece, text, held.how or listed(map(cell_name, held.cells)))
 
 
 def turn_left(piece: Warrior) -> str:
@@ -75,13 +78,15 @@ def _marks(known: WuxiaState) -> Iterator[Mark]:
     """On each hex, the terrain's number and the highest of each side's constraints."""
     for cell, ground in known.board.terrain.items():
         if ground.kind != IMPASSABLE and (difficulty := terrain_difficulty(ground)):
-            yield Mark(cell, str(difficulty), legend="Terrain difficulty")
+            yield Mark(
+                cell, UNKNOWN if known.veiled else str(difficulty), legend="Terrain difficulty"
+            )
     highest: dict[tuple[Cell, str], Mark] = {}
-    for held in sorted(known.constraints, key=lambda held: held.difficulty):
-        side = known.pieces[held.piece].side
+    for held in sorted(known.constraints, key=lambda held: _difficulty(known, held) or 0):
+        side, text = known.pieces[held.piece].side, str(_difficulty(known, held) or UNKNOWN)
         for cell in held.cells:
             legend = f"{held.piece}'s constraint"
-            highest[cell, side] = Mark(cell, str(held.difficulty), side=side, legend=legend)
+            highest[cell, side] = Mark(cell, text, side=side, legend=legend)
     yield from highest.values()
 
 
@@ -105,17 +110,24 @@ def _reports(known: WuxiaState) -> list[Report]:
     finished = known.deed.rolls if known.deed else []
     fallen = [frame.roll for frame in known.frames if isinstance(frame, Rolling)]
     under_way = [*map(report_of, finished), *(report_of(r, "before the River") for r in fallen)]
-    return under_way or known.reports
+    return [r for r in under_way if not (known.veiled and r.audience)] or known.reports
 
 
 def _facts(known: WuxiaState, marks: list[Mark], reports: list[Report]) -> dict[str, JsonValue]:
     # In rising order, so that the highest number on a hex is the one that stays.
-    rising = sorted(marks, key=lambda mark: int(mark.text))
+    rising = sorted(
+        (mark for mark in marks if mark.text != UNKNOWN), key=lambda mark: int(mark.text)
+    )
     move = known.deed
     return {
         "difficulty": {cell_name(mark.cell): int(mark.text) for mark in rising},
         "constraints": [
-            {**held.model_dump(exclude={"cells"}), "cells": [*map(cell_name, held.cells)]}
+            {
+                "piece": held.piece,
+                "cells": [*map(cell_name, held.cells)],
+                "difficulty": _difficulty(known, held),
+                "how": held.how,
+            }
             for held in known.constraints
         ],
         "declared": [*map(cell_name, move.path)] if isinstance(move, Moving) else [],

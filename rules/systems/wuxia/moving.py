@@ -14,10 +14,16 @@ from rules.systems.wuxia.course import IMPASSABLE, Course
 from rules.systems.wuxia.planning import FREE_HEXES, LONGEST_PATH, Planner, hexes_for
 from rules.systems.wuxia.rolling import RIVER, able_actor, roll_skill
 from rules.systems.wuxia.sheet import HEX_FEET, Warrior
-from rules.systems.wuxia.skills import chance_to_meet, modifiers, resisting_results, results
+from rules.systems.wuxia.skills import (
+    CRITICAL,
+    chance_to_meet,
+    modifiers,
+    resisting_results,
+    results,
+)
 from rules.systems.wuxia.state import Moving, Pace, RiverOrder, WuxiaState
 from rules.systems.wuxia.walking import WHOLE_ROLL, shortfall
-from rules.words import counted
+from rules.words import counted, listed
 
 TO = PlaceOrPiece("A hex, a piece to go next to, or legs like 10n5ne", legs=True)
 LIGHTFOOT = Flag("Spend chi: 1 to ignore water and walls, 2 to keep a free move's whole roll")
@@ -74,7 +80,9 @@ class Stretch(Action[WuxiaState]):
         planner, path = _survey(play, self)
         mover = planner.course.mover
         best = max(results(mover, "athletics", modifiers(mover, "athletics"), self.river))
-        limit = planner.stretch_limit(path, hexes_for(best))
+        free = self.as_ == "free" or not mover.full_action
+        whole = self.lightfoot and min(mover.lightfoot, mover.chi) >= WHOLE_ROLL
+        limit = planner.stretch_limit(path, hexes_for(best - CRITICAL * (free and not whole)))
         _set_off(play, self, planner.course, planner.easiest(path, limit))
 
 
@@ -96,9 +104,10 @@ def _survey(play: Play[WuxiaState], order: Move | Stretch) -> tuple[Planner, lis
         planner = Planner(course, stops)
     path = planner.shortest()
     if path is None:
+        ground = "unexplored or impassable" if known.board.fog else "impassable"
         raise Illegal(
             f"{mover.name} has no way there within {LONGEST_PATH} hexes, past walls, closed doors "
-            "and impassable ground. Choose a nearer hex."
+            f"and {ground} ground. Choose a nearer hex."
         )
     if len(path) == 1:
         where = f"next to {order.to.piece}" if order.to.piece else f"at {cell_name(mover.cell)}"
@@ -107,6 +116,8 @@ def _survey(play: Play[WuxiaState], order: Move | Stretch) -> tuple[Planner, lis
 
 
 def _check_goal(known: WuxiaState, mover: Warrior, goal: Cell) -> None:
+    if known.board.in_fog(goal):
+        raise Illegal(f"{cell_name(goal)} is unexplored. Choose a hex that has been seen.")
     if known.board.ground(goal).kind == IMPASSABLE:
         raise Illegal(f"{cell_name(goal)} is impassable. Choose another hex.")
     for other in known.pieces.values():
@@ -147,9 +158,26 @@ def _set_off(
         play.say(f"{mover.name} declares a stretch: {route}.", mover)
     # The last move's arrow makes way for the declared path.
     play.trace(mover, ())
-    stakes = f"The path is {play.forecast.cost} ft"
-    stakes += f", and its highest difficulty is {hardest}." if hardest else "."
+    stakes = "" if play.state.options.hide_targets else _stakes(course, move)
     roll_skill(play, mover, "athletics", modifiers(mover, "athletics"), order.river, stakes)
+
+
+def _paces(move: Moving) -> tuple[Pace, ...]:
+    return (move.pace,) if move.pace else get_args(Pace)
+
+
+def _least(course: Course, move: Moving) -> int:
+    """The result that goes the whole way, if no foe stops it."""
+    hexes = len(move.path) - 1
+    feet = HEX_FEET * hexes if move.stretch and hexes > FREE_HEXES else 0
+    return max(feet, course.hardest(move.path))
+
+
+def _stakes(course: Course, move: Moving) -> str:
+    least, foes = _least(course, move), course.foes_on(move.path)
+    needs = [f"{least + shortfall(move, pace)} as a {pace} action" for pace in _paces(move)]
+    way = f"The whole path takes {listed(needs, 'or')}. " if least else ""
+    return way + (f"It must get past {listed(foe.name for foe in foes)}." if foes else "")
 
 
 def _lightfoot_level(play: Play[WuxiaState], course: Course, path: list[Cell]) -> int:
@@ -169,9 +197,7 @@ def _forecast_roll(
     play: Play[WuxiaState], course: Course, move: Moving, river: RiverOrder | None
 ) -> None:
     """The chance is of going the whole way; as a full action, while that is still to choose."""
-    mover, hexes = course.mover, len(move.path) - 1
-    feet = HEX_FEET * hexes if move.stretch and hexes > FREE_HEXES else 0
-    least = max(feet, course.hardest(move.path))
+    mover, hexes, least = course.mover, len(move.path) - 1, _least(course, move)
     own = results(mover, "athletics", modifiers(mover, "athletics"), river)
     opposed = [resisting_results(foe, "oppose") for foe in course.foes_on(move.path)]
 
@@ -181,7 +207,7 @@ def _forecast_roll(
 
     play.forecast.chance = lambda: chance(move.pace or "full")
     play.forecast.notes.append(f"{counted(hexes, 'hex', 'hexes')}, on an athletics roll.")
-    for pace in [move.pace] if move.pace else get_args(Pace):
+    for pace in _paces(move):
         needs = [f"{least + shortfall(move, pace)} or more"] if least else []
         needs += ["to meet each foe's roll"] if opposed else []
         play.forecast.targets.append(

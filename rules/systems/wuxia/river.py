@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.refusals import Illegal, Unreadable
 from rules.systems.wuxia.sets import best_set, set_values, spaced
-from rules.words import counted, fold, pick, quoted
+from rules.words import counted, fold, quoted
 
 Faces = tuple[int, ...]
 MOST_OPTIONS = 25
@@ -85,14 +85,15 @@ class River:
     def read(self, text: str) -> Plan:
         """Refuses what these dice do not allow."""
         words = READING.sub("", fold(text)).strip()
-        if not any(map(str.isdigit, words)) and not words.startswith(Plan._fields):
-            word = {"yes": "best", "no": "none"}.get(words, words)
-            return self.best() if pick(word, ("best", "none"), "answer") == "best" else Plan()
+        if words and any(word.startswith(words) for word in ("best", "yes")):
+            return self.best()
+        if words and any(word.startswith(words) for word in ("none", "keep", "pass", "skip")):
+            return Plan()
         steps = STEP.findall(words)
-        if STEP.sub("", words).strip() or len(dict(steps)) < len(steps):
+        if not steps or STEP.sub("", words).strip() or len(dict(steps)) < len(steps):
             raise Unreadable(
-                f"{quoted(text)} is not a River choice. Answer `best`, `none`, or each step once "
-                'with its dice, in quotes: `"discard 1 store 5 5 draw 8"`.'
+                f"{quoted(text)} is not a River choice, and the River comes first. Answer `best`, "
+                "`none`, or each step once with its dice, like `discard 1 store 5 5 draw 8`."
             )
         plan = Plan(**{step: tuple(map(int, re.findall(r"\d", faces))) for step, faces in steps})
         if problem := self._objection(plan):

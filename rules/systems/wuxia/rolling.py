@@ -4,9 +4,11 @@ from typing import get_args
 
 from rules.core.kinds import Choice
 from rules.core.play import Play
+from rules.core.seats import GM_ONLY
 from rules.core.state import Question
 from rules.core.tally import Tally
 from rules.refusals import Illegal
+from rules.systems.wuxia.privacy import hides_targets
 from rules.systems.wuxia.river import Plan, River
 from rules.systems.wuxia.sets import best_set, spaced
 from rules.systems.wuxia.sheet import Skill, Warrior
@@ -23,7 +25,7 @@ from rules.systems.wuxia.state import (
 from rules.words import listed
 
 RIVER = Choice(
-    "Settle the River now: draw for the best result, or leave it", get_args(RiverOrder), "choice"
+    "Settle the River ahead: draw for the best result, or leave it", get_args(RiverOrder), "choice"
 )
 STAKES = {
     "oppose": "A foe is pushing through with {}, and it takes more than that to stop them.",
@@ -55,12 +57,16 @@ def roll_skill(
     added: Tally,
     order: RiverOrder | None = None,
     stakes: str = "",
+    *,
+    sets_target: bool = False,
 ) -> None:
     """Rolls for the deed on the stack. `stakes` helps the player to choose, if they are asked."""
     roll = throw(play, piece, skill, added)
+    if sets_target and hides_targets(play.state, piece.name):
+        roll = roll.model_copy(update={"private": True})
     question = None if order else _ask_river(play, piece, roll, stakes)
-    if question and question.answer is None:
-        play.say(f"{piece.name} rolls.", piece, roll=str(roll), style="note")
+    if roll.private and question and question.answer is None:
+        play.whisper(f"Before the River, {piece.name} has {roll}.")
     play.state.frames.append(
         Rolling(piece=piece.name, roll=roll, order=order, stakes=stakes, question=question)
     )
@@ -77,6 +83,9 @@ def _ask_river(play: Play[WuxiaState], piece: Warrior, roll: Roll, stakes: str) 
     river = river_of(piece, roll)
     if not (options := river.options()):
         return None
+    if roll.private:
+        prompt = f"{piece.name} has rolled {roll.skill} unseen, and may use the River. {stakes}"
+        return play.ask(piece, "river", prompt.strip(), get_args(RiverOrder))
     best = river.best()
     held = f"holds {spaced(river.held)}" if river.held else "is empty"
     gain = f"; best draws {spaced(best.draw)} and reads {river.value(best)}" if best.draw else ""
@@ -100,6 +109,8 @@ def finish_roll(play: Play[WuxiaState], frame: Rolling) -> None:
     faces = river.played(plan._replace(draw=()))
     final = {"faces": faces, "drawn": plan.draw, "value": river.value(plan)}
     deed.rolls.append(frame.roll.model_copy(update=final))
+    if frame.roll.private:
+        play.whisper(f"{piece.name} rolls {deed.rolls[-1]}.")
 
 
 def _told(plan: Plan) -> str:
@@ -124,19 +135,24 @@ def roll_resistance(play: Play[WuxiaState], frame: Resisting) -> None:
     piece = play.state.pieces[frame.piece]
     skill = next(skill for skill in RESISTS_WITH[frame.kind] if skill == frame.answer)
     added = resisting_modifiers(piece, skill, frame.kind)
-    roll_skill(play, piece, skill, added, stakes=STAKES[frame.kind].format(frame.against))
+    stakes = STAKES[frame.kind].format(frame.against)
+    roll_skill(play, piece, skill, added, stakes=stakes, sets_target=True)
 
 
 def report_of(roll: Roll, remark: str = "") -> Report:
     working = roll.modifiers.after(str(roll.value), roll.value).rpartition(" = ")[0]
     detail = ", ".join(filter(None, [working, remark]))
     text = f"{roll.skill.capitalize()} {roll.total}"
-    return Report(piece=roll.piece, text=text, detail=detail, dice=roll.faces + roll.drawn)
+    dice, audience = roll.faces + roll.drawn, GM_ONLY if roll.private else None
+    return Report(piece=roll.piece, text=text, detail=detail, dice=dice, audience=audience)
 
 
 def post_reports(play: Play[WuxiaState], reports: list[Report], *about: Warrior) -> None:
     """Puts a deed's lines under the map. A secret deed leaves the public ones where they are."""
     audience = play.audience(*about)
     kept = [old for old in play.state.reports if audience and not old.audience]
-    marked = {"audience": audience, "about": tuple(piece.name for piece in about)}
-    play.state.reports = kept + [report.model_copy(update=marked) for report in reports]
+    names = tuple(piece.name for piece in about)
+    play.state.reports = kept + [
+        report.model_copy(update={"audience": report.audience or audience, "about": names})
+        for report in reports
+    ]

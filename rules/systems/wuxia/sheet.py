@@ -16,6 +16,9 @@ Face = Annotated[int, Field(ge=0, le=9)]
 
 
 class Warrior(Piece):
+    # A River needs its size to load. A GM's piece has its health blurred before any export.
+    evident = ("river_size", "health")
+
     athletics: Pool = 1
     tactics: Pool = 1
     melee: Pool = 1
@@ -26,8 +29,8 @@ class Warrior(Piece):
     river_size: Annotated[int, Field(ge=0, le=10)] = 2
     river: Annotated[list[Face], Running] = []
     lightfoot: Annotated[int, Field(ge=0, le=9)] = 0
-    chi: Annotated[Count, Running] = 0
-    health: Annotated[Count, Running] = 10
+    chi: Count = 0
+    health: Count = 10
     strike: Bonus = 0
     weapon_damage: Annotated[int, Field(ge=0, le=99)] = 0
 
@@ -36,7 +39,7 @@ class Warrior(Piece):
     free_move: Annotated[bool, Running] = False
     free_constraint: Annotated[bool, Running] = False
 
-    most_health: Annotated[int, Internal] = 1
+    most_health: Annotated[int, Field(ge=1), Internal] = 1
     round_initiative: Annotated[int, Internal] = 0
 
     @model_validator(mode="after")

@@ -22,7 +22,10 @@ Resistance = Literal["oppose", "defend"]
 
 
 class Roll(Frozen):
-    """`faces` are the rolled dice that were not stored, and `value` is the set that was read."""
+    """`faces` are the rolled dice that were not stored, and `value` is the set that was read.
+
+    A `private` roll sets a target number that the GM is hiding.
+    """
 
     piece: str
     skill: Skill
@@ -30,10 +33,15 @@ class Roll(Frozen):
     drawn: tuple[int, ...] = ()
     value: int
     modifiers: Tally = Tally()
+    private: bool = False
 
     @property
     def total(self) -> int:
         return self.value + self.modifiers.total
+
+    @property
+    def in_public(self) -> str:
+        return "" if self.private else str(self)
 
     def plus(self, amount: int, source: str) -> "Roll":
         return self.model_copy(update={"modifiers": self.modifiers.plus(amount, source)})
@@ -120,6 +128,8 @@ AnyFrame = Moving | Constraining | Attacking | Resisting | Rolling
 class WuxiaState(State[Warrior, Annotated[AnyFrame, Field(discriminator="frame")], TurnOptions]):
     constraints: list[Constraint] = []
     reports: list[Report] = []
+    # Only on a state as players know it, while the GM hides target numbers.
+    veiled: bool = Field(default=False, exclude=True)
 
     @property
     def deed(self) -> Deed | None:

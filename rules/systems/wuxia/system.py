@@ -1,10 +1,11 @@
 """The wuxia system, as the core sees it."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import JsonValue
 
-from rules.core.command import Offer
+from rules.core.command import Action, Offer
 from rules.core.options import TurnOptions
 from rules.core.play import Play
 from rules.core.seats import Viewer
@@ -21,6 +22,8 @@ from rules.systems.wuxia.course import IMPASSABLE
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
 from rules.systems.wuxia.moving import Move, Stretch
 from rules.systems.wuxia.offers import offers
+from rules.systems.wuxia.orders import RiverOrders
+from rules.systems.wuxia.privacy import as_it_looks
 from rules.systems.wuxia.rolling import ask_again, finish_roll, river_of, roll_resistance
 from rules.systems.wuxia.sets import spaced
 from rules.systems.wuxia.sheet import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
@@ -44,7 +47,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     state_type = WuxiaState
     piece_type = Warrior
     options_type = TurnOptions
-    actions = (Move, Attack, Stretch, Constrain)
+    actions: Sequence[type[Action[Any]]] = (Move, Attack, Stretch, Constrain, RiverOrders)
     grids = ("hex",)
     cell_feet = HEX_FEET
     terrain = cards.TERRAIN
@@ -136,6 +139,8 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     def conceal(self, known: WuxiaState, viewer: Viewer) -> None:
         _forget_the_absent(known)
         known.reports = [report for report in known.reports if viewer.hears(report.audience)]
+        known.pieces = {name: as_it_looks(piece) for name, piece in known.pieces.items()}
+        known.veiled = known.options.hide_targets
 
     def token(self, known: WuxiaState, piece: Warrior, plain: Token) -> Token:
         return display.token(piece, plain)

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple, get_args
 
+from rules.core.fog import in_party
 from rules.core.play import Play
 from rules.geometry.cells import cell_name
 from rules.systems.wuxia.course import Course
@@ -77,9 +78,8 @@ def _pay(play: Play[WuxiaState], course: Course, move: Moving) -> None:
         level = WHOLE_ROLL
     if level:
         mover.chi = max(0, mover.chi - level)
-        play.say(
-            f"{mover.name} uses Lightfoot {level}, and has {mover.chi} chi left.", style="note"
-        )
+        left = f", and has {mover.chi} chi left" if in_party(mover) else ""
+        play.say(f"{mover.name} uses Lightfoot {level}{left}.", style="note")
     if roll:
         mover.full_action = mover.full_action and move.pace == "free"
         hardest = course.hardest(move.path)
@@ -152,12 +152,12 @@ def _arrive(play: Play[WuxiaState], course: Course, move: Moving, halt: Halt) ->
     about = [mover, *(pieces[roll.piece] for roll in opposed)]
     about += [pieces[halt.piece]] if halt.piece else []
     for roll in opposed:
-        play.say(f"{roll.piece} bars the way.", pieces[roll.piece], roll=str(roll))
+        play.say(f"{roll.piece} bars the way.", pieces[roll.piece], roll=roll.in_public)
 
     start, end, feet = cell_name(path[0]), cell_name(mover.cell), f"{HEX_FEET * hexes} ft"
     taken = f"{cell_name(path[halt.hexes])} is taken" if hexes < halt.hexes else ""
     why = ", and ".join(filter(None, [halt.why, taken]))
-    needs = f"needs {halt.needed}" if halt.needed else ""
+    needs = f"needs {halt.needed}" if halt.needed and not play.state.options.hide_targets else ""
     if why:
         stops = f"stops at {end} after {feet}" if hexes else f"stays at {end}"
         play.say(f"{mover.name} {stops}: {why}.", mover, style="result")

@@ -89,3 +89,7 @@ def test_it_outlasts_its_makers_fall_but_not_their_removal():
     assert game.facts["constraints"]
     game.do("gm remove Hero")
     assert game.facts["constraints"] == []
+
+
+def test_hexes_parted_by_spaces_are_not_taken_for_a_description():
+    assert "cells:C2,C3,C4" in arena(hero(), foe()).refused("constrain C2 C3 C4")

@@ -214,3 +214,14 @@ def test_the_reach_map_parts_free_hexes_from_those_that_take_a_roll():
     cells = {zone.style: set(map(cell_name, zone.cells)) for zone in zones}
     # Two dice make 20 exactly one time in ten.
     assert cells == {"safe": {"C2"}, "risky": {"C3", "C4", "C5"}}
+
+
+def test_a_free_stretch_takes_no_detour_that_only_a_full_one_could_finish():
+    game = arena(hero(athletics=2), foe(), terrain=[hard("C3", 12)])
+    assert "C3" in path(game, "stretch C4 as:free")
+
+
+def test_the_river_question_counts_the_ten_that_a_free_move_loses():
+    game = lane(hero(athletics=2), foe(), terrain=[hard("C2", 23)])
+    game.do("move C3", 4, 4)
+    assert "33 as a free action" in game.state.waiting[0].prompt

@@ -27,9 +27,10 @@ def test_nobody_is_asked_when_there_is_nothing_to_gain(faces, sheet):
     [
         ("best", (28, [1])),
         ("none", (25, [1, 8])),
-        ('"draw 8"', (28, [1])),
-        ('"discard 1 store 5"', (18, [8, 5])),
-        ('"discard 1 store 5 draw 8"', (28, [5])),
+        ("keep", (25, [1, 8])),
+        ("draw 8", (28, [1])),
+        ("discard 1 store 5", (18, [8, 5])),
+        ("discard 1 store 5 draw 8", (28, [5])),
         ('"Discard 1, 8 and store 55"', (18, [5, 5])),
         ('"draw 1 8"', (28, [])),
         ('"use 3"', (13, [1, 8])),
@@ -54,7 +55,8 @@ def test_a_player_discards_then_stores_then_draws(answer, result):
         ("use 9", "one set"),
         ("draw 8 draw 1", "each step once"),
         ("store", "not a River choice"),
-        ("maybe", "best or none"),
+        ("maybe", "`best`, `none`, or each step"),
+        ("full", "the River comes first"),
     ],
 )
 def test_a_choice_that_the_dice_do_not_allow_is_refused_and_the_roll_stands(answer, why):
@@ -112,3 +114,11 @@ def test_the_question_follows_the_gms_changes_to_the_river():
 
 def test_a_river_cannot_be_overfilled_by_hand():
     assert "too small" in arena(hero(), foe()).refused("gm set Hero river 1,2,3")
+
+
+@pytest.mark.parametrize(("order", "result"), [("best", (28, [])), ("none", (18, [8]))])
+def test_orders_take_the_same_words_as_a_command(order, result):
+    game = arena(hero(river=[8]), foe())
+    game.do(f"@alice orders river:{order}")
+    game.do("@alice constrain C2", 8)
+    assert outcome(game) == result

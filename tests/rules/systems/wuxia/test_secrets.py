@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
-from rules.core.seats import PUBLIC, Viewer
+from rules.core.knowledge import known_to
+from rules.core.seats import ALL_SEEING, PUBLIC, Viewer
 from tests.rules.systems.wuxia.arena import ally, arena, foe, hard, hero, lane
 
 ALICE = Viewer("alice", frozenset({"heroes"}))
@@ -72,3 +75,57 @@ def test_nobody_ends_a_move_on_a_secret_ally():
 def test_attacking_or_pushing_past_a_foe_reveals_a_piece(line):
     game = lane(foe(initiative=40), hero("C2"), lurker("C3", initiative=50))
     assert "Lurker is revealed" in game.do(f"{line} piece:Lurker", 9, 1)
+
+
+@pytest.mark.parametrize(
+    ("left", "words"),
+    [(9, "unhurt"), (7, "hurt"), (6, "badly hurt"), (3, "near defeat"), (0, "down")],
+)
+def test_a_gms_piece_shows_its_health_as_a_word(left, words):
+    game = arena(hero(), foe(health=9, chi=3))
+    game.do(f"gm set Foe health {left}")
+    mine, theirs = game.view(ALICE).tokens
+    assert (mine.health.number, theirs.health.number, theirs.health.words) == (10, None, words)
+    assert not {"health", "chi"} & theirs.stats.keys()
+
+
+def test_a_hit_does_not_tell_what_health_a_gms_piece_has_left():
+    game = arena(hero(), foe("C2", health=78))
+    told = game.do("@alice attack Foe", 5, 5)
+    assert "Foe is hit for 1, and is hurt" in told
+    known = known_to(game.system, game.state, ALICE)
+    assert not re.search("77|78", told + known.model_dump_json())
+
+
+def test_hidden_targets_are_in_nothing_that_players_read():
+    game = lane(
+        hero(athletics=3),
+        foe("C3", initiative=40, tactics=2, melee=2),
+        terrain=[hard("C5", 47)],
+        options={"hide_targets": True},
+    )
+    for line, *faces in [
+        ("constrain C2", 6, 6),
+        ("react none",),
+        ("end",),
+        ("@alice stretch C6 as:full", 1, 1, 1),
+        ("@alice react none", 9, 9),
+        ("react none",),
+        ("end",),
+        ("gm place Hero C2",),
+        ("end",),
+        ("@alice attack Foe", 1, 9, 9),
+        ("react none",),
+    ]:
+        shown = [game.do(line, *faces), game.view(ALICE).overlay, game.state.waiting]
+        assert not re.search(r"(?<![\d.])(26|29|47)\b", repr(shown[1:])), line
+        public = [(e.text, e.roll) for e in game.events if e.audience is None]
+        assert not re.search("26|29|47", repr(public)), line
+    assert "melee (9 9) 29" in game.told(ALL_SEEING)
+    assert game.facts["difficulty"] == {"C5": 47}
+
+
+def test_unexplored_hexes_are_refused_as_such():
+    game = arena(hero(), foe(), walls=["A3-I3"], options={"fog": "sight"})
+    assert "C6 is unexplored" in game.refused("@alice stretch C6")
+    assert "fog hides C6" in game.refused("@alice constrain C6")

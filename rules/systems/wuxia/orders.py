@@ -1,0 +1,21 @@
+"""`/orders river:`, which takes the same words as a command's own `river:`."""
+
+from typing import Annotated
+
+from rules.core.commands.turn import Orders
+from rules.core.play import AnyPlay
+from rules.systems.wuxia.rolling import RIVER
+from rules.systems.wuxia.state import RiverOrder
+
+
+class RiverOrders(Orders):
+    __doc__ = Orders.__doc__
+
+    river: Annotated[RiverOrder | None, RIVER] = None
+
+    def run(self, play: AnyPlay) -> None:
+        if self.reaction or not self.river:
+            super().run(play)
+        if self.river:
+            policy = "always" if self.river == "best" else "never"
+            Orders(reaction=policy, piece=self.piece, kind="river").run(play)
