@@ -1,5 +1,7 @@
 """Buildings: pale plots with an icon in their owner's colour, so that units stand out on them."""
 
+import math
+
 from PIL import Image
 
 from renderers.paint.cache import SPRITES
@@ -31,7 +33,7 @@ def building(look: Look, occupied: bool) -> Image.Image:
 
 @SPRITES.keep
 def building_sign(look: Look) -> Image.Image:
-    """What goes over a unit that stands on the building: its icon, and how far capture has got."""
+    """What goes over a unit that stands on the building: its icon, hit points and capture gauge."""
     size = look.size
     pen = Pen.centred(size * 1.2, size)
     pen.box((-0.54, -0.54, -0.06, -0.06), body_colour(look), 0.09)
@@ -41,6 +43,8 @@ def building_sign(look: Look) -> Image.Image:
     glyph = icon(look.icon or "", round(size * 0.37), look.side.colour)
     stamp(sprite, glyph, (middle - size * 0.3, middle - size * 0.3))
     _show_progress(sprite, look)
+    if size >= SMALLEST_TRIMMED:
+        _show_health(sprite, look, -0.54, 0.07)
     return sprite
 
 
@@ -52,11 +56,18 @@ def _furnish(sprite: Image.Image, look: Look) -> None:
         return
     letters = fitting_size(look.label, size * 0.24, size * 0.8)
     stamp(sprite, text(look.label, letters, look.side.deep), (middle, middle + size * 0.325))
-    if look.health and look.health.number is not None:
-        number = chip(str(look.health.number), max(9, round(size * 0.2)), WHITE, INK, INK)
-        stamp(sprite, number, (middle + size * 0.54 - number.width / 2, middle - size * 0.39))
+    _show_health(sprite, look, 0.54, -0.39)
     _show_progress(sprite, look)
     pin_chips(sprite, look)
+
+
+def _show_health(sprite: Image.Image, look: Look, edge: float, down: float) -> None:
+    """`edge` and `down` are in cells from the centre. The number lies inside that edge."""
+    if look.health and look.health.number is not None:
+        size, middle = look.size, sprite.width / 2
+        number = chip(str(look.health.number), max(9, round(size * 0.2)), WHITE, INK, INK)
+        across = size * edge - math.copysign(number.width / 2, edge)
+        stamp(sprite, number, (middle + across, middle + size * down))
 
 
 def _show_progress(sprite: Image.Image, look: Look) -> None:

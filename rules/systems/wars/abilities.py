@@ -16,6 +16,7 @@ from rules.systems.wars.commanding import (
     near,
     ordered,
     require_beside,
+    require_explored,
     specialist,
     spend_standard,
     target_of,
@@ -102,7 +103,7 @@ class Heal(Action[WarsState]):
 class Combine(Action[WarsState]):
     """Merge a unit into the one of its kind next to it, adding their hit points.
 
-    A standard action. The unit that is named stays, with its own feat, and its turn is over.
+    A standard action. The unit that is named stays, with its own feat and actions.
     """
 
     path = "wars combine"
@@ -131,7 +132,6 @@ class Combine(Action[WarsState]):
             passenger.aboard = host.name
         mend(host, unit.hp)
         host.fatigue, host.moved = max(host.fatigue, unit.fatigue), host.moved or unit.moved
-        host.actions, host.acted = 0, True
         play.say(f"{unit.name} joins {host.name}, which now has {host.hp} hp.")
         remove_piece(play, unit)
 
@@ -157,6 +157,7 @@ class Alter(Action[WarsState]):
         unit = specialist(play, self.piece, "alter-terrain", near(play, self.at))
         field, where = Field(play.state, unit.side), cell_name(self.at)
         require_beside(play, unit, self.at)
+        require_explored(play, self.at)
         play.require(self.at != unit.at, f"{unit.name} alters a square next to it, not its own.")
         if field.terrain_name(self.at) == self.terrain:
             raise Illegal(f"{where} is already {self.terrain}.")

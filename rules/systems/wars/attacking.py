@@ -1,5 +1,6 @@
 """Attacking, defending, and trading one for the other."""
 
+from contextlib import suppress
 from statistics import mean
 from typing import Annotated, get_args
 
@@ -7,18 +8,19 @@ from rules.core.command import Action
 from rules.core.kinds import MINE, AnyScope, Choice, Flag
 from rules.core.places import PlaceOrPiece, Spot
 from rules.geometry.cells import Cell, cell_name
-from rules.refusals import Illegal
+from rules.refusals import Ambiguous, Illegal, Unreadable
 from rules.systems.wars.commanding import (
     WarsPlay,
     fresh,
     ordered,
+    require_explored,
     spend_standard,
     spend_turn,
     target_of,
 )
 from rules.systems.wars.field import Field
 from rules.systems.wars.reach import attacks, blast_area, can_hit, caught, out_of_range, threats
-from rules.systems.wars.scores import defense_of
+from rules.systems.wars.scores import defense_of, signed
 from rules.systems.wars.sheet import Unit
 from rules.systems.wars.state import Opportunity, WarsState
 from rules.systems.wars.strikes import Strike, counter, fight, strike
@@ -26,7 +28,22 @@ from rules.systems.wars.tables import FEATS, Trade
 from rules.words import fold, listed
 
 FACES = range(1, 21)
-TRADE = Choice("Use the unit's feat: Combat Expertise or Reckless Attack", get_args(Trade), "feat")
+TRADES = {feat: row.trade for feat, row in FEATS.items() if row.trade}
+
+
+class With(Choice):
+    """A trade, by its own name or its feat's; or the attacker, as in `attack Moss with:Pike`."""
+
+    def read(self, text: str, scope: AnyScope) -> str:
+        words = [*get_args(Trade), *TRADES]
+        if not any(fold(word).startswith(fold(text)) for word in words) or scope.exactly(text):
+            with suppress(Unreadable):
+                return scope.piece(text)
+        feats = (trade for feat, trade in TRADES.items() if fold(feat).startswith(fold(text)))
+        return next(feats, None) or super().read(text, scope)
+
+
+WITH = With("Use the unit's feat: Combat Expertise or Reckless Attack", get_args(Trade), "feat")
 
 
 class Aim(PlaceOrPiece):
@@ -49,14 +66,17 @@ class Attack(Action[WarsState]):
     path = "attack"
 
     target: Annotated[Spot, Aim("A piece, or its square")]
-    with_: Annotated[Trade | None, TRADE] = None
+    with_: Annotated[str | None, WITH] = None
     piece: Annotated[str | None, MINE] = None
     full: Annotated[bool, Flag("Take the whole turn, for +1")] = False
 
     def run(self, play: WarsPlay) -> None:
         state = play.state
-        attacker = self._attacker(play)
-        if self.with_:
+        named = self.with_ if self.with_ not in TRADES.values() else None
+        if named and self.piece not in (None, named):
+            raise Ambiguous(f"One piece attacks at a time: {named} or {self.piece}.")
+        attacker = self._attacker(play, named or self.piece)
+        if self.with_ and not named:
             _trade(play, attacker, self.with_)
         if self.full:
             spend_turn(play, attacker, "A full attack")
@@ -77,12 +97,12 @@ class Attack(Action[WarsState]):
         _forecast(play, first, answer)
         fight(play, [first, *answer], area)
 
-    def _attacker(self, play: WarsPlay) -> Unit:
+    def _attacker(self, play: WarsPlay, name: str | None) -> Unit:
         state, field = play.state, Field(play.state)
         aim = state.pieces[self.target.piece].at if self.target.piece else self.target.cell
         attacker = ordered(
             play,
-            self.piece,
+            name,
             lambda p: attacks(state, p),
             fresh,
             lambda p: p.at and aim and not out_of_range(field, p, aim),
@@ -110,6 +130,8 @@ class Attack(Action[WarsState]):
                 f"{target.name} is flying, out of {attacker.name}'s reach. Ranged units, anti-air "
                 "and flying attackers can hit it.",
             )
+        if not target:
+            require_explored(play, aim)
         problem = out_of_range(field, attacker, aim)
         play.require(not problem, problem or "")
         return target, aim
@@ -127,15 +149,15 @@ def _forecast(play: WarsPlay, first: Strike, answer: list[Strike]) -> None:
                 f"{blow.target.name}, {blow.defense.named('Defense')}: takes {mean(taken):.1f} on "
                 f"average, and falls {falls:.0%} of the time."
             )
-    forecast.notes.append(f"Attack: {first.attack}.")
-    forecast.notes.append(f"Counter: {answer[0].attack}." if answer else "No counter.")
+    forecast.notes.append(f"Attack {signed(first.attack)}.")
+    forecast.notes.append(f"Counter {signed(answer[0].attack)}." if answer else "No counter.")
     if first.blows:
         damage, bonus = first.blows[0].damage, first.attack.total
         forecast.chance = lambda: sum(damage(face + bonus) > 0 for face in FACES) / len(FACES)
 
 
-def _trade(play: WarsPlay, unit: Unit, trade: Trade) -> None:
-    feat = next(name for name, row in FEATS.items() if row.trade == trade)
+def _trade(play: WarsPlay, unit: Unit, trade: str) -> None:
+    feat = next(feat for feat in TRADES if TRADES[feat] == trade)
     play.require(unit.feat == feat, f"{unit.name} does not have the feat {feat}.")
     unit.gain(trade)
 
@@ -154,7 +176,7 @@ class TradeOff(Action[WarsState]):
         unit = ordered(play, self.piece, lambda p: p.training.trade, fresh)
         trade = unit.training.trade
         if not trade:
-            feats = listed((name for name, row in FEATS.items() if row.trade), "or")
+            feats = listed(TRADES, "or")
             raise Illegal(f"{unit.name} has nothing to trade: that takes the feat {feats}.")
         if unit.has(trade):
             raise Illegal(f"{unit.name} is already using {unit.feat}.")

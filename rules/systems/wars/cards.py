@@ -25,7 +25,8 @@ ABILITIES: dict[Ability, str] = {
     "bomber": "It cannot hit flyers.",
     "build": "`/wars build` puts up a building on or next to its square.",
     "bulky": "It is too big for transports.",
-    "capture": "`/wars capture` takes its own hit points off an undefended building next to it.",
+    "capture": "`/wars capture` wears down an undefended building next to it by as many hit points "
+    "as this unit has, and takes it at 0.",
     "city": "A juggernaut can heal here.",
     "command": "A side that loses its last one loses the war.",
     "create-unit": "`/wars create` makes one unit a round.",
@@ -90,7 +91,10 @@ def cards(figures: Figures) -> dict[str, str]:
             f"`/wars power` spends it, and bonuses last until your next turn.\n{_lines(powers)}"
         ),
         **{kind: _card(figures, kind) for kind in KINDS},
-        **{name: f"{words[0].upper()}{words[1:]}." for name, words in terrain.items()},
+        **{
+            name: f"{words[0].upper()}{words[1:]}."
+            for name, words in (terrain | CONDITIONS).items()
+        },
         **feats,
     }
 

@@ -62,7 +62,7 @@ def commanded_side(play: WarsPlay, named: str | None) -> str:
     if known.side_to_act in choices:
         return known.side_to_act
     if not choices:
-        raise Illegal("There is no side yet. `/gm add` gives one its first piece.")
+        raise Illegal("There is no side yet. Start one with `/wars buy headquarters B2 side:red`.")
     if len(choices) > 1:
         raise Ambiguous(f"Say which side, with `side:` {listed(choices, 'or')}.")
     return choices[0]
@@ -114,8 +114,23 @@ def target_of(play: WarsPlay, actor: Unit, name: str) -> Unit:
     return target
 
 
+def with_transport(play: WarsPlay, piece: Unit) -> list[Unit]:
+    """Whom a report on this piece is about: a secret transport's passengers are secret too."""
+    return [piece, play.state.pieces[piece.aboard]] if piece.aboard else [piece]
+
+
+def charted(play: WarsPlay, side: str) -> Field:
+    """The field to plan and refuse on: the side's pieces, and the ground that the sender knows."""
+    return Field(play.state, side, play.known.board)
+
+
+def require_explored(play: WarsPlay, cell: Cell) -> None:
+    if play.known.board.in_fog(cell):
+        raise Illegal(f"{cell_name(cell)} is under the fog, and must be explored first.")
+
+
 def require_beside(play: WarsPlay, piece: Unit, cell: Cell, what: str = "") -> None:
-    near = Field(play.state, piece.side).touches(piece.square, cell)
+    near = charted(play, piece.side).touches(piece.square, cell)
     play.require(near, f"{what or cell_name(cell)} is not next to {piece.name}, and must be.")
 
 

@@ -9,7 +9,7 @@ from rules.systems.wars.commanding import fresh
 from rules.systems.wars.field import Field
 from rules.systems.wars.reach import armed, opportunities_left, range_words
 from rules.systems.wars.routes import Planner
-from rules.systems.wars.scores import attack_of, defense_of, slowed, speed_of, wounded
+from rules.systems.wars.scores import attack_of, defense_of, signed, slowed, speed_of, wounded
 from rules.systems.wars.sheet import Unit
 from rules.systems.wars.state import WarsState
 from rules.words import counted, listed
@@ -102,8 +102,7 @@ def status(known: WarsState, piece: Unit) -> list[str]:
     field, lines = Field(known), []
     if armed(known, piece):
         attack, reach = attack_of(field, piece), known.figures.range_of(piece.kind)
-        parts = f" ({attack})" if len(attack.parts) > 1 else ""
-        lines.append(f"Attack {attack.total:+}{parts}, range {range_words(*reach)}")
+        lines.append(f"Attack {signed(attack)}, range {range_words(*reach)}")
     lines.append(defense_of(field, piece).named("Defense"))
     if not piece.building:
         lines.append(speed_of(field, piece).named("Speed"))

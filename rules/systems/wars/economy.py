@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from rules.core.command import Action, Ruling
-from rules.core.kinds import MINE, Choice, Number, Suggestion
+from rules.core.kinds import MINE, Choice, Number, Suggestion, Text
 from rules.core.places import Place
 from rules.core.roster import add_piece
 from rules.core.scope import Scope
@@ -12,6 +12,7 @@ from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
 from rules.systems.wars.commanding import (
     WarsPlay,
+    charted,
     commanded_side,
     near,
     require_beside,
@@ -22,6 +23,7 @@ from rules.systems.wars.naming import issue_name
 from rules.systems.wars.sheet import Unit
 from rules.systems.wars.state import WarsState, is_neutral
 from rules.systems.wars.tables import BUILDINGS, FEATS, KINDS, MOST_FUNDS, UNITS
+from rules.words import fold, pick
 
 
 def _priced(noun: str, kinds: Iterable[str]) -> Choice:
@@ -33,6 +35,7 @@ def _priced(noun: str, kinds: Iterable[str]) -> Choice:
 
 FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
 SIDE = Choice("Which side", lambda scope: scope.known.rivals, "side")
+BUYER = Text("Which side; by default yours", longest=32, offers=lambda scope: scope.known.rivals)
 
 
 class Create(Action[WarsState]):
@@ -51,11 +54,11 @@ class Create(Action[WarsState]):
     def run(self, play: WarsPlay) -> None:
         maker = specialist(play, self.piece, "create-unit", near(play, self.at))
         unit = _draft(self.kind, maker.side, self.feat)
-        field = Field(play.state, maker.side)
+        field = charted(play, maker.side)
         around = [c for c in field.within(maker.square, 1) if field.touches(maker.square, c)]
         unit.at = self.at or _first_free(field, unit, around, maker.square, f"by {maker.name}")
         require_beside(play, maker, unit.at)
-        _raise(play, unit, f"{maker.name} creates", maker)
+        _raise(play, field, unit, f"{maker.name} creates", maker)
 
 
 class Build(Action[WarsState]):
@@ -72,13 +75,14 @@ class Build(Action[WarsState]):
         require_beside(play, builder, self.at)
         building = _draft(self.kind, builder.side, None)
         building.at = self.at
-        _raise(play, building, f"{builder.name} builds", builder)
+        _raise(play, charted(play, builder.side), building, f"{builder.name} builds", builder)
 
 
 class Buy(Action[WarsState]):
     """Before the battle, buy a unit or building and place it in your territory.
 
-    A side with no territory can place anywhere, and its first headquarters is free.
+    A side with no territory can place anywhere, and its first headquarters is free. The GM starts
+    a new side by buying its headquarters.
     """
 
     path = "wars buy"
@@ -87,12 +91,14 @@ class Buy(Action[WarsState]):
     kind: Annotated[str, _priced("unit or building", KINDS)]
     at: Annotated[Cell | None, Place("Where it stands; by default near your headquarters")] = None
     feat: Annotated[str | None, FEAT] = None
-    side: Annotated[str | None, SIDE] = None
+    side: Annotated[str | None, BUYER] = None
 
     def run(self, play: WarsPlay) -> None:
-        side = commanded_side(play, self.side)
+        side = commanded_side(play, self._named_side(play))
         piece, field = _draft(self.kind, side, self.feat), Field(play.state, side)
+        # Even under fog, a side knows the ground of its own territory.
         territory = field.territory(side)
+        field = field if territory else charted(play, side)
         if self.at:
             piece.at = self.at
             outside = f"{cell_name(self.at)} is outside {side}'s territory, as the map outlines it."
@@ -103,7 +109,15 @@ class Buy(Action[WarsState]):
             piece.at = _first_free(field, piece, territory, home, f"in {side}'s territory")
         else:
             raise Unreadable(f"{side} has no territory, so say where it stands, like `at:D4`.")
-        _raise(play, piece, f"{side} buys")
+        _raise(play, field, piece, f"{side} buys")
+
+    def _named_side(self, play: WarsPlay) -> str | None:
+        if not self.side:
+            return None
+        rivals, founds = play.state.rivals, play.seat.gm and "command" in KINDS[self.kind].abilities
+        if founds and not any(fold(side).startswith(fold(self.side)) for side in rivals):
+            return self.side
+        return pick(self.side, rivals, "side") if rivals else None
 
 
 def _draft(kind: str, side: str, feat: str | None) -> Unit:
@@ -127,12 +141,11 @@ def _price(state: WarsState, piece: Unit) -> int:
     return 0 if is_free else state.figures.cost[piece.kind]
 
 
-def _raise(play: WarsPlay, piece: Unit, deed: str, maker: Unit | None = None) -> None:
+def _raise(play: WarsPlay, field: Field, piece: Unit, deed: str, maker: Unit | None = None) -> None:
     """Pays for a drafted piece, names it and puts it on the board, all in public."""
     state, side, where = play.state, piece.side, cell_name(piece.square)
     if is_neutral(side):
         raise Illegal("Neutral pieces have no funds. `/gm add` brings in a piece for nothing.")
-    field = Field(state, side)
     price, funds = _price(state, piece), state.funds_of(side)
     play.require(price <= funds, f"{side} has {funds} in funds, and {piece.kind} costs {price}.")
     if problem := field.no_room(piece, piece.square):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
 from rules.systems.wars.sheet import Unit
 from rules.systems.wars.state import WarsState, is_neutral
@@ -30,8 +31,10 @@ class Field:
     A secret piece lends no bonus and claims no ground: a roll's modifiers would give it away.
     """
 
-    def __init__(self, state: WarsState, side: str | None = None) -> None:
-        self.state, self.board = state, state.board
+    def __init__(
+        self, state: WarsState, side: str | None = None, board: Board | None = None
+    ) -> None:
+        self.state, self.board = state, board or state.board
         self._pieces: dict[Cell, list[Unit]] = {}
         self._radars: list[Unit] = []
         for piece in state.pieces.values():
@@ -122,6 +125,8 @@ class Field:
         return next((other for other in others if not may_share(piece, other)), None)
 
     def no_room(self, piece: Unit, cell: Cell) -> str | None:
+        if self.board.in_fog(cell):
+            return f"{cell_name(cell)} is under the fog, and must be explored first"
         if other := self.occupant(piece, cell):
             return f"{other.name} ({other.side} {other.kind}) is at {cell_name(cell)}"
         return self.bad_ground(piece, cell)

@@ -30,7 +30,8 @@ def wound(state: WarsState, target: Unit, damage: int, by: str) -> None:
 def may_heal(field: Field, unit: Unit) -> bool:
     if not unit.can("difficult-repair"):
         return True
-    near = field.friends_within(unit.side, unit.square, field.state.figures.repair_reach)
+    reach = field.state.figures.repair_reach
+    near = field.friends_within(unit.side, unit.at, reach) if unit.at else []
     return any(piece.can("city") for piece in near)
 
 

@@ -9,7 +9,14 @@ from rules.core.places import DESTINATION, WAYPOINTS, Spot
 from rules.core.tokens import quote
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.wars.commanding import WarsPlay, ordered, spend_move, spend_turn, target_of
+from rules.systems.wars.commanding import (
+    WarsPlay,
+    charted,
+    ordered,
+    spend_move,
+    spend_turn,
+    target_of,
+)
 from rules.systems.wars.field import Field
 from rules.systems.wars.hiding import run_into, sweep
 from rules.systems.wars.reach import threats
@@ -49,7 +56,7 @@ class Move(Action[WarsState]):
             spend_move(play, mover)
         else:
             spend_turn(play, mover, "A run" if self.pace == "run" else "A double move")
-        planner = Planner(Field(play.state, mover.side), mover)
+        planner = Planner(charted(play, mover.side), mover)
         route = self._route(play, planner)
         if not route.fits(planner.speed * MOVES[self.pace]):
             play.require(False, self._too_far(planner, route, whole_turn))
@@ -65,7 +72,7 @@ class Move(Action[WarsState]):
                 ahead=route.cells[1:],
                 walked=route.cells[:1],
                 pace=self.pace,
-                provokes=planner.provokes(route),
+                provokes=route.provokes,
             )
         )
         mover.moved = True

@@ -30,6 +30,11 @@ class Route(NamedTuple):
     cells: list[Cell]
     cost: int
 
+    @property
+    def provokes(self) -> bool:
+        """A move of a single square is safe."""
+        return len(self.cells) > 2
+
     def fits(self, allowance: int) -> bool:
         return self.cost <= allowance or len(self.cells) == 2
 
@@ -41,12 +46,8 @@ class Planner:
         self._drag = 2 if slowed(field.state, mover) else 1
         self._threats = cache(lambda cell: threats(field, mover, cell))
 
-    def provokes(self, route: Route) -> bool:
-        """A unit's first move of the turn is safe if it is a single square."""
-        return len(route.cells) > 2 or self.mover.moved
-
     def provoked(self, route: Route) -> list[str]:
-        left = route.cells[:-1] if self.provokes(route) else []
+        left = route.cells[:-1] if route.provokes else []
         return list(dict.fromkeys(foe.name for cell in left for foe in self._threats(cell)))
 
     def to(self, goal: Cell, limit: float, via: Sequence[Cell] = ()) -> Route | None:

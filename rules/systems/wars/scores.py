@@ -65,6 +65,11 @@ def speed_of(field: Field, unit: Unit) -> Tally:
     return tally.plus(int(on_road), "road") + _lent(field, unit, "speed")
 
 
+def signed(attack: Tally) -> str:
+    """The bonus, and its parts if it has several."""
+    return f"{attack.total:+}" + (f" ({attack})" if len(attack.parts) > 1 else "")
+
+
 def _in_battle(field: Field, piece: Unit, stat: Stat) -> Tally:
     trade = field.state.figures.trade * (1 if stat == "attack" else -1)
     at_home = piece.has("conquered") or field.in_territory(piece.side, piece.square)

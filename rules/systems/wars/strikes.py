@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules.core.roster import remove_piece
 from rules.core.tally import Tally
 from rules.geometry.cells import Cell
-from rules.systems.wars.commanding import WarsPlay
+from rules.systems.wars.commanding import WarsPlay, with_transport
 from rules.systems.wars.field import Field
 from rules.systems.wars.harm import judge, shield_of, wound
 from rules.systems.wars.reach import blast_area, can_strike, caught
@@ -131,8 +131,3 @@ def bury(play: WarsPlay) -> None:
             bereft.append(piece.side)
         remove_piece(play, piece)
     judge(play, bereft)
-
-
-def with_transport(play: WarsPlay, piece: Unit) -> list[Unit]:
-    """Whom a report on this piece is about: a secret transport's passengers are secret too."""
-    return [piece, play.state.pieces[piece.aboard]] if piece.aboard else [piece]

@@ -113,6 +113,7 @@ class Wars(System[WarsState, Unit]):
             check_room(play, piece)
         elif field == "side":
             hand_over(state, piece)
+            _forget_empty_sides(state)
             turns.muster(state)
         elif field == "initiative":
             turns.reorder(state, piece.side)
@@ -126,6 +127,7 @@ class Wars(System[WarsState, Unit]):
 
     def removed(self, play: WarsPlay, piece: Unit) -> None:
         transport.lose_cargo(play, piece)
+        _forget_empty_sides(play.state)
 
     def conceal(self, known: WarsState, viewer: Viewer) -> None:
         hiding.conceal(known, viewer)
@@ -156,6 +158,12 @@ class Wars(System[WarsState, Unit]):
 
     def scale(self, board: Board) -> str:
         return "1 round = 1 day"
+
+
+def _forget_empty_sides(state: WarsState) -> None:
+    """Before the battle, so that a slip of the GM's leaves no seat to join and no row of funds."""
+    if state.phase == "setup":
+        state.sides = [side for side in state.sides if state.forces(side)]
 
 
 def _square(known: WarsState, place: Cell | Unit) -> Cell:

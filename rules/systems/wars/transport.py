@@ -10,6 +10,7 @@ from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.systems.wars.commanding import (
     WarsPlay,
+    charted,
     near,
     ordered,
     require_beside,
@@ -36,9 +37,16 @@ class Load(Action[WarsState]):
     piece: Annotated[str | None, MINE] = None
 
     def run(self, play: WarsPlay) -> None:
-        state = play.state
-        unit = ordered(play, self.piece, near(play, self.transport), portable, lambda p: p.actions)
-        transport = target_of(play, unit, self.transport)
+        state, passenger, vessel = play.state, self.piece, self.transport
+        # A transport is never cargo, so the two names can come either way round.
+        if (
+            passenger
+            and state.pieces[passenger].can("transport")
+            and portable(state.pieces[vessel])
+        ):
+            passenger, vessel = vessel, passenger
+        unit = ordered(play, passenger, near(play, vessel), portable, lambda p: p.actions)
+        transport = target_of(play, unit, vessel)
         if not transport.can("transport") or transport.side != unit.side:
             raise Illegal(f"{transport.name} is not one of {unit.side}'s transports.")
         if not portable(unit) or state.cargo(unit):
@@ -73,12 +81,14 @@ class Unload(Action[WarsState]):
             lambda p: p.actions,
             aboard=True,
         )
+        if cargo := [passenger.name for passenger in state.cargo(unit)]:
+            raise Illegal(f"Say which passenger lands, with `piece:` {listed(cargo, 'or')}.")
         if not unit.aboard:
             raise Illegal(f"{unit.name} is not aboard a transport. `/wars load` puts it on one.")
         transport = state.pieces[unit.aboard]
         spend_move(play, unit)
         require_beside(play, transport, self.to)
-        if problem := Field(state, unit.side).no_room(unit, self.to):
+        if problem := charted(play, unit.side).no_room(unit, self.to):
             raise Illegal(f"{unit.name} cannot land there: {problem}.")
         if lurker := Field(state).lurker(unit.side, self.to):
             play.reveal(transport)

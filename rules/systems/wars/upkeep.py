@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from rules.systems.wars.commanding import WarsPlay
+from rules.systems.wars.commanding import WarsPlay, with_transport
 from rules.systems.wars.field import Field
 from rules.systems.wars.harm import may_heal, mend
 from rules.systems.wars.sheet import Unit
@@ -34,7 +34,8 @@ def end_round(play: WarsPlay) -> None:
 
 def _overnight(field: Field, unit: Unit) -> int:
     """The best building in reach, and whatever the unit regains by itself."""
-    near = field.friends_within(unit.side, unit.square, field.state.figures.repair_reach)
+    reach = field.state.figures.repair_reach
+    near = field.friends_within(unit.side, unit.at, reach) if unit.at else []
     repairs = max((piece.profile.repairs for piece in near), default=0)
     return repairs + unit.can("regen") + unit.training.regen
 
@@ -43,11 +44,12 @@ def restore(play: WarsPlay, pieces: Iterable[Unit], amount: Callable[[Field, Uni
     """Heals the units among these, and reports them in one line, apart from the secret ones."""
     field, healed = Field(play.state), []
     for unit in pieces:
-        hurt = unit.at and not unit.building and unit.hp < unit.max_hp
+        hurt = not unit.building and unit.hp < unit.max_hp
         if hurt and may_heal(field, unit) and (gained := mend(unit, amount(field, unit))):
             report = f"{unit.name} +{gained} to {unit.hp} hp"
-            if unit.secret:
-                play.say(f"Repaired: {report}.", unit, style="note")
+            about = with_transport(play, unit)
+            if play.audience(*about):
+                play.say(f"Repaired: {report}.", *about, style="note")
             else:
                 healed.append(report)
     if healed:

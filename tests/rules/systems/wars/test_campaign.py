@@ -3,7 +3,7 @@ import pytest
 from rules.refusals import Unreadable
 from rules.systems.wars.tables import FEATS, KINDS, TERRAIN
 from tests.rules.systems.wars.armies import blue, bundled, hp, names, neutral, next_round, red, war
-from tests.rules.table import piece
+from tests.rules.table import Game, piece
 
 
 def funds(game):
@@ -30,6 +30,7 @@ def test_two_hurt_infantry_combine_into_one_of_ten():
     game.do("combine B")
     assert "A" not in names(game)
     assert hp(game, "B") == 10
+    game.do("move F1 piece:B")
 
 
 @pytest.mark.parametrize("kind", ["infantry", "construction"])
@@ -102,7 +103,7 @@ def test_among_three_sides_a_beaten_one_disbands_and_the_war_goes_on():
         ("base", 0, 1, True),
         ("gold-mine", 200, 0, True),
         ("factory", 0, 2, False),
-        ("radar", 0, 0, False),
+        *((kind, 0, 0, False) for kind in ("radar", "sentry-tower", "wall", "road")),
     ],
 )
 def test_buildings_pay_repair_and_claim_territory(kind, income, repair, territory):
@@ -174,6 +175,30 @@ def test_sides_buy_a_starting_army_in_their_own_territory():
     assert game.facts["funds"] == {"red": 100, "blue": 500}
     game.do("@alice move E4 piece:Art1")
     assert "has begun" in game.refused("@alice buy infantry")
+
+
+def test_a_war_starts_from_an_empty_board():
+    game = Game("wars", begin=False)
+    assert "buy headquarters" in game.refused("buy infantry B2 side:red")
+    game.do("buy headquarters B2 side:red")
+    game.do("buy headquarters K7 side:blue")
+    assert "red or blue" in game.refused("buy infantry side:green")
+    game.do("@alice join red")
+    game.do("@bob join")
+    assert "red or blue" in game.refused("@alice buy headquarters F5 side:green")
+    game.do("@alice buy artillery")
+    game.do("@bob buy infantry")
+    game.do("encounter begin", 3, 12)
+    assert game.facts["funds"] == {"red": 100, "blue": 400}
+    game.do("@bob move G7")
+
+
+@pytest.mark.parametrize("mending", ["gm remove Town", "gm set Town side neutral"])
+def test_a_side_left_empty_before_the_battle_is_forgotten(mending):
+    game = war(begin=False)
+    game.do("gm add Town F5 side:nutral kind:city")
+    game.do(mending)
+    assert list(game.facts["funds"]) == ["red", "blue"]
 
 
 def test_a_scenario_overrides_house_figures_and_keeps_the_rest():
@@ -252,7 +277,7 @@ def test_a_rally_heals_every_unit():
 
 def test_every_unit_building_terrain_and_feat_has_a_card():
     assert (len(KINDS), len(TERRAIN), len(FEATS)) == (31, 8, 11)
-    assert war().system.cards(None).keys() >= {"wars", *KINDS, *TERRAIN, *FEATS}
+    assert war().system.cards(None).keys() >= {"wars", "hidden", *KINDS, *TERRAIN, *FEATS}
 
 
 def test_the_river_crossing_is_played_to_a_captured_headquarters():

@@ -245,6 +245,46 @@ def test_a_trade_of_two_for_two_lasts_until_the_next_turn(feat, word, left):
     assert word not in game["A"].conditions
 
 
+@pytest.mark.parametrize(
+    ("words", "left"),
+    [("with:reckless-attack piece:Axe", 2), ("reck Axe", 2), ("with:Axe", 4), ("ax", 4)],
+)
+def test_with_takes_a_feats_name_or_the_attacker(words, left):
+    game = war(red("Axe", "C3", feat="reckless-attack"), red("Pal", "C4"), blue("B", "D3"))
+    assert "One piece" in game.refused("attack B with:Pal piece:Axe")
+    assert "expertise or reckless" in game.refused("attack B with:sword")
+    game.do(f"attack B {words}", 15, 1)
+    assert hp(game, "B") == left
+
+
+@pytest.mark.parametrize(
+    ("kind", "reaches"),
+    [
+        ("infantry", [1]),
+        ("flying-bomber", [1]),
+        ("sentry-tower", [1, 2]),
+        ("combat-mage", [1, 2, 3]),
+        ("artillery", [2, 3, 4, 5]),
+        ("battleship", [2, 3, 4, 5, 6]),
+    ],
+)
+def test_a_piece_counters_only_within_its_own_range(kind, reaches):
+    ground = {"aquatic": "A1"} if kind == "battleship" else {}
+    for apart in range(1, 8):
+        pieces = red("A", f"A{1 + apart}"), blue("B", "A1", kind)
+        game = war(*pieces, ground=ground)
+        assert ("B counters A" in game.do("attack B", waived=True)) == (apart in reaches)
+
+
+def test_a_wall_is_battered_down_against_a_defense_of_eighteen():
+    game = war(red("A", "C3"), blue("W", "D3", "wall", hp=4), blue("B", "H8"))
+    game.do("attack W", 20)
+    assert hp(game, "W") == 1
+    next_round(game)
+    assert "W is destroyed" in game.do("attack W", 18)
+    game.do("move D3")
+
+
 def test_a_trade_needs_the_feat_and_comes_before_the_standard_action():
     game = war(red("A", "C3", feat="combat-expertise"), blue("B", "D3"))
     assert "does not have" in game.refused("attack B with:reckless")

@@ -128,7 +128,8 @@ def test_leaving_a_threatened_square_provokes_once_and_draws_a_counter():
 def test_a_whole_move_of_one_square_provokes_nothing():
     game = war(red("A", "C3"), blue("B", "D3"))
     game.do("move C2")
-    assert game.preview("move C1").provokes == ["B"]
+    assert game.preview("move A2").provokes == ["B"]
+    assert game.preview("move C1").provokes == []
 
 
 def test_a_unit_has_one_opportunity_a_round_and_three_unanswered_with_combat_reflexes():
@@ -184,6 +185,23 @@ def test_a_transport_carries_two_and_they_get_on_and_off_by_move_actions():
     game.do("unload H2 piece:A1")
     assert (game["A1"].at, game["A2"].at) == ("H2", None)
     assert "no action left" in game.refused("defend piece:A1")
+
+
+def test_a_troop_transport_cannot_attack_and_can_be_told_to_load_a_passenger():
+    game = war(red("T", "A1", "troop-transport"), red("A", "B1"), blue("B", "A2"))
+    assert "no attack" in game.refused("attack B piece:T")
+    game.do("load A T")
+    assert (game["A"].stats["actions"], game["T"].stats["actions"]) == (1, 2)
+    assert "`piece:` A" in game.refused("unload B1 piece:T")
+
+
+def test_a_passenger_regenerates_but_is_not_repaired():
+    game = war(
+        red("T", "A1", "troop-transport"), red("M", "B1", "medic", hp=5), red("F", "A2", "factory")
+    )
+    game.do("load T")
+    next_round(game)
+    assert hp(game, "M") == 6
 
 
 def test_a_carrier_holds_four_cannot_attack_and_sinks_with_them():

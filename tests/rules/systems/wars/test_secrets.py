@@ -88,6 +88,42 @@ def test_a_hidden_transports_passengers_are_hidden_with_it():
     assert names(game, BLUE) == {"BW"}
 
 
+def test_a_submarine_dives_and_a_hidden_transport_keeps_its_passengers_repairs_secret():
+    game = war(
+        red("S", "H1", "submarine"),
+        red("T", "A1", "troop-transport", hidden=True),
+        red("M", "B1", "medic", hp=5),
+        ground={"aquatic": "H1"},
+    )
+    game.do("hide")
+    game.do("load T")
+    assert "Repaired" not in next_round(game)
+    assert "M +1" in game.told(RED)
+    assert names(game, BLUE) == {"BW"}
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "move E1 piece:Eng",
+        "move F2 pace:run piece:Eng",
+        "build road E1",
+        "alter E1 aquatic",
+        "attack E1 piece:Mage",
+        "create infantry E1",
+    ],
+)
+def test_a_refusal_says_nothing_of_the_ground_under_the_fog(order):
+    def refusal(ground):
+        army = [red("Eng", "D1", "construction"), red("Geo", "D2", "geomancer")]
+        army += [red("Mage", "C1", "combat-mage"), red("HQ", "D2", "headquarters")]
+        game = war(*army, blue("B", "A9"), ground=ground, options={"fog": "manual"})
+        return game.refused(f"@alice {order}")
+
+    assert "under the fog" in refusal({})
+    assert refusal({}) == refusal({"aquatic": "E1:F2"})
+
+
 def experience(game, line):
     """All that red, and the channel, can learn from a command."""
     try:

@@ -4,12 +4,23 @@ from pathlib import Path
 
 import pytest
 
-from rules.systems.wars.tables import KINDS
+from rules.systems.wars.tables import HOUSE_FIGURES, KINDS
 
 SHARED = os.environ.get("GRIDMARSHAL_SHARED")
 ENTRY = re.compile(
     r"Name: (.+)\n.*\n- Attack: (\S+), Defense: (\d+), Speed: ?(\d+|-).*Points: ?(\d+)\n(.+)"
 )
+
+
+@pytest.mark.skipif(not SHARED, reason="needs the rule sheet")
+def test_every_kind_has_the_price_on_the_rule_sheet():
+    text = (Path(SHARED) / "rules/wars.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([\d,]+) \|(.*)", text, re.MULTILINE)
+    assert HOUSE_FIGURES.cost == {
+        kind: int(price.replace(",", ""))
+        for price, kinds in rows
+        for kind in re.findall(r"[a-z-]+", kinds)
+    }
 
 
 @pytest.mark.skipif(not SHARED, reason="needs the rule text")
