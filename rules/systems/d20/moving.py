@@ -93,7 +93,7 @@ class Move(Action[D20State]):
             raise Illegal(f"{mover.name} cannot stand at {grid.name(cell)}: {reason}.")
         if other := in_the_way(field, mover, there):
             beside = f"`/move to:{other.name}` goes next to it."
-            raise Illegal(f"{other.name} is at {grid.name(cell)}. {beside}")
+            raise Illegal(f"{other.name} is in the way at {grid.name(cell)}. {beside}")
         return Planner(field, mover, Goal(altitude, cell), [*self.via, *legs])
 
     def _planner_beside(self, field: Field, mover: Fighter, other: Fighter) -> Planner:

@@ -58,6 +58,8 @@ class Attack(Model):
 
 
 class Fighter(Piece):
+    evident = ("size", "reach")
+
     speed: Feet = 30
     reach: Reach = 5
     size: Literal["tiny", "small", "medium", "large", "huge", "gargantuan"] = "medium"

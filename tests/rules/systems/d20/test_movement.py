@@ -102,7 +102,7 @@ def test_a_big_piece_does_not_fit_through_a_narrow_door():
 def test_allies_can_be_passed_foes_cannot_and_nobody_is_stood_on():
     game = fight(hero("Aria", "A1"), hero("Borin", "B1"), foe("Orc", "E1"), size="6x1")
     assert cost(game, "C1") == 10
-    assert "Borin is at B1" in game.refused("move B1")
+    assert "Borin is in the way at B1" in game.refused("move B1")
     assert "no way there" in game.refused("move F1 pace:full")
 
 
@@ -116,7 +116,7 @@ def test_a_big_piece_on_a_ledge_does_not_overhang_another():
     game = fight(
         foe("Ogre", "A1", size="large"), hero("Aria", "C1"), terrain=[patch("A1:B2", elevation=5)]
     )
-    assert "Aria is at B1" in game.refused("move B1")
+    assert "Aria is in the way at B1" in game.refused("move B1")
 
 
 def test_among_equal_paths_the_one_that_provokes_least_is_taken():

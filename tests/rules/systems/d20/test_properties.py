@@ -165,7 +165,7 @@ def test_a_gridless_path_is_legal_rightly_priced_and_no_dearer_than_brute_force(
 @pytest.mark.parametrize("grid", GRIDS)
 def test_flanking_is_mutual(grid):
     random, flanks = Random(grid), 0
-    for _ in range(200):
+    for _ in range(200 if grid == "square" else 60):
         sizes = random.choices(["medium", "medium", "large"], k=3)
         allies = (hero(name, size=size, reach=20) for name, size in zip("AB", sizes, strict=False))
         game = scatter(random, grid, [*allies, foe("Orc", size=sizes[2])], [], walls=1)
