@@ -236,9 +236,10 @@ def _rings(shape: shapely.Geometry) -> list[Floats]:
 
 
 def _grown(shape: shapely.Geometry) -> shapely.Geometry:
-    # Where shapes were merged, corners can lie too close together to be mitred.
-    tidy = shapely.simplify(shape, STAND_OFF / 100)
-    return shapely.buffer(tidy, STAND_OFF, join_style="mitre").simplify(STAND_OFF * 0.8)
+    # GEOS divides by zero when it mitres some slivers, and still returns a sound shape.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        grown = shapely.buffer(shape, STAND_OFF, join_style="mitre")
+    return grown.simplify(STAND_OFF * 0.8)
 
 
 @lru_cache(maxsize=1024)
