@@ -123,10 +123,10 @@ def movement(known: Battle, army: Army) -> list[Zone]:
             break
         if place != HERE and router.can_stop(place):
             places[bool(danger)].add(plus(army.corner, place))
-    risk = "provokes, or meets spikes" if snares else "provokes"
+    risk = "provokes or meets spikes" if snares else "provokes"
     return [
         Zone("safe", "its top left can go here", cells=frozenset(places[False])),
-        Zone("risky", risk, cells=frozenset(places[True])),
+        Zone("risky", f"its top left here {risk}", cells=frozenset(places[True])),
     ]
 
 

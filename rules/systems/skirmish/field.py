@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from rules.core.fog import in_party, is_foggy
+from rules.core.knowledge import known_board
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, block_cells, read_blocks
 from rules.geometry.sight import tiles_along
@@ -18,10 +20,16 @@ NO_GROUND = ("impassable", "obstacle")
 
 
 class Field:
-    """A snapshot, good until something moves. With `eyes`, only what that army's player knows."""
+    """A snapshot, good until something moves. With `eyes`, only what that army's player knows.
 
-    def __init__(self, state: Battle, eyes: Army | None = None) -> None:
-        self.state, self.board = state, state.board
+    `through_fog` keeps the true ground, for a move that the player does not steer.
+    """
+
+    def __init__(
+        self, state: Battle, eyes: Army | None = None, *, through_fog: bool = False
+    ) -> None:
+        fogged = eyes and in_party(eyes) and is_foggy(state) and not through_fog
+        self.state, self.board = state, known_board(state) if fogged else state.board
         self.armies = [
             army
             for army in state.pieces.values()
@@ -69,6 +77,12 @@ class Field:
     def others_on(self, army: Army, cells: Iterable[Cell]) -> list[Army]:
         found = {other.name: other for cell in cells if (other := self.holder.get(cell))}
         return [other for name, other in found.items() if name != army.name]
+
+    def unfit(self, army: Army, cells: Collection[Cell]) -> str | None:
+        """Why the ground will not let it cover those cells."""
+        if unexplored := self.board.fog.intersection(cells).difference(army.cells):
+            return f"{self.board.grid.name(min(unexplored))} is under the fog"
+        return bad_ground(self.board, cells)
 
     def adjacent(self, army: Army, other: Army) -> bool:
         return contact(self.board, army, other, AHEAD).squares > 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.geometry.cells import Cell, block_cells, cell_name
 from rules.refusals import Illegal
-from rules.systems.skirmish.field import Field, bad_ground
+from rules.systems.skirmish.field import Field
 from rules.systems.skirmish.shapes import (
     Body,
     arranged,
@@ -43,7 +43,7 @@ def _fault(field: Field, army: Army, ground: Ground) -> str | None:
         return "it must keep at least one of its present squares"
     if others := field.others_on(army, cells):
         return f"{others[0].name} is in the way"
-    return bad_ground(field.board, cells)
+    return field.unfit(army, cells)
 
 
 def _near(army: Army) -> Iterator[Cell]:

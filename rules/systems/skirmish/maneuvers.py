@@ -52,7 +52,7 @@ def _shove(
     play: BattlePlay, army: Army, step: Cell, most: int, verb: str, through: Army | None = None
 ) -> bool:
     """Straight on, to the first place where it has room."""
-    field, there = Field(play.state, army), army
+    field, there = Field(play.state, army, through_fog=True), army
     for _ in range(most):
         walled = any(field.board.walled_off(cell, plus(cell, step)) for cell in there.cells)
         there = shifted(there, step)

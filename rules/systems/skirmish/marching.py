@@ -8,11 +8,12 @@ from rules.systems.skirmish import morale
 from rules.systems.skirmish.field import Field, camp_of, contact
 from rules.systems.skirmish.forming import loosen
 from rules.systems.skirmish.routes import HERE, Router, is_open, provokes
-from rules.systems.skirmish.shapes import AHEAD, advance, bounds, minus, plus
+from rules.systems.skirmish.shapes import AHEAD, BEHIND, advance, bounds, minus, plus
 from rules.systems.skirmish.sheet import Aim, Army
 from rules.systems.skirmish.snares import tread
 from rules.systems.skirmish.state import BattlePlay, Fleeing, Marching, Opportunity, Stride
 from rules.systems.skirmish.tactics import TACTICS
+from rules.words import fold
 
 
 def set_off(play: BattlePlay, army: Army, strides: list[Stride], verb: str) -> None:
@@ -49,7 +50,7 @@ def offer_opportunities(play: BattlePlay, army: Army, foes: Sequence[Army]) -> N
 
 def march(play: BattlePlay, frame: Marching) -> None:
     army = play.state.pieces[frame.piece]
-    field, router = Field(play.state), Router(play.state, army)
+    field, router = Field(play.state), Router(play.state, army, through_fog=True)
     start = army.corner
     while frame.taken < len(frame.strides):
         stride = frame.strides[frame.taken]
@@ -130,13 +131,15 @@ def flee(play: BattlePlay, frame: Fleeing) -> None:
     army = play.state.pieces[frame.piece]
     routing = army.has("routing")
     army.conduct.actions = 0
+    # A side that nobody has seen has no camp yet, and turning to run must not move it.
+    play.state.camps.setdefault(fold(army.side), BEHIND[army.facing])
     if not camp_of(play.state, army).isdisjoint(army.cells):
         if routing:
             army.gain("fled")
         play.say(f"{army.name} {'flees the field' if routing else 'is in its camp'}.", army)
         return
     loosen(play, army)
-    router = Router(play.state, army)
+    router = Router(play.state, army, through_fog=True)
     way = [HERE] if army.rooted else router.way_home()
     strides = [s for s in router.strides(way) if s.spent <= frame.moves * army.pace]
     if not strides:

@@ -8,7 +8,7 @@ from rules.core.kinds import MINE, Choice, PieceName
 from rules.core.places import DESTINATION, WAYPOINTS, Spot
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.skirmish.field import Field, bad_ground, shifted
+from rules.systems.skirmish.field import Field, shifted
 from rules.systems.skirmish.forming import loosen, room_for, take_ground
 from rules.systems.skirmish.marching import forecast_move, set_off, start_charge
 from rules.systems.skirmish.routes import HERE, Router
@@ -131,7 +131,7 @@ def plan_march(
 def _leg(router: Router, start: Cell, cell: Cell) -> list[Cell]:
     army, goal = router.army, minus(cell, router.army.corner)
     cells = router.cells_at(goal)
-    fault = bad_ground(router.board, cells)
+    fault = router.field.unfit(army, cells)
     if army.tactic != "pass-through" and (others := router.field.others_on(army, cells)):
         fault = f"{others[0].name} is in the way"
     if fault:
@@ -235,6 +235,8 @@ class Charge(Action[Battle]):
         army = steady_army(play, self.piece)
         target = foe_named(play, army, self.target)
         hindrance = army.rooted or army.unable_to_use("melee")
+        if army.tactic == "withdrawal":
+            hindrance = "is withdrawing, and cannot charge this round. Use `/move`"
         play.require(not hindrance, f"{army.name} {hindrance}.")
         spend(play, army, ACTIONS)
         loosen(play, army)

@@ -12,10 +12,10 @@ from rules.systems.skirmish.moving import plan_march
 from rules.systems.skirmish.phases import PRESSING
 from rules.systems.skirmish.requirements import charge_run
 from rules.systems.skirmish.routes import Router
-from rules.systems.skirmish.sheet import Aim, Army, Order
+from rules.systems.skirmish.sheet import Aim, Army, Commander, Order
 from rules.systems.skirmish.snares import do_work
 from rules.systems.skirmish.state import Battle, BattlePlay, Fleeing, Obeying
-from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, lesson, title
+from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, KNOWN_BY_ALL, lesson, title
 from rules.words import counted
 
 CHARGES = ("cavalry-charge", "furious-charge", "overwhelming-onslaught")
@@ -29,7 +29,7 @@ def opponents(state: Battle, army: Army, order: Order) -> list[Army]:
         return []
     if order.tactic == "withdrawal":
         return Field(state).threats(army)
-    router = Router(state, army)
+    router = Router(state, army, through_fog=True)
     return router.field.threats(army, (c for p in router.way_home() for c in router.cells_at(p)))
 
 
@@ -56,6 +56,7 @@ def obey(play: BattlePlay, frame: Obeying) -> None:
     army, name = state.pieces[frame.piece], title(order.tactic)
     bonus = morale.morale_for(army, state.pieces[frame.other], order.tactic, state.round)
     refuses = f"fails to heed {name}, and keeps {title(army.tactic)}"
+    commander = state.pieces[frame.other].commander
     if not all(map(state.standing, order.targets)):
         play.say(f"{army.name} has no target left for {name}.", army, style="result")
     elif _overawed(state, army, order):
@@ -64,6 +65,7 @@ def obey(play: BattlePlay, frame: Obeying) -> None:
         obeys = "rallies" if order.tactic == "rally" else f"heeds {name}"
         refuses = "is still routing" if order.tactic == "rally" else refuses
         if morale.check(play, army, bonus, dc, obeys, refuses):
+            _settle_lesson(army, commander, order)
             _carry_out(play, army, order)
     else:
         foes = opponents(state, army, order)
@@ -79,12 +81,24 @@ def obey(play: BattlePlay, frame: Obeying) -> None:
             army.exposed_to = [foe.name for foe in winners]
 
 
+def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> None:
+    """A bare `combat-maneuver` or `other-action` becomes the first one that it is needed for."""
+    learned = lesson(order.tactic, order.form)
+    lists = army.tactics, commander.bonus_tactics if commander else []
+    if order.tactic in KNOWN_BY_ALL or any(learned in lessons for lessons in lists):
+        return
+    for lessons in lists:
+        if order.tactic in lessons:
+            lessons[lessons.index(order.tactic)] = learned
+            return
+
+
 def _fall_short(play: BattlePlay, army: Army, order: Order, winners: list[Army]) -> None:
     if order.tactic in GETAWAYS:
         army.conduct.held_fast = order.tactic == "withdrawal"
         offer_opportunities(play, army, winners)
-    else:
-        # The onslaught has not unnerved them, and is an ordinary charge.
+    elif army.tactic != "retreat":
+        play.say("The foe is not unnerved, and it is a plain charge.", army, style="note")
         if army.tactic == order.tactic:
             army.adopt(Order(tactic=order.tactic))
         _set_out(play, army, order)
@@ -97,9 +111,6 @@ def _carry_out(play: BattlePlay, army: Army, order: Order) -> None:
     # The cells of hidden traps must not stay where others could read them.
     army.adopt(order.model_copy(update={"cells": ()}))
     army.conduct.total_cover = False
-    learned = lesson(order.tactic, order.form)
-    if learned not in army.tactics and order.tactic in army.tactics:
-        army.tactics[army.tactics.index(order.tactic)] = learned
     if order.tactic in CHARGES or (order.at and order.tactic in ("withdrawal", "pass-through")):
         _set_out(play, army, order)
     elif order.tactic in PRESSING and order.targets and army.conduct.aims:

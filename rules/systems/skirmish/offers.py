@@ -15,10 +15,10 @@ from rules.systems.skirmish.command_range import followers
 from rules.systems.skirmish.field import Field, contact, front_cells
 from rules.systems.skirmish.forming import body_for, room_for
 from rules.systems.skirmish.moving import backstep_feet, reach_feet
-from rules.systems.skirmish.requirements import checked, knows
+from rules.systems.skirmish.requirements import checked, knows, lessons_for
 from rules.systems.skirmish.routes import HERE, Router
 from rules.systems.skirmish.shapes import AHEAD, BEHIND, CELL_FEET, COMPASS_WORDS, centre, plus
-from rules.systems.skirmish.sheet import Army, Commander, Order
+from rules.systems.skirmish.sheet import Army, Order
 from rules.systems.skirmish.state import Battle, BattlePlay
 from rules.systems.skirmish.tactics import TACTICS, title
 
@@ -34,22 +34,22 @@ def possible_orders(
         return
     play = BattlePlay(system, known, Seat("", ""), NoDice())
     for army in [leader, *(followers(known, leader) if with_followers else ())]:
-        for order in _candidates(Field(known, army), army, leader.commander):
+        for order in _candidates(Field(known, army), army, leader):
             with suppress(Refusal):
-                checked(play, army, leader.commander, order)
+                checked(play, army, leader, order)
                 yield order
 
 
-def _candidates(field: Field, army: Army, commander: Commander) -> Iterator[Order]:
+def _candidates(field: Field, army: Army, leader: Army) -> Iterator[Order]:
     foes = [foe.name for foe in field.foes_by_distance(army)]
     near = foes[:NEAREST]
     ahead = [foe.name for foe in field.others_on(army, front_cells(field.board, army))]
-    learned = (*army.tactics, *commander.bonus_tactics)
+    learned = lessons_for(army, leader)
     tasks = [name.partition(":")[2] for name in learned if name.startswith("other-action:")]
     for name, tactic in TACTICS.items():
         for form in tasks if name == "other-action" else tactic.forms or [""]:
             order = Order(tactic=name, form=form)
-            if not knows(army, commander, order):
+            if not knows(army, leader, order):
                 continue
             choices: list[tuple[str, ...]] = [()]
             if name == "cavalry-charge":

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated
 
 from rules.core.command import Action
-from rules.core.kinds import MINE, AnyScope, Kind, Number, PieceName, PieceNames, Suggestion, Text
-from rules.core.places import Place, Places
+from rules.core.kinds import MINE, Number, PieceName, Suggestion, Text
+from rules.core.places import Place
 from rules.core.scope import Scope
 from rules.geometry.cells import Cell
-from rules.refusals import Forbidden, Illegal, Unreadable
+from rules.refusals import Forbidden, Illegal
 from rules.systems.skirmish.command_range import followers, unheard
 from rules.systems.skirmish.moving import on_the_field
 from rules.systems.skirmish.obeying import chance_to_obey, opponents
@@ -18,12 +17,18 @@ from rules.systems.skirmish.offers import possible_orders
 from rules.systems.skirmish.requirements import checked
 from rules.systems.skirmish.sheet import Army, Order
 from rules.systems.skirmish.state import Battle, BattlePlay, Obeying
-from rules.systems.skirmish.tactics import GETAWAYS, TACTICS, UNUSED, slug, title
-from rules.words import fold, listed, pick
+from rules.systems.skirmish.tactics import GETAWAYS, TACTICS, slug, title
+from rules.systems.skirmish.wording import (
+    CELLS,
+    TARGETS,
+    Recipients,
+    Subjects,
+    TacticName,
+    read_order,
+)
 
 OTHER_ACTION_DCS = range(10, 31)
 USUAL_DC = 15
-TARGETS = PieceNames("The foe, two for a cavalry charge, or the ally to screen", which="foe")
 
 
 def _usable(scope: Scope[Battle]) -> list[Order]:
@@ -42,33 +47,12 @@ def _forms(scope: Scope[Battle]) -> Iterable[Suggestion]:
     return dict.fromkeys(o.form for o in _usable(scope) if o.form and o.tactic.startswith(typed))
 
 
-@dataclass(frozen=True)
-class TacticName(Kind):
-    """A formation's own name stands for Change Formation."""
-
-    def read(self, text: str, scope: AnyScope) -> str:
-        name, formations = slug(text), TACTICS["change-formation"].forms
-        if name in UNUSED:
-            raise Illegal(f"{title(name)} is not a tactic in a skirmish: {UNUSED[name]}.")
-        return name if name in formations else pick(name, TACTICS, "tactic")
-
-
-@dataclass(frozen=True)
-class Recipients(PieceNames):
-    """`all` reads as no names."""
-
-    def read(self, text: str, scope: AnyScope) -> tuple[str, ...]:
-        return () if fold(text) == "all" and not scope.exactly(text) else super().read(text, scope)
-
-    def candidates(self, typed: str, scope: AnyScope) -> Iterable[Suggestion]:
-        return [("all", "every army that can hear the order"), *super().candidates(typed, scope)]
-
-
 class GiveOrder(Action[Battle]):
     """Give your commander's one order of the round. Each army checks morale to heed it.
 
     It costs the army no action of its own. `order open` is short for `order change-formation
-    open`. Without `armies`, only the commander's own army is ordered.
+    open`, and `order trip` for `order combat-maneuver trip`.
+    Without `armies`, only the commander's own army is ordered.
     """
 
     path = "skirmish order"
@@ -80,15 +64,13 @@ class GiveOrder(Action[Battle]):
             "The formation, or the maneuver, shield side, trap or task", longest=70, offers=_forms
         ),
     ] = ""
-    target: Annotated[tuple[str, ...], TARGETS] = ()
+    target: Annotated[Subjects, TARGETS] = ()
     armies: Annotated[
         tuple[str, ...] | None,
         Recipients("Who is ordered: your army, leaderless allies in range, or all", which="ally"),
     ] = None
     piece: Annotated[str | None, MINE] = None
-    cells: Annotated[
-        tuple[Cell, ...], Places("The squares of a shape, or of spikes or traps", most=4000)
-    ] = ()
+    cells: Annotated[tuple[Cell, ...], CELLS] = ()
     at: Annotated[
         Cell | None, Place("Where its top left ends up: in a formation, withdrawal, pass or ride")
     ] = None
@@ -104,7 +86,12 @@ class GiveOrder(Action[Battle]):
             )
         if self.dc and not play.seat.gm:
             raise Forbidden("Only the GM sets a DC. Leave `dc` out, and the GM is asked.")
-        order = self._order(play)
+        order, names = self._order(play), self.armies
+        if not TACTICS[order.tactic].targeted:
+            # In `order rally Levy`, the name can only be of the army to order.
+            allies = tuple(n for n in order.targets if play.state.pieces[n].side == leader.side)
+            names = tuple(dict.fromkeys((*allies, *(names or ())))) if allies else names
+            order = order.model_copy(update={"targets": ()})
         play.require(
             not leader.conduct.gave_order,
             f"The commander of {leader.name} has given this round's one order.",
@@ -113,10 +100,10 @@ class GiveOrder(Action[Battle]):
             Obeying(
                 piece=army.name,
                 other=leader.name,
-                order=checked(play, army, commander, order),
+                order=checked(play, army, leader, order),
                 dc=self._dc(army, order),
             )
-            for army in self._recipients(play, leader)
+            for army in self._recipients(play, leader, names)
         ]
         leader.conduct.gave_order = True
         self._forecast(play, frames)
@@ -136,36 +123,22 @@ class GiveOrder(Action[Battle]):
         play.state.frames += reversed(frames)
 
     def _order(self, play: BattlePlay) -> Order:
-        tactic, form, targets = self.tactic, self.formation, self.target
-        if tactic not in TACTICS:
-            tactic, form = "change-formation", tactic
-        forms = TACTICS[tactic].forms
-        if tactic == "other-action":
-            if not 0 < len(form) <= 40:
-                raise Unreadable('Name the task in 40 letters, like `order other-action "dig in"`.')
-        elif not forms and form:
-            # With no formation to give, the second bare word is the target.
-            form, targets = "", (*TARGETS.read(form, play.scope), *targets)
-        elif form:
-            form = pick(form, forms, f"kind of {title(tactic)} called")
-        elif tactic == "change-formation" and self.cells:
-            form = "shaped"
-        elif tactic in ("change-formation", "combat-maneuver"):
-            raise Unreadable(f"Say which, as the `formation`: {listed(forms, 'or')}.")
-        return Order(
-            tactic=tactic,
-            form=form or next(iter(forms), ""),
-            targets=tuple(dict.fromkeys(targets)),
+        given = Order(
+            tactic=self.tactic,
+            form=self.formation,
             ally=self.ally,
             cells=self.cells,
             at=self.at,
             round=play.state.round,
         )
+        return read_order(play.scope, given, self.target)
 
-    def _recipients(self, play: BattlePlay, leader: Army) -> list[Army]:
-        if self.armies is None:
+    def _recipients(
+        self, play: BattlePlay, leader: Army, names: tuple[str, ...] | None
+    ) -> list[Army]:
+        if names is None:
             return [leader]
-        armies = [play.state.pieces[name] for name in self.armies]
+        armies = [play.state.pieces[name] for name in names]
         for army in armies:
             if army.out:
                 raise Illegal(f"{army.name} is out of the fight. Leave it out of `armies`.")

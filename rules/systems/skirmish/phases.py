@@ -155,7 +155,8 @@ def suffer(play: BattlePlay, army: Army, damage: float) -> None:
     shrink(army)
     if army.soldiers:
         carried = f", {army.carried:g} damage carried" * bool(army.carried)
-        text = f"loses {counted(lost, 'soldier')}: {army.soldiers} left{carried}"
+        losses = counted(lost, "soldier") if lost else "nobody"
+        text = f"loses {losses}: {army.soldiers} left{carried}"
     else:
         army.carried, text = 0, "is destroyed"
     play.say(f"{army.name} {text}.", army, style="result")

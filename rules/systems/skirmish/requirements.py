@@ -11,7 +11,7 @@ from rules.systems.skirmish.marching import forecast_move
 from rules.systems.skirmish.moving import foe_named, plan_march
 from rules.systems.skirmish.routes import Router, is_open
 from rules.systems.skirmish.shapes import minus
-from rules.systems.skirmish.sheet import ACTIONS, Aim, Army, Commander, Order, Weapon
+from rules.systems.skirmish.sheet import ACTIONS, Aim, Army, Order, Weapon
 from rules.systems.skirmish.snares import plan_work
 from rules.systems.skirmish.state import BattlePlay, Stride
 from rules.systems.skirmish.tactics import DEFENSES, KNOWN_BY_ALL, TACTICS, lesson, title
@@ -57,29 +57,38 @@ NEEDS: dict[str, Callable[[Army], str | None]] = {
 }
 
 
-def knows(army: Army, commander: Commander, order: Order) -> bool:
+def lessons_for(army: Army, leader: Army) -> list[str]:
+    return [*army.tactics, *(leader.commander.bonus_tactics if leader.commander else ())]
+
+
+def knows(army: Army, leader: Army, order: Order) -> bool:
     """A bare `combat-maneuver` or `other-action` is a lesson whose subject is still to choose."""
-    learned = {*army.tactics, *commander.bonus_tactics}
+    learned = set(lessons_for(army, leader))
     return lesson(order.tactic, order.form) in learned | KNOWN_BY_ALL or (
         order.tactic in learned - KNOWN_BY_ALL
     )
 
 
-def checked(play: BattlePlay, army: Army, commander: Commander, order: Order) -> Order:
-    """Refuses with what is missing. It leaves the state as it is."""
+def checked(play: BattlePlay, army: Army, leader: Army, order: Order) -> Order:
+    """Refuses with what is missing. `leader` is the army whose commander gives the order."""
     refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
     if order.tactic == "rally":
-        play.require(army.has("routing"), f"{refused} is not routing.")
+        play.require(army.has("routing"), f"{refused} is not routing. Name an army that is.")
     else:
         play.require(not army.has("routing"), f"{refused} is routing, and heeds only `rally`.")
     play.require(
-        knows(army, commander, order),
+        knows(army, leader, order),
         f"{refused} has not learned {lesson(order.tactic, order.form)}, and it is not among the "
         "commander's bonus tactics.",
     )
     for need in TACTICS[order.tactic].needs:
         missing = NEEDS[need](army)
         play.require(not missing, f"{refused} {missing}.")
+    for need in ("mounted", "ride-by-attack") if order.tactic == "cavalry-charge" else ():
+        missing = NEEDS[need](leader)
+        play.require(
+            not missing, f"{refused} needs a commander who rides too, and {leader.name} {missing}."
+        )
     complete = PARTICULARS.get(order.tactic)
     return complete(play, army, order) if complete else order
 

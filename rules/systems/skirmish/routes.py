@@ -51,8 +51,9 @@ def provokes(army: Army, foe: Army) -> bool:
 class Router:
     """Plans on what the army's own player knows."""
 
-    def __init__(self, state: Battle, army: Army) -> None:
-        self.field, self.board, self.army = Field(state, army), state.board, army
+    def __init__(self, state: Battle, army: Army, *, through_fog: bool = False) -> None:
+        self.field = Field(state, army, through_fog=through_fog)
+        self.board, self.army = self.field.board, army
         self._cells = army.cells
         self._box = bounds(army.cells)
         self._leading = {step: beyond(army.cells, [step]) for step in STEPS}

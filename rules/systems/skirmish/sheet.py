@@ -123,6 +123,8 @@ class Conduct(Model):
 
 
 class Army(Piece):
+    evident = ("full_strength", "traits")
+
     soldiers: Annotated[Soldiers, Running] = 36
     full_strength: Soldiers = 0
     soldier_hp: Annotated[int, Field(ge=1, le=9999)] = 6

@@ -40,6 +40,8 @@ def plan_work(play: BattlePlay, army: Army, order: Order) -> Order:
     most = army.soldiers // each
 
     def fault(cell: Cell) -> str | None:
+        if cell in field.board.fog:
+            return "is under the fog"
         if (cell in laid) != (form == "remove"):
             return "has spikes or a trap already" if cell in laid else "has nothing to remove"
         if field.others_on(army, [cell]) or field.board.ground(cell).kind in NO_GROUND:
@@ -73,7 +75,7 @@ def plan_work(play: BattlePlay, army: Army, order: Order) -> Order:
 def do_work(play: BattlePlay, army: Army, order: Order) -> None:
     state, where = play.state, listed(map(cell_name, order.cells))
     army.spend_standard()
-    if order.form != "hidden-traps":
+    if order.form != "hidden-traps" and not army.fogged:
         play.reveal(army, "it works in the open")
     if order.form == "remove":
         known = snares_known_to(state, army)

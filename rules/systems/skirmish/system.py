@@ -160,7 +160,11 @@ class Skirmish(TurnSystem[Battle, Army]):
         sides = {fold(army.side) for army in known.pieces.values()}
         known.pieces = _knowing_only(known.pieces)
         known.camps = {side: where for side, where in known.camps.items() if side in sides}
-        known.snares = [s for s in known.snares if not s.hidden or s.side in viewer.sides]
+        known.snares = [
+            snare
+            for snare in known.snares
+            if snare.side in viewer.sides or not (snare.hidden or snare.cell in known.board.fog)
+        ]
 
     def token(self, known: Battle, piece: Army, plain: Token) -> Token:
         return display.token(known, piece, plain)

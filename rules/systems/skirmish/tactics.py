@@ -11,6 +11,7 @@ class Tactic(Frozen):
     help: str
     dc: int = 15
     known: bool = False
+    targeted: bool = False
     rounds: int | None = None
     forms: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()

@@ -215,3 +215,9 @@ def test_covering_fire_shoots_and_helps_the_ally_away_in_the_next_round():
     end_round(game)
     game.do("end")
     assert "covering" not in game.do("order retreat", PASS, FAIL)
+
+
+def test_a_withdrawal_is_no_cover_for_a_charge():
+    game = battle(blue(), red(at="K10", facing="w"), red("Far", "H4"))
+    game.do("order withdrawal", PASS, FAIL)
+    assert "is withdrawing" in game.refused("charge Far")

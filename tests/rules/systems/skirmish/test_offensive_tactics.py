@@ -181,3 +181,18 @@ def test_damage_reduction_eases_the_concentration():
     game.do("gm set Red dr 2")
     game.do("attack Blue")
     assert "DC 14" in game.do("end", *rolls(0, 4), FAIL)
+
+
+def test_a_cavalry_charge_needs_a_commander_who_rides_too():
+    horse = {"soldiers": 9, "traits": ["mounted", "ride-by-attack"], "tactics": ["cavalry-charge"]}
+    armies = blue("Horse", "H16", commander=False, **horse), red("Side", "K12"), red(at="H9")
+    line = "order cavalry-charge Side,Red armies:Horse"
+    assert "commander who rides" in battle(blue(at="D16"), *armies).refused(line)
+    assert "Horse heeds" in battle(blue(at="D16", **horse), *armies).do(line, PASS)
+
+
+def test_a_retreating_army_that_fails_to_heed_an_onslaught_does_not_charge():
+    army = blue(at="H14", intimidate=1, tactic="retreat", tactics=["overwhelming-onslaught"])
+    game = battle(army, red(tactic="full-defense"))
+    game.do("order overwhelming-onslaught Red", FAIL, PASS)
+    assert (game["Blue"].at, tactic(game)) == ("H14", "retreat")

@@ -123,3 +123,72 @@ def test_a_lasting_tactic_stands_until_it_is_replaced():
     assert tactic(game) == "full-defense"
     game.do("order standard")
     assert game.preview("attack Red").chance() == 8 / 20
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("order full defense", "heeds Full Defense"),
+        ("order trip Red", "orders Combat Maneuver (trip)"),
+        ('order combat-maneuver "bull rush" Red', "(bull-rush)"),
+        ("order change-formation shaped H10:P10", "in shaped formation"),
+        ("order change-formation H10:P10", "in shaped formation"),
+        ("order shaped H10:P10", "in shaped formation"),
+        ("order set-spikes H13:I13", "sets spikes at H13 and I13"),
+        ("order set-spikes spikes H13,I13", "sets spikes at H13 and I13"),
+    ],
+)
+def test_bare_words_are_read_for_what_they_mean(line, told):
+    game = battle(blue(tactics=["trip", "bull-rush", "shaped", "set-spikes"]), red())
+    assert told in game.do(line, PASS)
+
+
+def test_a_bare_cell_is_where_the_top_left_goes():
+    game = battle(blue(), red())
+    assert "one cell" in game.refused("order open F10:G10")
+    game.do("order open F10", PASS)
+    assert game["Blue"].at == "F10"
+
+
+def test_an_ally_named_for_a_tactic_with_no_target_is_the_one_ordered():
+    game = battle(blue(), blue("Levy", "K10", commander=False, tactics=["rally"]), red())
+    game.do("gm condition Levy routing")
+    assert "Levy rallies" in game.do("order rally Levy", 15)
+    assert game["Levy"].conditions == ()
+
+
+def test_a_bare_bonus_maneuver_is_one_maneuver_and_not_all_six():
+    game = battle(blue(commander={"bonus_tactics": ["combat-maneuver"]}), red(), red("Far", "A1"))
+    game.do("order trip", PASS)
+    end_round(game)
+    assert "has not learned disarm" in game.refused("order disarm")
+    game.do("order trip", PASS)
+
+
+def test_a_bonus_tactic_does_not_use_up_the_armys_bare_lesson():
+    game = battle(blue(tactics=["combat-maneuver"], commander={"bonus_tactics": ["trip"]}), red())
+    game.do("order trip", PASS)
+    end_round(game)
+    game.do("order disarm", PASS)
+
+
+def test_settling_one_commanders_lesson_changes_no_earlier_state():
+    game = battle(blue(commander={"bonus_tactics": ["other-action"]}), red())
+    before = game.state
+    game.do("order other-action drill dc:10", PASS)
+    assert before.pieces["Blue"].commander.bonus_tactics == ["other-action"]
+    assert game.state.pieces["Blue"].commander.bonus_tactics == ["other-action:drill"]
+
+
+@pytest.mark.parametrize(
+    ("line", "dc"),
+    [
+        *((name, 15) for name in ("open", "cautious-combat", "defensive-wall", "full-defense")),
+        *((name, 15) for name in ("feint", "trip", "false-retreat", "pike-square", "shield-wall")),
+        ("spellbreaker Red", 15),
+        ("set-spikes H13", 20),
+    ],
+)
+def test_each_order_has_its_dc(line, dc):
+    army = blue(traits=["brace", "shields"], commander={"bonus_tactics": list(TACTICS)})
+    assert f"DC {dc}" in battle(army, red(traits=["caster"])).do(f"order {line}", FAIL)

@@ -1,3 +1,5 @@
+import pytest
+
 from rules.core.seats import PUBLIC, Viewer
 from rules.refusals import Refusal
 from tests.rules.systems.skirmish.armies import PASS, battle, blue, end_round, red, rolls, soldiers
@@ -63,3 +65,33 @@ def test_a_target_that_is_hidden_or_removed_is_forgotten():
     assert "Red" not in repr(game.view(ALICE))
     game.do("gm remove Red")
     assert "strikes" not in end_round(game)
+
+
+def walled_in(*terrain, **fields):
+    """The wall hides rows 15 and beyond."""
+    ground = {"walls": ["A15-U15"], "terrain": list(terrain)}
+    army = blue(at="H12", speed=200, tactics=["set-spikes"], **fields)
+    return battle(army, red(at="H2"), map=ground, options={"fog": "sight"})
+
+
+@pytest.mark.parametrize("line", ["move H16", "order open", "order set-spikes H16"])
+def test_a_refusal_tells_nothing_of_the_ground_under_the_fog(line):
+    clear, rocky = walled_in(), walled_in({"kind": "obstacle", "cells": "H15:J17"})
+    refusal = clear.refused(f"@alice {line}")
+    assert "under the fog" in refusal
+    assert refusal == rocky.refused(f"@alice {line}")
+
+
+def test_a_retreat_runs_on_into_the_fog():
+    game = walled_in()
+    game.do("@alice order retreat")
+    assert int(game["Blue"].at[1:]) > 15
+
+
+def test_spikes_under_the_fog_are_not_shown():
+    sappers = red(at="H18", initiative=0, tactics=["set-spikes"])
+    game = battle(blue(), sappers, map={"walls": ["A15-Y15"]}, options={"fog": "sight"})
+    game.do("order set-spikes piece:Red", PASS)
+    assert game.facts["spikes"] == ["H21", "I21", "J21"]
+    assert game.view(ALICE).overlay.facts["spikes"] == []
+    assert "Red" not in game.told(ALICE) + repr(game.view(ALICE))

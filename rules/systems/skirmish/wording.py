@@ -1,0 +1,104 @@
+"""Reading an order's words, in the several ways that people type them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rules.core.kinds import AnyScope, Kind, PieceNames, Suggestion
+from rules.core.places import Places
+from rules.geometry.cells import Cell
+from rules.refusals import Illegal, Unreadable
+from rules.systems.skirmish.sheet import Order
+from rules.systems.skirmish.tactics import MANEUVERS, TACTICS, UNUSED, slug, title
+from rules.words import fold, listed, pick
+
+Subjects = tuple[str, ...] | tuple[Cell, ...]
+# The tactic for which each formation and maneuver stands.
+SHORTHAND = {
+    **dict.fromkeys(TACTICS["change-formation"].forms, "change-formation"),
+    **dict.fromkeys(MANEUVERS, "combat-maneuver"),
+}
+CELLS = Places("The squares of a shape, or of spikes or traps", most=4000)
+
+
+@dataclass(frozen=True)
+class TacticName(Kind):
+    def read(self, text: str, scope: AnyScope) -> str:
+        name = slug(text)
+        if name in UNUSED:
+            raise Illegal(f"{title(name)} is not a tactic in a skirmish: {UNUSED[name]}.")
+        return name if name in SHORTHAND else pick(name, TACTICS, "tactic")
+
+
+@dataclass(frozen=True)
+class NamesOrCells(PieceNames):
+    def read(self, text: str, scope: AnyScope) -> Subjects:  # type: ignore[override]
+        try:
+            return super().read(text, scope)
+        except Unreadable:
+            with suppress(Unreadable):
+                return CELLS.read(text, scope)
+            raise
+
+
+@dataclass(frozen=True)
+class Recipients(PieceNames):
+    """`all` reads as no names."""
+
+    def read(self, text: str, scope: AnyScope) -> tuple[str, ...]:
+        return () if fold(text) == "all" and not scope.exactly(text) else super().read(text, scope)
+
+    def candidates(self, typed: str, scope: AnyScope) -> Iterable[Suggestion]:
+        return [("all", "every army that can hear the order"), *super().candidates(typed, scope)]
+
+
+TARGETS = NamesOrCells("The foe, two for a cavalry charge, or the ally to screen", which="foe")
+
+
+def read_order(scope: AnyScope, given: Order, subjects: Subjects) -> Order:
+    """Sorts out the bare words, which fill `formation` and `target` whatever they mean."""
+    tactic, word = given.tactic, given.form
+    if tactic in SHORTHAND:
+        tactic, form = SHORTHAND[tactic], tactic
+    else:
+        form, word = _form(scope, tactic, word)
+    named = [*(TARGETS.read(word, scope) if word else ()), *subjects]
+    cells, at = (*given.cells, *(cell for cell in named if isinstance(cell, Cell))), given.at
+    if tactic == "change-formation" and cells:
+        form = form or "shaped"
+    if not form and tactic in SHORTHAND.values():
+        raise Unreadable(f"Say which, as the `formation`: {listed(TACTICS[tactic].forms, 'or')}.")
+    if cells and tactic != "set-spikes" and form != "shaped" and not given.cells:
+        if len(cells) > 1:
+            raise Unreadable("Name one cell, for the top left: `shaped` takes several.")
+        at = cells[0]
+        cells = ()
+    return given.model_copy(
+        update={
+            "tactic": tactic,
+            "form": form or next(iter(TACTICS[tactic].forms), ""),
+            "targets": tuple(dict.fromkeys(name for name in named if isinstance(name, str))),
+            "cells": cells,
+            "at": at,
+        }
+    )
+
+
+def _form(scope: AnyScope, tactic: str, word: str) -> tuple[str, str]:
+    """The word as the tactic's form, or else as left over to name armies or cells."""
+    if tactic == "other-action":
+        if not 0 < len(word) <= 40:
+            raise Unreadable('Name the task in 40 letters, like `order other-action "dig in"`.')
+        return word, ""
+    # The second word of `order full defense`.
+    if not word or (fold(word) == tactic.partition("-")[2] and not scope.exactly(word)):
+        return "", ""
+    if not (forms := TACTICS[tactic].forms):
+        return "", word
+    try:
+        return pick(slug(word), forms, f"kind of {title(tactic)} called"), ""
+    except Unreadable:
+        with suppress(Unreadable):
+            TARGETS.read(word, scope)
+            return "", word
+        raise
