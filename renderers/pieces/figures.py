@@ -13,7 +13,7 @@ from renderers.paint.theme import GOLD, INK, WHITE, Colour, faded, mix
 from renderers.pieces.icons import icon
 from renderers.pieces.look import Look
 from renderers.pieces.shapes import silhouette
-from renderers.pieces.trimmings import SMALLEST_TRIMMED, bar, health_gauge, pin_chips
+from renderers.pieces.trimmings import SMALLEST_TRIMMED, bar, health_gauge, pin_chips, pin_number
 from rules.geometry.grids import COMPASS
 
 ASH = (124, 126, 134)
@@ -121,7 +121,7 @@ def _inscribe(sprite: Image.Image, look: Look) -> None:
     stamp(sprite, gauge, (middle, y))
     if health.number is not None:
         number = chip(str(health.number), max(8, round(min(size, look.cell) * 0.22)), INK)
-        stamp(sprite, number, (middle + size * 0.42, middle + size * 0.3))
+        pin_number(sprite, look, number)
 
 
 def _tag_unit(sprite: Image.Image, look: Look) -> None:

@@ -10,6 +10,8 @@ from rules.core.view import Health
 
 MOST_PIPS = 6
 SMALLEST_TRIMMED = 20
+# How far below the middle of a piece its badges lie, as a share of its size.
+BADGES_DOWN = 0.5
 
 
 def health_gauge(health: Health, width: float, height: float, empty: Colour) -> Image.Image:
@@ -56,6 +58,15 @@ def badge_strip(look: Look) -> Image.Image:
     return strip
 
 
+def pin_number(sprite: Image.Image, look: Look, number: Image.Image) -> None:
+    """At the lower right, and above the badges if they reach that far."""
+    across, down = look.size * 0.42, look.size * 0.3
+    if look.badges and (strip := badge_strip(look)).width / 2 > across - number.width / 2:
+        across = look.size * 0.46
+        down = min(down, look.size * BADGES_DOWN - (strip.height + number.height) / 2 + 1)
+    stamp(sprite, number, (sprite.width / 2 + across, sprite.height / 2 + down))
+
+
 def pin_chips(sprite: Image.Image, look: Look) -> None:
     """Conditions along the top of a sprite, and badges along the bottom."""
     if look.size < SMALLEST_TRIMMED:
@@ -68,7 +79,7 @@ def pin_chips(sprite: Image.Image, look: Look) -> None:
         most = 4 if look.size > look.cell else 2
         stamp(sprite, condition_strip(look, most), (x, y - look.size * 0.44))
     if look.badges:
-        stamp(sprite, badge_strip(look), (x, y + look.size * 0.5))
+        stamp(sprite, badge_strip(look), (x, y + look.size * BADGES_DOWN))
 
 
 def _pin_at_the_sides(sprite: Image.Image, look: Look) -> None:

@@ -43,7 +43,10 @@ class Attack(Deed):
     def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
         weapon = self.vet_weapon(scene, piece, intent)
         for target in foes_named(scene, piece, intent, self.most_targets(intent)):
-            (scene.require_sight if weapon.ranged else scene.require_reach)(piece, target)
+            if weapon.ranged:
+                scene.require_sight(piece, target)
+            else:
+                scene.require_reach(piece, target, self.terms.stances)
         scene.require(
             piece.hero or not piece.spent.attack,
             f"{piece.name} has made its one attack of this round. Move, or `end`.",
@@ -105,7 +108,8 @@ class DefensiveAttack(Attack):
         name = piece.name
         piece.lost_dice += 1
         play.state.impose(Effect(kind="guarded", piece=name, amount=GUARD, until_turn_of=name))
-        play.say(f"{name} has +{GUARD} Parry, and a die less next roll.", piece, style="note")
+        text = f"{name} has +{GUARD} Parry, and a die less on their next attack or skill test."
+        play.say(text, piece, style="note")
 
 
 class DualWielding(Attack):

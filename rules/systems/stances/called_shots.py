@@ -86,6 +86,11 @@ def _prepared(state: StancesState, archer: Combatant, intent: Intent) -> bool:
     return tracked and state.weapon(intent.item).ranged
 
 
+def _unmaimed(state: StancesState, target: Combatant) -> str | None:
+    held = filter(None, map(state.as_weapon, target.in_hand))
+    return next((weapon.name for weapon in held if weapon.name not in target.maimed), None)
+
+
 def _futility(state: StancesState, piece: Combatant, target: Combatant, shot: str) -> str | None:
     name, weapon = target.name, state.as_weapon(target.weapon)
     match shot:
@@ -97,7 +102,7 @@ def _futility(state: StancesState, piece: Combatant, target: Combatant, shot: st
             return f"{name} has no shield."
         case "disarm" if not weapon or weapon.group == "natural":
             return f"{name} holds no weapon that could be dropped."
-        case "maiming-strike" if not weapon or weapon.name in target.maimed:
+        case "maiming-strike" if not _unmaimed(state, target):
             return f"{name} has no attack in hand that is not maimed already."
         case "pummel" if target.great and not piece.mounted:
             return f"{name} is too big to be pummelled from the ground."
@@ -117,8 +122,8 @@ def _inflict(state: StancesState, piece: Combatant, target: Combatant, shot: str
         case "disarm" if weapon := target.weapon:
             target.drop(weapon)
             return f" drops the {weapon}"
-        case "maiming-strike" if weapon := target.weapon:
-            target.maimed.append(state.weapon(weapon).name)
+        case "maiming-strike" if weapon := _unmaimed(state, target):
+            target.maimed.append(weapon)
             return f" is maimed: a die less with the {weapon}"
         case "pummel":
             state.impose(Effect(kind="pummelled", piece=name, until=now))

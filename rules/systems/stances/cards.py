@@ -26,6 +26,8 @@ CARDS = {
         "Your stance sets the target number both ways, and your reach: Forward 6 and 1 square, "
         "Open 9 and 2, Defensive 12 and 3, Rearward 12 for bows. Add Parry and shield. "
         "It changes once a round, with `/stances stance` or by an action that needs another.\n"
+        "`/attack style:` is defensive, charge, dual, feint or blindside, and `shot:` calls a "
+        "shot. The other actions are under `/stances`.\n"
         "More: `/help actions`, `/help shots`, `/help harm`."
     ),
     "actions": (

@@ -26,6 +26,10 @@ class Plan(NamedTuple):
     cost: int
     carries: int = 0
 
+    def stance_change(self, piece: Combatant) -> str:
+        """The name of the stance that it would move the piece into, if any."""
+        return self.stance.title() if self.stance and self.stance != piece.stance else ""
+
 
 def plan(
     scene: Scene, piece: Combatant, intent: Intent, *, split: bool = False, carried: int = 0
@@ -164,9 +168,8 @@ def commit(play: Fight, piece: Combatant, planned: Plan) -> None:
     if planned.stance:
         take_stance(play, piece, planned.stance)
     if deed.terms.stealthy:
-        piece.ap, piece.stealthy = ap_by_stealth(state, piece), True
-    elif deed.overt:
-        piece.stealthy = False
+        piece.ap = ap_by_stealth(state, piece)
+    piece.stealthy = (piece.stealthy or deed.terms.stealthy) and not deed.overt
     piece.ap -= planned.cost
     if not deed.terms.slight:
         piece.spent.turn_start |= piece.name in state.active

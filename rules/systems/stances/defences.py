@@ -32,7 +32,8 @@ def _take_ward(play: Fight, hero: Combatant, name: str) -> None:
 def review_ward(play: Fight, hero: Combatant) -> None:
     """As a protector's turn starts, the duty ends if the danger is gone or it cannot be done."""
     state = play.state
-    if not (duty := state.effect("protecting", hero)):
+    # A duty taken up earlier in this round has been paid for, and holds till the next.
+    if hero.spent.closed_by or not (duty := state.effect("protecting", hero)):
         return
     scene, wards = Scene(state), state.standing((duty.other or "",))
     near = [w for w in wards if not w.secret and scene.within(hero.cell, w.cell, NEAR)]

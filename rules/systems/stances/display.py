@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rules.core.fog import in_party
 from rules.core.view import Health, Link, Mark, Overlay, Row, Token, Zone
 from rules.systems.stances.routes import Routes
 from rules.systems.stances.scene import NEAR, REACH, Scene
-from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.sheet import ADVERSARY_STATS, HERO_STATS, QUARTERS, Combatant
 from rules.systems.stances.state import Effect, EffectKind, StancesState
 from rules.systems.stances.tables import CLOSE, TERMS
 from rules.words import listed
@@ -24,8 +25,10 @@ WORN: tuple[EffectKind, ...] = ("harried", "hindered", "pummelled", "floored", "
 def token(known: StancesState, piece: Combatant, plain: Token) -> Token:
     derived: list[str] = [kind for kind in WORN if known.effect(kind, piece)]
     derived += ["weary"] * piece.weary + ["escaped"] * (piece.at is None)
+    foreign = ADVERSARY_STATS if piece.hero else HERO_STATS
     return replace(
         plain,
+        stats={stat: value for stat, value in plain.stats.items() if stat not in foreign},
         health=_health(piece),
         conditions=tuple(dict.fromkeys([*plain.conditions, *derived])),
         badges=(BADGES[piece.stance], str(piece.ap)) if piece.hero and not piece.out else (),
@@ -34,12 +37,13 @@ def token(known: StancesState, piece: Combatant, plain: Token) -> Token:
 
 def _health(piece: Combatant) -> Health:
     left, full = 0 if piece.felled else piece.endurance, piece.max_endurance or 1
-    if piece.hero:
+    if in_party(piece):
         return Health(left, full, f"{piece.endurance} of {full} Endurance", piece.endurance)
-    # An adversary's numbers are the GM's, so it shows only in quarters.
-    quarters = -(-4 * left // full)
+    quarters = piece.quarters
     words = ("down", "failing", "badly hurt", "hurt", "fresh")[quarters]
-    return Health(quarters, 4, "scratched" if quarters == 4 and left < full else words)
+    return Health(
+        quarters, QUARTERS, "scratched" if quarters == QUARTERS and left < full else words
+    )
 
 
 def overlay(known: StancesState) -> Overlay:
@@ -105,7 +109,7 @@ def lingering(known: StancesState, piece: Combatant) -> list[str]:
         words.append(f"{TERMS[promised.deed].name} next round")
     words += ["next action defensive"] * piece.knocked_back
     words += [f"{piece.borrowed} AP borrowed"] * bool(piece.borrowed)
-    words += [f"next roll −{piece.lost_dice}d"] * bool(piece.lost_dice)
+    words += [f"next action −{piece.lost_dice}d"] * bool(piece.lost_dice)
     return words + [f"maimed ({weapon})" for weapon in piece.maimed]
 
 

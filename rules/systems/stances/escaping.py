@@ -77,7 +77,7 @@ def ways_back(scene: Scene, hero: Combatant, absence: Absence) -> list[Cell]:
         cell
         for cell in board.tiles.within(origin, RETURN_SQUARES)
         if cell not in scene.present and board.ground(cell).kind not in BLOCKING
-        if not board.walled_off(origin, cell)
+        if board.has_room(cell) and not board.walled_off(origin, cell)
         if not scene.foes_within(hero.model_copy(update={"at": cell}), room)
     ]
     return sorted(cells, key=lambda cell: math.dist(origin, cell))

@@ -132,4 +132,5 @@ class RemoveHelm(Deed):
         piece.dropped.append(Dropped(item="helm", at=piece.cell, helm=piece.helm))
         piece.helm, piece.fatigue = 0, max(0, (piece.fatigue or 0) - HELM_FATIGUE)
         piece.ap += 1
-        play.say(f"{piece.name} throws off the helm: Fatigue {piece.fatigue}, and +1 AP.", piece)
+        fatigue = piece.if_public(f"Fatigue {piece.fatigue}") or "less Fatigue"
+        play.say(f"{piece.name} throws off the helm: {fatigue}, and +1 AP.", piece)

@@ -9,7 +9,14 @@ from rules.systems.stances.scene import NEAR, Scene
 from rules.systems.stances.sheet import Combatant
 from rules.systems.stances.state import Effect, Fight, Losing, Resisting, StancesState
 from rules.systems.stances.tables import TERMS
-from rules.systems.stances.trials import ask_hope, difficulty, plain_trial, throw, with_hope
+from rules.systems.stances.trials import (
+    ask_hope,
+    difficulty,
+    plain_trial,
+    spend_hope,
+    throw,
+    with_hope,
+)
 
 KNOCKBACK = TERMS["knockback"]
 
@@ -17,7 +24,7 @@ KNOCKBACK = TERMS["knockback"]
 def lose_endurance(play: Fight, piece: Combatant, amount: int, why: str = "") -> None:
     was_weary = piece.weary
     piece.endurance = max(0, piece.endurance - amount)
-    left = f" ({piece.endurance} left)" if piece.hero else ""
+    left = piece.if_public(f" ({piece.endurance} left)")
     after = " and falls" if piece.felled else " and is Weary" if piece.weary > was_weary else ""
     play.say(f"{piece.name} loses {amount} Endurance{why}{left}{after}.", piece, style="result")
 
@@ -39,8 +46,10 @@ def suffer(play: Fight, piece: Combatant, frame: Losing) -> None:
     if frame.stage == "braced":
         _take(play, piece, frame)
     elif frame.stage == "struck" and (protector := _protector(play.state, piece)):
-        prompt = f"Spend 1 Hope of {protector.hope} to lose {frame.amount} Endurance in "
-        question = play.ask(protector, "protect", f"{prompt}{piece.name}'s place?")
+        prompt = (
+            f"{spend_hope(protector)} to lose {frame.amount} Endurance in {piece.name}'s place?"
+        )
+        question = play.ask(protector, "protect", prompt)
         play.state.frames.append(
             frame.model_copy(update={"stage": "shielded", "question": question})
         )
@@ -66,7 +75,7 @@ def _brace(play: Fight, piece: Combatant, amount: int) -> None:
     if able and amount > 1 and not barred(Scene(state), piece):
         prompt = (
             f"Knockback: lose {_halved(amount)} Endurance instead of {amount}, for "
-            f"{KNOCKBACK.cost} AP and a defensive next action?"
+            f"{_knockback_price(piece)} and a defensive next action?"
         )
         question = play.ask(piece, "knockback", prompt)
     state.frames.append(Losing(piece=piece.name, amount=amount, stage="braced", question=question))
@@ -76,13 +85,21 @@ def _take(play: Fight, piece: Combatant, frame: Losing) -> None:
     if frame.answer != "yes":
         lose_endurance(play, piece, frame.amount)
         return
-    borrowed = max(0, KNOCKBACK.cost - piece.ap)
+    play.say(f"{piece.name} rolls with the blow for {_knockback_price(piece)}.", piece)
+    borrowed = _shortfall(piece)
     piece.ap -= KNOCKBACK.cost - borrowed
     piece.borrowed += borrowed
     piece.knocked_back = True
-    loan = f", {borrowed} of them from the next round" if borrowed else ""
-    play.say(f"{piece.name} rolls with the blow for {KNOCKBACK.cost} AP{loan}.", piece)
     lose_endurance(play, piece, _halved(frame.amount))
+
+
+def _shortfall(piece: Combatant) -> int:
+    return max(0, KNOCKBACK.cost - piece.ap)
+
+
+def _knockback_price(piece: Combatant) -> str:
+    borrowed = _shortfall(piece)
+    return f"{KNOCKBACK.cost} AP" + f" ({borrowed} from next round)" * bool(borrowed)
 
 
 def _halved(amount: int) -> int:

@@ -101,7 +101,7 @@ class Maneuver(Deed):
 
     def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
         [target] = foes_named(scene, piece, intent)
-        scene.require_reach(piece, target)
+        scene.require_reach(piece, target, self.terms.stances)
         require_challenge_kept(scene, piece, intent)
         if "dice" in intent.choices:
             return intent
@@ -123,7 +123,7 @@ class Maneuver(Deed):
         if dice:
             target.lost_dice += dice
             lost = counted(dice, "Success die", "Success dice")
-            play.say(f"{target.name} loses {lost} from their next roll.", target, style="result")
+            play.say(f"{target.name} loses {lost} from their next action.", target, style="result")
         if intent.item and result.tengwars:
             play.say(f"{piece.name} gets a blow in ({intent.item}).", piece, target)
             hit(play, piece, target, [play.state.weapon(intent.item)], result.tengwars - 1)

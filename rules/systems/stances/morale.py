@@ -55,8 +55,8 @@ class Rally(Hearten):
         for hero in _company(play, piece):
             if gained := min(RALLIED + result.tengwars, (hero.max_endurance or 0) - hero.endurance):
                 hero.endurance += gained
-                text = f"{hero.name} recovers {gained} Endurance ({hero.endurance} now)."
-                play.say(text, hero, style="result")
+                now = hero.if_public(f" ({hero.endurance} now)")
+                play.say(f"{hero.name} recovers {gained} Endurance{now}.", hero, style="result")
 
 
 class Intimidate(Deed):

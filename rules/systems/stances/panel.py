@@ -39,10 +39,8 @@ def _label(piece: Combatant, found: Plan) -> str:
 
 def _price(piece: Combatant, found: Plan) -> str:
     cost = "all" if TERMS[found.intent.deed].takes_all else found.cost
-    terms = [f"{cost} AP"] * bool(cost)
-    if found.stance and found.stance != piece.stance:
-        terms.append(found.stance.title())
-    return f" ({', '.join(terms)})" if terms else ""
+    terms = ", ".join(filter(None, (f"{cost} AP" * bool(cost), found.stance_change(piece))))
+    return f" ({terms})" if terms else ""
 
 
 def status(known: StancesState, piece: Combatant) -> list[str]:

@@ -58,7 +58,7 @@ def open_turn(play: Fight, piece: Combatant) -> None:
 
 
 def close_turn(play: Fight, piece: Combatant) -> None:
-    piece.knocked_back = piece.spent.cutting_in = False
+    piece.spent.cutting_in = False
     if not piece.out:
         charge_for_waiting(play, piece)
 

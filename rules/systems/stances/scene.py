@@ -98,14 +98,24 @@ class Scene:
             )
         return None
 
-    def require_reach(self, piece: Combatant, target: Combatant) -> None:
+    def require_reach(
+        self, piece: Combatant, target: Combatant, stances: tuple[Stance, ...]
+    ) -> None:
+        """`stances` are those that the action allows."""
         gap, reach = self.apart(piece, target), self.reach(piece, target)
         how = f"in {piece.stance.title()}" if piece.hero else "against that stance"
-        looser = piece.hero and gap <= NEAR and not piece.spent.stance
+        otherwise = ""
+        if piece.hero and gap <= NEAR and not piece.spent.stance:
+            looser = next((stance for stance in stances if gap <= REACH[stance]), None)
+            otherwise = (
+                f", or take `stance {looser}`"
+                if looser
+                else ", or `attack style:defensive` from the Defensive stance"
+            )
         self.require(
             gap <= reach,
             f"{target.name} is {counted(gap, 'square')} away, and {piece.name} reaches {reach} "
-            f"{how}. Move closer{', or change `stance`' if looser else ''}.",
+            f"{how}. Move closer{otherwise}.",
         )
         self.require(
             not self.state.board.walled_off(piece.cell, target.cell),

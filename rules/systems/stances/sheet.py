@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from rules.core.fog import in_party
 from rules.core.options import TurnOptions
 from rules.core.pieces import Internal, Name, Piece, Running
 from rules.geometry.cells import Cell
@@ -28,6 +29,18 @@ SKILLS = {
 }
 MOVEMENT = {"dwarf": 3, "hobbit": 3, "man": 4, "elf": 5}
 ADVERSARY_AP = 4
+GREAT_SIZE = "great size"
+QUARTERS = 4
+STAND_IN_ATTRIBUTE = 3
+ADVERSARY_STATS = frozenset(("attribute", "hate", "custom", "qualities"))
+HERO_STATS = frozenset(
+    (
+        *("culture", "body", "heart", "wits", "valour", "wisdom", "hope", "stance", "traits"),
+        *("encumbrance", "fatigue", "baggage", "experience", "mounted", "stealthy"),
+        # Adversaries climb too.
+        *(SKILLS.keys() - {"athletics"}),
+    )
+)
 
 
 class Dropped(Frozen):
@@ -46,12 +59,22 @@ class Absence(Frozen):
     fights: int
 
 
+class Glimpse(Frozen):
+    """What an onlooker can tell of a private sheet. It stands in for one in a player's export."""
+
+    hero: bool
+    great: bool
+    quarters: Annotated[int, Field(ge=0, le=QUARTERS)]
+
+
 class Spent(Model):
     """What a piece has used up in this round."""
 
     turn: bool = False
     turn_start: bool = False
     stance: bool = False
+    # The hero asked to stay as they are, so that no action may change their stance for them.
+    stance_kept: bool = False
     movement: int = 0
     attack: bool = False
     strain: int = 0
@@ -63,6 +86,8 @@ class Spent(Model):
 
 
 class Combatant(Piece):
+    evident = ("culture", "shield", "helm", "weapon", "off_hand", "mounted")
+
     culture: Literal["dwarf", "hobbit", "elf", "man"] = "man"
     body: Attribute = 5
     heart: Attribute = 4
@@ -113,9 +138,15 @@ class Combatant(Piece):
     absence: Annotated[Absence | None, Internal] = None
     # The common skill of its last test, if that succeeded and has earned no experience yet.
     last_success: Annotated[str | None, Internal] = None
+    glimpse: Annotated[Glimpse | None, Internal] = None
 
     @model_validator(mode="after")
     def _fill_in(self) -> Self:
+        if (seen := self.glimpse) and "endurance" not in self.model_fields_set:
+            self.attribute = None if seen.hero else STAND_IN_ATTRIBUTE
+            self.qualities = [GREAT_SIZE] * seen.great
+            self.max_endurance = self.endurance
+            self.endurance = self.endurance * seen.quarters // QUARTERS
         self.max_endurance = max(self.max_endurance or 1, self.endurance)
         if self.fatigue is None:
             self.fatigue = self.encumbrance
@@ -132,7 +163,7 @@ class Combatant(Piece):
 
     @property
     def great(self) -> bool:
-        return self.has_quality("great size")
+        return self.has_quality(GREAT_SIZE)
 
     @property
     def felled(self) -> bool:
@@ -142,6 +173,11 @@ class Combatant(Piece):
             or self.has("dying")
             or (one_wound_is_enough and self.has("wounded"))
         )
+
+    @property
+    def quarters(self) -> int:
+        """Its Endurance as others see it, rounded up."""
+        return 0 if self.felled else -(-QUARTERS * self.endurance // (self.max_endurance or 1))
 
     @property
     def out(self) -> bool:
@@ -169,6 +205,21 @@ class Combatant(Piece):
     @property
     def in_hand(self) -> list[str]:
         return [item for item in (self.weapon, self.off_hand) if item]
+
+    @property
+    def belongings(self) -> list[str]:
+        lying = (thing.item for thing in self.dropped)
+        return list(dict.fromkeys([*self.in_hand, *self.carried, *lying]))
+
+    def if_public(self, words: str) -> str:
+        """Words that quote its sheet, or none when that is the GM's."""
+        return words if in_party(self) else ""
+
+    def glimpsed(self) -> Self:
+        if in_party(self):
+            return self
+        glimpse = Glimpse(hero=self.hero, great=self.great, quarters=self.quarters)
+        return self.model_copy(update={"glimpse": glimpse})
 
     def has_quality(self, quality: str) -> bool:
         return quality in map(fold, self.qualities)

@@ -18,6 +18,11 @@ def stance_for(scene: Scene, hero: Combatant, allowed: tuple[Stance, ...], doing
             f"{doing} needs the {needs} stance, and {hero.name} is in {hero.stance.title()} for "
             "the rest of this round.",
         )
+        scene.require(
+            not hero.spent.stance_kept,
+            f"{doing} needs the {needs} stance, and {hero.name} chose to keep "
+            f"{hero.stance.title()}. Change with `stance {stance}` first.",
+        )
     check_stance(scene, hero, stance)
     return stance
 
@@ -26,7 +31,8 @@ def check_stance(scene: Scene, hero: Combatant, stance: Stance) -> None:
     state = scene.state
     if stance == "rearward":
         if objection := scene.rearward_objection(hero):
-            scene.require(False, f"{objection} Move away, or take a close `stance`.")
+            otherwise = "" if hero.spent.stance else ", or take a close `stance`"
+            scene.require(False, f"{objection} Move away{otherwise}.")
     elif hero.absence:
         scene.require(
             state.round >= hero.absence.fights,

@@ -13,7 +13,7 @@ from rules.systems.stances.declaring import Plan
 from rules.systems.stances.routes import Routes, path_cost
 from rules.systems.stances.scene import Scene
 from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.stance import stance_for
+from rules.systems.stances.stance import check_stance
 from rules.systems.stances.state import Intent, StancesState
 from rules.systems.stances.strikes import usable_weapons
 from rules.systems.stances.tables import SHOTS, STANCES
@@ -34,6 +34,13 @@ class Typing:
         split = fold(self.scope.typed.get("split", "")) in YES
         return planned(self.scene, self.piece, intent, split=split)
 
+    def priced(self, choices: Iterable[tuple[str, Iterable[Plan | None]]]) -> Iterator[Suggestion]:
+        """Each value that has a plan, with its cost and any change of stance."""
+        for value, plans in choices:
+            if found := next(filter(None, plans), None):
+                change = found.stance_change(self.piece)
+                yield value, f"{found.cost} AP" + f", {change}" * bool(change)
+
     def chosen(self, option: str, among: Iterable[str]) -> list[str]:
         """The value typed for an option, if it is one of these."""
         return [each for each in among if fold(each) == fold(self.scope.typed.get(option, ""))]
@@ -51,12 +58,6 @@ def suggester(suggest: Callable[[Typing], Iterable[Suggestion]]) -> Offers:
         return list(suggest(Typing(scope, Scene(scope.known), piece)))
 
     return offers
-
-
-def _priced(choices: Iterable[tuple[str, Iterable[Plan | None]]]) -> Iterator[Suggestion]:
-    for value, plans in choices:
-        if found := next(filter(None, plans), None):
-            yield value, f"{found.cost} AP"
 
 
 def _attacks(typing: Typing, **fixed: str) -> Iterator[Plan | None]:
@@ -84,26 +85,21 @@ def _attacks(typing: Typing, **fixed: str) -> Iterator[Plan | None]:
 
 
 def attack_option(option: str, among: Callable[[Typing], Iterable[str]]) -> Offers:
-    return suggester(lambda t: _priced((v, _attacks(t, **{option: v})) for v in among(t)))
+    return suggester(lambda t: t.priced((v, _attacks(t, **{option: v})) for v in among(t)))
 
 
 def targets_for(deed: str, *, allies: bool = False) -> Offers:
     def suggest(typing: Typing) -> Iterator[Suggestion]:
         friends = (friend.name for friend in typing.scene.companions(typing.piece))
         names = friends if allies else typing.foes
-        return _priced((n, [typing.plan(Intent(deed=deed, targets=(n,)))]) for n in names)
+        return typing.priced((n, [typing.plan(Intent(deed=deed, targets=(n,)))]) for n in names)
 
     return suggester(suggest)
 
 
-def belongings(piece: Combatant) -> list[str]:
-    lying = (thing.item for thing in piece.dropped)
-    return list(dict.fromkeys([*piece.in_hand, *piece.carried, *lying]))
-
-
 def items_for(deed: str) -> Offers:
     return suggester(
-        lambda t: _priced((i, [t.plan(Intent(deed=deed, item=i))]) for i in belongings(t.piece))
+        lambda t: t.priced((i, [t.plan(Intent(deed=deed, item=i))]) for i in t.piece.belongings)
     )
 
 
@@ -114,22 +110,25 @@ def _invocation(typing: Typing, trait: str, use: str) -> Plan | None:
 @suggester
 def traits(typing: Typing) -> Iterator[Suggestion]:
     uses = typing.chosen("use", TRAIT_USES) or TRAIT_USES
-    return _priced((t, [_invocation(typing, t, use) for use in uses]) for t in typing.piece.traits)
+    return typing.priced(
+        (t, [_invocation(typing, t, use) for use in uses]) for t in typing.piece.traits
+    )
 
 
 @suggester
 def trait_uses(typing: Typing) -> Iterator[Suggestion]:
     owned = typing.piece.traits
-    return _priced((use, [_invocation(typing, t, use) for t in owned]) for use in TRAIT_USES)
+    return typing.priced((use, [_invocation(typing, t, use) for t in owned]) for use in TRAIT_USES)
 
 
 @suggester
 def stances(typing: Typing) -> Iterator[Suggestion]:
     for stance in STANCES if typing.piece.hero and not typing.piece.spent.stance else ():
         try:
-            yield stance_for(typing.scene, typing.piece, (stance,), "That")
+            check_stance(typing.scene, typing.piece, stance)
         except Refusal:
             continue
+        yield stance
 
 
 def _moves(typing: Typing, pace: str) -> Iterator[Plan]:
@@ -152,10 +151,10 @@ def destinations(typing: Typing) -> Iterator[Suggestion]:
     for foe in scene.foes(typing.piece)[:MOST_FOES]:
         beside = (move for move in moves if scene.within(move.intent.path[-1], foe.cell, 1))
         if scene.apart(typing.piece, foe) > 1:
-            yield from _priced([(foe.name, beside)])
-    yield from _priced((cell_name(move.intent.path[-1]), [move]) for move in moves)
+            yield from typing.priced([(foe.name, beside)])
+    yield from typing.priced((cell_name(move.intent.path[-1]), [move]) for move in moves)
 
 
 @suggester
 def paces(typing: Typing) -> Iterator[Suggestion]:
-    return _priced((pace, _moves(typing, pace)) for pace in PACES)
+    return typing.priced((pace, _moves(typing, pace)) for pace in PACES)

@@ -33,7 +33,7 @@ from rules.systems.stances.state import (
     StancesState,
 )
 from rules.systems.stances.trials import with_hope
-from rules.words import counted
+from rules.words import counted, fold
 
 
 class Stances(TurnSystem[StancesState, Combatant]):
@@ -157,7 +157,11 @@ class Stances(TurnSystem[StancesState, Combatant]):
                 frame.question = None
 
     def conceal(self, known: StancesState, viewer: Viewer) -> None:
+        known.pieces = {name: piece.glimpsed() for name, piece in known.pieces.items()}
         seen = known.pieces.keys()
+        # A scenario's weapon would tell of the unseen piece that bears it.
+        borne = {fold(item) for piece in known.pieces.values() for item in piece.belongings}
+        known.weapons = [weapon for weapon in known.weapons if fold(weapon.name) in borne]
         known.effects = [effect for effect in known.effects if effect.names <= seen]
         known.awaited = [name for name in known.awaited if name in seen]
         known.promised = {name: each for name, each in known.promised.items() if name in seen}

@@ -80,6 +80,10 @@ def _hope_adds(hero: Combatant, skill: str | None) -> tuple[int, str]:
     return getattr(hero, attribute), attribute.title()
 
 
+def spend_hope(hero: Combatant) -> str:
+    return "Spend 1 Hope" + hero.if_public(f" of {hero.hope}")
+
+
 def ask_hope(
     play: Fight, piece: Combatant, result: Result, skill: str | None = None
 ) -> Question | None:
@@ -87,8 +91,8 @@ def ask_hope(
     amount, attribute = _hope_adds(piece, skill)
     if not piece.hero or not piece.hope or result.success or not result.plus(amount).success:
         return None
-    prompt = f"Spend 1 Hope of {piece.hope} to add {attribute} {amount}, and succeed?"
-    return play.ask(piece, "hope", prompt)
+    added = attribute + piece.if_public(f" {amount}")
+    return play.ask(piece, "hope", f"{spend_hope(piece)} to add {added}, and succeed?")
 
 
 def with_hope(
@@ -101,8 +105,9 @@ def with_hope(
     amount, attribute = _hope_adds(piece, skill)
     piece.hope -= 1
     turned = result.plus(amount)
+    left = piece.if_public(f" ({piece.hope} left)")
     play.say(
-        f"{piece.name} spends 1 Hope ({piece.hope} left): {turned.verdict}.",
+        f"{piece.name} spends 1 Hope{left}: {turned.verdict}.",
         piece,
         roll=f"{result.total} + {amount} {attribute.lower()} = {turned.total}",
     )

@@ -1,23 +1,50 @@
 """What the commands that declare an action have in common."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from rules.core.command import Action
-from rules.core.kinds import MINE, Choice, Flag, Offers
+from rules.core.kinds import MINE, AnyScope, Choice, Flag, Offers
 from rules.systems.stances.declaring import declare
 from rules.systems.stances.sheet import Combatant
 from rules.systems.stances.state import Fight, Intent, StancesState
 from rules.systems.stances.tables import TERMS
+from rules.words import fold
 
 Mine = Annotated[str | None, MINE]
 Split = Annotated[bool, Flag("If short of AP, begin it now and finish it next turn")]
+
+# Other names that the rules use for a style or a called shot, folded.
+SYNONYMS = {
+    "normal attack": "normal",
+    "ranged": "normal",
+    "defensive attack": "defensive",
+    "blindside attack": "blindside",
+    "dual wielding": "dual",
+    "dual wield": "dual",
+    "fake": "feint",
+    "trick": "feint",
+    "break armor": "break-armour",
+    "pummel attack": "pummel",
+    "pummeling attack": "pummel",
+}
+
+
+def usual_word(text: str) -> str:
+    return SYNONYMS.get(fold(text), fold(text).replace(" ", "-"))
+
+
+@dataclass(frozen=True)
+class LenientChoice(Choice):
+    def read(self, text: str, scope: AnyScope) -> str:
+        return super().read(SYNONYMS.get(fold(text), text), scope)
 
 
 def open_choice(help_: str, among: Iterable[str], noun: str, offers: Offers) -> Choice:
     """Reads any of the words, so that a refusal can give its reason, and suggests only some."""
     words = tuple(among)
-    return Choice(help_, lambda _: words, noun, offers=offers)
+    return LenientChoice(help_, lambda _: words, noun, offers=offers)
 
 
 class Declaration(Action[StancesState]):

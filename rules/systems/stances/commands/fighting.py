@@ -4,11 +4,11 @@ from typing import Annotated
 
 from rules.core.kinds import Choice, PieceName, PieceNames, Text
 from rules.systems.stances.choices import STYLES, attack_intent
-from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice
+from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice, usual_word
 from rules.systems.stances.sheet import Combatant
 from rules.systems.stances.state import Fight, Intent
 from rules.systems.stances.strikes import usable_weapons
-from rules.systems.stances.suggesting import attack_option, belongings, targets_for
+from rules.systems.stances.suggesting import attack_option, targets_for
 from rules.systems.stances.tables import SHOTS
 from rules.words import pick
 
@@ -51,13 +51,23 @@ class Attack(Declaration):
     also: Annotated[tuple[str, ...], ALSO] = ()
     split: Split = False
 
+    def _manner(self) -> tuple[str, str, str]:
+        """Weapon, style and shot. In `attack Orc disarm`, the weapon's place holds another."""
+        word = usual_word(self.with_)
+        if word in STYLES and self.style == "normal":
+            return "", word, self.shot
+        if word in SHOTS and not self.shot:
+            return "", self.style, word
+        return self.with_, self.style, self.shot
+
     def timed_as(self) -> str:
-        return STYLES[self.style]
+        return STYLES[self._manner()[1]]
 
     def intent(self, play: Fight, piece: Combatant) -> Intent:
-        weapon = self.with_ and pick(self.with_, belongings(piece), "weapon")
+        weapon, style, shot = self._manner()
+        weapon = weapon and pick(weapon, piece.belongings, "weapon")
         targets = tuple(dict.fromkeys((self.target, *self.also)))
-        return attack_intent(play.state, piece, targets, weapon, self.style, self.shot)
+        return attack_intent(play.state, piece, targets, weapon, style, shot)
 
 
 class Maneuver(Declaration):

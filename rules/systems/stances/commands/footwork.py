@@ -61,6 +61,8 @@ class Move(Declaration):
         else:
             stops = [*self.via, *self.to.waypoints(board.grid, piece.cell, SQUARE_FEET)]
             end, where = stops[-1], cell_name(stops[-1])
+            if board.in_fog(end, 1):
+                raise Illegal(f"{where} is unexplored. Move to the edge of the fog first.")
             if other := routes.taken.get(end):
                 raise Illegal(f"{other.name} is at {where}. Choose a free square.")
             if (kind := board.ground(end).kind) in BLOCKING:
@@ -105,7 +107,8 @@ class TakeStance(Action[StancesState]):
         if kept:
             play.say(f"{hero.name} keeps the {self.stance.title()} stance.", hero, style="note")
         take_stance(play, hero, self.stance)
-        hero.spent.stance = play.state.phase == "playing" and not kept
+        playing = play.state.phase == "playing"
+        hero.spent.stance, hero.spent.stance_kept = playing and not kept, playing and kept
 
 
 class Strain(Action[StancesState]):

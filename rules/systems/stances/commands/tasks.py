@@ -9,7 +9,7 @@ from rules.systems.stances.choices import TRAIT_USES
 from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice
 from rules.systems.stances.sheet import SKILLS, Combatant
 from rules.systems.stances.state import Fight, Intent
-from rules.systems.stances.suggesting import belongings, items_for
+from rules.systems.stances.suggesting import items_for
 from rules.systems.stances.tables import TERMS
 from rules.words import pick
 
@@ -101,7 +101,7 @@ class Handle(Declaration):
     item: str
 
     def intent(self, play: Fight, piece: Combatant) -> Intent:
-        return Intent(deed=self.deed, item=pick(self.item, belongings(piece), "item"))
+        return Intent(deed=self.deed, item=pick(self.item, piece.belongings, "item"))
 
 
 class Ready(Handle):

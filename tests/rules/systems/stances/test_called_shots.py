@@ -152,3 +152,24 @@ def test_a_shatter_strike_floors_for_a_round_and_hampers_for_the_next():
         next_round(game)
         game.do("end")
         assert f"TN {number} " in game.do("attack Aria", *MISS)
+
+
+def test_a_second_maiming_strike_takes_the_other_attack():
+    game = duel({"off_hand": "dagger"})
+    call(game, "maiming-strike")
+    next_round(game)
+    assert "a die less with the dagger" in call(game, "maiming-strike")
+
+
+def test_a_hammer_maims():
+    maul = {"name": "maul", "group": "hammer"}
+    assert "maimed" in call(fight(hero(weapon="maul"), orc(), weapons=[maul]), "maiming-strike")
+
+
+def test_an_archers_called_shot_also_needs_a_tengwar_and_ends_on_the_eye():
+    game = archery()
+    call(game, "pierce", *HIT)
+    assert lost(game) == 0
+    game = archery()
+    game.do("attack Orc shot:pierce", EYE, 1, 1)
+    assert "nothing more" in game.refused("move C4")

@@ -130,3 +130,29 @@ def test_a_hero_who_stands_their_ground_acts_on_once_the_foe_is_dealt_with():
     game.do("stand-ground")
     game.do("gm set Orc endurance 0")
     game.do("move B3")
+
+
+def test_a_defensive_attacks_lost_die_spares_protection_and_waits_for_an_action():
+    game = duel(armour=2)
+    game.do("attack Orc style:defensive", *MISS)
+    game.do("end")
+    assert "2d6 (4, 3)" in game.do("attack Aria", 10, 5, 5, 10, 4, 3)
+    game.do("end")
+    assert "1d6" in game.do("maneuver Orc", 1, 1)
+
+
+def test_passing_a_turn_does_not_shed_the_duty_to_defend():
+    game = fight(orc(), hero(), quiet=False)
+    game.do("attack Aria", *HIT)
+    game.do("react yes")
+    next_round(game)
+    game.do("end")
+    assert "must be defensive" in game.refused("attack Orc")
+
+
+def test_a_companion_can_be_protected_out_of_turn_which_takes_the_protectors_round():
+    game = fight(orc(at="J4"), hero(hope=2), hero("Bram", "C4", owner="bob"))
+    game.do("@alice protect Bram")
+    game.do("end")
+    assert (ap(game), game.active) == (2, ["Bram"])
+    assert [effect["kind"] for effect in game.facts["effects"]] == ["protecting"]

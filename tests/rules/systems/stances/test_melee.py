@@ -173,3 +173,33 @@ def test_an_escape_from_rearward_needs_no_roll(battle, back):
     game = archery(battle=battle)
     assert f"rejoin in round {back}." in game.do("escape")
     assert ap(game) == 0
+
+
+def test_a_hero_who_escaped_from_rearward_is_gone_until_they_rejoin():
+    game = fight(hero(stance="rearward", battle=4), hero("Bram", "A1"), orc(at="M9"))
+    game.do("end")
+    game.do("escape")
+    next_round(game)
+    assert "in round 3" in game.refused("rejoin piece:Aria")
+    assert game["Aria"].at is None
+    next_round(game)
+    game.do("rejoin piece:Aria")
+    assert game["Aria"].at == "C3"
+
+
+def test_a_blindside_gives_the_hero_away_so_valour_pays_for_the_next_round():
+    game = duel(wisdom=1)
+    game.do("attack Orc style:blindside", *MISS, *MISS)
+    next_round(game)
+    assert ap(game) == 6
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        *(("defensive", "guarded attack"), ("style:trick", "feints"), ("pummel", "Pummel")),
+        *(("style:dual-wielding", "both hands"), ('shot:"Break Armor"', "Break Armour")),
+    ],
+)
+def test_a_style_or_shot_can_be_bare_or_spelt_as_the_rules_do(words, told):
+    assert told in duel(weapon="axe", off_hand="dagger").do(f"attack Orc {words}")

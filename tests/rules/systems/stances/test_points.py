@@ -178,3 +178,10 @@ def test_an_adversary_has_four_points_of_movement_and_one_attack():
     assert "one attack" in game.refused("attack Aria")
     assert "0 of 4" in game.refused("move D3")
     assert "for heroes" in game.refused("attack Aria shot:disarm")
+
+
+@pytest.mark.parametrize(("to", "left"), [("C4", 5), ("D4", 4)])
+def test_a_square_costs_one_and_a_diagonal_two(to, left):
+    game = duel(FAR)
+    game.do(f"move {to}")
+    assert (game["Aria"].at, ap(game)) == (to, left)

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.refusals import Refusal
 from tests.rules.systems.stances.company import (
     HIT,
     MISS,
@@ -59,6 +60,46 @@ def test_the_first_action_that_needs_a_stance_takes_it_and_fixes_it():
     game.do("move D3")
     assert "takes the Open stance" in game.do("attack Orc", *MISS)
     assert "rest of this round" in game.refused("stance forward")
+
+
+@pytest.mark.parametrize(
+    ("command", "weapon", "allowed"),
+    [
+        *(("maneuver Orc", "sword", "F"), ("attack Orc style:dual", "sword", "F")),
+        *(("attack Orc", "sword", "FO"), ("intimidate", "sword", "FO")),
+        *(("attack Orc style:defensive", "sword", "FOD"), ("attack Orc style:feint", "axe", "FOD")),
+        *(("attack Orc shot:pummel", "sword", "FOD"), ("challenge Orc", "sword", "OD")),
+        *(("defend", "sword", "D"), ("protect Bram", "sword", "D"), ("stand-ground", "axe", "D")),
+        *(("attack Orc style:blindside", "bow", "ODR"), ("attack Orc shot:pierce", "bow", "ODR")),
+        *(("rally", "bow", "ODR"), ("embolden", "bow", "ODR"), ("stow bow", "bow", "ODR")),
+        *(("harry Orc", "bow", "R"), ("prepare Orc", "bow", "R"), ("seek Orc", "bow", "R")),
+        *(("remove-helm", "bow", "FODR"), ("delay", "bow", "FODR"), ("escape", "bow", "FODR")),
+    ],
+)
+def test_each_action_has_its_stances(command, weapon, allowed):
+    for stance in ("forward", "open", "defensive", "rearward"):
+        aria = hero(weapon=weapon, stance=stance, wits=9)
+        game = fight(aria, hero("Bram", "C4", stance="rearward"), orc(at="J3"))
+        game.do(f"stance {stance}")
+        try:
+            game.do(command)
+            refusal = ""
+        except Refusal as error:
+            refusal = str(error)
+        assert ("chose to keep" not in refusal) == (stance[0].upper() in allowed)
+
+
+def test_a_stance_kept_by_name_is_changed_only_by_name():
+    game = duel(stance="defensive")
+    game.do("stance defensive")
+    assert "`stance open` first" in game.refused("attack Orc")
+    game.do("stance open")
+    game.do("attack Orc", *MISS)
+
+
+def test_a_foe_out_of_reach_brings_advice_that_would_work():
+    assert "`stance open`" in duel({"at": "E3"}, stance="forward").refused("attack Orc")
+    assert "style:defensive" in duel({"at": "F3"}, stance="defensive").refused("attack Orc")
 
 
 def test_sides_alternate_and_heroes_go_by_stance_and_then_wits():
