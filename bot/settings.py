@@ -5,7 +5,12 @@ from typing import Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from bot.importers.scenarios import read_toml
 from rules.refusals import Unreadable
@@ -35,6 +40,8 @@ class Settings(BaseSettings):
     def _shards_agree(self) -> Self:
         if not all(0 <= shard < (self.shard_count or 0) for shard in self.shard_ids or ()):
             raise ValueError("each of shard_ids must be below shard_count")
+        if self.shard_ids is not None and not 0 < len(self.shard_ids) == len(set(self.shard_ids)):
+            raise ValueError("name at least one shard, and each only once")
         return self
 
     @classmethod
@@ -55,11 +62,15 @@ def load_settings(file: Path | None) -> Settings:
     tables = read_toml(wanted.read_bytes()) if file or wanted.exists() else {}
     try:
         return Settings(**{key.lower(): value for key, value in tables.items()})
+    except SettingsError:
+        raise Unreadable("Setting shard_ids: write it as a list, like [0, 1].") from None
     except ValidationError as error:
         # Never the value: it may be a token under a misspelt name.
         problem = error.errors()[0]
         reason = (
-            "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+            "there is no such setting"
+            if problem["type"] == "extra_forbidden"
+            else problem["msg"].removeprefix("Value error, ")
         )
         name = problem["loc"][0] if problem["loc"] else "shard_ids"
         raise Unreadable(f"Setting {name}: {reason}.") from None

@@ -1,9 +1,10 @@
 """The Discord client, which ties the parts together."""
 
-import asyncio
 import hashlib
 import json
 import logging
+import sys
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,20 +17,34 @@ from bot.chat.delivery import Courier
 from bot.chat.housekeeping import Housekeeper
 from bot.chat.permissions import invite_link
 from bot.chat.rate import RateLimit
-from bot.chat.responding import Source, request_from, respond
+from bot.chat.responding import explain, request_from, respond
 from bot.chat.slash import build_tree
-from bot.chat.workers import ChannelLocks, Workers
+from bot.chat.uploads import Source
+from bot.chat.workers import ChannelLocks, Tasks, Workers
 from bot.service.catalogues import declarations
 from bot.service.commands.character import form_for
 from bot.service.messages import Click
 from bot.service.table import Table
 from bot.settings import Settings
+from renderers.narration import escape
 from rules.core.command import Call
 from rules.core.kinds import Upload
 from rules.words import one_line
 
 AVATAR_PIXELS = 256
+CLOSING_SECONDS = 20
 log = logging.getLogger(__name__)
+
+
+class Tree(app_commands.CommandTree["Gridmarshal"]):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        """In place of discord.py's, which logs the error's text and leaves the sender waiting."""
+        why = explain(error.__cause__ or error)
+        if not interaction.response.is_done():
+            with suppress(discord.HTTPException):
+                await interaction.response.send_message(escape(why), ephemeral=True)
 
 
 class Gridmarshal(discord.AutoShardedClient):
@@ -48,11 +63,11 @@ class Gridmarshal(discord.AutoShardedClient):
         self.table = table
         self.workers = Workers()
         self.locks = ChannelLocks()
-        self.uploading = asyncio.Lock()
+        self.answering = Tasks()
         self.rate = RateLimit(settings.commands_per_minute)
         self.courier = Courier(self)
         self.housekeeper = Housekeeper(self)
-        self.tree = app_commands.CommandTree(
+        self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
@@ -60,7 +75,12 @@ class Gridmarshal(discord.AutoShardedClient):
         build_tree(self.tree, self._run, self._suggest)
 
     async def setup_hook(self) -> None:
-        await self._sync_if_changed()
+        # The commands are the application's, so one process of several speaks for them all.
+        if 0 in (self.settings.shard_ids or [0]):
+            try:
+                await self._sync_if_changed()
+            except discord.HTTPException as error:
+                log_failure("The slash commands could not be updated. Restart to try again", error)
         self.housekeeper.loop.start()
 
     async def _sync_if_changed(self) -> None:
@@ -77,16 +97,21 @@ class Gridmarshal(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self.housekeeper.loop.cancel()
+        await self.answering.finish(CLOSING_SECONDS)
+        await self.housekeeper.chores.finish(0)
         await super().close()
         self.workers.close()
 
     async def on_ready(self) -> None:
         log.info("Ready. To add the bot to a server: %s", invite_link(self.application_id or 0))
 
-    async def on_shard_ready(self, shard: int) -> None:
-        self.housekeeper.connected.add(shard)
+    async def on_error(self, event: str, /, *_: Any, **__: Any) -> None:
+        log_failure(f"{event} failed", sys.exception() or Exception())
 
-    on_shard_resumed = on_shard_ready
+    async def on_shard_connect(self, shard: int) -> None:
+        await self.housekeeper.take_on(shard)
+
+    on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.housekeeper.connected.discard(shard)

@@ -1,22 +1,29 @@
 """Taking posts from the outbox to their channels, in order and once each."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
+from pydantic import ValidationError
+from sqlalchemy.exc import OperationalError
 
 from bot.chat.composing import LONGEST_MESSAGE, Drawn, components, draw, in_words, log_failure
 from bot.chat.workers import ChannelLocks
 from bot.service.messages import Post
 from bot.store.erasure import updated_message_memo
-from renderers.narration import markdown
+from bot.store.outbox import Claim
+from bot.store.snapshots import content_hash
+from renderers.narration import Line, markdown
+from rules.core.view import View
 from rules.model import Frozen
 
 if TYPE_CHECKING:
     from bot.chat.client import Gridmarshal
 
 UNKNOWN_CHANNEL = 10003
-TOO_LARGE = 40005
+SHUT_THREAD = {50083: "archived", 160005: "locked"}
+UNSENDABLE = Line(
+    text="A report could not be posted here. `/log` has it, and `/panel` the buttons."
+)
 
 
 class Updatable(Frozen):
@@ -31,53 +38,79 @@ class Courier:
     def __init__(self, bot: "Gridmarshal") -> None:
         self._bot = bot
         self._locks = ChannelLocks()
+        # Sent and not yet struck off. If the database fails just then, it is not sent again.
+        self._unrecorded: dict[str, tuple[Claim, tuple[str, str | None]]] = {}
 
-    async def deliver(self, channel: str) -> bool:
-        """False if a post could not go out. It stays in the outbox, and is tried again later."""
+    async def deliver(self, channel: str) -> Exception | None:
+        """Returns what stopped a post. That post stays in the outbox, and is tried again later."""
+        try:
+            async with self._locks[channel]:
+                await self._empty_queue(channel)
+        except Exception as error:
+            log_failure(f"A post to channel {channel} failed", error)
+            return error
+        return None
+
+    async def _empty_queue(self, channel: str) -> None:
         run, table = self._bot.workers.run, self._bot.table
-        async with self._locks[channel]:
-            while claim := await run(table.store.outbox.claim, channel, table.clock()):
-                try:
-                    memo = await self._send(channel, Post.model_validate_json(claim.post))
-                except Exception as error:
-                    log_failure(f"A post to channel {channel} failed", error)
-                    if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
-                        await run(table.suspend, channel)
-                    else:
-                        await run(table.store.outbox.postpone, claim, table.clock())
-                    return False
-                await run(table.store.outbox.delivered, claim, memo)
-        return True
+        outbox = table.store.outbox
+        while True:
+            if channel in self._unrecorded:
+                await run(outbox.delivered, *self._unrecorded[channel])
+                del self._unrecorded[channel]
+            claim = await run(outbox.claim, channel, table.clock())
+            if claim is None:
+                return
+            try:
+                last = await self._send(channel, claim.post)
+            except Exception as error:
+                if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
+                    await run(table.suspend, channel)
+                else:
+                    await run(outbox.postpone, claim, table.clock())
+                raise
+            memo = last.model_dump_json() if last else None
+            self._unrecorded[channel] = claim, (updated_message_memo(channel), memo)
 
-    def _prepare(self, post: Post, *, with_map: bool) -> Drawn:
-        table = self._bot.table
-        view = table.view_in(post)
-        return (
-            in_words(view)
-            if view and not with_map
-            else draw(view, post.focus, table.art_of(post.encounter))
-        )
+    async def _send(self, channel: str, stored: str) -> Updatable | None:
+        """A post that can never go out gives way to a notice, or it would block the channel."""
+        try:
+            return await self._send_post(channel, Post.model_validate_json(stored))
+        except (ValidationError, discord.HTTPException) as error:
+            if isinstance(error, discord.HTTPException) and not _faults_the_message(error):
+                raise
+            log_failure(f"A post to channel {channel} can never be sent", error)
+        notice = Post(lines=(UNSENDABLE,), nonce=content_hash(stored.encode())[:20])
+        await self._send_new(channel, notice, Drawn([], []))
+        return None
 
-    async def _send(self, channel: str, post: Post) -> tuple[str, str] | None:
+    async def _send_post(self, channel: str, post: Post) -> Updatable | None:
         """Returns what to remember about the message, if later posts may add to it."""
-        run = self._bot.workers.run
-        drawn = await run(partial(self._prepare, post, with_map=True))
+        view, drawn = await self._bot.workers.run(self._prepare, post)
         if post.merge_key and (updated := await self._add_to_last(channel, post, drawn)):
-            return updated_message_memo(channel), updated.model_dump_json()
+            return updated
         try:
             message = await self._send_new(channel, post, drawn)
         except discord.HTTPException as error:
             # Without leave to attach files, or past the size limit, words still get through.
-            if not drawn.attachments or not (
-                isinstance(error, discord.Forbidden) or error.code == TOO_LARGE
-            ):
+            denied = isinstance(error, discord.Forbidden) and error.code not in SHUT_THREAD
+            if not (view and drawn.attachments and (denied or _faults_the_message(error))):
                 raise
-            drawn = await run(partial(self._prepare, post, with_map=False))
-            message = await self._send_new(channel, post, drawn)
+            message = await self._send_new(channel, post, in_words(view))
         if not post.merge_key:
             return None
-        last = Updatable(key=post.merge_key, message=message.id, text=message.content)
-        return updated_message_memo(channel), last.model_dump_json()
+        return Updatable(key=post.merge_key, message=message.id, text=message.content)
+
+    def _prepare(self, post: Post) -> tuple[View | None, Drawn]:
+        table = self._bot.table
+        try:
+            view = table.view_in(post)
+        except OperationalError:
+            raise
+        except Exception as error:
+            log_failure("A post's position could not be read", error)
+            view = None
+        return view, draw(view, post.focus, table.art_of(post.encounter))
 
     async def _send_new(self, channel: str, post: Post, drawn: Drawn) -> discord.Message:
         target = self._bot.get_partial_messageable(int(channel))
@@ -112,7 +145,15 @@ class Courier:
                 attachments=[attachment.file() for attachment in drawn.attachments],
                 allowed_mentions=discord.AllowedMentions.none(),
             )
+        except discord.DiscordServerError:
+            # The edit may have been made. Making it again is harmless, and a new message is not.
+            raise
         except discord.HTTPException:
             # Deleted, too old to edit, or in an archived thread: a new message will do.
             return None
         return last.model_copy(update={"text": text})
+
+
+def _faults_the_message(error: discord.HTTPException) -> bool:
+    """Whether Discord objects to what was sent, so that waiting would not help."""
+    return error.status in (400, 413) and error.code not in SHUT_THREAD

@@ -1,6 +1,7 @@
 """One flow for every interaction: acknowledge privately, play it, post, and reply."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -8,21 +9,25 @@ import discord
 from sqlalchemy.exc import OperationalError
 
 from bot.chat.composing import LONGEST_MESSAGE, Attachment, components, draw, log_failure
+from bot.chat.delivery import SHUT_THREAD
 from bot.chat.permissions import missing
-from bot.importers.limits import check_size
+from bot.chat.uploads import Source, reader
 from bot.service.catalogues import is_heavy
 from bot.service.messages import Click, Reply, Request
 from renderers.narration import Line, markdown
 from rules.core.command import Call
-from rules.refusals import Illegal, Refusal, Unreadable
+from rules.refusals import Illegal, Refusal
 from rules.words import listed, one_line
 
 if TYPE_CHECKING:
     from bot.chat.client import Gridmarshal
 
-Source = discord.Attachment | discord.Asset
 NOT_STORED = "The bot could not write to its database, so nothing happened. Tell whoever hosts it."
 BROKEN = "Something went wrong inside the bot, so nothing happened. Tell whoever hosts it."
+UNSENT = (
+    "That is done, but Discord would not take the bot's answer. `/status` shows how things are."
+)
+REFUSED = "Nothing happened, and Discord would not take the bot's explanation. Try again."
 
 
 def request_from(interaction: discord.Interaction, what: Call | Click) -> Request:
@@ -44,24 +49,42 @@ async def respond(
     request: Request,
     sources: Mapping[str, Source],
 ) -> None:
+    await bot.answering.start(_respond(bot, interaction, request, sources))
+
+
+def explain(error: BaseException) -> str:
+    """What to tell the sender of a command that raised this. A fault is logged as well."""
+    if isinstance(error, Refusal):
+        return str(error)
+    log_failure("A command failed", error)
+    return NOT_STORED if isinstance(error, OperationalError) else BROKEN
+
+
+async def _respond(
+    bot: "Gridmarshal",
+    interaction: discord.Interaction,
+    request: Request,
+    sources: Mapping[str, Source],
+) -> None:
     # Always privately: a public response would show everyone the options that were typed.
     try:
         await interaction.response.defer(ephemeral=True, thinking=True)
-    except discord.HTTPException as error:
+    except Exception as error:
         # The sender has been shown a failure, and will try again: it must not happen twice.
         log_failure("An interaction could not be acknowledged", error)
         return
-    reply = await _play(bot, interaction, request, sources)
     try:
-        if not reply.error and not await bot.courier.deliver(request.channel):
-            reply.tell(_why_undelivered(interaction))
+        reply = await _play(bot, interaction, request, sources)
     except Exception as error:
-        log_failure("Delivery failed", error)
-        reply.tell(_why_undelivered(interaction))
+        reply = Reply(error=explain(error))
+    if not reply.error and (obstacle := await bot.courier.deliver(request.channel)):
+        reply.tell(_why_undelivered(interaction, obstacle))
     try:
         await _send_reply(bot, interaction, reply)
-    except discord.HTTPException as error:
+    except Exception as error:
         log_failure("A reply could not be sent", error)
+        with suppress(discord.HTTPException):
+            await interaction.edit_original_response(content=REFUSED if reply.error else UNSENT)
 
 
 async def _play(
@@ -70,42 +93,27 @@ async def _play(
     request: Request,
     sources: Mapping[str, Source],
 ) -> Reply:
-    try:
-        if wait := bot.rate.seconds_to_wait(interaction.user.id, bot.table.clock()):
-            raise Illegal(f"The limit is {bot.rate.per_minute} commands a minute. Wait {wait} s.")
-        request = replace(request, lacks=tuple(missing(interaction)))
-        async with bot.locks[request.channel]:
-            if not sources:
-                return await bot.workers.run(
-                    bot.table.handle, request, heavy=is_heavy(request.what)
-                )
-            for source in sources.values():
-                check_size(source.size if isinstance(source, discord.Attachment) else 0)
-            # One upload at a time is held in memory.
-            async with bot.uploading:
-                files = {name: await _download(source) for name, source in sources.items()}
-                request = replace(request, read_file=files.__getitem__)
-                return await bot.workers.run(bot.table.handle, request, heavy=True)
-    except Refusal as refusal:
-        return Reply(error=str(refusal))
-    except Exception as error:
-        log_failure("A command failed", error)
-        return Reply(error=NOT_STORED if isinstance(error, OperationalError) else BROKEN)
+    if wait := bot.rate.seconds_to_wait(interaction.user.id, bot.table.clock()):
+        raise Illegal(f"The limit is {bot.rate.per_minute} commands a minute. Wait {wait} s.")
+    request = replace(request, lacks=tuple(missing(interaction)))
+    if sources:
+        request = replace(request, read_file=reader(sources))
+    heavy = bool(sources) or is_heavy(request.what)
+    async with bot.locks[request.channel]:
+        return await bot.workers.run(bot.table.handle, request, heavy=heavy)
 
 
-async def _download(source: Source) -> bytes:
-    try:
-        return await source.read()
-    except discord.HTTPException as error:
-        raise Unreadable("Discord would not hand that file over. Attach it again.") from error
-
-
-def _why_undelivered(interaction: discord.Interaction) -> str:
-    locked = isinstance(interaction.channel, discord.Thread) and interaction.channel.locked
-    if lacking := missing(interaction):
+def _why_undelivered(interaction: discord.Interaction, obstacle: Exception) -> str:
+    if isinstance(obstacle, OperationalError):
+        cause = "the bot could not write to its database"
+    elif not isinstance(obstacle, discord.HTTPException) or obstacle.status >= 429:
+        cause = "Discord is not taking messages just now"
+    elif obstacle.code in SHUT_THREAD:
+        cause = f"this thread is {SHUT_THREAD[obstacle.code]}"
+    elif lacking := missing(interaction):
         cause = f"the bot lacks the permission {listed(lacking)} here"
     else:
-        cause = "this thread is locked" if locked else "Discord refused the message"
+        cause = "Discord refused the message"
     return f"That is done and saved, but not posted yet: {cause}. The bot will keep trying."
 
 

@@ -1,7 +1,9 @@
 """Running the bot until it is stopped."""
 
+import asyncio
 import logging
 import signal
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -15,14 +17,28 @@ from rules.refusals import Unreadable
 def run_bot(settings: Settings, table: Table, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger("alembic").setLevel(logging.WARNING)
-    # A service manager's stop is treated as Ctrl-C, which closes the connection cleanly.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    level = logging.getLevelNamesMapping()[settings.log_level]
+    logging.basicConfig(
+        level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+    )
     try:
-        Gridmarshal(settings, table).run(token, log_level=level, root_logger=True)
+        with suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(_serve(Gridmarshal(settings, table), token))
     except discord.LoginFailure:
         raise Unreadable(
             "Discord refused the token. Reset it on the Bot page, and try again."
         ) from None
-    except aiohttp.ClientError as error:
+    except discord.ConnectionClosed as error:
+        raise Unreadable(f"Discord closed the connection for good, with {error.code}.") from None
+    except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound) as error:
         raise Unreadable(f"Discord cannot be reached: {type(error).__name__}.") from None
+    finally:
+        table.store.database.close()
+
+
+async def _serve(bot: Gridmarshal, token: str) -> None:
+    async with bot:
+        connection = asyncio.create_task(bot.start(token))
+        # A service manager's stop is like Ctrl-C: commands in hand are finished first.
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
+        await connection

@@ -1,9 +1,10 @@
 """Running the service's blocking calls off the event loop, fairly between channels."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
@@ -29,7 +30,29 @@ class Workers:
 
     def close(self) -> None:
         for pool in (self._quick, self._heavy, self._urgent):
-            pool.shutdown(wait=False)
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Tasks:
+    """Work in progress, which a clean stop waits for."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
+
+    async def finish(self, patience: float) -> None:
+        """Whatever is still running after that many seconds is cancelled."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while self._running:
+                    await asyncio.wait(self._running)
+        for task in self._running:
+            task.cancel()
 
 
 class ChannelLocks:

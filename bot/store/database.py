@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,14 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
 
 from bot.store.schema import memos
+from rules.refusals import Unreadable
 
 MIGRATION_LOCK = 0x67726964
+BUSY_MILLISECONDS = 30_000
 
 
 class NewerDatabase(Exception):
@@ -24,26 +28,31 @@ class NewerDatabase(Exception):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        address = sa.make_url(url)
+    def __init__(self, url: str | sa.URL) -> None:
+        address = address_of(url)
         self.is_sqlite = address.get_backend_name() == "sqlite"
-        if self.is_sqlite and address.database:
-            file = Path(address.database)
+        if self.is_sqlite:
+            file = Path(address.database or "")
             file.parent.mkdir(parents=True, exist_ok=True)
             if not file.exists():
                 # It holds dice seeds and hidden pieces, so it is its owner's alone.
                 file.touch(0o600)
-        if address.drivername in ("postgres", "postgresql"):
-            address = address.set(drivername="postgresql+psycopg")
-        # Parameters hold seeds and hidden pieces, which must not reach a log through an error.
-        self.engine = sa.create_engine(
-            address, hide_parameters=True, pool_pre_ping=not self.is_sqlite
-        )
+        try:
+            # Parameters hold seeds and hidden pieces, which must not reach a log through an error.
+            self.engine = sa.create_engine(
+                address, hide_parameters=True, pool_pre_ping=not self.is_sqlite
+            )
+        except ImportError:
+            raise Unreadable("For PostgreSQL, install with the `postgres` extra.") from None
         # SQLite makes a second writer sleep and try again. Waiting on a lock is quicker.
         self._one_writer = threading.Lock() if self.is_sqlite else nullcontext()
         if self.is_sqlite:
             sa.event.listen(self.engine, "connect", _configure_sqlite)
-        self._migrate()
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
@@ -80,6 +89,19 @@ class Database:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
+    def wipe_log(self) -> None:
+        """SQLite's log keeps old copies of deleted rows until it is emptied.
+
+        Writers wait while it is, so this gives way to a long read, such as a backup.
+        """
+        if self.is_sqlite:
+            with self._one_writer, self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA busy_timeout = 1000")
+                try:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_MILLISECONDS}")
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -97,18 +119,41 @@ class Database:
             command.upgrade(config, "head")
 
 
-def set_memo(connection: sa.Connection, name: str, value: str) -> None:
-    if not connection.execute(
-        memos.update().where(memos.c.name == name).values(value=value)
-    ).rowcount:
-        connection.execute(memos.insert().values(name=name, value=value))
+def address_of(url: str | sa.URL) -> sa.URL:
+    with suppress(ArgumentError, ValueError):
+        address = sa.make_url(url)
+        if address.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+            return address.set(drivername="postgresql+psycopg")
+        if address.get_backend_name() == "sqlite" and address.database not in (
+            None,
+            "",
+            ":memory:",
+        ):
+            return address
+    # Never the URL itself, which may hold a password.
+    raise Unreadable("The database must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME.")
+
+
+def put(connection: sa.Connection, table: sa.Table, row: Mapping[str, object]) -> None:
+    """Inserts or replaces in one step, so that two writers cannot both find the row missing."""
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    inserting = dialect.insert(table).values(row)
+    connection.execute(inserting.on_conflict_do_update(index_elements=table.primary_key, set_=row))
+
+
+def set_memo(connection: sa.Connection, name: str, value: str | None) -> None:
+    if value is None:
+        connection.execute(memos.delete().where(memos.c.name == name))
+    else:
+        put(connection, memos, {"name": name, "value": value})
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
     for setting in (
-        "busy_timeout = 30000",
+        f"busy_timeout = {BUSY_MILLISECONDS}",
         "journal_mode = WAL",
+        "journal_size_limit = 16777216",
         "synchronous = FULL",
         "foreign_keys = ON",
         "secure_delete = ON",

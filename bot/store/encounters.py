@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
@@ -43,11 +44,7 @@ class Encounters:
         return self._record(encounters.select().where(encounters.c.id == encounter))
 
     def _record(self, query: sa.Executable) -> Record | None:
-        for row in self._database.rows(query):
-            fields = {name: value for name, value in row._mapping.items() if name != "wake_at"}
-            fields["seating"] = Seating.model_validate_json(row.seating)
-            return Record(**fields)
-        return None
+        return next(map(record_from, self._database.rows(query)), None)
 
     def entry(self, encounter: str, sequence: int) -> Entry:
         return Entry.model_validate_json(self._column(journal.c.entry, encounter, sequence))
@@ -110,13 +107,14 @@ class Encounters:
                     "encounter": record.id,
                     "sequence": entry.sequence,
                     "interaction": None if rows else change.interaction,
+                    "sender": record.seating.names.get(entry.seat or ""),
                     "entry": entry.model_dump_json(exclude_defaults=True),
                     "state": snapshot,
                 }
             )
         try:
             with self._database.writing() as connection:
-                _save_record(connection, record)
+                save_record(connection, record)
                 if rows:
                     connection.execute(journal.insert(), rows)
                 for seat in change.newcomers:
@@ -127,7 +125,13 @@ class Encounters:
             raise Conflict from clash
 
 
-def _save_record(connection: sa.Connection, record: Record) -> None:
+def record_from(row: sa.Row[Any]) -> Record:
+    fields = {name: value for name, value in row._mapping.items() if name != "wake_at"}
+    fields["seating"] = Seating.model_validate_json(row.seating)
+    return Record(**fields)
+
+
+def save_record(connection: sa.Connection, record: Record) -> None:
     wakes = (deadline.remind_at or deadline.due for deadline in record.seating.deadlines)
     values = vars(record) | {
         "version": record.version + 1,

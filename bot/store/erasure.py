@@ -1,18 +1,17 @@
 """Deleting data: a channel's, a person's, or that of a server which the bot has left."""
 
-import re
-import zlib
-from collections.abc import Callable
-from typing import Any
+import time
 
 import sqlalchemy as sa
-from pydantic_core import from_json, to_json
 
-from bot.store.database import Database
+from bot.store.anonymising import Anonymiser
+from bot.store.database import Database, put, set_memo
+from bot.store.encounters import record_from, save_record
 from bot.store.records import Seating
-from bot.store.schema import blobs, departures, encounters, journal, library, members, memos, outbox
+from bot.store.schema import blobs, departures, encounters, journal, library, members, outbox
 
-FORGOTTEN = "a former player"
+ENTRIES_AT_A_TIME = 50
+PAUSE_SECONDS = 0.02
 
 
 def updated_message_memo(channel: str) -> str:
@@ -26,17 +25,19 @@ class Erasure:
     def forget_channel(self, channel: str) -> None:
         with self._database.writing() as connection:
             _forget_channel(connection, channel)
+        self._database.wipe_log()
 
     def note_presence(self, guild: int, left_at: float | None) -> None:
         """The bot has left a server or, with no time, is in it."""
         with self._database.writing() as connection:
-            connection.execute(departures.delete().where(departures.c.guild == guild))
-            if left_at is not None:
-                connection.execute(departures.insert().values(guild=guild, left_at=left_at))
+            if left_at is None:
+                connection.execute(departures.delete().where(departures.c.guild == guild))
+            else:
+                put(connection, departures, {"guild": guild, "left_at": left_at})
 
     def guilds(self) -> dict[int, float | None]:
         """Each server with anything stored, and when the bot left it, if it has."""
-        stored = sa.union(sa.select(encounters.c.guild), sa.select(library.c.guild))
+        stored = sa.union(*(sa.select(table.c.guild) for table in (encounters, library, outbox)))
         left = {row.guild: row.left_at for row in self._database.rows(departures.select())}
         return {row.guild: None for row in self._database.rows(stored)} | left
 
@@ -47,6 +48,7 @@ class Erasure:
                 _forget_channel(connection, channel)
             for table in (library, outbox, departures):
                 connection.execute(table.delete().where(table.c.guild == guild))
+        self._database.wipe_log()
 
     def forget_person(self, seat: str) -> int:
         """Removes their id, name, token art and library. Returns how many encounters had them.
@@ -55,74 +57,71 @@ class Erasure:
         """
         joined = self._database.rows(sa.select(members.c.encounter).where(members.c.seat == seat))
         for row in joined:
-            with self._database.writing() as connection:
-                _strike_out(connection, row.encounter, seat)
+            self._strike_out(row.encounter, seat)
         with self._database.writing() as connection:
             connection.execute(library.delete().where(library.c.owner == seat))
+        self._database.wipe_log()
         return len(joined)
+
+    def _strike_out(self, encounter: str, seat: str) -> None:
+        """A few entries to a transaction, so that a long journal holds up no other game.
+
+        The seat goes last: if this is cut short, asking again finishes it.
+        """
+        anonymiser, done = Anonymiser(seat), 0
+        locking = encounters.select().where(encounters.c.id == encounter).with_for_update()
+        while True:
+            with self._database.writing() as connection:
+                row = connection.execute(locking).one_or_none()
+                if row is None:
+                    return
+                record = record_from(row)
+                anonymiser.known_as(record.seating.names.get(seat))
+                _rewrite_entries(connection, encounter, done, anonymiser)
+                done += ENTRIES_AT_A_TIME
+                if done >= record.head:
+                    _unseat(record.seating, seat)
+                    save_record(connection, record)
+                    _remove_traces(connection, encounter, record.channel, anonymiser)
+                    return
+            # Locks are not fair: without a pause, this would take it again before anyone else.
+            time.sleep(PAUSE_SECONDS)
 
 
 def _forget_channel(connection: sa.Connection, channel: str) -> None:
     connection.execute(encounters.delete().where(encounters.c.channel == channel))
     connection.execute(outbox.delete().where(outbox.c.channel == channel))
-    connection.execute(memos.delete().where(memos.c.name == updated_message_memo(channel)))
+    set_memo(connection, updated_message_memo(channel), None)
 
 
-def _strike_out(connection: sa.Connection, encounter: str, seat: str) -> None:
-    this = encounters.c.id == encounter
-    row = connection.execute(encounters.select().where(this).with_for_update()).one()
-    seating = Seating.model_validate_json(row.seating)
-    name = seating.names.pop(seat, "")
+def _rewrite_entries(
+    connection: sa.Connection, encounter: str, after: int, anonymiser: Anonymiser
+) -> None:
+    own = journal.c.encounter == encounter
+    query = journal.select().where(own, journal.c.sequence > after).order_by(journal.c.sequence)
+    for row in connection.execute(query.limit(ENTRIES_AT_A_TIME)).all():
+        values = anonymiser.journal_row(row.sender, row.entry, row.state)
+        connection.execute(journal.update().where(own, journal.c.sequence == row.sequence), values)
+
+
+def _unseat(seating: Seating, seat: str) -> None:
+    seating.names.pop(seat, None)
+    seating.last_posts.pop(seat, None)
     seating.gms = [gm for gm in seating.gms if gm != seat]
     seating.away = [away for away in seating.away if away != seat]
     seating.deadlines = [deadline for deadline in seating.deadlines if deadline.seat != seat]
     seating.queued = [queued for queued in seating.queued if queued.seat != seat]
-    seating.last_posts.pop(seat, None)
     seating.refused = None
-    values = {"seating": seating.model_dump_json(), "version": row.version + 1}
-    connection.execute(encounters.update().where(this), values)
-    mentions = "|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in (seat, name) if word)
-    art: set[str] = set()
-
-    def scrub(key: str, value: Any) -> Any:
-        if isinstance(value, dict) and value.get("owner") == seat:
-            art.add(value.get("art") or "")
-            return value | {"owner": None, "art": None}
-        if key == "seat" and value == seat:
-            return None
-        if key == "seats":
-            return [other for other in value if other != seat]
-        return re.sub(mentions, FORGOTTEN, value) if key in ("text", "command") else value
-
-    _rewrite_journal(connection, encounter, scrub)
-    for post in connection.execute(outbox.select().where(outbox.c.channel == row.channel)).all():
-        scrubbed = to_json(_walk(from_json(post.post), scrub)).decode()
-        connection.execute(outbox.update().where(outbox.c.id == post.id), {"post": scrubbed})
-    connection.execute(memos.delete().where(memos.c.name == updated_message_memo(row.channel)))
-    connection.execute(blobs.delete().where(blobs.c.encounter == encounter, blobs.c.hash.in_(art)))
-    connection.execute(
-        members.delete().where(members.c.encounter == encounter, members.c.seat == seat)
-    )
 
 
-def _rewrite_journal(
-    connection: sa.Connection, encounter: str, scrub: Callable[[str, Any], Any]
+def _remove_traces(
+    connection: sa.Connection, encounter: str, channel: str, anonymiser: Anonymiser
 ) -> None:
-    own = journal.c.encounter == encounter
-    for sequence in connection.scalars(sa.select(journal.c.sequence).where(own)).all():
-        where = own, journal.c.sequence == sequence
-        row = connection.execute(journal.select().where(*where)).one()
-        state = _walk(from_json(zlib.decompress(row.state)), scrub)
-        values = {
-            "entry": to_json(_walk(from_json(row.entry), scrub)).decode(),
-            "state": zlib.compress(to_json(state)),
-        }
-        connection.execute(journal.update().where(*where), values)
-
-
-def _walk(value: Any, scrub: Callable[[str, Any], Any], key: str = "") -> Any:
-    if isinstance(value, dict):
-        return scrub("", {name: _walk(inner, scrub, name) for name, inner in value.items()})
-    if isinstance(value, list):
-        value = [_walk(inner, scrub) for inner in value]
-    return scrub(key, value)
+    for row in connection.execute(outbox.select().where(outbox.c.channel == channel)).all():
+        rewriting = outbox.update().where(outbox.c.id == row.id)
+        connection.execute(rewriting, {"post": anonymiser.post(row.post)})
+    set_memo(connection, updated_message_memo(channel), None)
+    art = blobs.c.encounter == encounter, blobs.c.hash.in_(anonymiser.art)
+    connection.execute(blobs.delete().where(*art))
+    membership = members.c.encounter == encounter, members.c.seat == anonymiser.seat
+    connection.execute(members.delete().where(*membership))

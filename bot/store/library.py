@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.store.database import Database
+from bot.store.database import Database, put
 from bot.store.schema import blobs, encounters, library
 
 
@@ -32,10 +32,11 @@ class Library:
     def keep(self, shelf: Shelf, name: str, data: bytes | None) -> None:
         """Replaces what has that name; with no data, just removes it."""
         with self._database.writing() as connection:
-            connection.execute(library.delete().where(_on(shelf), library.c.name == name))
-            if data is not None:
+            if data is None:
+                connection.execute(library.delete().where(_on(shelf), library.c.name == name))
+            else:
                 row = shelf._asdict() | {"name": name, "size": len(data), "data": data}
-                connection.execute(library.insert(), row)
+                put(connection, library, row)
 
     def bytes_used(self, guild: int) -> int:
         """By what people have uploaded or kept. The journals are not counted."""

@@ -44,7 +44,7 @@ class Outbox:
                     return Claim(row.id, row.post, row.attempts)
         return None
 
-    def delivered(self, claim: Claim, memo: tuple[str, str] | None = None) -> None:
+    def delivered(self, claim: Claim, memo: tuple[str, str | None] | None = None) -> None:
         with self._database.writing() as connection:
             connection.execute(outbox.delete().where(outbox.c.id == claim.id))
             if memo:
@@ -62,6 +62,11 @@ class Outbox:
         with self._database.writing() as connection:
             freeing = outbox.update().where(outbox.c.channel == channel)
             connection.execute(freeing.values(claimed_until=0))
+
+    def claimed(self) -> list[tuple[str, int]]:
+        """The channel and server of each post that someone has begun to deliver."""
+        query = sa.select(outbox.c.channel, outbox.c.guild).where(outbox.c.claimed_until > 0)
+        return [(row.channel, row.guild) for row in self._database.rows(query)]
 
     def holds(self, channel: str) -> bool:
         query = sa.select(outbox.c.id).where(outbox.c.channel == channel).limit(1)

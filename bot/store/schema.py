@@ -34,6 +34,8 @@ journal = sa.Table(
     _encounter_key(),
     sa.Column("sequence", sa.Integer, primary_key=True),
     sa.Column("interaction", sa.String(32), unique=True),
+    # What the sender was called at the time, so that a name they have since changed is erased too.
+    sa.Column("sender", sa.Text),
     sa.Column("entry", sa.Text, nullable=False),
     sa.Column("state", sa.LargeBinary, nullable=False),
 )
@@ -70,7 +72,7 @@ library = sa.Table(
 outbox = sa.Table(
     "outbox",
     metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
     sa.Column("channel", sa.String(32), nullable=False, index=True),
     sa.Column("guild", sa.BigInteger, nullable=False),
     sa.Column("post", sa.Text, nullable=False),

@@ -25,13 +25,18 @@ def content_hash(data: bytes) -> str:
 
 def pack(state: AnyState) -> tuple[bytes, dict[str, bytes]]:
     """The snapshot, and the blobs that it refers to."""
-    fixed = tuple(wall for wall in state.board.walls if wall.kind not in DOOR_KINDS)
-    blobs = {}
+    walls = state.board.walls
+    fixed = tuple(wall for wall in walls if wall.kind not in DOOR_KINDS)
+    blobs, door_places = {}, []
     if len(fixed) > WALLS_KEPT_INLINE:
         blobs = dict([_pack_walls(fixed)])
-        doors = tuple(wall for wall in state.board.walls if wall.kind in DOOR_KINDS)
+        door_places = [place for place, wall in enumerate(walls) if wall.kind in DOOR_KINDS]
+        doors = tuple(walls[place] for place in door_places)
         state = state.model_copy(update={"board": state.board.changed(walls=doors)})
-    written = f'{{"walls":{json.dumps(next(iter(blobs), None))},"state":{state.model_dump_json()}}}'
+    written = (
+        f'{{"walls":{json.dumps(next(iter(blobs), None))},"door_places":{door_places},'
+        f'"state":{state.model_dump_json()}}}'
+    )
     return zlib.compress(written.encode(), 3), blobs
 
 
@@ -39,8 +44,10 @@ def unpack(snapshot: bytes, blob: Callable[[str], bytes]) -> AnyState:
     saved = json.loads(zlib.decompress(snapshot))
     state = read_state(saved["state"])
     if saved["walls"]:
-        walls = (*_unpack_walls(blob(saved["walls"])), *state.board.walls)
-        state.board = state.board.changed(walls=walls)
+        walls = list(_unpack_walls(blob(saved["walls"])))
+        for place, door in zip(saved["door_places"], state.board.walls, strict=True):
+            walls.insert(place, door)
+        state.board = state.board.changed(walls=tuple(walls))
     return state
 
 

@@ -59,7 +59,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_outages_ended"), "outages", ["ended"], unique=False)
     op.create_table(
         "outbox",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("channel", sa.String(length=32), nullable=False),
         sa.Column("guild", sa.BigInteger(), nullable=False),
         sa.Column("post", sa.Text(), nullable=False),
@@ -84,6 +84,7 @@ def upgrade() -> None:
         sa.Column("encounter", sa.String(length=16), nullable=False),
         sa.Column("sequence", sa.Integer(), nullable=False),
         sa.Column("interaction", sa.String(length=32), nullable=True),
+        sa.Column("sender", sa.Text(), nullable=True),
         sa.Column("entry", sa.Text(), nullable=False),
         sa.Column("state", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["encounter"], ["encounters.id"], ondelete="CASCADE"),

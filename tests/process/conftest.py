@@ -1,0 +1,13 @@
+import pytest
+
+from tests.bot.conftest import database_url
+from tests.process.hosting import Host
+
+__all__ = ["database_url"]
+
+
+@pytest.fixture
+async def host(database_url):
+    async with Host(database_url) as host:
+        yield host
+        host.check_logs()
