@@ -1,24 +1,30 @@
 """An encounter in one JSON file: to go on with elsewhere, and to check its dice."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
 
-from bot.importers.limits import check_size
+from bot.importers.pictures import ART_PIXELS, TOKEN_PIXELS, check_stored
+from bot.importers.text import json_text
 from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
 from rules.core.dice import Die, face_of, seed_hash
 from rules.core.fields import explain, running_names, stat_names
+from rules.core.fog import explored
 from rules.core.knowledge import known_to
-from rules.core.pieces import MOST_PIECES
+from rules.core.scenario import check_piece_count, check_terrain_size, check_wall_count, within
 from rules.core.seats import ALL_SEEING, Viewer
 from rules.core.state import AnyState
 from rules.core.system import AnySystem
 from rules.core.viewing import reads_sheet, view_of
+from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
 from rules.systems import system_named
+
+SMALLEST_ART = 0.1
 
 
 class Opening(NamedTuple):
@@ -80,9 +86,8 @@ def portable(
 
 
 def _parse(data: bytes) -> Save:
-    check_size(len(data))
     try:
-        return Save.model_validate_json(data)
+        return Save.model_validate_json(json_text(data))
     except ValidationError as error:
         raise Unreadable(f"That is not a Gridmarshal export: {explain(error)}") from error
 
@@ -94,6 +99,9 @@ def read_save(data: bytes, *, seated: bool) -> Opening:
         state = read_state(save.state)
     except ValidationError as error:
         raise Unreadable(f"The export is damaged: {explain(error)}") from error
+    state.board = state.board.changed(fog=frozenset())
+    with within("The export is damaged"):
+        _check_board(state.board)
     _check(state)
     if state.phase == "ended":
         state.phase = "playing" if state.round else "setup"
@@ -104,7 +112,31 @@ def read_save(data: bytes, *, seated: bool) -> Opening:
         piece.art = piece.art if piece.art in pictures else None
         if piece.owner and not seated:
             piece.owner, piece.claimable = None, True
+    tokens = {piece.art for piece in state.pieces.values()}
+    for name in pictures_in(state):
+        with within("A picture in the export"):
+            check_stored(pictures[name], TOKEN_PIXELS if name in tokens else ART_PIXELS)
     return Opening(state, tuple(pictures[name] for name in pictures_in(state)))
+
+
+def _check_board(board: Board) -> None:
+    check_wall_count(len(board.walls))
+    check_terrain_size(board.patches)
+    for number, patch in enumerate(board.patches, 1):
+        with within(f"terrain {number}"):
+            board.tiles.read_many(patch.cells)
+    for number, wall in enumerate(board.walls, 1):
+        if wall.start == wall.end or not _near_the_board(*wall.start, *wall.end):
+            raise Unreadable(f"wall {number} has no length, or lies far off the board.")
+    if (art := board.art) and not (
+        _near_the_board(art.left, art.top, art.right, art.bottom)
+        and min(art.right - art.left, art.bottom - art.top) >= SMALLEST_ART
+    ):
+        raise Unreadable("its picture has no size, or lies far off the board.")
+
+
+def _near_the_board(*coordinates: float) -> bool:
+    return all(abs(coordinate) <= 5 * LONGEST_SIDE for coordinate in coordinates)
 
 
 def _check(state: AnyState) -> None:
@@ -113,8 +145,11 @@ def _check(state: AnyState) -> None:
     named |= {name for frame in state.frames for name in (frame.piece, frame.other) if name}
     if strangers := named - pieces.keys():
         raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
-    if len(pieces) > MOST_PIECES:
-        raise Unreadable(f"An encounter holds {MOST_PIECES} pieces at most.")
+    check_piece_count(len(pieces))
+    if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
+        raise Unreadable("The export is damaged: a trail leaves the board.")
+    if board.grid_kind not in system_named(state.system).grids:
+        raise Unreadable(f"The export is damaged: {state.system} has no {board.grid_kind} grid.")
     for name, piece in pieces.items():
         if (
             name != piece.name
@@ -123,8 +158,9 @@ def _check(state: AnyState) -> None:
         ):
             raise Unreadable(f"The export is damaged: {piece.name}'s name, side or place is wrong.")
     try:
+        explored(state)
         view_of(system_named(state.system), state, ALL_SEEING)
-    except (AssertionError, LookupError, ValueError) as error:
+    except (AssertionError, ArithmeticError, LookupError, ValueError, zlib.error) as error:
         raise Unreadable("The export is damaged: its position cannot be shown.") from error
 
 

@@ -1,14 +1,13 @@
 """Scenario files, and the ones that come with each system."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
-from bot.importers.limits import LARGEST_TEXT, check_size
 from bot.importers.saves import Opening, read_save
+from bot.importers.text import is_json, read_text, toml_tables
 from rules.core.scenario import load_scenario
 from rules.core.state import AnyState
 from rules.refusals import Unreadable
@@ -35,21 +34,13 @@ def bundled_scenarios() -> dict[str, Bundled]:
 
 def read_scenario(data: bytes, *, seated: bool) -> Opening:
     """A scenario in TOML, or an export in JSON."""
-    if data.lstrip().startswith(b"{"):
+    if is_json(data):
         return read_save(data, seated=seated)
     return Opening(scenario_state(read_toml(data), seated=seated))
 
 
 def read_toml(data: bytes) -> dict[str, Any]:
-    check_size(len(data), LARGEST_TEXT)
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise Unreadable("That file is not UTF-8 text. Save it again as UTF-8.") from error
-    except RecursionError as error:
-        raise Unreadable("That file nests its brackets too deeply.") from error
-    except ValueError as error:
-        raise Unreadable(f"That file is not valid TOML: {error}.") from error
+    return toml_tables(read_text(data))
 
 
 def scenario_state(tables: Mapping[str, Any], *, seated: bool) -> AnyState:

@@ -1,5 +1,6 @@
 """Ground never seen, which is opaque, and ground only remembered, which is dimmed."""
 
+import math
 from collections.abc import Iterator, Set
 from itertools import groupby
 
@@ -11,7 +12,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.theme import FOG, Colour, faded
 from rules.core.view import View
 from rules.geometry.cells import Point
-from rules.geometry.walls import Wall
+from rules.geometry.walls import TOUCHING, Wall
 
 DIM = faded(FOG, 0.52)
 DOORSTEP = 0.3
@@ -37,7 +38,10 @@ def is_known(view: View, wall: Wall) -> bool:
         return True
     (x, y), tiles = wall.middle, view.board.tiles
     steps = (-DOORSTEP, DOORSTEP)
-    beside = (tiles.at(Point(x + dx, y + dy)) for dx in steps for dy in steps)
+    beside = [tiles.at(Point(x + dx, y + dy)) for dx in steps for dy in steps]
+    # Off the grid lines, the cell that it opens from can be most of a step away.
+    around = tiles.around(tiles.at(wall.middle))
+    beside += (cell for cell in around if math.dist(tiles.centre(cell), wall.middle) < 1 - TOUCHING)
     return any(tiles.contains(cell) and cell not in view.fog for cell in beside)
 
 

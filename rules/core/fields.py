@@ -2,6 +2,7 @@
 
 import re
 import types
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -127,8 +128,16 @@ def _tidy_value(annotation: Any, value: Any) -> Any:
         elif isinstance(member, type) and issubclass(member, BaseModel) and isinstance(value, dict):
             return _tidy(member, value)
     if int in members and isinstance(value, str):
-        return re.sub(r"\s*(ft\.?|feet)$", "", value.strip().replace("−", "-"), flags=re.IGNORECASE)
+        return _tidy_number(value)
     return value
+
+
+def _tidy_number(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"[1-9]\d{0,2}[., ]\d{3}", plain):
+        # 1.000 is one in some countries and a thousand in others.
+        raise Unreadable(f"{quoted(text)} is unclear. Write a whole number with no separators.")
+    return re.sub(r"\s*(ft\.?|feet)$", "", plain, flags=re.IGNORECASE)
 
 
 def _members(annotation: Any) -> list[Any]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import shapely
 
 from rules.geometry.cells import Point, cell_name, read_cell
@@ -16,6 +17,8 @@ WallKind = Literal["wall", "window", "object", "door", "open", "locked", "secret
 DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
 # Touching counts as crossing, so that nothing cuts a corner; this absorbs rounding on hexes.
 TOUCHING = 1e-6
+# A point on a wall counts as this far off it, so it has one side. No usual wall runs this way.
+OFF_THE_WALL = (-0.00037, -0.001)
 LINES_REMEMBERED = 20_000
 
 
@@ -55,11 +58,12 @@ def read_walls(text: str, tiles: Tiling, kind: WallKind = "wall") -> list[Wall]:
 
 def cut_out(walls: Iterable[Wall], gaps: Sequence[Wall]) -> list[Wall]:
     """The walls, less whatever of them runs along one of the gaps."""
-    gap = shapely.MultiLineString([(g.start, g.end) for g in gaps])
-    near_gap = gap.buffer(TOUCHING, cap_style="flat")
+    index = shapely.STRtree([shapely.LineString([g.start, g.end]) for g in gaps])
     kept = []
     for wall in walls:
         line = shapely.LineString([wall.start, wall.end])
+        met = index.geometries[np.sort(index.query(line, "dwithin", TOUCHING))]
+        near_gap = shapely.MultiLineString(list(met)).buffer(TOUCHING, cap_style="flat")
         if line.intersection(near_gap).length < 0.01:
             kept.append(wall)
             continue
@@ -80,13 +84,27 @@ class Barrier:
         self._blocks = lru_cache(LINES_REMEMBERED)(self._touches)
 
     def blocks(self, a: Point, b: Point) -> bool:
-        """Whether the straight line touches any stretch. The same in both directions."""
+        """Whether the straight line touches any stretch. The same in both directions.
+
+        An end that lies on a stretch is taken to be just north or west of it, so a cell with a
+        wall through its centre belongs to one side and can be stood in.
+        """
         return not self.empty and a != b and self._blocks(min(a, b), max(a, b))
 
     def blocks_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
-        if self.empty:
+        if self.empty or not lines:
             return [False] * len(lines)
-        return list(map(bool, shapely.dwithin(self.shape, shapely.linestrings(lines), TOUCHING)))
+        ends = np.array(lines, dtype=float)
+        blocked = np.asarray(self._near(shapely.linestrings(ends)))
+        if blocked.any():
+            ends = ends[blocked]
+            if (on_a_wall := np.asarray(self._near(shapely.points(ends)))).any():
+                ends[on_a_wall] += OFF_THE_WALL
+                blocked[blocked.copy()] = self._near(shapely.linestrings(ends))
+        return list(map(bool, blocked))
+
+    def _near(self, shapes: Any) -> Any:
+        return shapely.dwithin(self.shape, shapes, TOUCHING)
 
     def _touches(self, a: Point, b: Point) -> bool:
         return self.blocks_each([(a, b)])[0]

@@ -12,6 +12,7 @@ from bot.service.commands import (
     queue,
     rolling,
     seats,
+    uploads,
 )
 from bot.service.sitting import TableCommand
 
@@ -27,6 +28,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     history.Log,
     rolling.Roll,
     character.Character,
+    uploads.TokenArt,
     helping.Help,
     batches.Do,
     lifecycle.ForgetMe,
@@ -40,6 +42,8 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     seats.TakeOver,
     seats.Waive,
     history.Rewind,
+    uploads.LoadMap,
+    uploads.LoadRoster,
     keepsakes.SaveScenario,
     seats.CoGm,
 )

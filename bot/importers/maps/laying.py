@@ -1,0 +1,156 @@
+"""Putting a new board under an encounter that may already have pieces on it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+from pydantic import BaseModel
+
+from bot.importers.maps.plan import Marker
+from bot.importers.rosters import Row, add_rows
+from rules.core.fields import allowed_values
+from rules.core.fog import is_foggy, shroud
+from rules.core.pieces import MOST_SIDES, Piece
+from rules.core.play import AnyPlay
+from rules.core.roster import nearest_room, obstruction
+from rules.core.state import AnyState, State
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, Point
+from rules.refusals import Illegal
+from rules.words import fold, listed
+
+
+def check_changeable(state: AnyState) -> None:
+    if state.frames:
+        raise Illegal("A question is open. Change the map once it has been answered.")
+    if state.board.grid_kind == "none" and state.phase != "setup":
+        raise Illegal("This fight began with no map. Start another encounter to use one.")
+
+
+def lay_board(play: AnyPlay, board: Board, markers: Sequence[Marker]) -> None:
+    """A marker with the name of a piece moves that piece. The others become new pieces."""
+    state, old = play.state, play.state.board
+    state.board, state.explored, state.trails = board, "", []
+    _forget_places(state)
+    if old.patches:
+        play.whisper("The old map's terrain is gone.")
+    if any(wall.kind != "object" for wall in board.walls):
+        state.options.fog = "sight"
+    if is_foggy(state):
+        play.whisper("It starts under fog. `/gm option fog off` shows the players all of it.")
+    named = dict(_named(markers))
+    spots = {
+        piece.name: old.grid.centre(piece.at) if piece.at else Point(0, board.rows / 2)
+        for piece in state.pieces.values()
+        if piece.at or old.grid_kind == "none"
+    }
+    for name in state.pieces:
+        for label in [label for label in named if fold(label) == fold(name)]:
+            spots[name] = _middle(named.pop(label))
+    if moved := _reseat(play, spots, old.grid_kind == "none"):
+        places = (f"{piece.name} to {board.grid.name(cell)}" for piece, cell in moved)
+        play.whisper(f"Moved to fit: {listed(places)}.")
+    for piece in state.pieces.values():
+        _bring_on_board(piece, board)
+    if state.phase == "playing":
+        shroud(play, *(p for p in state.pieces.values() if p.name not in state.active))
+    play.rule("The GM lays out a new map.")
+    if named:
+        add_rows(play, list(_rows(play, named)), seated=False)
+
+
+def _forget_places(state: AnyState) -> None:
+    """Whatever a system remembers about cells, such as a blast or a trap, was of the old map."""
+    for name, info in type(state).model_fields.items():
+        value = getattr(state, name)
+        if name in State.model_fields or not _holds_a_cell(value):
+            continue
+        if isinstance(value, list):
+            setattr(state, name, [item for item in value if not _holds_a_cell(item)])
+        elif isinstance(value, dict):
+            setattr(state, name, {key: v for key, v in value.items() if not _holds_a_cell(v)})
+        else:
+            setattr(state, name, info.get_default(call_default_factory=True))
+
+
+def _holds_a_cell(value: Any) -> bool:
+    if isinstance(value, BaseModel | dict):
+        value = list(dict(value).values())
+    return isinstance(value, Cell) or (
+        isinstance(value, list | tuple) and any(map(_holds_a_cell, value))
+    )
+
+
+def _bring_on_board(piece: Piece, board: Board) -> None:
+    """A cell that a piece remembers, such as where it dropped its sword, must still be there."""
+
+    def brought(value: Any) -> Any:
+        if isinstance(value, Cell) and not board.grid.fits(value):
+            return _on_board(board, board.grid.centre(value))
+        # A list of bare cells is a shape, measured from the piece itself.
+        if isinstance(value, list):
+            return [brought(item) if isinstance(item, BaseModel) else item for item in value]
+        if isinstance(value, BaseModel):
+            return value.model_copy(update={name: brought(field) for name, field in value})
+        return value
+
+    for name, value in piece:
+        if name not in Piece.model_fields:
+            setattr(piece, name, brought(value))
+
+
+def _reseat(play: AnyPlay, spots: dict[str, Point], unplaced: bool) -> list[tuple[Piece, Cell]]:
+    """Those that fit where they are keep their places, and then the rest are found room."""
+    system, state, grid = play.system, play.state, play.state.board.grid
+    sketch = state.model_copy(update={"pieces": {}})
+    misfits = []
+    for name, spot in spots.items():
+        piece, cell = state.pieces[name], grid.at(spot)
+        if piece.at != cell:
+            piece.at = cell
+            system.changed(play, piece, "at")
+        if unplaced or not grid.fits(cell) or obstruction(system, sketch, piece):
+            misfits.append(piece)
+        else:
+            sketch.pieces[name] = piece
+    moved = []
+    for piece in misfits:
+        piece.at = nearest_room(system, sketch, piece, _on_board(state.board, spots[piece.name]))
+        system.changed(play, piece, "at")
+        sketch.pieces[piece.name] = piece
+        moved.append((piece, piece.at))
+    return moved
+
+
+def _on_board(board: Board, point: Point) -> Cell:
+    x, y = board.tiles.at(point)
+    tile = Cell(min(max(x, 0), board.columns - 1), min(max(y, 0), board.rows - 1))
+    return board.grid.at(board.tiles.centre(tile))
+
+
+def _middle(marker: Marker) -> Point:
+    return Point(marker.corner.x + 0.5, marker.corner.y + 0.5)
+
+
+def _named(markers: Sequence[Marker]) -> Iterator[tuple[str, Marker]]:
+    """Repeated labels are numbered."""
+    taken = set()
+    for marker in markers:
+        names = (f"{marker.name}{number if number > 1 else ''}" for number in count(1))
+        name = next(name for name in names if fold(name) not in taken)
+        taken.add(fold(name))
+        yield name, marker
+
+
+def _rows(play: AnyPlay, named: dict[str, Marker]) -> Iterator[Row]:
+    piece_type, sides = play.system.piece_type, [fold(side) for side in play.state.sides]
+    sizes = allowed_values(piece_type, "size") if "size" in piece_type.model_fields else []
+    if any(marker.size not in (None, "medium", *sizes) for marker in named.values()):
+        play.whisper("Token sizes are left out: these rules have no use for them.")
+    for name, marker in named.items():
+        if marker.side not in sides and len(sides) < MOST_SIDES:
+            sides.append(marker.side)
+        side = marker.side if marker.side in sides else sides[-1]
+        size = {"size": marker.size} if marker.size in sizes else {}
+        near = _on_board(play.state.board, _middle(marker))
+        yield Row(f"Token {name}", {"name": name, "side": side, **size}, near)

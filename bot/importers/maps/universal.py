@@ -1,0 +1,66 @@
+"""Universal VTT files: .dd2vtt, .uvtt and .df2vtt."""
+
+import base64
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from pydantic import Field
+
+from bot.importers.maps.plan import Coordinate, Foreign, Plan, counts, parse
+from rules.core.scenario import check_wall_count
+from rules.geometry.cells import Point
+from rules.geometry.walls import Wall, WallKind
+from rules.refusals import Unreadable
+
+
+class Pair(Foreign):
+    x: Coordinate
+    y: Coordinate
+
+
+class Resolution(Foreign):
+    map_origin: Pair = Pair(x=0, y=0)
+    map_size: Pair
+
+
+class Portal(Foreign):
+    bounds: list[Pair] = Field(min_length=2, max_length=2)
+    closed: bool = True
+
+
+class Export(Foreign):
+    resolution: Resolution
+    line_of_sight: list[list[Pair]] | None = None
+    objects_line_of_sight: list[list[Pair]] | None = None
+    portals: list[Portal] | None = None
+    lights: list[Any] | None = None
+    image: str | None = None
+
+
+def read_universal(values: Mapping[str, Any]) -> Plan:
+    export = parse(Export, values, "Universal VTT file")
+    origin, size = export.resolution.map_origin, export.resolution.map_size
+    runs: list[tuple[list[Pair], WallKind]] = [
+        *((line, "wall") for line in export.line_of_sight or ()),
+        *((line, "object") for line in export.objects_line_of_sight or ()),
+    ]
+    for portal in export.portals or ():
+        runs.append((portal.bounds, "door" if portal.closed else "open"))
+    check_wall_count(sum(len(line) - 1 for line, _ in runs if line))
+    walls = [
+        Wall(a, b, kind)
+        for line, kind in runs
+        for a, b in pairwise(Point(p.x - origin.x, p.y - origin.y) for p in line)
+    ]
+    try:
+        picture = base64.b64decode(export.image.rpartition(",")[2]) if export.image else None
+    except ValueError as error:
+        raise Unreadable("Universal VTT file: image is not base64. Export it again.") from error
+    return Plan(
+        "a Universal VTT map",
+        Point(size.x, size.y),
+        walls=walls,
+        picture=picture,
+        left_out=counts([(len(export.lights or ()), "light")]),
+    )

@@ -1,0 +1,62 @@
+"""Bytes as text, TOML or JSON."""
+
+import io
+import json
+import re
+import tomllib
+from typing import Any
+
+from bot.importers.limits import LARGEST_FILE, LARGEST_TEXT, check_size
+from rules.refusals import Unreadable
+
+# Parsed, a file of nothing but tiny values takes twenty times its size in memory.
+MOST_JSON_VALUES = 2_000_000
+# What a word processor or a chat does to TOML, and how to put it right.
+PASTED = (
+    ("= *[“”‘’]", 'Use straight quotes ("), not curly ones.'),
+    ("\xa0=|=\xa0", "Retype the no-break space beside an = as a plain one."),
+    ("```", "Take out the lines of backticks."),
+)
+TOO_DEEP = "That file nests its brackets too deeply."
+
+
+def read_text(data: bytes, limit: int = LARGEST_TEXT) -> str:
+    check_size(len(data), limit)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(
+            f"That file is not UTF-8 text (line {line}). Save it again as UTF-8; a spreadsheet "
+            "calls that CSV UTF-8."
+        ) from error
+
+
+def toml_tables(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(io.StringIO(text, newline=None).read())
+    except RecursionError as error:
+        raise Unreadable(TOO_DEEP) from error
+    except ValueError as error:
+        hint = next((f" {advice}" for slip, advice in PASTED if re.search(slip, text)), "")
+        raise Unreadable(f"That is not valid TOML: {error}.{hint}") from error
+
+
+def is_json(data: bytes) -> bool:
+    return re.match(rb"(\xef\xbb\xbf)?\s*\{", data) is not None
+
+
+def json_text(data: bytes) -> str:
+    text = read_text(data, LARGEST_FILE)
+    if sum(map(text.count, ",[{")) > MOST_JSON_VALUES:
+        raise Unreadable(f"That file holds over {MOST_JSON_VALUES:,} values, which is too many.")
+    return text
+
+
+def read_json(data: bytes) -> Any:
+    try:
+        return json.loads(json_text(data))
+    except RecursionError as error:
+        raise Unreadable(TOO_DEEP) from error
+    except ValueError as error:
+        raise Unreadable(f"That file is not valid JSON: {error}.") from error
