@@ -43,7 +43,8 @@ def channel_post(sitting: Sitting, awaited_before: set[str]) -> Post | None:
     prompts = prompts or [_prompt(encounter, wait) for wait in news if wait.question]
     if not (lines or prompts or sitting.calls):
         return None
-    playing = encounter.state.phase != "setup"
+    # Rivals set their armies out in the open.
+    playing = encounter.state.phase != "setup" or encounter.system.rivals
     mapped = bool(prompts) or (playing and any(e.public and e.kind != "note" for e in entries))
     same_turn = encounter.system.rivals and mapped and awaited and not prompts and not sitting.calls
     return Post(

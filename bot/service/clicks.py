@@ -2,6 +2,7 @@
 stale."""
 
 import hashlib
+from contextlib import suppress
 
 from bot.service.encounter import Encounter
 from bot.service.messages import Button, Click
@@ -10,7 +11,7 @@ from rules.core.command import Call
 from rules.core.commands.turn import settle_question
 from rules.core.seats import Seat
 from rules.core.state import Question
-from rules.refusals import Illegal
+from rules.refusals import Illegal, Refusal
 from rules.words import clipped
 
 LONGEST_ID = 100
@@ -93,10 +94,11 @@ def press(sitting: Sitting, click: Click) -> None:
     if kind == "ask":
         _answer(sitting, f"{rest}:{click.value}" if click.value else rest)
         return
-    sitting.perform(sitting.catalogue.read(rest))
-    if kind == "do" and not encounter.state.waiting and sitting.scope.ready():
-        mine = encounter.state.pieces[sitting.scope.ready()[0]].owner
-        if mine == sitting.seat.id or (mine is None and sitting.seat.gm):
+    call = sitting.catalogue.read(rest)
+    sitting.perform(call)
+    if kind == "do" and call.path not in ("panel", "end"):
+        # The next panel, if the turn is still theirs. Its refusal must not take the command back.
+        with suppress(Refusal):
             sitting.perform(Call(path="panel"))
 
 

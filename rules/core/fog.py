@@ -63,13 +63,15 @@ def update_fog(play: "AnyPlay") -> None:
     """Seeing new ground or a new piece is a reveal, which `/undo` cannot take back."""
     state, board = play.state, play.state.board
     visible = in_view(state) if is_foggy(state) else frozenset()
-    if not visible <= explored(state):
-        state.explored = pack_tiles(board.tiles, explored(state) | visible)
+    party = filter(in_party, state.pieces.values() if visible else ())
+    trodden = {cell for p in party if not p.hidden for cell in play.system.cells(state, p)}
+    if not visible | trodden <= explored(state):
+        state.explored = pack_tiles(board.tiles, explored(state) | visible | trodden)
         play.revealed = True
     for piece in state.pieces.values():
         unseen = in_the_fog(play.system, state, piece, visible)
         # One that walks out of sight is followed to the end of its turn.
-        if unseen and piece.name not in state.active:
+        if unseen and (piece.name not in state.active or piece.name in state.riding):
             piece.fogged = True
         elif piece.fogged and not unseen:
             if not piece.hidden:

@@ -44,6 +44,7 @@ def known_to(system: "AnySystem", state: S, viewer: Viewer) -> S:
             "order": [name for name in state.order if name in pieces],
             "done": [name for name in state.done if name in pieces],
             "active": [name for name in state.active if name in pieces],
+            "riding": [name for name in state.riding if name in pieces],
             "frames": [f for f in state.frames if {f.piece, f.other or f.piece} <= pieces.keys()],
             "trails": [t for t in state.trails if t.piece in pieces and viewer.hears(t.audience)],
         }

@@ -100,6 +100,8 @@ class Play(Generic[S_co]):
             now = listed(sides if self.system.rivals else known.active) or "Nobody"
             ahead = "`/queue` posts a turn ahead."
             self.require(False, f"It is not {piece.name}'s turn: {now} can act now. {ahead}")
+        if piece.name in self.state.riding:
+            self.state.riding.remove(piece.name)
         return piece
 
     def roll(self, sides: int) -> int:

@@ -121,7 +121,7 @@ def remove_piece(play: AnyPlay, piece: Piece) -> None:
                     held.rounds += 1
                 held.anchor, held.edge = heir or bearer.name, "start"
     del state.pieces[piece.name]
-    for names in (state.order, state.done, state.active):
+    for names in (state.order, state.done, state.active, state.riding):
         if piece.name in names:
             names.remove(piece.name)
     state.trails = [trail for trail in state.trails if trail.piece != piece.name]

@@ -95,7 +95,9 @@ def read_piece(
         raise Unreadable("it has no name.")
     if isinstance(side := fields.get("side"), str):
         fields["side"] = side.rstrip(". ")
-    piece = make_piece(play.system, name, {"side": "heroes" if owner else "foes", **fields})
+    piece = make_piece(
+        play.system, name, {"side": "heroes" if owner else play.system.gm_side, **fields}
+    )
     if play.state.board.grid_kind != "none" and (at or placed):
         if not at:
             raise Unreadable(f'{name} needs a place, like at = "C3".')

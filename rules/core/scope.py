@@ -62,8 +62,9 @@ class Scope(Generic[S_co]):
         """The pieces that a bare command could be for: one's own that can act, or a GM's any."""
         active = [self.known.pieces[name] for name in self.known.active]
         own = [p for p in active if p.owner == self.seat.id or (self.seat.gm and not p.owner)]
-        mine = own or [piece for piece in active if self.controls(piece)]
-        return [p.name for p in mine if not p.secret] or [p.name for p in mine]
+        anyones = [piece for piece in active if self.controls(piece)]
+        seen = [p for p in own if not p.secret] or [p for p in anyones if not p.secret]
+        return [piece.name for piece in seen or own or anyones]
 
     def likely_actor(self) -> str | None:
         """For suggestions: the piece that the half-typed command is probably for."""

@@ -56,7 +56,8 @@ O_co = TypeVar("O_co", bound=Options, covariant=True)
 class State(Model, Generic[P_co, F_co, O_co]):
     """`active` is who may act now, and `turn` counts the times that the right to act has moved on.
 
-    `order` and `done` serve systems in which pieces take single turns. `frames` is a stack.
+    `order` and `done` serve systems in which pieces take single turns. `riding` are those
+    whose turn began while they were secret, and who have not used it yet. `frames` is a stack.
     """
 
     format: Literal[1] = 1
@@ -73,6 +74,7 @@ class State(Model, Generic[P_co, F_co, O_co]):
     order: list[str] = []
     done: list[str] = []
     active: list[str] = []
+    riding: list[str] = []
     frames: list[F_co] = []
     questions_asked: int = 0
     trails: list[Trail] = []

@@ -13,7 +13,7 @@ from rules.core.pieces import Piece, Policy
 from rules.core.play import Play
 from rules.core.seats import Viewer
 from rules.core.state import AnyState, Question
-from rules.core.view import Overlay, Token, Zone
+from rules.core.view import NEUTRAL, Overlay, Token, Zone
 from rules.geometry.board import Board, GridKind
 from rules.geometry.cells import Cell
 from rules.words import pick
@@ -47,6 +47,7 @@ class System(ABC, Generic[S, P]):
     # The first is the default.
     grids: ClassVar[Sequence[GridKind]] = ("square",)
     cell_feet: ClassVar[int] = 5
+    cost_unit: ClassVar[str] = "ft"
     # Terrain kinds with a line of help each, and the kind of an unpainted cell.
     terrain: ClassVar[Mapping[str, str]] = {}
     ground: ClassVar[str] = "clear"
@@ -58,6 +59,11 @@ class System(ABC, Generic[S, P]):
     rivals: ClassVar[bool] = False
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
+
+    @property
+    def gm_side(self) -> str:
+        """The side of a piece that is given none. Among rivals, it must not found a new one."""
+        return NEUTRAL if self.rivals else "foes"
 
     # Play
 

@@ -50,6 +50,8 @@ class TurnSystem(System[S, P], Generic[S, P]):
         for piece in pieces:
             play.state.active.remove(piece.name)
             play.state.done.append(piece.name)
+            if piece.name in play.state.riding:
+                play.state.riding.remove(piece.name)
             self.end_turn(play, piece)
             count_down(play, piece, "end")
 
@@ -83,6 +85,8 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def settle(self, play: Play[S]) -> None:
         state = play.state
         self._note_victory(play)
+        # One that comes to light before it has acted goes back to its place in the order.
+        state.active = [n for n in state.active if n not in state.riding or state.pieces[n].secret]
         self.end(play, [piece for piece in self._pieces(state, state.active) if piece.out])
         while not state.frames and all(p.secret for p in self._pieces(state, state.active)):
             if all(piece.secret or piece.out for piece in self._pieces(state, state.order)):
@@ -114,8 +118,9 @@ class TurnSystem(System[S, P], Generic[S, P]):
         for piece in unplayed:
             self._skip(play, piece)
         self.end_round(play)
+        self._note_victory(play)
         state.round += 1
-        state.done = []
+        state.done, state.riding = [], []
         play.announce(f"Round {state.round}")
         self.start_round(play)
 
@@ -137,8 +142,13 @@ class TurnSystem(System[S, P], Generic[S, P]):
         for piece in pieces:
             if piece.name not in play.state.active:
                 play.state.active.append(piece.name)
-            count_down(play, piece, "start")
-            self.start_turn(play, piece)
+            if piece.name in play.state.riding:
+                play.state.riding.remove(piece.name)
+            else:
+                count_down(play, piece, "start")
+                self.start_turn(play, piece)
+            if piece.secret:
+                play.state.riding.append(piece.name)
 
     def _note_victory(self, play: Play[S]) -> None:
         """Play goes on afterwards: only the GM knows whether more foes are coming."""

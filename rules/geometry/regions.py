@@ -13,8 +13,8 @@ from rules.geometry.cells import Cell, Point, cell_name
 from rules.geometry.grids import Tiling
 from rules.geometry.walls import Barrier
 
-# Cells from a tile's centre within which a wall is on its edge, or through it.
-BESIDE = 0.75
+# Cells from a tile's centre within which a wall is seen, and a door can be opened.
+BESIDE = 0.99
 
 
 def pack_tiles(tiles: Tiling, cells: Iterable[Cell]) -> str:
@@ -38,8 +38,7 @@ def tiles_in_sight(tiles: Tiling, walls: Barrier, eye: Point, steps: int) -> fro
     near = tiles.within(tiles.at(eye), steps)
     if walls.empty or not near:
         return frozenset(near)
-    lines = shapely.linestrings([(eye, tiles.centre(cell)) for cell in near])
-    blocked = shapely.intersects(walls.shape, lines)
+    blocked = walls.blocks_each([(eye, tiles.centre(cell)) for cell in near])
     return frozenset(cell for cell, hidden in zip(near, blocked, strict=True) if not hidden)
 
 

@@ -8,6 +8,7 @@ from bot.service.commands import (
     keepsakes,
     lifecycle,
     looking,
+    panel,
     preview,
     queue,
     rolling,
@@ -17,7 +18,7 @@ from bot.service.commands import (
 from bot.service.sitting import TableCommand
 
 TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
-    looking.Panel,
+    panel.Panel,
     looking.ShowMap,
     looking.Status,
     looking.Measure,

@@ -116,13 +116,15 @@ class Start(TableCommand):
         sitting.posts.append(
             Post(lines=lines, rows=rows, encounter=record.id, sequence=record.head)
         )
-        if encounter.state.phase == "setup":
-            sitting.reply.tell(
-                "You are the GM. Prepare unseen with `/gm add`, `/gm map` and `/gm terrain`, then "
-                "`/encounter begin`."
-            )
-            if not encounter.system.rivals:
-                sitting.show(encounter.view(sitting.viewer))
+        if encounter.state.phase != "setup":
+            return
+        sitting.reply.tell(
+            "You are the GM. Prepare with `/gm add`, `/gm map` and `/gm terrain`, then "
+            "`/encounter begin`."
+        )
+        if not encounter.system.rivals:
+            sitting.reply.tell("Until then, the players do not see your pieces.")
+            sitting.show(encounter.view(sitting.viewer))
 
 
 class Finish(TableCommand):

@@ -1,31 +1,24 @@
-"""Commands that only look: the map, a piece's sheet, a distance, and what one can do."""
+"""Commands that only look: the map, a piece's sheet, and a distance."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from typing import Annotated
 
-from bot.service.clicks import BUTTONS_IN_A_ROW, command_button, position_stamp
 from bot.service.messages import Post
 from bot.service.sitting import Sitting, TableCommand
-from bot.service.waits import acting_name, waits
 from renderers.narration import Line
-from rules.core.command import Call, Offer
 from rules.core.commands.gm_conditions import describe
 from rules.core.fields import shown
-from rules.core.kinds import MINE, AnyScope, Flag, PieceName, Suggestion, Text, piece_suggestions
-from rules.core.labels import labels
+from rules.core.kinds import AnyScope, Flag, PieceName, Suggestion, Text, piece_suggestions
 from rules.core.pieces import Piece
 from rules.core.places import PlaceOrPiece, Spot
-from rules.core.preview import legal_offers
 from rules.core.view import Focus, Token
 from rules.core.viewing import reads_sheet
 from rules.geometry.cells import CELL_NAME, Cell
 from rules.refusals import Forbidden, Illegal
-from rules.words import fold, listed
+from rules.words import fold
 
 WHOLE = ("all", "whole")
-MOST_OFFERS = 19
 MOST_LISTED = 80
 
 
@@ -101,7 +94,8 @@ class Status(TableCommand):
         if self.piece:
             _sheet(sitting, known.pieces[self.piece], tokens[self.piece])
             return
-        reply.head(f"{view.title}: {view.overlay.headline}")
+        headline = view.overlay.headline
+        reply.head(headline if known.phase == "setup" else f"{view.title}: {headline}")
         if encounter.seating.paused:
             reply.tell(f"Paused {encounter.seating.paused}.")
         names = list(dict.fromkeys([*known.order, *known.pieces]))
@@ -116,7 +110,8 @@ class Status(TableCommand):
             reply.tell(f"And {len(names) - MOST_LISTED} more. `/status piece:` shows any one.")
         for row in view.overlay.rows[:MOST_LISTED]:
             who = f"{row.subject} over {row.target}" if row.target else row.subject
-            reply.lines.append(Line(text=f"{who}: {row.text}", detail=row.detail, style="action"))
+            text = " ".join([f"{who}:", row.text, *map(str, row.dice)])
+            reply.lines.append(Line(text=text, detail=row.detail, style="action"))
         reply.tell(*(f"Waiting: {question.prompt}" for question in known.waiting))
         own = [p for p in known.pieces.values() if p.owner == sitting.seat.id]
         if len(own) == 1:
@@ -166,53 +161,3 @@ class Measure(TableCommand):
         start, end = (e.name if isinstance(e, Piece) else known.board.grid.name(e) for e in ends)
         sitting.reply.tell(f"{start} to {end}: {words}.")
         sitting.reply.result = result
-
-
-class Panel(TableCommand):
-    """Open private buttons for what your piece can do now."""
-
-    path = "panel"
-
-    piece: Annotated[str | None, MINE] = None
-
-    def run(self, sitting: Sitting) -> None:
-        encounter, scope, reply = sitting.running, sitting.scope, sitting.reply
-        ready = [self.piece] if self.piece else scope.ready()
-        mine = [
-            n for n in ready if n in scope.known.active and scope.controls(scope.known.pieces[n])
-        ]
-        if not mine or encounter.state.waiting:
-            awaited = listed(n for wait in waits(encounter) for n in acting_name(encounter, wait))
-            raise Illegal(
-                f"It is not your turn: the game is waiting for {awaited or 'the GM'}. "
-                "`/queue` posts a turn ahead."
-            )
-        short = labels(scope.known.pieces.values())
-        if len(mine) > 1:
-            reply.head("Which piece?")
-            able = (
-                n
-                for n in mine
-                if any(legal_offers(encounter.system, encounter.state, scope.seat, n))
-            )
-            offers = (Offer(n, str(Call(path="panel", options={"piece": short[n]}))) for n in able)
-        else:
-            reply.head(f"{mine[0]} can:")
-            offers = (
-                offer
-                for offer in legal_offers(encounter.system, encounter.state, scope.seat, mine[0])
-            )
-        whose = {"piece": short[mine[0]]} if len(mine) == 1 and not encounter.system.rivals else {}
-        chosen = {command: label for label, command in islice(offers, MOST_OFFERS)}
-        chosen[str(Call(path="end", options=whose))] = "End turn"
-        stamp = position_stamp(encounter, scope.seat)
-        made = {command: command_button(stamp, label, command) for command, label in chosen.items()}
-        buttons = [button for button in made.values() if button]
-        reply.rows += (
-            tuple(buttons[i : i + BUTTONS_IN_A_ROW])
-            for i in range(0, len(buttons), BUTTONS_IN_A_ROW)
-        )
-        typed = (
-            command for command, button in made.items() if sitting.request.seated or not button
-        )
-        reply.tell(*(f"{chosen[command]}: `{command}`" for command in typed))

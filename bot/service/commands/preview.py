@@ -61,7 +61,7 @@ def _forecast(sitting: Sitting, play: AnyPlay, *, targets: bool) -> None:
     reply.result = {}
     if forecast.cost is not None:
         reply.result["cost"] = int(forecast.cost) if forecast.cost % 1 == 0 else forecast.cost
-        reply.tell(f"Cost: {forecast.cost:g}.")
+        reply.tell(f"Cost: {forecast.cost:g} {play.system.cost_unit}.")
     if forecast.path is not None:
         reply.result["path"] = [name(cell) for cell in forecast.path]
         reply.tell(f"Path: {' → '.join(map(name, forecast.path))}.")

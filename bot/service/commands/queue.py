@@ -89,10 +89,11 @@ class Queue(Batch):
         encounter, seat = sitting.encounter, sitting.seat
         calls = read_actions(sitting, self.command, "queued")
         spare = read_actions(sitting, self.fallback, "queued") if self.fallback else []
-        lead = planner(
-            sitting,
-            self.for_ or next((c.options["piece"] for c in calls if "piece" in c.options), None),
-        )
+        for call in calls + spare:
+            if sitting.catalogue.find(call.path).gm_only or call.path in ("join", "react"):
+                raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")
+        named = (call.options["piece"] for call in calls if "piece" in call.options)
+        lead = planner(sitting, self.for_ or next(named, None))
         piece = None if encounter.system.rivals else lead
         state = on_its_turn(sitting, lead)
         plan, fallback = (_planned(sitting, state, piece, each) for each in (calls, spare))
@@ -108,15 +109,12 @@ def _planned(
 ) -> list[Planned]:
     for call in calls:
         command = sitting.catalogue.find(call.path)
-        if command.gm_only or call.path in ("join", "react"):
-            raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")
         if piece and any(parameter.name == "piece" for parameter in command.parameters()):
             call.options.setdefault("piece", piece)
         command.read(call, sitting.scope)
     planned = []
-    for call, trial in zip(
-        calls, try_out(sitting.encounter, state, sitting.seat, calls), strict=True
-    ):
+    trials = try_out(sitting.encounter, state, sitting.seat, calls)
+    for call, trial in zip(calls, trials, strict=True):
         if trial.refusal and trial.certain:
             sitting.reply.tell(f"As things stand, `{call}` would be refused: {trial.refusal}")
         if trial.provokes:

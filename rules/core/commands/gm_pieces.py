@@ -45,7 +45,9 @@ class Add(Ruling[AnyState]):
 
     name: Annotated[str, Text("Its name; several are numbered")]
     at: Annotated[tuple[Cell, ...], Places("A cell, or one for each", most=MOST_AT_ONCE)] = ()
-    side: Annotated[str, Text("Its side; foes by default", offers=lambda s: s.known.sides)] = "foes"
+    side: Annotated[
+        str | None, Text("Its side; foes by default", offers=lambda s: s.known.sides)
+    ] = None
     count: Annotated[int | None, Number("How many", 1, MOST_AT_ONCE)] = None
     hidden: Annotated[bool, Flag("Keep it from the players")] = False
     owner: Annotated[str | None, Person("The player who commands it")] = None
@@ -57,7 +59,7 @@ class Add(Ruling[AnyState]):
         number = self.count or len(self.at) or 1
         if number < len(self.at):
             raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")
-        fields = {**self.stats, "side": self.side, "hidden": self.hidden}
+        fields = {**self.stats, "side": self.side or play.system.gm_side, "hidden": self.hidden}
         pieces = [make_piece(play.system, name, fields) for name in self._names(play, number)]
         sketch = play.known.model_copy(update={"pieces": dict(play.known.pieces)})
         for index, piece in enumerate(pieces):

@@ -68,7 +68,9 @@ class Join(Action[AnyState]):
         if mine := [p.side for p in play.state.pieces.values() if p.owner == play.seat.id]:
             raise Illegal(f"You already play {mine[0]}, and sides keep secrets from each other.")
         if not free:
-            raise Illegal("Every side is taken. The GM can hand one over with `/gm assign`.")
+            raise Illegal(
+                "No side is free. The GM can start one with `/gm add`, or `/gm assign` one."
+            )
         wanted = self.name or self.side
         side = pick(wanted, free, "free side") if wanted else free[0]
         for piece in play.state.pieces.values():

@@ -1,6 +1,6 @@
 """What a board's terrain means to these rules, worked out once for each board."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from rules.geometry.board import CLEAR, Board
-from rules.geometry.cells import Point
+from rules.geometry.cells import Cell, Point
 from rules.geometry.open_ground import Shapes
 from rules.geometry.walls import Barrier, barrier
 
@@ -50,6 +50,10 @@ class Landscape:
         return tuple(shapely.get_parts(self._shape({"impassable"})))
 
     @cached_property
+    def unexplored(self) -> Shapes:
+        return tuple(shapely.get_parts(self._outline(self.board.fog)))
+
+    @cached_property
     def _obstacle_edges(self) -> list[tuple[Point, Point]]:
         cells = (cell for cell, ground in self.board.terrain.items() if ground.kind == "obstacle")
         outlines = map(self.board.tiles.outline, cells)
@@ -57,6 +61,9 @@ class Landscape:
 
     def _shape(self, kinds: Collection[str]) -> shapely.Geometry:
         cells = (c for c, g in self.board.terrain.items() if g.kind in kinds or g.air in kinds)
+        return self._outline(cells)
+
+    def _outline(self, cells: Iterable[Cell]) -> shapely.Geometry:
         outlines = [self.board.tiles.outline(cell) for cell in cells]
         if not outlines:
             return shapely.GeometryCollection()

@@ -106,7 +106,12 @@ class OpenRoutes:
         chasms = () if self.flying else landscape.chasms
         return OpenGround(
             self.space.board.tiles.extent,
-            blocked=(*self._walls([*ends, *via]), *self._bodies(ends), *chasms),
+            blocked=(
+                *self._walls([*ends, *via]),
+                *self._bodies(ends),
+                *chasms,
+                *landscape.unexplored,
+            ),
             slow=() if self.flying else landscape.slow,
             watched=seen if self.pace == "careful" else (),
             shunned=seen if self.pace == "full" else (),

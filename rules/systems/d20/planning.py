@@ -71,6 +71,8 @@ def in_the_way(field: Field, mover: Fighter, stand: Stand) -> Fighter | None:
 def bad_ground(field: Field, stand: Stand) -> str | None:
     """What stops anyone from being there, other pieces aside."""
     board, space = field.state.board, field.space
+    if board.in_fog(stand.at, stand.span):
+        return "it is under the fog"
     cramped = isinstance(space, Open) and not walls_leave_room(space, stand)
     if cramped or not board.has_room(stand.at, stand.span):
         return "a wall or the board's edge is in the way"

@@ -94,11 +94,7 @@ class Skirmish(TurnSystem[Battle, Army]):
         for army in state.pieces.values():
             if not army.secret:
                 state.camps.setdefault(fold(army.side), BEHIND[army.facing])
-        round_before = state.round
         super().settle(play)
-        if state.round != round_before and not state.frames:
-            # The attacks that ended the round may have decided the battle.
-            super().settle(play)
 
     def resume(self, play: BattlePlay, frame: AnyFrame) -> None:
         match frame:

@@ -38,6 +38,7 @@ from rules.words import counted, fold
 
 class Stances(TurnSystem[StancesState, Combatant]):
     id = "stances"
+    cost_unit = "AP"
     summary = "Action points and stances for The One Ring"
     state_type = StancesState
     piece_type = Combatant

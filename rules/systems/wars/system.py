@@ -28,6 +28,7 @@ from rules.words import counted
 
 class Wars(System[WarsState, Unit]):
     id = "wars"
+    cost_unit = "squares"
     summary = "Advanced Wars: rival sides with units, buildings and funds"
     state_type = WarsState
     piece_type = Unit

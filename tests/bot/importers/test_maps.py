@@ -182,7 +182,6 @@ def test_a_piece_opens_a_narrow_door_off_the_grid_and_walks_through(desk, x, wor
     desk.refused("@alice move D4")
 
 
-@pytest.mark.xfail(reason="tiles_in_sight does not go through Barrier.blocks_each")
 def test_under_fog_a_corridor_with_walls_through_centres_can_be_walked(desk):
     desk.start(DUEL, begin=False)
     load(desk, universal([[(0, 2.5), (12, 2.5)], [(0, 3.5), (12, 3.5)]]))

@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from rules.core.scenario import MapTable
 from tests.rules.table import Game
 
 FOLDER = files("rules.systems.d20") / "scenarios"
@@ -13,7 +12,6 @@ BOARDS = {"bridge": "square", "eyrie": "hex", "smokehouse": "gridless", "taproom
 
 def bundled(name, **more):
     tables = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-    tables["map"] = MapTable(**tables["map"])
     return Game(tables.pop("system"), *tables.pop("pieces"), **tables, **more)
 
 

@@ -1,0 +1,71 @@
+"""Seeded commands for any system: sensible ones from panels, and wild ones from autocomplete."""
+
+from bot.importers.scenarios import bundled_scenarios
+from bot.service.waits import waits
+from rules.core.command import Call
+from rules.core.preview import legal_offers
+from rules.core.tokens import quote
+from rules.systems import SYSTEM_IDS
+
+SCENARIOS = {
+    system: [name for name, found in bundled_scenarios().items() if found.system == system]
+    for system in SYSTEM_IDS
+}
+# These end the game, take files, or are slow by nature; other tests have them.
+LEFT_OUT = ("encounter", "forget-me", "gm map", "gm roster", "gm save", "gm cogm", "token")
+ODD_VALUES = (
+    "0",
+    "1",
+    "2",
+    "5",
+    "-1",
+    "99",
+    "B2",
+    "C3:D4",
+    "B2-E2",
+    "10n5e",
+    "none",
+    "@all",
+    "é",
+    "1d6",
+)
+
+
+def sensible(desk, rng):
+    """A seat that the game is waiting for, with a command that it would offer them."""
+    encounter = desk.table.sit(desk.request("gm", "")).encounter
+    awaited = waits(encounter)
+    if not awaited:
+        return None
+    wait = rng.choice(awaited)
+    seat = wait.seat or "gm"
+    if wait.question:
+        return (
+            seat,
+            f"react {quote(rng.choice(wait.question.options))} piece:{quote(wait.pieces[0])}",
+        )
+    offers = legal_offers(
+        encounter.system, encounter.state, encounter.seat(seat), rng.choice(wait.pieces)
+    )
+    first = [offer.command for offer, _ in zip(offers, range(rng.randint(0, 4)), strict=False)]
+    keep_going = encounter.system.rivals and rng.random() < 0.8
+    return seat, first[-1] if first else "status" if keep_going else "end"
+
+
+def wild(desk, rng, seat):
+    """Any command, with options taken from its suggestions or from thin air."""
+    commands = desk.table.sit(desk.request(seat, "")).catalogue.commands
+    usable = [
+        p
+        for p, c in commands.items()
+        if not p.startswith(LEFT_OUT) and (seat == "gm" or not c.gm_only)
+    ]
+    path, options = rng.choice(usable), {}
+    for parameter in commands[path].parameters():
+        if parameter.required or rng.random() < 0.25:
+            request = desk.request(seat, Call(path=path, options=options))
+            found = [value for value, _ in desk.table.suggest(request, parameter.name)]
+            options[parameter.name] = rng.choice(
+                found if found and rng.random() < 0.9 else ODD_VALUES
+            )
+    return str(Call(path=path, options=options))

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.bot.service.duel import DUEL
+
+
+@pytest.fixture
+def duel(desk):
+    desk.start(DUEL)
+    return desk

@@ -1,0 +1,155 @@
+"""Undo, rewind, the log, waivers, and checking the dice afterwards."""
+
+import json
+import re
+
+import pytest
+
+from bot.importers.saves import verify
+from rules.refusals import Refusal
+from tests.bot.service.duel import DUEL
+
+
+def test_undo_takes_back_ones_own_commands_one_by_one(duel):
+    start = duel.view()
+    duel.do("@alice move C2")
+    duel.do("@alice end")
+    assert "not yours" in duel.refused("@bob undo")
+    assert "@alice Aria to act" in duel.do("@alice undo").channel
+    duel.do("@bob roll 1d6")
+    duel.do("@alice undo")
+    assert duel.view() == start
+    assert "not yours" in duel.refused("@alice undo")
+
+
+def test_undo_stops_at_a_roll_a_reveal_or_anothers_answer(duel):
+    duel.do("@alice move D3; attack Orc", 1)
+    assert "Dice were rolled" in duel.refused("@alice undo")
+    duel.do("@alice end")
+    duel.do("gm add Lurker B8 hidden:true initiative:1")
+    assert "Lurker is revealed" in duel.do("@bob move B8").channel
+    assert "secret came out" in duel.refused("@bob undo")
+    duel.do("orders ask")
+    duel.do("@bob move A3 pace:full")
+    duel.do("react no")
+    assert "not yours" in duel.refused("@bob undo")
+
+
+def test_a_rewind_restores_conditions_and_timers_and_can_be_undone(duel):
+    duel.do('gm condition Aria "blessed, 1 round"')
+    point, then = duel.record.head, duel.view()
+    for line in ("@alice move D3; attack Orc; end", "@bob end", "end"):
+        duel.do(line)
+    later, used = duel.view(), duel.record.dice_used
+    assert "blessed" not in duel["Aria"].conditions
+    duel.do(f"gm rewind {point}")
+    assert duel.view() == then
+    assert duel.record.dice_used == used
+    assert "Aria attacks Orc" in duel.do("@bob log last:9").private
+    duel.do("undo")
+    assert duel.view() == later
+    duel.do(f"gm rewind {point}")
+    duel.wait("24h")
+    assert (duel.view().round, duel.active) == (1, ["Borin"])
+
+
+def test_a_bare_rewind_takes_back_the_last_command_and_stales_its_buttons(duel):
+    button = duel.do("@alice end").button("End turn")
+    duel.do("gm rewind")
+    duel.do("@alice end")
+    assert "earlier moment" in duel.refused(button, seat="bob")
+    assert "not an entry" in duel.refused("gm rewind 99")
+
+
+def test_the_log_tells_what_happened_since_ones_last_post_with_every_move(duel):
+    for line in ("@alice move C2; end", "@bob move C6; end", "move G4", "gm add Spy J8 hidden"):
+        duel.do(line)
+    heard = duel.do("@alice log")
+    assert heard.private.splitlines()[1:] == [
+        "Borin moves from B6 to C6: 5 ft.",
+        "Orc moves from E4 to G4: 10 ft.",
+    ]
+    assert len(heard.reply.view.overlay.arrows) == 2
+
+
+def test_a_waiver_lets_the_last_refused_command_through_once(duel):
+    assert "No command" in duel.refused("gm waive")
+    duel.refused("@bob move J6")
+    assert "Only this encounter's GM" in duel.refused("@bob gm waive")
+    assert "waived for bob's move" in duel.do("gm waive").channel
+    assert (duel["Borin"].at, duel.active) == ("J6", ["Aria"])
+    assert "No command" in duel.refused("gm waive")
+
+
+def test_a_waiver_cannot_put_two_pieces_in_one_cell(duel):
+    duel.refused("@alice move E4")
+    assert "even with a waiver" in duel.refused("gm waive")
+
+
+@pytest.fixture
+def ended(desk):
+    posted = re.search(r"hash: (\w+)", desk.start(DUEL, begin=False).channel)[1]
+    for line in ("encounter begin", "@alice move D3; attack Orc", "gm rewind", "@bob roll 4d6kh3"):
+        desk.do(line)
+    with pytest.raises(Refusal, match="secret until"):
+        verify(export(desk), posted)
+    desk.do("encounter end")
+    return desk, posted
+
+
+def export(desk, seat="gm"):
+    return desk.do("encounter export", seat=seat).reply.files["encounter.json"]
+
+
+def test_every_roll_is_verified_against_the_posted_hash_voided_ones_too(ended):
+    desk, posted = ended
+    assert desk.record.dice_used >= 5
+    for seat in ("gm", "bob"):
+        assert f"All {desk.record.dice_used} dice match" in verify(export(desk, seat), posted)
+    with pytest.raises(Refusal, match="not the one that was posted"):
+        verify(export(desk), "0" * 64)
+
+
+def test_a_changed_or_missing_die_fails_verification(ended):
+    save = json.loads(export(ended[0]))
+    dice = next(entry["dice"] for entry in save["log"] if entry["dice"])
+    dice[0][2] = dice[0][2] % 20 + 1
+    with pytest.raises(Refusal, match="Die 0"):
+        verify(json.dumps(save).encode(), None)
+    del dice[0]
+    with pytest.raises(Refusal, match="missing"):
+        verify(json.dumps(save).encode(), None)
+
+
+def test_an_export_starts_a_new_encounter_from_the_same_position(duel):
+    duel.do("@alice move C2")
+    position = duel.view()
+    duel.do("encounter end")
+    duel.files["save"] = export(duel)
+    assert "@alice Aria to act" in duel.do("encounter start file:save").channel
+    assert duel.view() == position
+
+
+def test_a_transcript_has_maps_and_keeps_names_as_text(duel):
+    duel.do('gm add "<b onclick=x>" A8')
+    page = duel.do("@bob encounter export").reply.files["transcript.html"].decode()
+    assert "<b onclick" not in page
+    assert "&lt;b onclick=x&gt;" in page
+    assert page.count("<img") == 2
+
+
+def test_a_transcript_and_a_replay_keep_within_the_upload_limit(duel):
+    for _ in range(4):
+        duel.do("end")
+    for what in ("export", "replay"):
+        files = duel.do(f"encounter {what}", upload_limit=150_000).reply.files
+        assert all(0 < len(data) <= 150_000 for data in files.values())
+
+
+def test_a_saved_scenario_is_its_gms_alone(desk):
+    desk.start(DUEL, begin=False)
+    desk.do('gm save "The ambush"')
+    desk.do("encounter end")
+    assert "no scenario" in desk.refused('@bob encounter start "The ambush"')
+    desk.do('encounter start "the amb"')
+    assert desk["Orc"].stats["defense"] == 2
