@@ -142,12 +142,16 @@ def demo(out: Out = Path("out/demo")) -> None:
     with _terminal(None, out) as terminal:
         show(console, terminal.start("bridge"))
         for line in script:
-            console.print(f"> {line}", style="bold", markup=False)
+            if not line.startswith("!"):
+                console.print(
+                    f"> {line}" if line[:1] not in "#" else line, style="bold", markup=False
+                )
             outcome = terminal.enter(line)
             if outcome.error:
                 raise Unreadable(outcome.error)
             show(console, outcome)
         console.save_text(str(out / "transcript.txt"))
+    console.print(f"\nThe maps and the transcript are in {out}.", markup=False)
 
 
 @app.command()
