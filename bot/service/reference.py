@@ -17,7 +17,7 @@ INTRODUCTION = """\
 
 Every command also has a text form, for `/do`, `/preview`, `/queue` and the terminal. Bare words
 fill the options in the order shown, any option can be given as `name:value`, and quotes go around
-spaces. A system's prefix is optional: `maneuver Orc` is `/d20 maneuver target:Orc`. A true-or-false
+spaces. A prefix is optional: `maneuver Orc` is `/d20 maneuver target:Orc`. A true-or-false
 option is switched on by its bare name. Names match without regard to case or accents, by unique
 prefix, or by the label on the token.
 

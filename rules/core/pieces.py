@@ -40,7 +40,7 @@ class Condition(Model):
 
 
 class Piece(Model):
-    """`name` is the piece's identity, and never changes. `at` is None off the board."""
+    """`name` is the piece's identity. `at` is None off the board."""
 
     # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
     evident: ClassVar[tuple[str, ...]] = ()

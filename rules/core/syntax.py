@@ -6,7 +6,7 @@ from rules.core.command import Call, Command, Parameter
 from rules.core.kinds import Fields, Flag, Text
 from rules.core.tokens import Token, split
 from rules.refusals import Unreadable
-from rules.words import fold, listed, pick, quoted
+from rules.words import fold, pick, quoted
 
 LONGEST_COMMAND = 4000
 
@@ -40,10 +40,9 @@ class Catalogue:
             if group == self.prefix:
                 starts.setdefault(name, path)
         first = fold(tokens[0].written).replace(" ", "-")
-        if first not in starts and (
-            grouped := [p for p in self.commands if p.endswith(f" {first}")]
-        ):
-            raise Unreadable(f"Did you mean {listed((f'`/{path}`' for path in grouped), 'or')}?")
+        grouped = [path for path in self.commands if path.endswith(f" {first}")]
+        if first not in starts and len(grouped) == 1:
+            return self.commands[grouped[0]], tokens[1:]
         path = starts[pick(tokens[0].written, starts, "command")]
         if path in self.commands:
             return self.commands[path], tokens[1:]
@@ -87,22 +86,25 @@ def _fill(
     command: type[Command], unfilled: list[Parameter], bare: list[Token], rest: Parameter | None
 ) -> dict[str, str]:
     options = {}
-    for index, token in enumerate(bare):
+    # A flag's own name turns it on, as in `map private`.
+    flags = {p.name: p for p in unfilled if isinstance(p.kind, Flag)}
+    needed = sum(parameter.required for parameter in unfilled)
+    words = bare[:needed]
+    for token in bare[needed:]:
+        if flag := flags.pop(token.written.lower(), None):
+            unfilled.remove(flag)
+            options[flag.name] = "true"
+        else:
+            words.append(token)
+    for index, token in enumerate(words):
         if not unfilled:
             raise Unreadable(
                 f"{quoted(token.written)} is a word too many for `{command.usage()}`. "
                 "Put quotes around a name with spaces."
             )
-        # A flag's own name turns it on: `map private`.
-        flags = [
-            p for p in unfilled if isinstance(p.kind, Flag) and p.name == token.written.lower()
-        ]
-        if flags:
-            unfilled.remove(flags[0])
-            options[flags[0].name] = "true"
-        elif (parameter := unfilled.pop(0)) is rest and (len(bare) > index + 1 or token.name):
-            options[parameter.name] = " ".join(later.written for later in bare[index:])
+        parameter = unfilled.pop(0)
+        if parameter is rest and (len(words) > index + 1 or token.name):
+            options[parameter.name] = " ".join(later.written for later in words[index:])
             break
-        else:
-            options[parameter.name] = token.value
+        options[parameter.name] = token.value
     return options

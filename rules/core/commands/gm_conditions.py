@@ -14,8 +14,11 @@ from rules.refusals import Illegal, Unreadable
 from rules.words import counted, fold, pick, quoted
 
 MOST_CONDITIONS = 20
-ROUNDS = re.compile(r"(?:for )?([1-9]\d{0,2}) rounds?")
-BONUS = re.compile(r"([-+]\d{1,2})\s*(?:to )?([a-z_ ]+)|([a-z_ ]+?)[\s:]*([-+]?\d{1,2})")
+NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+−-]*\d)')
+CLAUSE = re.compile(
+    r"(?:for )?(?P<rounds>[1-9]\d{0,2})(?: rounds?)?"
+    r"|(?P<amount>[-+]\d{1,2}) ?(?:to )?(?P<stat>[a-z_]+)"
+)
 
 
 def _conditions(scope: AnyScope) -> Iterable[str]:
@@ -41,7 +44,9 @@ class SetCondition(Ruling[AnyState]):
     path = "gm condition"
 
     piece: Annotated[tuple[str, ...], PieceNames("Which piece, or several with commas")]
-    name: Annotated[str, Text("Like prone, or: blessed, 3 rounds, +1 attack", offers=_conditions)]
+    name: Annotated[
+        str, Text("Like prone, or: blessed, 3 rounds, +1 attack", rest=True, offers=_conditions)
+    ]
     rounds: Annotated[int | None, Number("How many rounds it lasts", 1, 999)] = None
     bonus: Annotated[str, Text("What it adds, like +1 attack, -2 defense")] = ""
     ends: Annotated[
@@ -81,15 +86,16 @@ class SetCondition(Ruling[AnyState]):
         play.rule(f"{ruling}.", piece)
 
     def _read(self, play: AnyPlay) -> Condition:
-        name, *parts = (part.strip() for part in f"{self.name},{self.bonus}".split(","))
-        name = next((c for c in play.system.conditions if fold(c) == fold(name)), name)
+        name, *rest = NAME_ENDS.split(self.name, maxsplit=1)
+        clauses = " ".join([*rest, self.bonus]).lower().replace("−", "-")
+        if stray := CLAUSE.sub("", clauses).strip(' ,"'):
+            raise Unreadable(f"{quoted(stray)} is neither like `3 rounds` nor like `+1 attack`.")
+        name = next((c for c in play.system.conditions if fold(c) == fold(name)), name.strip('"'))
         held = build(Condition, {"name": name, "rounds": self.rounds}, "The condition")
-        for part in filter(None, (part.lower().replace("−", "-") for part in parts)):
-            if found := ROUNDS.fullmatch(part):
-                held.rounds = int(found[1])
-            elif found := BONUS.fullmatch(part):
-                stat = pick(found[2] or found[3], play.system.bonus_stats, "bonus to")
-                held.bonuses[stat] = int(found[1] or found[4])
+        for found in CLAUSE.finditer(clauses):
+            if found["rounds"]:
+                held.rounds = int(found["rounds"])
             else:
-                raise Unreadable(f"{quoted(part)} is neither like `3 rounds` nor like `+1 attack`.")
+                stat = pick(found["stat"], play.system.bonus_stats, "bonus to")
+                held.bonuses[stat] = int(found["amount"])
         return held

@@ -8,6 +8,7 @@ from rules.core.kinds import AnyScope, Fields, Suggestion, Text
 from rules.core.pieces import Piece
 from rules.core.places import Place
 from rules.core.play import AnyPlay
+from rules.core.renaming import free_name
 from rules.core.roster import add_piece, make_piece, nearest_room
 from rules.core.state import AnyState
 from rules.core.view import NEUTRAL
@@ -81,7 +82,7 @@ class Join(Action[AnyState]):
 
     def _claim(self, play: AnyPlay, piece: Piece) -> None:
         if not piece.claimable:
-            raise Forbidden(f"{piece.name} is not free. The GM can hand it over with `/gm assign`.")
+            raise Forbidden(f"{piece.name} is already played. The GM can `/gm assign` it.")
         if self.at or self.stats or self.side:
             raise Ambiguous(f"{piece.name} is ready-made. Join with its name alone, or a new name.")
         piece.owner, piece.claimable = play.seat.id, False
@@ -101,6 +102,7 @@ class Join(Action[AnyState]):
             near = next((friend.at for friend in party if friend.at), edge)
             # Under fog the first to join knows of no ground at all.
             piece.at = nearest_room(play.system, play.state if board.fog else known, piece, near)
+        free_name(play, piece.name)
         mark = len(play.events)
         add_piece(play, piece)
         where = f" at {board.grid.name(piece.at)}" if piece.at else ""

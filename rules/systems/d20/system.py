@@ -77,8 +77,11 @@ class D20(TurnSystem[D20State, Fighter]):
 
     def begin(self, play: Play[D20State]) -> None:
         # The secret ones roll last, so that they do not change anyone else's dice.
+        reports = {}
         for piece in sorted(play.state.pieces.values(), key=lambda piece: piece.secret):
             self._take_place(play, piece)
+            reports[piece.name] = play.events.pop()
+        play.events += (reports[name] for name in play.state.order)
         super().begin(play)
 
     def _take_place(self, play: Play[D20State], piece: Fighter) -> None:

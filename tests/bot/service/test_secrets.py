@@ -147,3 +147,13 @@ def test_among_rivals_a_gm_who_plays_sees_one_side_and_a_look_at_all_is_announce
     assert unit.name in {
         t.name for t in desk.do("map private", seat=second["owner"]).reply.view.tokens
     }
+
+
+def test_joining_under_a_hidden_pieces_name_does_not_give_it_away(duel):
+    duel.do("gm add Spy J8 hidden initiative:12")
+    duel.do("gm advantage Spy Aria")
+    heard = duel.do("@carol join Spy A1", 5)
+    assert heard.channel.startswith("carol joins as Spy at A1.")
+    assert heard.private == ""
+    assert (duel["Spy-2"].at, duel["Spy-2"].hidden) == ("J8", True)
+    assert duel.view().overlay.facts["advantage"][0]["holder"] == "Spy-2"

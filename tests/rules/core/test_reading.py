@@ -34,6 +34,7 @@ quick = settings(derandomize=True, database=None, max_examples=200, deadline=Non
             {"target": "D'Artagnan", "with": "Great Axe"},
         ),
         ("maneuver Orc fast", "d20 maneuver", {"target": "Orc", "fast": "true"}),
+        ("remove Orc", "gm remove", {"piece": "Orc"}),
         ("d20 man Orc", "d20 maneuver", {"target": "Orc"}),
         ("gm terrain C3:E5 difficult", "gm terrain", {"cells": "C3:E5", "kind": "difficult"}),
         (
@@ -52,7 +53,6 @@ def test_the_text_form_fills_options_in_order_or_by_name(text, path, options):
     ("text", "cause"),
     [
         ("atack Orc", "Did you mean attack"),
-        ("add Orc D4", "/gm add"),
         ("move D4 speed:9", "no option “speed”"),
         ("end Old Tom", "Put quotes around"),
         ('attack "Old Tom', "never closed"),
