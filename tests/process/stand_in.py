@@ -90,8 +90,6 @@ async def _body(request):
     async for part in await request.multipart():
         if part.name == "payload_json":
             body = await part.json()
-        else:
-            await part.read(decode=False)
     return body
 
 

@@ -52,8 +52,10 @@ async def test_kills_at_random_moments_leave_the_channel_and_the_journal_agreed(
         await host.delivered(channel)
     for channel, _ in fights:
         await host.check_announced(channel)
-    for tag, (channel, _) in rolls.items():
-        assert channel.text.count(tag) == 1
+    for bot in host.bots:
+        assert "ERROR" not in bot.log, bot.log
+    for tag, (channel, exchange) in rolls.items():
+        assert channel.text.count(tag) == 1, exchange.answer
     assert host.discord.syncs == 1
 
 
