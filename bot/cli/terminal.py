@@ -122,7 +122,10 @@ class Terminal:
         messages: list[Message] = []
         while (wake := store.encounters.next_wake(CHANNEL)) is not None and wake <= until:
             self._now = max(self._now, wake)
-            self._faces = self._table.tick(CHANNEL, self._faces).faces_left
+            reply = self._table.tick(CHANNEL, self._faces)
+            if reply.error:
+                raise Unreadable(reply.error)
+            self._faces = reply.faces_left
             messages += self._posted()
         self._now = until
         store.database.remember(CLOCK_MEMO, str(until))

@@ -123,8 +123,20 @@ def _lapse(sitting: Sitting, wait: Wait, why: str) -> None:
     elif not (queued and play_queue(sitting, queued)):
         encounter.apply(CLOCK, pass_turn, "pass")
         seating.passed += who
-    again = (w for w in waits(encounter) if not w.question)
-    if any(name in seating.passed for w in again for name in acting_name(encounter, w)):
+    if _silent_for_a_round(encounter):
         seating.paused, seating.passed = "for silence", []
         text = "A whole round has gone by in silence, so the encounter is paused."
         encounter.announce(CLOCK, "encounter pause", f"{text} Any move starts it again.")
+
+
+def _silent_for_a_round(encounter: Encounter) -> bool:
+    """Being up again is not enough: with a new order, one round's last can be the next's first."""
+    state, passed = encounter.state, encounter.seating.passed
+    turns = (wait for wait in waits(encounter) if not wait.question)
+    times = max(
+        (passed.count(n) for wait in turns for n in acting_name(encounter, wait)), default=0
+    )
+    takers = {
+        name for name in state.order if not (state.pieces[name].secret or state.pieces[name].out)
+    }
+    return times > 1 or (times == 1 and takers <= set(passed))

@@ -59,20 +59,27 @@ def play_queue(sitting: Sitting, queued: Queued) -> bool:
         problem = _problem(encounter, seat, queued.plan)
         if problem and queued.fallback and not _problem(encounter, seat, queued.fallback):
             queued.plan, queued.fallback, problem = queued.fallback, [], None
-        if problem:
+        if problem := problem or _play_next(encounter, seat, queued):
             queued.failed = problem
             who = listed(acting_name(encounter, wait))
             text = f"The turn queued for {who} no longer works as posted. `/queue` says why."
             sitting.calls.append(Line(text=text, seats=(queued.seat,)))
-            break
-        ending = Call(path="end", options={"piece": queued.piece} if queued.piece else {})
-        call, turn = queued.plan.pop(0).call if queued.plan else ending, encounter.state.turn
-        # A fallback stands in for the whole turn, not for what is left of one.
-        queued.fallback, queued.turn = [], -1
-        encounter.apply(seat, step_for(encounter.system, call), f"{call} (queued)")
-        if call.path == "end" or encounter.state.turn != turn:
-            encounter.seating.queued.remove(queued)
     return encounter.record.head != head
+
+
+def _play_next(encounter: Encounter, seat: Seat, queued: Queued) -> str | None:
+    """A refusal is returned: raising it would take back the command that led to this turn."""
+    ending = Call(path="end", options={"piece": queued.piece} if queued.piece else {})
+    call, turn = queued.plan[0].call if queued.plan else ending, encounter.state.turn
+    try:
+        encounter.apply(seat, step_for(encounter.system, call), f"{call} (queued)")
+    except Refusal as refusal:
+        return f"`{call}`: {refusal}"
+    # A fallback stands in for the whole turn, not for what is left of one.
+    queued.plan, queued.fallback, queued.turn = queued.plan[1:], [], -1
+    if call.path == "end" or encounter.state.turn != turn:
+        encounter.seating.queued.remove(queued)
+    return None
 
 
 def _problem(encounter: Encounter, seat: Seat, plan: Sequence[Planned]) -> str | None:

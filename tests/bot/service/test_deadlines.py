@@ -162,3 +162,16 @@ def test_deadlines_carry_a_silent_player_through_three_rounds_and_a_restart(desk
             desk.do("end", seat=wait.seat or "gm")
     assert passed >= 3
     assert not desk.record.seating.paused
+
+
+def test_two_turns_running_for_one_silent_player_are_not_a_silent_round(desk):
+    desk.do("encounter start system:wuxia")
+    desk.do("gm add Yun A1 owner:alice initiative:5")
+    desk.do("gm add Wen D4 owner:bob initiative:9")
+    desk.do("encounter begin")
+    desk.do("gm set Yun initiative 20")
+    desk.do("@bob end")
+    desk.wait("24h")
+    assert (desk.view().round, desk.active, desk.record.seating.paused) == (2, ["Yun"], None)
+    desk.wait("24h")
+    assert (desk.active, desk.record.seating.paused) == (["Wen"], None)

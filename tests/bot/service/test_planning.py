@@ -119,3 +119,13 @@ def test_a_list_with_a_refusal_after_dice_keeps_what_was_rolled(duel):
 def test_measure_is_private(duel):
     heard = duel.do("@bob measure A1 D3")
     assert (heard.reply.result, heard.posts) == ({"feet": 25}, [])
+
+
+def test_a_rival_queues_a_turn_for_several_units_of_their_side(desk):
+    desk.do("encounter start system:wars")
+    desk.do("gm add Red A1 side:red kind:infantry owner:alice initiative:9")
+    desk.do("gm add Blue H4,H6 side:blue kind:infantry owner:bob initiative:1")
+    desk.do("encounter begin")
+    desk.do("@bob queue move G4 piece:Blue1; move G6 piece:Blue2")
+    desk.do("@alice end")
+    assert (desk["Blue1"].at, desk["Blue2"].at, desk.active) == ("G4", "G6", ["Red"])
