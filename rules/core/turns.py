@@ -97,7 +97,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
         state = play.state
         everyone = self._pieces(state, state.order)
         fronted = {piece.owner for piece in everyone if not piece.secret and not piece.out}
-        self.end(play, [p for p in self._pieces(state, state.active) if p.owner in fronted])
+        self._drop_riders(play, fronted)
         to_come = [p for p in everyone if p.name not in state.done + state.active]
         visible = [piece for piece in to_come if not piece.secret]
         if state.frames:
@@ -111,6 +111,18 @@ class TurnSystem(System[S, P], Generic[S, P]):
             self.before_turn(play, block)
             if not state.frames:
                 self._activate(play, block + _riders(to_come, block, fronted))
+
+    def _drop_riders(self, play: Play[S], fronted: set[str | None]) -> None:
+        """One whose owner has only just got a visible piece keeps its turn for that piece's."""
+        state = play.state
+        finished = [piece.owner for piece in self._pieces(state, state.done) if not piece.secret]
+        for piece in self._pieces(state, state.active):
+            if piece.owner not in fronted:
+                continue
+            if piece.name in state.riding and [piece.owner] != finished[-1:]:
+                state.active.remove(piece.name)
+            else:
+                self.end(play, [piece])
 
     def _next_round(self, play: Play[S], unplayed: Sequence[P]) -> None:
         state = play.state
@@ -126,7 +138,8 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def _skip(self, play: Play[S], piece: P) -> None:
         play.state.done.append(piece.name)
-        count_down(play, piece, "start")
+        if piece.name not in play.state.riding:
+            count_down(play, piece, "start")
         count_down(play, piece, "end")
 
     def _block(self, state: S, standing: list[P]) -> list[P]:

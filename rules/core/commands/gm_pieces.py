@@ -1,14 +1,14 @@
 """The GM's rulings on pieces."""
 
 from collections.abc import Iterable
-from itertools import count, product
-from string import ascii_uppercase
 from typing import Annotated
 
 from rules.core.command import Ruling
+from rules.core.commands.join import PARTY
 from rules.core.fields import allowed_values, field_name, running_names, shown, with_field
 from rules.core.fog import is_foggy, shroud
 from rules.core.kinds import AnyScope, Fields, Flag, Number, Person, PieceName, PieceNames, Text
+from rules.core.naming import lettered, numbered
 from rules.core.pieces import Piece
 from rules.core.places import Place, Places
 from rules.core.play import AnyPlay
@@ -27,7 +27,7 @@ from rules.core.state import AnyState
 from rules.core.viewing import reads_sheet
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
-from rules.words import fold, listed
+from rules.words import listed
 
 PIECE = PieceName("Which piece")
 PIECES = PieceNames("Which piece, or several with commas")
@@ -46,7 +46,8 @@ class Add(Ruling[AnyState]):
     name: Annotated[str, Text("Its name; several are numbered")]
     at: Annotated[tuple[Cell, ...], Places("A cell, or one for each", most=MOST_AT_ONCE)] = ()
     side: Annotated[
-        str | None, Text("Its side; foes by default", offers=lambda s: s.known.sides)
+        str | None,
+        Text("Its side; by default foes, or heroes with an owner", offers=lambda s: s.known.sides),
     ] = None
     count: Annotated[int | None, Number("How many", 1, MOST_AT_ONCE)] = None
     hidden: Annotated[bool, Flag("Keep it from the players")] = False
@@ -59,8 +60,13 @@ class Add(Ruling[AnyState]):
         number = self.count or len(self.at) or 1
         if number < len(self.at):
             raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")
-        fields = {**self.stats, "side": self.side or play.system.gm_side, "hidden": self.hidden}
-        pieces = [make_piece(play.system, name, fields) for name in self._names(play, number)]
+        side = self.side or (PARTY if self.owner else play.system.gm_side)
+        if self.hidden or (is_foggy(play.state) and not self.owner):
+            names = lettered(play, self.name, number, salt=self.model_dump_json())
+        else:
+            names = numbered(play, self.name, number)
+        fields = {**self.stats, "side": side, "hidden": self.hidden}
+        pieces = [make_piece(play.system, name, fields) for name in names]
         sketch = play.known.model_copy(update={"pieces": dict(play.known.pieces)})
         for index, piece in enumerate(pieces):
             piece.owner = self.owner
@@ -74,20 +80,6 @@ class Add(Ruling[AnyState]):
         placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in pieces)
         play.rule(f"Added to {pieces[0].side}: {listed(placed)}.", *pieces)
         add_piece(play, *pieces)
-
-    def _names(self, play: AnyPlay, number: int) -> list[str]:
-        taken = {fold(name) for name in play.state.pieces}
-        if number == 1 and not {fold(self.name), fold(f"{self.name}1")} & taken:
-            return [self.name]
-        # Secret pieces are lettered, so that a gap in the numbers never gives one away.
-        letters = ("".join(p) for n in (1, 2) for p in product(ascii_uppercase, repeat=n))
-        suffixes = (
-            (f" {letter}" for letter in letters)
-            if self.hidden or is_foggy(play.state)
-            else map(str, count(1))
-        )
-        free = (self.name + s for s in suffixes if fold(self.name + s) not in taken)
-        return [next(free) for _ in range(number)]
 
 
 class Remove(Ruling[AnyState]):

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from rules.core.command import Action
 from rules.core.kinds import AnyScope, Fields, Suggestion, Text
+from rules.core.naming import free_name
 from rules.core.pieces import Piece
 from rules.core.places import Place
 from rules.core.play import AnyPlay
-from rules.core.renaming import free_name
-from rules.core.roster import add_piece, make_piece, nearest_room
+from rules.core.roster import add_piece, check_room, make_piece, nearest_room
 from rules.core.state import AnyState
 from rules.core.view import NEUTRAL
 from rules.geometry.cells import Cell
@@ -100,8 +100,11 @@ class Join(Action[AnyState]):
         if not self.at and board.grid_kind != "none":
             edge = board.grid.at(board.tiles.centre(Cell(0, board.rows // 2)))
             near = next((friend.at for friend in party if friend.at), edge)
-            # Under fog the first to join knows of no ground at all.
-            piece.at = nearest_room(play.system, play.state if board.fog else known, piece, near)
+            # Under fog, those who join before the fight may know of no ground at all.
+            blind = board.fog and known.phase == "setup"
+            piece.at = nearest_room(play.system, play.state if blind else known, piece, near)
+        if known.phase == "playing":
+            check_room(play, piece)
         free_name(play, piece.name)
         mark = len(play.events)
         add_piece(play, piece)

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from rules.core.renaming import rename
+from rules.core.naming import rename
 from rules.systems.wars.commanding import WarsPlay
 from rules.systems.wars.tables import KINDS
 from rules.words import fold

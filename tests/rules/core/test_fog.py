@@ -77,3 +77,7 @@ def test_fog_by_hand_lifts_only_where_the_gm_says():
     assert seen(game) == ["Aria"]
     game.do("gm option fog off")
     assert seen(game) == ["Aria", "Ghoul"]
+
+
+def test_a_latecomer_cannot_join_under_the_fog():
+    assert "under the fog" in crypt().refused("@bob join Scout H5")

@@ -25,6 +25,9 @@ def test_several_added_at_once_are_numbered_labelled_and_given_room(game):
 
 def test_hidden_pieces_take_no_number_from_the_visible_ones(game):
     game.do("gm add Goblin H1,H2 hidden")
+    game.do("gm add Rat J1 hidden")
+    assert "Rat at A1" in game.do("gm add Rat A1")
+    assert (game["Rat-2"].at, game["Rat-2"].hidden) == ("J1", True)
     assert "Goblin1 at A7 and Goblin2 at A8" in game.do("gm add Goblin A7,A8")
 
 

@@ -1,6 +1,8 @@
-"""Moving a secret piece out of the way of a new one that is given its name."""
+"""Names for new pieces that say nothing about how many secret ones there are."""
 
-from itertools import count
+import hashlib
+from itertools import count, product
+from string import ascii_uppercase
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,6 +15,30 @@ from rules.words import fold
 
 # Text in these is never a piece's name, whatever it happens to spell.
 OTHER_TEXT = {"board", "options", "title", "system", "sides", "side", "owner", "orders", "kind"}
+
+
+def numbered(play: AnyPlay, stem: str, how_many: int) -> list[str]:
+    """Goblin, or Goblin1 and Goblin2. A secret piece gives up a name that is wanted."""
+    seen = {fold(piece.name) for piece in play.state.pieces.values() if not piece.secret}
+    if how_many == 1 and not {fold(stem), fold(f"{stem}1")} & seen:
+        names = [stem]
+    else:
+        free = (f"{stem}{number}" for number in count(1) if fold(f"{stem}{number}") not in seen)
+        names = [next(free) for _ in range(how_many)]
+    for piece in list(play.state.pieces.values()):
+        if fold(piece.name) in map(fold, names):
+            rename(play, piece)
+    return names
+
+
+def lettered(play: AnyPlay, stem: str, how_many: int, salt: str) -> list[str]:
+    """For secret pieces: Goblin, or Goblin Q and Goblin D, in an order that `salt` shuffles."""
+    taken = set(map(fold, play.state.pieces))
+    if how_many == 1 and fold(stem) not in taken:
+        return [stem]
+    tags = ["".join(letters) for n in (1, 2) for letters in product(ascii_uppercase, repeat=n)]
+    tags.sort(key=lambda tag: (len(tag), hashlib.sha256(f"{salt} {tag}".encode()).digest()))
+    return [f"{stem} {tag}" for tag in tags if fold(f"{stem} {tag}") not in taken][:how_many]
 
 
 def free_name(play: AnyPlay, name: str) -> None:
