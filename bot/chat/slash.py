@@ -16,6 +16,8 @@ from rules.words import clipped
 
 MOST_CHOICES = 25
 GROUPS = {"encounter": "Start, pause and end this channel's encounter", "gm": "The GM's rulings"}
+# For the options whose meaning differs from one system to the next.
+SHARED_HELP = {"pace": "How to move", "also": "Further targets"}
 Run = Callable[[discord.Interaction, str, dict[str, Any]], Coroutine[Any, Any, None]]
 Suggest = Callable[
     [discord.Interaction, str, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]
@@ -24,19 +26,20 @@ Suggest = Callable[
 
 def slash_parameters(declared: Sequence[type[Command]]) -> list[Parameter]:
     """Every option that any system gives the command. Those they differ on are plain text."""
-    by_name: dict[str, list[Parameter]] = {}
-    for command in declared:
-        for parameter in command.parameters():
-            by_name.setdefault(parameter.name, []).append(parameter)
     merged = []
-    for first, *others in by_name.values():
+    for name in dict.fromkeys(p.name for command in declared for p in command.parameters()):
+        having = {c: p for c in declared for p in c.parameters() if p.name == name}
+        first, *others = having.values()
         agreed = all(
             _annotation(o) == _annotation(first) and _choices(o) == _choices(first) for o in others
         )
-        required = len(others) + 1 == len(declared) and all(p.required for p in (first, *others))
-        merged.append(
-            replace(first, required=required, kind=first.kind if agreed else Text(first.kind.help))
-        )
+        wording = SHARED_HELP.get(name, first.kind.help) if others else first.kind.help
+        kind = replace(first.kind, help=wording) if agreed else Text(wording)
+        if len(having) < len(declared):
+            systems = (s for s in SYSTEM_IDS if having.keys() & set(system_named(s).actions))
+            kind = replace(kind, help=f"{', '.join(systems)}: {kind.help}")
+        required = len(having) == len(declared) and all(p.required for p in having.values())
+        merged.append(replace(first, required=required, kind=kind))
     return sorted(merged, key=lambda parameter: not parameter.required)
 
 

@@ -58,12 +58,20 @@ def pictures_in(state: AnyState) -> set[str]:
 
 
 def portable(
-    system: AnySystem, state: AnyState, viewer: Viewer, picture: Callable[[str], bytes]
+    system: AnySystem,
+    state: AnyState,
+    viewer: Viewer,
+    picture: Callable[[str], bytes],
+    *,
+    seated: bool = False,
 ) -> Save:
-    """The position with nothing in it that the viewer may not know."""
+    """The position with nothing in it that the viewer may not know.
+
+    Unless `seated`, it has no player's id either, so that erasing a person need not find it.
+    """
     known = known_to(system, state, viewer).working_copy()
     if not viewer.all_seeing:
-        known.frames = []
+        known.frames, known.riding = [], []
         known.sides = list(view_of(system, state, viewer).sides)
         if known.options.fog != "off":
             known.board = known.board.changed(art=None)
@@ -72,13 +80,13 @@ def portable(
         fields = written["pieces"][name]
         if not viewer.all_seeing and piece.owner != viewer.seat:
             fields["orders"] = {}
+        if piece.owner and not seated:
+            fields |= {"owner": None, "claimable": True}
         for held in fields["conditions"]:
             held["anchor"] = held["anchor"] if held["anchor"] in (None, *known.pieces) else name
         if not reads_sheet(system, piece, viewer):
-            for stat in set(stat_names(type(piece))) - {
-                *running_names(type(piece)),
-                *piece.evident,
-            }:
+            plain_to_see = {*running_names(type(piece)), *piece.evident}
+            for stat in set(stat_names(type(piece))) - plain_to_see:
                 del fields[stat]
     return Save(
         state=written, pictures={name: picture(name) for name in sorted(pictures_in(known))}

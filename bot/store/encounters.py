@@ -40,8 +40,9 @@ class Encounters:
         query = encounters.select().where(encounters.c.channel == channel)
         return self._record(query.order_by(encounters.c.number.desc()).limit(1))
 
-    def by_id(self, encounter: str) -> Record | None:
-        return self._record(encounters.select().where(encounters.c.id == encounter))
+    def joined_by(self, seat: str) -> list[Record]:
+        query = encounters.select().join(members).where(members.c.seat == seat)
+        return list(map(record_from, self._database.rows(query)))
 
     def _record(self, query: sa.Executable) -> Record | None:
         return next(map(record_from, self._database.rows(query)), None)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from bot.importers.saves import LoggedEntry, portable
+from bot.importers.saves import LoggedEntry, Save, portable
 from bot.service.commands.history import heard
 from bot.service.commands.lifecycle import saved_scenarios
 from bot.service.sitting import Sitting, TableCommand
@@ -28,6 +28,13 @@ def _view_at(sitting: Sitting, viewer: Viewer, sequence: int) -> View:
     return view_of(encounter.system, state, viewer)
 
 
+def _position(sitting: Sitting) -> Save:
+    encounter, seated = sitting.encounter, sitting.request.seated
+    return portable(
+        encounter.system, encounter.state, sitting.viewer, sitting.picture, seated=seated
+    )
+
+
 class Export(TableCommand):
     """Get a transcript with maps, and a file to verify the dice or to go on with elsewhere.
 
@@ -50,7 +57,7 @@ class Export(TableCommand):
                 # A die's number tells how many were rolled in secret, until the end.
                 dice = entry.dice if ended or viewer.all_seeing else ()
                 log.append(LoggedEntry(lines=tuple(lines), dice=dice))
-        save = portable(encounter.system, encounter.state, viewer, sitting.picture).model_copy(
+        save = _position(sitting).model_copy(
             update={
                 "seed_hash": seed_hash(record.seed),
                 "seed": record.seed if ended else None,
@@ -100,11 +107,7 @@ class SaveScenario(TableCommand):
     remove: Annotated[bool, Flag("Delete the saved scenario of that name")] = False
 
     def run(self, sitting: Sitting) -> None:
-        encounter, library, shelf = (
-            sitting.encounter,
-            sitting.store.library,
-            saved_scenarios(sitting),
-        )
+        library, shelf = sitting.store.library, saved_scenarios(sitting)
         names = library.names(shelf)
         if self.remove:
             library.keep(shelf, name := pick(self.name, names, "saved scenario"), None)
@@ -112,7 +115,7 @@ class SaveScenario(TableCommand):
             return
         if len(names) >= MOST_SAVED and self.name not in names:
             raise Illegal(f"You have {MOST_SAVED} scenarios here. Delete one with `remove:true`.")
-        save = portable(encounter.system, encounter.state, sitting.viewer, sitting.picture)
+        save = _position(sitting)
         written = save.model_dump_json().encode()
         sitting.check_quota(len(written))
         library.keep(shelf, self.name, written)

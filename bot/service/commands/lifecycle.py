@@ -21,6 +21,7 @@ from rules.systems import SYSTEM_IDS
 from rules.words import counted, listed, pick
 
 GRIDS = ("square", "hex", "gridless", "none")
+NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
 
 
 def saved_scenarios(sitting: Sitting) -> Shelf:
@@ -185,7 +186,15 @@ class ForgetMe(TableCommand):
                 "This erases you from every encounter, hands your pieces to their GMs, and deletes "
                 "your characters and scenarios. To go ahead: `/forget-me confirm:true`."
             )
-        erased = sitting.store.erasure.forget_person(sitting.request.user)
+        store, user = sitting.store, sitting.request.user
+        led = [
+            record for record in store.encounters.joined_by(user) if record.seating.gms == [user]
+        ]
+        erased = store.erasure.forget_person(user)
+        for record in led:
+            if store.encounters.state(record.id, record.head).phase != "ended":
+                notice = Post(lines=(Line(text=NO_GM),)).model_dump_json()
+                store.outbox.add(record.channel, record.guild, [notice])
         sitting.loaded = None
         sitting.reply.tell(
             f"You are erased from {counted(erased, 'encounter')}, and your library is gone."

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -153,3 +154,15 @@ def test_a_saved_scenario_is_its_gms_alone(desk):
     assert "no scenario" in desk.refused('@bob encounter start "The ambush"')
     desk.do('encounter start "the amb"')
     assert desk["Orc"].stats["defense"] == 2
+
+
+def test_an_export_from_discord_holds_no_players_id(duel):
+    request = replace(duel.request("gm", "encounter export"), seated=False)
+    state = json.loads(duel.table.handle(request).files["encounter.json"])["state"]
+    assert (state["pieces"]["Aria"]["owner"], state["pieces"]["Aria"]["claimable"]) == (None, True)
+
+
+def test_the_channel_is_told_when_its_only_gm_erases_themselves(duel):
+    assert "/encounter takeover" in duel.do("forget-me confirm").channel
+    duel.do("@bob encounter takeover", manages_server=True)
+    assert "Orc is removed" in duel.do("@bob gm remove Orc").channel
