@@ -9,14 +9,22 @@ from functools import lru_cache
 from rules.refusals import Ambiguous, Unreadable
 
 LISTED_AT_MOST = 12
+LONGEST_REMEMBERED = 64
 
 
-@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The text without case, accents, or the difference between a space, `-` and `_`."""
+    return _fold_short(text) if len(text) <= LONGEST_REMEMBERED else _fold(text)
+
+
+def _fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.strip().casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.sub(r"[\s_-]+", " ", bare)
+
+
+# Names are folded over and over. A file's text can be any length, and is not kept.
+_fold_short = lru_cache(maxsize=4096)(_fold)
 
 
 def pick(text: str, names: Iterable[str], noun: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Set
+from functools import cache
 from itertools import groupby
 
 from PIL import Image
@@ -22,9 +23,10 @@ def draw_dim(image: Image.Image, view: View, frame: Frame) -> None:
     """Also softens the fog's edge. The softness falls on seen cells, so nothing shows through."""
     if view.dim:
         _fill(image, frame, view.dim, DIM)
+    shade = cache(lambda near: shade_tile(frame.lattice, near, FOG, 0.07, 0.09))
     for cell in frame.cells() if view.fog else ():
         if cell not in view.fog and any(near := frame.lattice.neighbours(cell, view.fog)):
-            frame.lay(image, shade_tile(frame.lattice, near, FOG, 0.07, 0.09), cell)
+            frame.lay(image, shade(near), cell)
 
 
 def draw_fog(image: Image.Image, view: View, frame: Frame) -> None:

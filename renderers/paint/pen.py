@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import cast
 
+import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFilter
 from shapely.geometry.base import BaseGeometry
@@ -12,6 +14,7 @@ from renderers.paint.theme import NOTHING, Colour
 
 XY = tuple[float, float]
 Box = tuple[float, float, float, float]
+PixelBox = tuple[int, int, int, int]
 STROKE_PIECE = 64
 
 
@@ -95,6 +98,20 @@ def stamp_inside(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
     stamp(image, sprite, (x, y))
 
 
+def mask_of(shape: BaseGeometry, box: PixelBox, zoom: int) -> Image.Image:
+    """How much of each pixel in the box a shape covers."""
+    left, top, right, bottom = box
+    mask = Image.new("L", ((right - left) * zoom, (bottom - top) * zoom))
+    draw, parts = ImageDraw.Draw(mask), shapely.get_parts(shape)
+    # The widest first, since a part may lie in another's hole.
+    parts = parts[np.argsort(-shapely.area(shapely.envelope(parts)), kind="stable")]
+    rings, part_of = shapely.get_rings(parts, return_index=True)
+    for ring, outer in zip(rings, np.diff(part_of, prepend=-1).tolist(), strict=True):
+        points = (shapely.get_coordinates(ring) - (left, top)) * zoom
+        draw.polygon(points.ravel().tolist(), 255 if outer else 0)
+    return mask.reduce(zoom)
+
+
 def coloured(mask: Image.Image, colour: Colour) -> Image.Image:
     sprite = Image.new("RGBA", mask.size, colour[:3])
     sprite.putalpha(mask)
@@ -167,5 +184,7 @@ def dashed(lines: BaseGeometry, period: float) -> BaseGeometry:
             count = max(1, round(line.length / period))
             shares = [(n + part) / count for n in range(count) for part in (0.25, 0.5, 0.75)]
             points = shapely.line_interpolate_point(line, shares, normalized=True)
-            dashes += shapely.get_coordinates(points).reshape(-1, 3, 2).tolist()
-    return shapely.MultiLineString(dashes)
+            dashes.append(shapely.get_coordinates(points).reshape(-1, 3, 2))
+    if not dashes:
+        return shapely.MultiLineString()
+    return cast(BaseGeometry, shapely.multilinestrings(np.concatenate(dashes)))

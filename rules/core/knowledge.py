@@ -58,7 +58,7 @@ def known_board(state: AnyState) -> Board:
     board = state.board
     if any(wall.kind == "secret" for wall in board.walls):
         walls = (w._replace(kind="wall") if w.kind == "secret" else w for w in board.walls)
-        board = board.changed(walls=tuple(walls))
+        board = board.rearranged(walls=tuple(walls))
     if not is_foggy(state):
         return board
     seen = pack_tiles(board.tiles, in_view(state)) if state.phase == "setup" else state.explored

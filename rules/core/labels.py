@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import count
 
+from rules.caching import MEGABYTE, Cache
 from rules.core.pieces import Piece
 from rules.words import fold
 
 LONGEST_LABEL = 5
+LABELS = Cache(3 * MEGABYTE)
 
 
 def labels(pieces: Iterable[Piece]) -> dict[str, str]:
@@ -20,7 +21,7 @@ def labels(pieces: Iterable[Piece]) -> dict[str, str]:
     return seen | unseen
 
 
-@lru_cache(maxsize=256)
+@LABELS.keep
 def _label(names: Sequence[str], reserved: Sequence[str]) -> dict[str, str]:
     taken = {fold(label) for label in reserved}
     chosen = {n: n for n in names if len(n) <= LONGEST_LABEL and fold(n) not in taken}

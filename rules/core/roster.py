@@ -1,7 +1,8 @@
 """Bringing pieces into an encounter, finding them room, and taking them out."""
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rules.core.fields import build, nested, stat_names
@@ -40,7 +41,7 @@ def add_piece(play: AnyPlay, *pieces: Piece) -> None:
     if len(state.pieces) + len(pieces) > MOST_PIECES:
         raise Illegal(f"An encounter holds {MOST_PIECES} pieces at most.")
     for piece in pieces:
-        if any(fold(name) == fold(piece.name) for name in state.pieces):
+        if fold(piece.name) in map(fold, state.pieces):
             raise Illegal(f"The name {piece.name} is taken. Choose another.")
         enlist(state, piece)
         if piece.at and obstruction(play.system, state, piece):
@@ -80,31 +81,58 @@ def obstruction(system: AnySystem, state: AnyState, piece: Piece) -> str | None:
         return f"{where} is under the fog. Choose a place that has been explored."
     if not board.has_room(piece.at, piece.span) or not all(map(board.tiles.contains, cells)):
         return f"{piece.name} does not fit at {where}: a wall or the board's edge is in the way."
-    for other in state.pieces.values():
+    if other := _in_the_way(system, state, piece, state.pieces.values()):
+        return f"{other.name} is in the way at {where}. Choose a free place."
+    return system.objection(state, piece)
+
+
+def _in_the_way(
+    system: AnySystem, state: AnyState, piece: Piece, others: Iterable[Piece]
+) -> Piece | None:
+    assert piece.at is not None
+    grid, cells = state.board.grid, set(system.cells(state, piece))
+    gridless = state.board.grid_kind == "gridless"
+    for other in others:
         if other.name == piece.name or other.at is None:
             continue
-        if board.grid_kind == "gridless":
-            apart = math.dist(board.grid.centre(piece.at), board.grid.centre(other.at))
+        if gridless:
+            apart = math.dist(grid.centre(piece.at), grid.centre(other.at))
             overlap = apart < (piece.span + other.span) / 2 - 1e-6
         else:
             overlap = not cells.isdisjoint(system.cells(state, other))
         if overlap and not system.may_share(state, piece, other):
-            return f"{other.name} is in the way at {where}. Choose a free place."
-    return system.objection(state, piece)
+            return other
+    return None
+
+
+def _tiles_held(system: AnySystem, state: AnyState, piece: Piece) -> Sequence[Cell]:
+    board = state.board
+    if piece.at and board.grid_kind == "gridless":
+        return [board.tiles.at(board.grid.centre(piece.at))]
+    return system.cells(state, piece)
 
 
 def nearest_room(system: AnySystem, state: AnyState, piece: Piece, near: Cell) -> Cell:
     """The closest place where the piece fits, on this side of any wall if there is one."""
     board = state.board
-    origin = board.grid.centre(near)
+    origin, trial, tried = board.grid.centre(near), piece.model_copy(), set[Cell]()
+    holders = defaultdict(list)
+    for other in state.pieces.values():
+        for tile in _tiles_held(system, state, other):
+            holders[tile].append(other)
     for radius in (2, 6, 25, max(board.columns, board.rows)):
         tiles = board.tiles.within(board.tiles.at(origin), radius)
-        places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles]
+        places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles if tile not in tried]
+        tried.update(tiles)
         places.sort(
             key=lambda p: (board.walled_off(near, p), math.dist(origin, board.grid.centre(p)))
         )
         for place in places:
-            if not obstruction(system, state, piece.model_copy(update={"at": place})):
+            trial.at = place
+            # In a crowd most places are taken, which is far quicker to tell than the whole check.
+            held = (p for tile in _tiles_held(system, state, trial) for p in holders.get(tile, ()))
+            taken = board.grid.fits(place, piece.span) and _in_the_way(system, state, trial, held)
+            if not taken and not obstruction(system, state, trial):
                 return place
     raise Illegal(f"There is no room on the board for {piece.name}.")
 

@@ -1,15 +1,16 @@
 """The ground that a fight is on: its grid, terrain and walls."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, partial
 from itertools import combinations
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, cast
 
 from pydantic import Field
 
+from rules.caching import MEGABYTE, Cache, weight
 from rules.geometry.cells import Cell, block_cells, read_blocks
 from rules.geometry.grids import Grid, Gridless, Hexes, Squares, Tiling
-from rules.geometry.walls import Barrier, Wall, barrier
+from rules.geometry.walls import STRETCH_BYTES, Barrier, Wall, barrier
 from rules.model import Frozen
 
 GridKind = Literal["square", "hex", "gridless", "none"]
@@ -17,6 +18,8 @@ LONGEST_SIDE = 200
 CLEAR = "clear"
 # These hang over the ground, so a cell can be both difficult and smoky.
 AIR_KINDS = frozenset({"smoke", "darkness"})
+WALL_BYTES, PATCH_BYTES = 300, 700
+TERRAINS = Cache(10 * MEGABYTE, least=2)
 
 
 class Patch(Frozen):
@@ -26,6 +29,10 @@ class Patch(Frozen):
     kind: str | None = None
     elevation: int | None = Field(default=None, ge=-1000, le=1000)
     difficulty: int | None = Field(default=None, ge=0, le=999)
+
+    @property
+    def weight(self) -> int:
+        return PATCH_BYTES + len(self.cells)
 
 
 class Ground(NamedTuple):
@@ -60,11 +67,22 @@ class Board(Frozen):
 
     def changed(self, **fields: object) -> Self:
         """A copy with other fields. `model_copy` would carry the cached geometry over."""
+        checked = self.model_validate(fields)
+        return self.rearranged(**{name: getattr(checked, name) for name in fields})
+
+    def rearranged(self, **fields: Any) -> Self:
+        """`changed`, for values known to be sound: thousands of walls are slow to check."""
         kept = {name: getattr(self, name) for name in type(self).model_fields}
-        return self.model_validate(kept | fields)
+        return cast(Self, self.model_construct(**kept | fields))
 
     def painted(self, patch: Patch) -> Self:
-        return self.changed(patches=(*self.patches, patch))
+        return self.rearranged(patches=(*self.patches, patch))
+
+    @property
+    def weight(self) -> int:
+        """For caches: the bytes that it keeps alive, once all its geometry is worked out."""
+        walls = len(self.walls) * (WALL_BYTES + 2 * STRETCH_BYTES)
+        return walls + weight((self.patches, self.terrain, self.fog))
 
     @cached_property
     def grid(self) -> Grid:
@@ -116,18 +134,18 @@ class Board(Frozen):
         return self.has_room(b, span) and not any(self.walled_off(*move) for move in moves)
 
 
-@lru_cache(maxsize=64)
+@TERRAINS.keep
 def _paint(patches: tuple[Patch, ...]) -> Mapping[Cell, Ground]:
     terrain: dict[Cell, Ground] = {}
     for patch in patches:
+        over = cache(partial(_painted, patch))
         for block in read_blocks(patch.cells):
             for cell in block_cells(*block):
-                terrain[cell] = _painted(terrain.get(cell, OPEN_GROUND), patch)
+                terrain[cell] = over(terrain.get(cell, OPEN_GROUND))
     return {cell: ground for cell, ground in terrain.items() if ground != OPEN_GROUND}
 
 
-@lru_cache(maxsize=256)
-def _painted(ground: Ground, patch: Patch) -> Ground:
+def _painted(patch: Patch, ground: Ground) -> Ground:
     if patch.kind == CLEAR:
         # Clearing a smoky cell lifts the smoke, and leaves the rubble under it.
         lifted = ground._replace(air=CLEAR)

@@ -1,12 +1,19 @@
 """Cells and their names: `A1`, the block `C3:E5`, the list `C3,D4`."""
 
 import re
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rules.refusals import Unreadable
 from rules.words import quoted
 
 CELL_NAME = re.compile(r"([A-Za-z]{1,2})([1-9][0-9]{0,2})")
+SHARED_SIDE = 200
 
 
 class Cell(NamedTuple):
@@ -53,8 +60,18 @@ def read_blocks(text: str) -> list[tuple[Cell, Cell]]:
 
 
 def block_cells(top_left: Cell, bottom_right: Cell) -> list[Cell]:
-    return [
-        Cell(x, y)
-        for y in range(top_left.y, bottom_right.y + 1)
-        for x in range(top_left.x, bottom_right.x + 1)
-    ]
+    (left, top), (right, bottom) = top_left, bottom_right
+    if 0 <= left <= right < SHARED_SIDE and top >= 0 and bottom < SHARED_SIDE:
+        return [cell for y in range(top, bottom + 1) for cell in _row(y)[left : right + 1]]
+    return [Cell(x, y) for y in range(top, bottom + 1) for x in range(left, right + 1)]
+
+
+@cache
+def _row(y: int) -> tuple[Cell, ...]:
+    """All boards share their cells, which are slow to make and outweigh a set that holds them."""
+    return tuple(Cell(x, y) for x in range(SHARED_SIDE))
+
+
+def as_array(points: Iterable[Point]) -> NDArray[np.float64]:
+    """Many times quicker than `np.array`, which inspects each named tuple."""
+    return np.fromiter(chain.from_iterable(points), np.float64).reshape(-1, 2)

@@ -114,7 +114,7 @@ class Tiling(Grid):
         """The board's cells up to that many steps away, this one among them."""
         first = Cell(max(cell.x - steps, 0), max(cell.y - steps, 0))
         last = Cell(min(cell.x + steps, self.columns - 1), min(cell.y + steps, self.rows - 1))
-        return [near for near in block_cells(first, last) if self.steps(cell, near) <= steps]
+        return block_cells(first, last)
 
     def name(self, cell: Cell) -> str:
         return cell_name(cell)
@@ -199,6 +199,9 @@ class Hexes(Tiling):
     def steps(self, a: Cell, b: Cell) -> int:
         dq, dr = b.x - a.x, (b.y - b.x // 2) - (a.y - a.x // 2)
         return max(abs(dq), abs(dr), abs(dq + dr))
+
+    def within(self, cell: Cell, steps: int) -> list[Cell]:
+        return [near for near in super().within(cell, steps) if self.steps(cell, near) <= steps]
 
     def footprint(self, cell: Cell, span: int = 1) -> tuple[Cell, ...]:
         """1, 3, 7 or 12 hexes, named by the top hex of their leftmost column."""

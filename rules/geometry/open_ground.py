@@ -4,13 +4,14 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count, pairwise
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Point
 from rules.geometry.sight import stretches_in
 
@@ -24,6 +25,7 @@ MOST_EDGE_POINTS = 200
 # Arrivals at one point are told apart by how much allowance is left, in so many grades.
 GRADES = 4
 SLACK = 1e-6
+CORNERS = Cache(4 * MEGABYTE)
 
 
 @dataclass(frozen=True)
@@ -242,7 +244,7 @@ def _grown(shape: shapely.Geometry) -> shapely.Geometry:
     return grown.simplify(STAND_OFF * 0.8)
 
 
-@lru_cache(maxsize=1024)
+@CORNERS.keep
 def _corners(shape: shapely.Geometry) -> Floats:
     """A taut path bends only at the corners that jut out."""
     jutting = [np.empty((0, 2))]
@@ -257,7 +259,7 @@ def _edge_points(shape: shapely.Geometry) -> Floats:
 
 
 def _grade(grades: Floats, frees: Floats) -> NDArray[np.intp]:
-    return np.count_nonzero(grades <= frees + SLACK, axis=0) - 1
+    return np.asarray(np.count_nonzero(grades <= frees + SLACK, axis=0) - 1)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:

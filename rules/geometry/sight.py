@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 import shapely
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Cell, Point
 from rules.geometry.grids import Tiling
 from rules.geometry.walls import Barrier
@@ -15,11 +15,17 @@ from rules.geometry.walls import Barrier
 LEAN = 0.35
 SAMPLES_PER_CELL = 8
 ROUND_SEGMENTS = 24
+VANTAGES = Cache(2 * MEGABYTE)
+DISCS = Cache(8 * MEGABYTE)
 
 
-@lru_cache(maxsize=2048)
 def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> tuple[Point, ...]:
     """A space's centre, then those of its four corners that no wall parts from the centre."""
+    key = walls.fingerprint, centre, span
+    return VANTAGES.get(key, lambda: _vantage_points(walls, centre, span))
+
+
+def _vantage_points(walls: Barrier, centre: Point, span: int) -> tuple[Point, ...]:
     lean = LEAN * span
     corners = [Point(centre.x + x, centre.y + y) for x in (-lean, lean) for y in (-lean, lean)]
     cut_off = walls.blocks_each([(centre, corner) for corner in corners])
@@ -47,7 +53,7 @@ def tiles_along(tiles: Tiling, a: Point, b: Point) -> dict[Cell, float]:
 
 def stretches_in(region: shapely.Geometry, a: Point, b: Point) -> list[tuple[float, float]]:
     """Where the line enters and leaves the region, as distances from its start."""
-    if a == b or region.is_empty:
+    if a == b or shapely.is_empty(region):
         return []
     line = shapely.LineString([a, b])
     if not shapely.intersects(region, line):
@@ -57,9 +63,13 @@ def stretches_in(region: shapely.Geometry, a: Point, b: Point) -> list[tuple[flo
     return sorted((min(reach), max(reach)) for reach in reaches)
 
 
-@lru_cache(maxsize=2048)
 def disc(centre: Point, radius: float, walls: Barrier | None = None) -> shapely.Geometry:
     """A circle, less whatever the walls hide from its centre."""
+    key = walls and walls.fingerprint, centre, radius
+    return DISCS.get(key, lambda: _disc(centre, radius, walls))
+
+
+def _disc(centre: Point, radius: float, walls: Barrier | None) -> shapely.Geometry:
     whole = shapely.Point(centre).buffer(radius, quad_segs=ROUND_SEGMENTS)
     if walls is None or not (near := stretches_near(walls, centre, radius)):
         return whole
@@ -69,14 +79,8 @@ def disc(centre: Point, radius: float, walls: Barrier | None = None) -> shapely.
 
 
 def stretches_near(walls: Barrier, centre: Point, radius: float) -> list[shapely.Geometry]:
-    index = _index(walls)
-    found = index.query(shapely.Point(centre), "dwithin", radius)
-    return list(index.geometries[sorted(found)])
-
-
-@lru_cache(maxsize=64)
-def _index(walls: Barrier) -> shapely.STRtree:
-    return shapely.STRtree(shapely.get_parts(walls.shape))
+    found = walls.index.query(shapely.Point(centre), "dwithin", radius)
+    return list(walls.index.geometries[sorted(found)])
 
 
 def _shadow(centre: Point, wall: shapely.LineString, radius: float) -> shapely.Geometry:

@@ -1,14 +1,17 @@
 """Walls and doors, and whether a line gets past them."""
 
+import hashlib
+import weakref
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import shapely
 
-from rules.geometry.cells import Point, cell_name, read_cell
+from rules.caching import MEGABYTE, Cache
+from rules.geometry.cells import Point, as_array, cell_name, read_cell
 from rules.geometry.grids import Tiling
 from rules.refusals import Unreadable
 from rules.words import quoted
@@ -19,7 +22,10 @@ DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
 TOUCHING = 1e-6
 # A point on a wall counts as this far off it, so it has one side. No usual wall runs this way.
 OFF_THE_WALL = (-0.00037, -0.001)
-LINES_REMEMBERED = 20_000
+# Among all boards together, at about 400 bytes each.
+LINES_REMEMBERED = 30_000
+STRETCH_BYTES = 700
+BARRIERS = Cache(12 * MEGABYTE, least=4)
 
 
 class Wall(NamedTuple):
@@ -75,13 +81,23 @@ def cut_out(walls: Iterable[Wall], gaps: Sequence[Wall]) -> list[Wall]:
 
 
 class Barrier:
-    """A set of stretches that lines are tested against."""
+    """A set of stretches that lines are tested against.
+
+    Other caches know it by its `fingerprint`, so as not to keep it alive.
+    """
 
     def __init__(self, stretches: Sequence[tuple[Point, Point]]) -> None:
-        self.shape = shapely.MultiLineString(list(stretches))
+        ends = as_array(chain.from_iterable(stretches)).reshape(-1, 2, 2)
         self.empty = not stretches
+        self.shape = shapely.MultiLineString() if self.empty else shapely.multilinestrings(ends)
+        self.fingerprint = hashlib.sha256(ends.tobytes()).digest()
+        self.weight = len(stretches) * STRETCH_BYTES
+        self._weakly = weakref.ref(self)
         shapely.prepare(self.shape)
-        self._blocks = lru_cache(LINES_REMEMBERED)(self._touches)
+
+    @cached_property
+    def index(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.get_parts(self.shape))
 
     def blocks(self, a: Point, b: Point) -> bool:
         """Whether the straight line touches any stretch. The same in both directions.
@@ -89,27 +105,34 @@ class Barrier:
         An end that lies on a stretch is taken to be just north or west of it, so a cell with a
         wall through its centre belongs to one side and can be stood in.
         """
-        return not self.empty and a != b and self._blocks(min(a, b), max(a, b))
+        return not self.empty and a != b and _blocks(self._weakly, min(a, b), max(a, b))
 
     def blocks_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
         if self.empty or not lines:
             return [False] * len(lines)
-        ends = np.array(lines, dtype=float)
+        ends = as_array(chain.from_iterable(lines)).reshape(-1, 2, 2)
         blocked = np.asarray(self._near(shapely.linestrings(ends)))
         if blocked.any():
             ends = ends[blocked]
-            if (on_a_wall := np.asarray(self._near(shapely.points(ends)))).any():
+            # Lines of sight share an end, which is worth testing only once.
+            places, place_of = np.unique(ends.view(complex), return_inverse=True)
+            on_a_wall = np.asarray(self._near(shapely.points(places.real, places.imag)))
+            if (on_a_wall := on_a_wall[place_of].reshape(-1, 2)).any():
                 ends[on_a_wall] += OFF_THE_WALL
                 blocked[blocked.copy()] = self._near(shapely.linestrings(ends))
-        return list(map(bool, blocked))
+        return list(blocked.tolist())
 
     def _near(self, shapes: Any) -> Any:
         return shapely.dwithin(self.shape, shapes, TOUCHING)
 
-    def _touches(self, a: Point, b: Point) -> bool:
-        return self.blocks_each([(a, b)])[0]
+
+@lru_cache(LINES_REMEMBERED)
+def _blocks(held: "weakref.ref[Barrier]", a: Point, b: Point) -> bool:
+    walls = held()
+    assert walls is not None
+    return walls.blocks_each([(a, b)])[0]
 
 
-@lru_cache(maxsize=64)
+@BARRIERS.keep
 def barrier(stretches: tuple[tuple[Point, Point], ...]) -> Barrier:
     return Barrier(stretches)

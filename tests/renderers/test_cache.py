@@ -1,19 +1,8 @@
 from PIL import Image
 
-from renderers.paint.cache import Cache
+from renderers.paint.cache import weight
 
 
-def test_a_cache_drops_the_least_recently_used_to_stay_within_its_bytes():
-    cache, made = Cache(100_000), []
-
-    @cache.keep
-    def sprite(name, side=100):
-        made.append(name)
-        return Image.new("RGBA", (side, side))
-
-    for name in "abacab":
-        sprite(name)
-    sprite("too big to keep", 1000)
-    sprite("b")
-    assert made == [*"abcb", "too big to keep"]
-    assert cache.used <= cache.capacity
+def test_a_picture_weighs_its_pixels_wherever_it_lies_in_a_value():
+    layer = [(Image.new("RGBA", (100, 100)), (0, 0)), (Image.new("L", (100, 100)), (0, 0))]
+    assert 50_000 < weight(layer) < 55_000

@@ -2,25 +2,32 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.board import CLEAR, Board
 from rules.geometry.cells import Cell, Point
 from rules.geometry.open_ground import Shapes
-from rules.geometry.walls import Barrier, barrier
+from rules.geometry.walls import STRETCH_BYTES, Barrier, barrier
 
 SLOW_GROUND = frozenset({"difficult", "cover", "water"})
 # A step up or down of so many feet costs nothing more.
 EASY_RISE = 5
+LANDSCAPES = Cache(12 * MEGABYTE, least=2)
 
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
     board: Board
+
+    @property
+    def weight(self) -> int:
+        """For the cache, which weighs the board apart: its own two barriers."""
+        return 2 * STRETCH_BYTES * (len(self.board.walls) + len(self._obstacle_edges))
 
     @cached_property
     def solid(self) -> Barrier:
@@ -74,6 +81,6 @@ class Landscape:
         return shape
 
 
-@lru_cache(maxsize=32)
+@LANDSCAPES.keep
 def landscape_of(board: Board) -> Landscape:
     return Landscape(board)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 import shapely
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Cell, Point
 from rules.geometry.open_ground import OpenGround, Shapes
 from rules.geometry.sight import disc, stretches_in, stretches_near
@@ -25,6 +26,7 @@ HAIR = 0.014
 FREE_IN_THREAT = 1.0
 # Long legs are walked in pieces, so that a trap or an ambush on the way is noticed.
 STRIDE = 0.5
+THICK_WALLS = Cache(4 * MEGABYTE, least=1)
 
 
 def walls_leave_room(space: Open, stand: Stand) -> bool:
@@ -33,10 +35,12 @@ def walls_leave_room(space: Open, stand: Stand) -> bool:
     return not stretches_near(space.landscape.solid, space.centre(stand), needed)
 
 
-@lru_cache(maxsize=32)
 def _thickened(walls: Barrier, radius: float) -> Shapes:
-    thick = shapely.buffer(shapely.get_parts(walls.shape), radius, quad_segs=3)
-    return tuple(shapely.get_parts(shapely.union_all(thick)))
+    def thicken() -> Shapes:
+        thick = shapely.buffer(shapely.get_parts(walls.shape), radius, quad_segs=3)
+        return tuple(shapely.get_parts(shapely.union_all(thick)))
+
+    return THICK_WALLS.get((walls.fingerprint, radius), thicken)
 
 
 @dataclass

@@ -39,7 +39,8 @@ def token(known: Battle, army: Army, plain: Token) -> Token:
 def overlay(known: Battle) -> Overlay:
     field = Field(known)
     snares = all_snares(known)
-    camps = {army.side: camp_of(known, army) for army in reversed(known.pieces.values())}
+    first_armies = {army.side: army for army in reversed(known.pieces.values())}
+    camps = {side: camp_of(known, army) for side, army in first_armies.items()}
     facts: dict[str, JsonValue] = {
         "cells": {a.name: [cell_name(cell) for cell in a.cells] for a in known.pieces.values()},
         "camps": {

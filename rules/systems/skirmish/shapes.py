@@ -4,9 +4,9 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 from typing import Literal
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Cell, Point
 
 CELL_FEET = 10
@@ -15,6 +15,7 @@ Body = tuple[Cell, ...]
 AHEAD: dict[Facing, Cell] = {"n": Cell(0, -1), "e": Cell(1, 0), "s": Cell(0, 1), "w": Cell(-1, 0)}
 BEHIND: dict[Facing, Facing] = {"n": "s", "e": "w", "s": "n", "w": "e"}
 COMPASS_WORDS = {"n": "north", "e": "east", "s": "south", "w": "west"}
+PLACED_BODIES = Cache(6 * MEGABYTE)
 
 
 def plus(cell: Cell, step: Cell) -> Cell:
@@ -40,7 +41,7 @@ def in_feet(halves: float) -> int:
     return int(halves) // 2 * CELL_FEET
 
 
-@lru_cache(maxsize=4096)
+@PLACED_BODIES.keep
 def placed(at: Cell, body: Body) -> Body:
     return tuple(plus(cell, at) for cell in body)
 

@@ -1,5 +1,6 @@
 """How the fight is shown: stance and AP on each hero, reach, engagements and what lingers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -90,8 +91,11 @@ def _reach(scene: Scene, heroes: list[Combatant]) -> Iterator[Zone]:
 def _rows(
     known: StancesState, heroes: list[Combatant], pairs: list[tuple[str, str]]
 ) -> Iterator[Row]:
+    engaged = defaultdict(list)
+    for name, foe in pairs:
+        engaged[name].append(foe)
     for hero in heroes:
-        foes = [foe for name, foe in pairs if name == hero.name]
+        foes = engaged[hero.name]
         details = [f"engaged with {listed(foes)}"] * bool(foes) + lingering(known, hero)
         text = f"{hero.stance.title()} · {hero.ap} AP"
         yield Row(hero.name, text, " · ".join(details))
@@ -128,7 +132,8 @@ def _subline(known: StancesState) -> str:
         piece = known.pieces[known.active[0]]
         attack = "" if piece.hero or piece.spent.attack else " and an attack"
         parts.append(f"{piece.ap} AP{attack} left")
-    to_come = (name for name in known.order if name not in known.done + known.active)
+    gone = {*known.done, *known.active}
+    to_come = (name for name in known.order if name not in gone)
     if following := next((name for name in to_come if not known.pieces[name].out), None):
         parts.append(f"next: {following}")
     return " · ".join(parts)

@@ -70,7 +70,7 @@ class Scene:
         return self.within(piece.cell, target.cell, self.reach(piece, target))
 
     def engaged_with(self, piece: Combatant) -> list[Combatant]:
-        near = self.foes_within(piece, NEAR)
+        near = self.foes_within(piece, REACH[piece.stance] if piece.hero else NEAR)
         return [foe for foe in near if self.reaches(piece, foe) and self.reaches(foe, piece)]
 
     def clear_line(self, a: Cell, b: Cell) -> bool:
