@@ -23,6 +23,7 @@ from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
 from rules.systems import system_named
+from rules.words import one_line
 
 SMALLEST_ART = 0.1
 
@@ -190,7 +191,14 @@ def verify(data: bytes, posted_hash: str | None) -> str:
         raise Unreadable("Dice are missing from the log, repeated or out of order.")
     if len(numbers) < len(dice):
         raise Unreadable(f"{len(dice) - len(numbers)} dice were set with !dice, not rolled.")
-    return f"All {len(dice)} dice match the seed, whose hash is {actual}."
+    # The words beside the dice are the file's own, so they are listed to be compared by eye.
+    rolls = [
+        f"{', '.join(f'd{die.sides} {die.face}' for die in entry.dice)}: "
+        + next((one_line(line.text) for line in entry.lines if line.detail), "")
+        for entry in save.log
+        if entry.dice
+    ]
+    return "\n".join([*rolls, f"All {len(dice)} dice match the seed, whose hash is {actual}."])
 
 
 def _checked(seed: str, dice: list[Die]) -> Iterator[int]:

@@ -20,15 +20,14 @@ def tell_sender(sitting: Sitting) -> None:
     private = [
         e for entry in entries for e in entry.events if e.audience and viewer.hears(e.audience)
     ]
-    if encounter.system.rivals and viewer.all_seeing:
+    if sitting.overlooks_rivals:
         # What a GM did themselves is no news to them; anything more would be an unannounced look.
         own = [e for entry in entries if entry.seat == sitting.seat.id for e in entry.events]
         private = [event for event in private if event in own]
     sitting.reply.lines[:0] = event_lines(private, targets=encounter.shows_targets(viewer))
     moved = any(entry.kind != "note" and not entry.public for entry in entries)
     worth_a_map = moved and any(event.style != "note" for event in private)
-    if worth_a_map and sitting.reply.view is None:
-        sitting.own_up_to_looking()
+    if worth_a_map and sitting.reply.view is None and not sitting.overlooks_rivals:
         sitting.show(encounter.view(viewer))
 
 
@@ -52,7 +51,9 @@ def channel_post(sitting: Sitting, awaited_before: set[str]) -> Post | None:
         rows=_rows(encounter, awaited) if mapped or sitting.calls else (),
         encounter=encounter.record.id,
         sequence=encounter.record.head if mapped else None,
-        merge_key=f"{encounter.record.id} {awaited[0].key}" if same_turn else None,
+        merge_key=f"{encounter.record.id} {encounter.seating.epoch} {awaited[0].key}"
+        if same_turn
+        else None,
     )
 
 

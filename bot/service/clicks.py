@@ -7,6 +7,7 @@ from contextlib import suppress
 from bot.service.encounter import Encounter
 from bot.service.messages import Button, Click
 from bot.service.sitting import Sitting
+from bot.service.waits import waits
 from rules.core.command import Call
 from rules.core.commands.turn import settle_question
 from rules.core.seats import Seat
@@ -95,6 +96,10 @@ def press(sitting: Sitting, click: Click) -> None:
         _answer(sitting, f"{rest}:{click.value}" if click.value else rest)
         return
     call = sitting.catalogue.read(rest)
+    own_turn = any(wait.seat in (None, sitting.seat.id) for wait in waits(encounter))
+    if kind == "turn" and call.path == "end" and sitting.seat.gm and not own_turn:
+        # A GM may end anyone's turn, so a second click would go on to a player's.
+        raise Illegal("None of your own pieces has a turn to end. `/end` ends a player's.")
     sitting.perform(call)
     if kind == "do" and call.path not in ("panel", "end"):
         # The next panel, if the turn is still theirs. Its refusal must not take the command back.

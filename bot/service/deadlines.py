@@ -96,7 +96,8 @@ def _unattended(sitting: Sitting, wait: Wait) -> bool:
     queued = queue_for(encounter, wait)
     if queued and queued.turn != encounter.state.turn and play_queue(sitting, queued):
         return True
-    if wait.seat not in encounter.seating.away or (encounter.state.outcome and not wait.question):
+    away = wait.seat in encounter.seating.away and wait.seat not in encounter.seating.gms
+    if not away or (encounter.state.outcome and not wait.question):
         return False
     _lapse(sitting, wait, "is away")
     return True

@@ -22,6 +22,15 @@ from rules.systems import system_named
 CLOCK = Seat("", "The clock", gm=True)
 
 
+def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
+    """Standing orders are a player's wishes, not moves: they neither block nor follow an undo."""
+    pieces = dict(state.pieces)
+    for name, piece in latest.pieces.items():
+        if name in pieces and pieces[name].orders != piece.orders:
+            pieces[name] = pieces[name].model_copy(update={"orders": piece.orders})
+    return state.model_copy(update={"pieces": pieces})
+
+
 @dataclass
 class Encounter:
     """Changes pile up in `entries` and `blobs` until the sitting commits them."""
@@ -74,10 +83,11 @@ class Encounter:
     def apply(self, seat: Seat, step: Step, command: str, *, waived: bool = False) -> AnyPlay:
         dice, people = self.dice(), self.seating.names
         play = execute(self.system, self.state, seat, step, dice, people=people, waived=waived)
-        if play.state == self.state:
+        unmoved = with_orders_of(play.state, self.state) == play.state and not play.rolled
+        self.state = play.state
+        if unmoved:
             self.note(seat, command, play.events, dice)
         else:
-            self.state = play.state
             self._append("command", seat, command, play.events, dice, play.rolled or play.revealed)
         return play
 
@@ -98,7 +108,7 @@ class Encounter:
         state: AnyState,
         told: Event,
     ) -> None:
-        self.position, self.state = position, state
+        self.position, self.state = position, with_orders_of(self.state, state)
         self._append(kind, seat, kind, [told], self.dice(), barrier=False)
 
     def meet(self, people: Mapping[str, str]) -> None:

@@ -42,11 +42,26 @@ def try_out(
             state = play.state
 
 
+def _moment(encounter: Encounter) -> tuple[int, int]:
+    return encounter.seating.epoch, encounter.state.turn
+
+
+def drop_spent_queues(encounter: Encounter) -> None:
+    """What is left of a plan goes with its turn, and a whole plan with its piece."""
+    encounter.seating.queued = [
+        queued
+        for queued in encounter.seating.queued
+        if queued.begun in (None, _moment(encounter))
+        if queued.piece is None or queued.piece in encounter.state.pieces
+    ]
+
+
 def queue_for(encounter: Encounter, wait: Wait) -> Queued | None:
     seating = encounter.seating
     for queued in () if wait.question else seating.queued:
         theirs = queued.seat == wait.seat or (wait.seat is None and queued.seat in seating.gms)
-        if theirs and not queued.failed and queued.piece in (None, *wait.pieces):
+        current = queued.begun in (None, _moment(encounter)) and not queued.failed
+        if theirs and current and queued.piece in (None, *wait.pieces):
             return queued
     return None
 
@@ -55,6 +70,7 @@ def play_queue(sitting: Sitting, queued: Queued) -> bool:
     """Plays until the turn ends or a question opens. False if it could play nothing."""
     encounter = sitting.encounter
     seat, head = encounter.seat(queued.seat), encounter.record.head
+    queued.begun = _moment(encounter)
     while wait := next((w for w in waits(encounter) if queue_for(encounter, w) is queued), None):
         problem = _problem(encounter, seat, queued.plan)
         if problem and queued.fallback and not _problem(encounter, seat, queued.fallback):

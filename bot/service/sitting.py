@@ -55,6 +55,7 @@ class Sitting:
     posts: list[Post] = field(default_factory=list)
     calls: list[Line] = field(default_factory=list)
     refused: Refused | None = None
+    rewound: bool = False
 
     @property
     def encounter(self) -> Encounter:
@@ -104,13 +105,13 @@ class Sitting:
     def act(self, step: Step, command: str) -> AnyPlay:
         """Plays the sender's command, which also shows that they are at the table."""
         encounter, seat = self.encounter, self.seat
-        seating, before = encounter.seating, encounter.state
+        seating, before, position = encounter.seating, encounter.state, encounter.position
         play = encounter.apply(seat, step, command)
+        if encounter.position != position:
+            self.check_not_paused()
         moved = (
             any(event.audience is None for event in play.events) or before.turn != play.state.turn
         )
-        if seating.paused == "by the GM" and moved and not seat.gm:
-            raise Illegal("The encounter is paused. The GM goes on with `/encounter resume`.")
         if seating.paused == "for silence" and moved:
             seating.paused = None
             encounter.announce(seat, "encounter resume", "The encounter is running again.")
@@ -121,20 +122,36 @@ class Sitting:
         seating.passed = []
         return play
 
+    def check_not_paused(self) -> None:
+        if self.encounter.seating.paused == "by the GM" and not self.seat.gm:
+            raise Illegal("The encounter is paused. The GM goes on with `/encounter resume`.")
+
     def show(self, view: View, focus: Focus | None = None) -> None:
         """Adds a map to the private reply."""
         self.reply.view, self.reply.encounter = view, self.encounter.record.id
         self.reply.focus = focus or Focus()
 
+    @property
+    def overlooks_rivals(self) -> bool:
+        """Whether the sender is a GM who could see what rival players keep from each other."""
+        if self.loaded is None or not (self.loaded.system.rivals and self.viewer.all_seeing):
+            return False
+        state = self.loaded.state
+        played = (piece for piece in state.pieces.values() if piece.owner)
+        return state.phase == "playing" or (state.phase == "setup" and any(played))
+
+    @property
+    def look_notice(self) -> str:
+        return f"{self.seat.name}, as GM, looked at every side's secrets."
+
     def own_up_to_looking(self) -> None:
-        """Among rivals, a look at everything is announced."""
-        encounter, seat = self.encounter, self.seat
-        if (
-            encounter.system.rivals
-            and self.viewer.all_seeing
-            and encounter.state.phase == "playing"
-        ):
-            encounter.announce(seat, "look", f"{seat.name}, as GM, looked at every side's secrets.")
+        encounter = self.encounter
+        if self.overlooks_rivals and all(entry.command != "look" for entry, _ in encounter.entries):
+            encounter.announce(self.seat, "look", self.look_notice)
+
+    def tells_a_rivals_secret(self, text: str) -> bool:
+        pieces = self.encounter.state.pieces.values() if self.overlooks_rivals else ()
+        return any(piece.secret and piece.owner and piece.name in text for piece in pieces)
 
     def keep_picture(self, data: bytes) -> str:
         """Stores it with this encounter, and returns its hash."""

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from bot.service.sitting import Sitting, TableCommand
 from rules.core.command import Call
-from rules.core.kinds import Suggestion
+from rules.core.kinds import AnyScope, Suggestion
+from rules.core.knowledge import known_to
+from rules.core.seats import Viewer
 from rules.core.syntax import assign
 from rules.core.tokens import quote, split
 from rules.words import clipped, fold
@@ -32,11 +34,22 @@ def _matching(sitting: Sitting, call: Call, option: str) -> list[tuple[str, str]
     if issubclass(command, TableCommand):
         offered = command.suggestions(option, typed, sitting)
     if offered is None:
-        offered = parameter.kind.suggest(typed, replace(sitting.scope, typed=call.options))
+        offered = parameter.kind.suggest(typed, replace(_scope(sitting), typed=call.options))
     pairs = [(each, "") if isinstance(each, str) else each for each in offered]
     wanted = fold(typed)
     inside = [pair for pair in pairs if wanted in fold(pair[0])]
     return sorted(inside, key=lambda pair: not fold(pair[0]).startswith(wanted))
+
+
+def _scope(sitting: Sitting) -> AnyScope:
+    """Suggestions cannot be announced, so a GM's leave out what rival players keep secret."""
+    scope = sitting.scope
+    if not sitting.overlooks_rivals:
+        return scope
+    state = sitting.encounter.state
+    unplayed = set(state.sides) - {piece.side for piece in state.pieces.values() if piece.owner}
+    known = known_to(scope.system, state, Viewer(scope.seat.id, frozenset(unplayed)))
+    return replace(scope, game=(scope.system, known))
 
 
 def complete_command(sitting: Sitting, typed: str) -> list[Suggestion]:

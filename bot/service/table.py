@@ -12,12 +12,14 @@ from bot.service.catalogues import catalogue_for
 from bot.service.clicks import press
 from bot.service.encounter import Encounter
 from bot.service.messages import Click, Post, Reply, Request
+from bot.service.queues import drop_spent_queues
 from bot.service.sitting import Sitting
 from bot.service.suggesting import suggest
 from bot.service.waits import waits
 from bot.store.encounters import Change, Conflict
 from bot.store.records import Refused, Seating
 from bot.store.store import Store
+from renderers.narration import Line, plain
 from rules.core.command import Call
 from rules.core.seats import PUBLIC
 from rules.core.view import View
@@ -107,10 +109,15 @@ class Table:
             first.meet({**request.people, request.user: request.name})
         try:
             work(sitting)
-        except Refusal:
+        except Refusal as refusal:
             if sitting.refused:
                 self._keep_for_waiver(request, sitting.refused)
+            if sitting.tells_a_rivals_secret(str(refusal)):
+                notice = Post(lines=(Line(text=sitting.look_notice, style="action"),))
+                self.store.outbox.add(request.channel, request.guild, [notice.model_dump_json()])
             raise
+        if sitting.tells_a_rivals_secret(plain(sitting.reply.lines, {})):
+            sitting.own_up_to_looking()
         encounter = sitting.loaded
         if encounter is not first:
             found, awaited = None, set()
@@ -124,9 +131,15 @@ class Table:
 
     def _conclude(self, sitting: Sitting, awaited: set[str], met: set[str]) -> None:
         encounter = sitting.encounter
-        if sitting.request.user and any(entry.public for entry, _ in encounter.entries):
+        entries = [entry for entry, _ in encounter.entries]
+        if sitting.request.user and any(e.public and e.kind != "note" for e in entries):
             encounter.seating.last_posts[sitting.request.user] = encounter.record.head
-        deadlines.carry_on(sitting)
+        if sitting.rewound:
+            encounter.seating.deadlines, awaited = [], set()
+        # A position that has just been restored must hold, or nobody could go further back.
+        if not any(entry.kind in ("undo", "rewind") for entry in entries):
+            deadlines.carry_on(sitting)
+        drop_spent_queues(encounter)
         deadlines.wind_clocks(encounter)
         if sitting.request.user:
             tell_sender(sitting)

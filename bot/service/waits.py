@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.service.encounter import Encounter
-from rules.core.state import AnyState, Question
+from rules.core.state import Question
 
 
 class Wait(NamedTuple):
@@ -16,15 +16,15 @@ class Wait(NamedTuple):
     question: Question | None = None
 
 
-def waits(encounter: Encounter, state: AnyState | None = None) -> list[Wait]:
+def waits(encounter: Encounter) -> list[Wait]:
     """While a question is open, nobody's turn is running down."""
-    state, epoch = state or encounter.state, encounter.seating.epoch
+    state = encounter.state
     if state.phase != "playing":
         return []
     if state.waiting:
         return [
             Wait(
-                f"{epoch} question {q.number}",
+                f"question {q.number}",
                 None if q.for_gm else state.pieces[q.piece].owner,
                 (q.piece,),
                 q,
@@ -36,8 +36,7 @@ def waits(encounter: Encounter, state: AnyState | None = None) -> list[Wait]:
         if encounter.system.rivals or not piece.secret:
             by_owner.setdefault(piece.owner, []).append(piece.name)
     return [
-        Wait(f"{epoch} turn {state.turn} {owner}", owner, tuple(names))
-        for owner, names in by_owner.items()
+        Wait(f"turn {state.turn} {owner}", owner, tuple(names)) for owner, names in by_owner.items()
     ]
 
 

@@ -56,7 +56,8 @@ class Planned(Frozen):
 class Queued(Model):
     """A turn posted ahead, for a piece or, with none, for the seat's whole side.
 
-    `turn` is when it was posted, and `failed` is why it was not played.
+    `turn` is when it was posted, `begun` is the epoch and turn in which its time came, and
+    `failed` is why it was not played.
     """
 
     seat: str
@@ -64,6 +65,7 @@ class Queued(Model):
     plan: list[Planned]
     fallback: list[Planned] = []
     turn: int
+    begun: tuple[int, int] | None = None
     failed: str | None = None
 
 

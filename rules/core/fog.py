@@ -70,7 +70,7 @@ def update_fog(play: "AnyPlay") -> None:
         play.revealed = True
     for piece in state.pieces.values():
         unseen = in_the_fog(play.system, state, piece, visible)
-        # One that walks out of sight is followed to the end of its turn.
+        # One that has shown itself by attacking stays in view for the rest of its turn.
         if unseen and (piece.name not in state.active or piece.name in state.riding):
             piece.fogged = True
         elif piece.fogged and not unseen:

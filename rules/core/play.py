@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from rules.core.dice import Dice
 from rules.core.events import Event, EventStyle
+from rules.core.fog import in_the_fog, in_view, is_foggy
 from rules.core.knowledge import audience_of, known_to, viewer_for
 from rules.core.pieces import Piece
 from rules.core.scope import Scope
@@ -58,6 +59,10 @@ class Play(Generic[S_co]):
     commanded: Piece | None = None
     acting: Piece | None = None
     _traced: list[Trail] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        pieces = self.state.pieces.values() if is_foggy(self.state) else ()
+        self._seen_at = {piece.name: piece.at for piece in pieces if not piece.secret}
 
     @property
     def known(self) -> S_co:
@@ -143,14 +148,27 @@ class Play(Generic[S_co]):
         self.events.append(Event(text=text, style="ruling", audience=audience))
 
     def audience(self, *about: Piece) -> Audience | None:
+        for piece in about:
+            self._lose_sight_of(piece)
         audiences = {audience_of(self.system, piece) for piece in about if piece.secret}
         return GM_ONLY if len(audiences) > 1 else next(iter(audiences), None)
+
+    def _lose_sight_of(self, piece: Piece) -> None:
+        """Where a piece has gone in the fog must not be told, even within the same command."""
+        if piece.secret or self.rehearsal or self._seen_at.get(piece.name, piece.at) == piece.at:
+            return
+        if self.state.phase == "playing" and in_the_fog(
+            self.system, self.state, piece, in_view(self.state)
+        ):
+            piece.fogged = True
+            self.announce(f"{piece.name} goes out of sight.", "action")
 
     def reveal(self, piece: Piece, why: str = "") -> None:
         """Makes a secret piece known to all. Do it before reporting what gave the piece away."""
         if piece.secret:
             piece.hidden = piece.fogged = False
             self.revealed = True
+            self._seen_at[piece.name] = piece.at
             where = f" at {self.state.board.grid.name(piece.at)}" if piece.at else ""
             self.announce(f"{piece.name} is revealed{where}{why and ': '}{why}.", "result")
 

@@ -67,6 +67,7 @@ def _go_back(sitting: Sitting, kind: Literal["undo", "rewind"], position: int, t
     seen = encounter.view(PUBLIC) != view_of(encounter.system, state, PUBLIC)
     told = Event(text=text, style="ruling" if kind == "rewind" else "action")
     if seen:
+        sitting.rewound = sitting.seat.gm
         encounter.seating.epoch += 1
         encounter.seating.passed, encounter.seating.refused = [], None
         for queued in encounter.seating.queued:
@@ -89,8 +90,10 @@ class Undo(TableCommand):
     def run(self, sitting: Sitting) -> None:
         encounter, seat = sitting.running, sitting.seat
         store, record = sitting.store.encounters, encounter.record
-        latest = store.entry(record.id, record.head)
+        sitting.check_not_paused()
+        latest, rolled = store.entry(record.id, record.head), False
         while latest.kind == "note":
+            rolled |= bool(latest.dice) and latest.seat == seat.id
             latest = store.entry(record.id, latest.sequence - 1)
         if latest.kind == "rewind" and seat.gm:
             before = store.entry(record.id, latest.sequence - 1).position
@@ -101,7 +104,7 @@ class Undo(TableCommand):
             raise Forbidden(
                 "The last command was not yours to take back. Ask the GM to `/gm rewind`."
             )
-        if entry.barrier:
+        if entry.barrier or rolled:
             raise Illegal(
                 "Dice were rolled or a secret came out, so that stands. The GM can `/gm rewind`."
             )

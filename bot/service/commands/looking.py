@@ -126,7 +126,7 @@ def _summary(sitting: Sitting, piece: Piece, token: Token) -> str:
     timed = {held.name: describe(held) for held in piece.conditions}
     state = [token.health.words] if token.health else []
     state += [timed.get(name, name) for name in token.conditions if name not in state]
-    state += ["hidden"] if token.hidden else []
+    state += ["hidden"] if token.hidden and "hidden" not in state else []
     label = token.label if token.label != token.name else ""
     who = ", ".join(part for part in (label, token.side, player) if part)
     where = f" at {token.at}" if token.at else ""

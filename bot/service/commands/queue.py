@@ -61,7 +61,7 @@ class Queue(Batch):
         str, Text("Like: move Orc; attack Orc", rest=True, longest=LONGEST_COMMAND)
     ] = ""
     fallback: Annotated[
-        str, Text("What to do if that no longer works", longest=LONGEST_COMMAND)
+        str, Text("What to do if that no longer works; in text, in quotes", longest=LONGEST_COMMAND)
     ] = ""
     for_: Annotated[str | None, PieceName("Whose turn, if you have several", which="mine")] = None
 
@@ -95,6 +95,8 @@ class Queue(Batch):
         named = (call.options["piece"] for call in calls if "piece" in call.options)
         lead = planner(sitting, self.for_ or next(named, None))
         piece = None if encounter.system.rivals else lead
+        if piece and encounter.state.pieces[piece].secret:
+            raise Illegal(f"{piece} is hidden, so it has no turn of its own to post ahead.")
         state = on_its_turn(sitting, lead)
         plan, fallback = (_planned(sitting, state, piece, each) for each in (calls, spare))
         others = [q for q in encounter.seating.queued if (q.piece or q.seat) != (piece or seat.id)]

@@ -58,6 +58,8 @@ class Door(Action[AnyState]):
         at, action = self._place_and_action()
         if action not in (None, "open", "close") and not play.seat.gm:
             raise Forbidden(f"Only the GM can {action} a door.")
+        if action not in (None, "open", "close") and not at:
+            raise Ambiguous(f"Say which door to {action}, with a cell beside it: `at:G4`.")
         by_ruling = play.seat.gm and at and not self.piece
         piece = None if by_ruling else self._opener(play)
         door = _find(_searched(play, piece), at, piece)

@@ -172,8 +172,12 @@ class Assign(Ruling[AnyState]):
             same_side = [p for p in play.state.pieces.values() if p.side == named.side]
             for piece in same_side if play.system.rivals else [named]:
                 piece.owner, piece.claimable = self.player, False
-            what = named.side if play.system.rivals else name
-            play.say(f"{what} is now played by {who}.", named, style="ruling")
+            if play.system.rivals:
+                play.announce(f"{named.side} is now played by {who}.", "ruling")
+            elif self.player:
+                play.say(f"{name} is now played by {who}.", named, style="ruling")
+            else:
+                play.rule(f"{name} is now played by the GM.", named)
 
 
 def _hide(play: AnyPlay, piece: Piece) -> None:
@@ -181,9 +185,10 @@ def _hide(play: AnyPlay, piece: Piece) -> None:
         raise Illegal(f"{piece.name} is already hidden.")
     play.rule(f"{piece.name} is hidden.", piece)
     piece.hidden = True
-    for question in play.state.waiting:
-        if question.piece == piece.name:
-            question.answer = question.default
+    # A question by it or about it would go on naming it in the channel.
+    for frame in play.state.frames:
+        if frame.question and frame.answer is None and piece.name in (frame.piece, frame.other):
+            frame.question.answer = frame.question.default
 
 
 def _reveal(play: AnyPlay, piece: Piece) -> None:

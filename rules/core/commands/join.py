@@ -57,7 +57,9 @@ class Join(Action[AnyState]):
         if owned and not self.name:
             raise Illegal(f"You already play {listed(owned)}. To add a piece, give its name.")
         described = self.at or self.stats or self.side
-        exact = play.scope.exactly(self.name) if self.name else None
+        # One that was hidden when its encounter was saved is still there for whoever knows it.
+        unseen = {fold(p.name): p.name for p in play.state.pieces.values() if p.claimable}
+        exact = self.name and (play.scope.exactly(self.name) or unseen.get(fold(self.name)))
         begun = [name for name in free if fold(name).startswith(fold(self.name or ""))]
         if exact or (begun and not described):
             name = exact or (pick(self.name, begun, "piece") if self.name else begun[0])
@@ -108,6 +110,8 @@ class Join(Action[AnyState]):
         free_name(play, piece.name)
         mark = len(play.events)
         add_piece(play, piece)
+        # Whether the place was free may be news, so a chosen one cannot be tried and undone.
+        play.revealed = self.at is not None
         where = f" at {board.grid.name(piece.at)}" if piece.at else ""
         play.say(f"{play.seat.name} joins as {piece.name}{where}.", piece)
         play.events.insert(mark, play.events.pop())

@@ -48,6 +48,13 @@ class End(Action[AnyState]):
             raise Illegal(f"{pieces[0].name} has no turn to end. The GM can use `/gm turn`.")
         if len({piece.owner for piece in pieces}) > 1:
             raise Ambiguous(f"Say whose turn to end, with `piece:` {listed(names, 'or')}.")
+        ending = {piece.name for piece in pieces}
+        others = [p for p in map(play.state.pieces.__getitem__, play.state.active) if not p.secret]
+        goes_on = any(piece.name not in ending for piece in others)
+        # Otherwise the next turn's post says it all.
+        if not play.system.rivals and (goes_on or pieces[0].owner not in (None, play.seat.id)):
+            for piece in pieces:
+                play.say(f"{piece.name}'s turn ends.", piece, style="note")
         play.system.end(play, pieces)
 
 

@@ -166,3 +166,38 @@ def test_the_channel_is_told_when_its_only_gm_erases_themselves(duel):
     assert "/encounter takeover" in duel.do("forget-me confirm").channel
     duel.do("@bob encounter takeover", manages_server=True)
     assert "Orc is removed" in duel.do("@bob gm remove Orc").channel
+
+
+def test_a_rewind_onto_an_absent_players_turn_holds_and_can_be_undone(duel):
+    for line in ("@bob away", "@alice end", "gm rewind"):
+        duel.do(line)
+    assert duel.active == ["Borin"]
+    duel.do("undo")
+    assert duel.active == ["Orc"]
+
+
+def test_standing_orders_neither_block_an_undo_nor_go_back_with_it(duel):
+    duel.do("@alice move C2")
+    duel.do("@bob orders never")
+    duel.do("@alice undo")
+    assert duel["Aria"].at == "B2"
+    assert "opportunity never" in duel.do("@bob orders").private
+
+
+def test_an_undo_buys_no_time_and_waits_out_a_pause_and_ones_own_roll(duel):
+    duel.do("@alice move C2")
+    duel.wait("23h")
+    duel.do("@alice undo")
+    duel.wait("1h")
+    duel.do("@bob move C6")
+    duel.do("encounter pause")
+    assert "paused" in duel.refused("@bob undo")
+    duel.do("encounter resume")
+    duel.do("@bob roll d20")
+    assert "Dice were rolled" in duel.refused("@bob undo")
+
+
+def test_coming_back_does_not_empty_the_log(duel):
+    for line in ("@alice away", "@bob move C6", "@alice away"):
+        duel.do(line)
+    assert "Borin moves" in duel.do("@alice log").private

@@ -129,3 +129,20 @@ def test_a_rival_queues_a_turn_for_several_units_of_their_side(desk):
     desk.do("@bob queue move G4 piece:Blue1; move G6 piece:Blue2")
     desk.do("@alice end")
     assert (desk["Blue1"].at, desk["Blue2"].at, desk.active) == ("G4", "G6", ["Red"])
+
+
+def test_half_a_queued_turn_is_not_played_in_a_later_one(duel):
+    for line in ("gm place Orc C7", "orders ask", "@bob queue move G6 pace:full; move A1"):
+        duel.do(line)
+    for line in ("@alice end", "gm turn Aria", "@alice end"):
+        duel.do(line)
+    assert (duel["Borin"].at, duel.active) == ("B6", ["Borin"])
+    assert "nothing queued" in duel.do("@bob queue").private
+
+
+def test_a_gms_doubled_click_does_not_end_a_players_turn_in_the_same_block(duel):
+    for line in ("gm option block_initiative on", "gm assign Borin", "gm turn Orc"):
+        duel.do(line)
+    button = duel.do("end").button("End turn")
+    assert duel.do(button).channel == "Borin's turn ends."
+    assert "None of your own" in duel.refused(button)

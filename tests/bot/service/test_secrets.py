@@ -157,3 +157,23 @@ def test_joining_under_a_hidden_pieces_name_does_not_give_it_away(duel):
     assert heard.private == ""
     assert (duel["Spy-2"].at, duel["Spy-2"].hidden) == ("J8", True)
     assert duel.view().overlay.facts["advantage"][0]["holder"] == "Spy-2"
+
+
+def test_among_rivals_a_gm_learns_of_a_hidden_unit_only_with_a_notice(desk):
+    desk.do("encounter start system:wars")
+    desk.do("gm add Pike A1 side:red kind:infantry owner:alice")
+    desk.do("gm add Reed H6 side:blue kind:infantry owner:bob")
+    desk.do("gm add Ghost C3 side:red kind:stealth hidden")
+    assert "looked" in desk.do("map private").channel
+    desk.do("encounter begin")
+    assert "looked" in desk.do("measure Ghost A1").channel
+    assert "looked" in desk.send("gm place Reed C3").channel
+    assert "Ghost" not in dict(desk.table.suggest(desk.request("gm", Call(path="status")), "piece"))
+    assert "red is now played by carol" in desk.do("gm assign Ghost carol").channel
+
+
+def test_hiding_a_piece_settles_the_questions_about_it(duel):
+    for line in ("@alice orders ask", "gm place Orc C2", "gm turn Orc", "move H2 pace:full"):
+        duel.do(line)
+    duel.do("gm hide Orc", 1)
+    assert (duel.view().waiting, duel.active[0]) == ((), "Aria")

@@ -81,3 +81,11 @@ def test_fog_by_hand_lifts_only_where_the_gm_says():
 
 def test_a_latecomer_cannot_join_under_the_fog():
     assert "under the fog" in crypt().refused("@bob join Scout H5")
+
+
+def test_where_a_piece_goes_in_the_fog_is_not_told():
+    game = crypt()
+    game.do("@alice door")
+    game.do("@alice end")
+    assert game.do("move E1") == "Ghoul goes out of sight."
+    assert (seen(game), game.view(PUBLIC).overlay.arrows) == (["Aria"], ())
