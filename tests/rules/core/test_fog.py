@@ -87,5 +87,5 @@ def test_where_a_piece_goes_in_the_fog_is_not_told():
     game = crypt()
     game.do("@alice door")
     game.do("@alice end")
-    assert game.do("move E1") == "Ghoul goes out of sight."
+    assert game.do("move E1").splitlines() == ["Ghoul goes out of sight.", "Round 2"]
     assert (seen(game), game.view(PUBLIC).overlay.arrows) == (["Aria"], ())
