@@ -88,7 +88,10 @@ class State(Model, Generic[P_co, F_co, O_co]):
 
     def working_copy(self) -> Self:
         # Several times quicker than deepcopy. The board is frozen, so it is shared.
-        return self.model_validate(self.model_dump(exclude={"board"}) | {"board": self.board})
+        # Pieces go one by one, so that a crowd's dumps never pile up for the garbage collector.
+        pieces = {name: p.model_validate(p.model_dump()) for name, p in self.pieces.items()}
+        rest = self.model_dump(exclude={"board", "pieces"})
+        return self.model_validate(rest | {"board": self.board, "pieces": pieces})
 
 
 AnyState = State[Piece, Frame, Options]

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from statistics import median
+from statistics import mean, median
 
 from rules.core.dice import SeededDice
 from rules.core.engine import execute
@@ -18,7 +18,7 @@ from tests.bench.figures import Figure, timed, times
 from tests.bench.scenes import scenario
 
 LIMIT = 12
-TURNS = 15
+TURNS = 20
 GM = Seat("gm", "GM", gm=True)
 # Each is the columns, rows and pieces of a fight, then of the greater one, and their fog.
 PAIRS = {
@@ -33,7 +33,8 @@ def run() -> Iterator[Figure]:
         for name, (*sizes, fog) in PAIRS.items():
             fights = [Fight(scenario(system, *size, fog=fog)) for size in sizes]
             turns = [[fight.turn() for fight in fights] for _ in range(TURNS)]
-            small, large = map(median, zip(*turns, strict=True))
+            # The garbage collector's pauses count against the greater fight, and never for it.
+            small, large = median(pair[0] for pair in turns), mean(pair[1] for pair in turns)
             yield Figure(f"{system}: {name}", large / small, LIMIT, times(small, "a turn"))
 
 
