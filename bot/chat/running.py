@@ -1,6 +1,7 @@
 """Running the bot until it is stopped."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -16,6 +17,8 @@ from rules.refusals import Unreadable
 
 def run_bot(settings: Settings, table: Table, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # What is loaded by now lasts for ever, and need not slow every full collection.
+    gc.freeze()
     logging.getLogger("alembic").setLevel(logging.WARNING)
     logging.basicConfig(
         level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"

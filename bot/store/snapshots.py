@@ -4,11 +4,11 @@ import hashlib
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from rules.caching import MEGABYTE, Cache
 from rules.core.state import AnyState
 from rules.geometry.walls import DOOR_KINDS, Wall
 from rules.refusals import Unreadable
@@ -16,6 +16,7 @@ from rules.systems import SYSTEM_IDS, system_named
 
 FORMAT = 1
 WALLS_KEPT_INLINE = 100
+WALL_SETS = Cache(16 * MEGABYTE, least=2)
 WALLS = TypeAdapter(tuple[Wall, ...])
 
 
@@ -32,7 +33,7 @@ def pack(state: AnyState) -> tuple[bytes, dict[str, bytes]]:
         blobs = dict([_pack_walls(fixed)])
         door_places = [place for place, wall in enumerate(walls) if wall.kind in DOOR_KINDS]
         doors = tuple(walls[place] for place in door_places)
-        state = state.model_copy(update={"board": state.board.changed(walls=doors)})
+        state = state.model_copy(update={"board": state.board.rearranged(walls=doors)})
     written = (
         f'{{"walls":{json.dumps(next(iter(blobs), None))},"door_places":{door_places},'
         f'"state":{state.model_dump_json()}}}'
@@ -47,7 +48,7 @@ def unpack(snapshot: bytes, blob: Callable[[str], bytes]) -> AnyState:
         walls = list(_unpack_walls(blob(saved["walls"])))
         for place, door in zip(saved["door_places"], state.board.walls, strict=True):
             walls.insert(place, door)
-        state.board = state.board.changed(walls=tuple(walls))
+        state.board = state.board.rearranged(walls=tuple(walls))
     return state
 
 
@@ -59,12 +60,12 @@ def read_state(saved: Mapping[str, Any]) -> AnyState:
     return state
 
 
-@lru_cache(maxsize=8)
+@WALL_SETS.keep
 def _pack_walls(walls: tuple[Wall, ...]) -> tuple[str, bytes]:
     written = WALLS.dump_json(walls)
     return content_hash(written), zlib.compress(written)
 
 
-@lru_cache(maxsize=8)
+@WALL_SETS.keep
 def _unpack_walls(data: bytes) -> tuple[Wall, ...]:
     return WALLS.validate_json(zlib.decompress(data))

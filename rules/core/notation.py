@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
@@ -186,6 +187,7 @@ def _average(term: Term) -> float:
     return {"+": left + right, "-": left - right, "*": left * right}[term.sign]
 
 
+@lru_cache(maxsize=1024)
 def _checked(text: str) -> str:
     try:
         read_dice(text)
