@@ -15,15 +15,18 @@ INTRODUCTION = """\
 
 `make docs` writes this page from the commands' declarations. `/help` shows the same in Discord.
 
-Every command also has a text form, for `/do`, `/preview`, `/queue` and the terminal. Bare words
-fill the options in the order shown, any option can be given as `name:value`, and quotes go around
-spaces. A prefix is optional: `maneuver Orc` is `/d20 maneuver target:Orc`. A true-or-false
-option is switched on by its bare name. Names match without regard to case or accents, by unique
-prefix, or by the label on the token.
+Every command can also be typed, in `/do`, `/preview`, `/queue` and at the terminal. Give the values
+in the order shown, or by name as `pace:full`, and quote any that has a space. A prefix is optional:
+`maneuver Orc` is `/d20 maneuver target:Orc`. A true-or-false option is set by its bare name.
+A piece answers to the start of its name or to its label, whatever the case or accents.
 
-Cells are `A1` at the top left, with `AA` after `Z`. `C3:E5` is a block and `C3,D4` a list. A big
-piece is addressed by its top-left cell. Gridless points are feet from the top left, like `12.5,30`.
-A wall runs between the top-left corners of the cells that it names."""
+| Place | Written |
+|---|---|
+| A cell | Column, then row: `A1` is the top left, and the 27th column is `AA` |
+| Several cells | `C3,D4`, or `C3:E5` for the rectangle |
+| A big piece's place | Its top-left cell |
+| A point with no grid | Feet across and down: `12.5,30` |
+| A wall | `B2-G2-G4`, which joins those cells' top-left corners |"""
 
 
 def _commands(commands: Iterable[type[Command]]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The one way in which a state changes: a command goes in, a new state and events come out."""
+"""Carrying a command out, which is the only way in which a state changes."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress

@@ -169,7 +169,7 @@ class Squares(Tiling):
 
 
 class Hexes(Tiling):
-    """Flat-topped, with columns B, D, F... half a hex lower."""
+    """Flat-topped. Every second column, starting with B, sits half a hex down."""
 
     noun = "hex"
 

@@ -13,12 +13,12 @@ CARDS = {
         "A turn is one full action (`/attack`), one free move (`/move` 2 hexes, or `/wuxia "
         "stretch` to roll for more) and one free `/wuxia constrain`, then `/end`. Roll a skill's "
         "d10s and read the best set of equal faces: 10 for each die, plus the face, so 3 3 6 8 0 "
-        "is 23. Meeting a number beats it. Only the best bonus and the worst penalty count.\n"
+        "is 23. A tie succeeds. Bonuses do not add up, nor penalties: the largest of each counts.\n"
         "More: `/help river`, `/help movement`, `/help difficulty`."
     ),
     "river": (
         "Your River keeps dice from one roll for another. After a roll you may discard from it, "
-        "store dice from a set of two or more, then draw dice into the roll. Press a button, or "
+        "put matched dice into it, and then take dice out into the roll. Press a button, or "
         "type `/react discard 1 store 5 5 draw 8`. To skip the question, add `river:best` or "
         "`river:none` to a command, or set `/orders river:best`."
     ),

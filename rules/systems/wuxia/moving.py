@@ -36,8 +36,8 @@ AS = Choice("Choose now: a full action, or a free one at 10 less", get_args(Pace
 class Move(Action[WuxiaState]):
     """Move a piece.
 
-    The free move: up to 2 hexes, by the path with the lowest difficulty. If a hex on the way has a
-    difficulty or a foe in it, an athletics roll less 10 must meet it.
+    The free move: up to 2 hexes, by the path with the lowest difficulty. To get through a
+    difficulty or a foe, an athletics roll less 10 must meet it.
     """
 
     path = "move"

@@ -17,7 +17,7 @@ RESISTS_WITH: Mapping[Resistance, tuple[Skill, ...]] = {
 
 
 def modifiers(piece: Warrior, skill: Skill, *others: tuple[int, str]) -> Tally:
-    """Only the best bonus and the worst penalty, of its conditions and these others."""
+    """Of its conditions and these others, the largest bonus and the largest penalty."""
     every = [*others, *piece.bonuses(skill), *piece.bonuses("rolls")]
     best = max((part for part in every if part[0] > 0), default=(0, ""))
     worst = min((part for part in every if part[0] < 0), default=(0, ""))

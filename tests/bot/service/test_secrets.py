@@ -10,6 +10,7 @@ from renderers.describe import describe
 from renderers.picture import draw_map
 from rules.core.command import Call
 from rules.core.dice import SeededDice
+from rules.geometry.cells import Cell, cell_name
 from tests.bot.desk import Desk, seats_in
 from tests.bot.service.chaos import SCENARIOS, sensible, wild
 from tests.bot.service.duel import DUEL
@@ -55,9 +56,19 @@ def plant_secrets(desk, rng, side):
     desk.do("gm condition Assassin poisoned")
 
 
-@pytest.mark.parametrize("game", range(2))
+def fog_a_corner(plain, secret):
+    """Covers the bottom-right cells of both tables, and builds something there on one."""
+    board = plain.state.board
+    corner, inner = (cell_name(Cell(board.columns - n, board.rows - n)) for n in (3, 1))
+    for desk in (plain, secret):
+        desk.do(f"gm fog {corner}:{inner} cover")
+    secret.do(f"gm terrain {inner} elevation:5")
+    secret.do(f"gm wall {inner}-{cell_name(Cell(board.columns, board.rows - 1))} door")
+
+
+@pytest.mark.parametrize("game", ["clear", "foggy"])
 @pytest.mark.parametrize("system", SCENARIOS)
-def test_a_hidden_piece_a_secret_door_and_private_rolls_leave_no_trace(
+def test_a_hidden_piece_a_secret_door_fog_and_private_rolls_leave_no_trace(
     tmp_path, monkeypatch, system, game
 ):
     rng, step = random.Random(f"{system} {game}"), [0]
@@ -71,6 +82,8 @@ def test_a_hidden_piece_a_secret_door_and_private_rolls_leave_no_trace(
         desk.do("gm wall A1-B1")
     own = plain[seats_in(scenario)[watcher][0]["name"]].side
     plant_secrets(secret, rng, next(s for s in plain.view().sides if s not in (own, "neutral")))
+    if game == "foggy":
+        fog_a_corner(plain, secret)
     compared, line, seat = 0, "encounter begin", "gm"
     for step[0] in range(STEPS):
         knowing = secret.send(line, seat=seat)
