@@ -18,9 +18,9 @@ def fold(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.strip().casefold())
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.sub(r"[\s_-]+", " ", bare)
+    return re.sub(r"[\s_-]+", " ", bare).strip()
 
 
 # Names are folded over and over. A file's text can be any length, and is not kept.

@@ -44,9 +44,11 @@ def sensible(desk, rng):
             seat,
             f"react {quote(rng.choice(wait.question.options))} piece:{quote(wait.pieces[0])}",
         )
-    offers = legal_offers(
-        encounter.system, encounter.state, encounter.seat(seat), rng.choice(wait.pieces)
-    )
+    sender = encounter.seat(seat)
+    known = [name for name in wait.pieces if name in encounter.scope(sender).known.pieces]
+    if not known:
+        return seat, "end"
+    offers = legal_offers(encounter.system, encounter.state, sender, rng.choice(known))
     first = [offer.command for offer, _ in zip(offers, range(rng.randint(0, 4)), strict=False)]
     keep_going = encounter.system.rivals and rng.random() < 0.8
     return seat, first[-1] if first else "status" if keep_going else "end"

@@ -155,3 +155,9 @@ def test_labels_are_always_distinct(names):
     made = label(*names)
     assert len({fold(text) for text in made}) == len(names)
     assert all(0 < len(text) <= 5 for text in made)
+
+
+@quick
+@given(st.text() | st.text("-_ 1ᴬ℃ß"))
+def test_folding_twice_changes_nothing_more(text):
+    assert fold(fold(text)) == fold(text)
