@@ -18,7 +18,6 @@ LONGEST_MESSAGE = 2000
 STYLES = {
     "main": discord.ButtonStyle.primary,
     "plain": discord.ButtonStyle.secondary,
-    "danger": discord.ButtonStyle.danger,
 }
 log = logging.getLogger(__name__)
 

@@ -38,8 +38,7 @@ def channel_post(sitting: Sitting, awaited_before: set[str]) -> Post | None:
     lines = event_lines(events, targets=encounter.shows_targets(PUBLIC))
     awaited = [] if encounter.seating.paused else waits(encounter)
     news = [wait for wait in awaited if wait.key not in awaited_before]
-    prompts = [_prompt(encounter, wait) for wait in news] if not encounter.state.outcome else []
-    prompts = prompts or [_prompt(encounter, wait) for wait in news if wait.question]
+    prompts = [_prompt(encounter, w) for w in news if w.question or not encounter.state.outcome]
     if not (lines or prompts or sitting.calls):
         return None
     # Rivals set their armies out in the open.

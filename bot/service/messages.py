@@ -56,7 +56,7 @@ class Button(Frozen):
 
     id: str
     label: str
-    style: Literal["main", "plain", "danger"] = "plain"
+    style: Literal["main", "plain"] = "plain"
     choices: tuple[str, ...] = ()
 
 

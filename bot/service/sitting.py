@@ -16,7 +16,7 @@ from rules.core.engine import Step
 from rules.core.kinds import Person, Suggestion
 from rules.core.play import AnyPlay
 from rules.core.preview import step_for
-from rules.core.scope import NO_ENCOUNTER, Scope
+from rules.core.scope import HAS_ENDED, NO_ENCOUNTER, Scope
 from rules.core.seats import Seat, Viewer
 from rules.core.state import AnyState
 from rules.core.syntax import Catalogue
@@ -66,7 +66,7 @@ class Sitting:
     @property
     def running(self) -> Encounter:
         if self.encounter.state.phase == "ended":
-            raise Illegal("This encounter has ended. Start another with `/encounter start`.")
+            raise Illegal(HAS_ENDED)
         return self.encounter
 
     @property

@@ -9,6 +9,7 @@ from rules.core.dice import Dice, ImpossibleFace, NoDice, RollNeeded
 from rules.core.fog import update_fog
 from rules.core.knowledge import known_to, viewer_for
 from rules.core.play import AnyPlay, Play
+from rules.core.scope import HAS_ENDED
 from rules.core.seats import Seat
 from rules.core.state import AnyState
 from rules.core.system import AnySystem
@@ -69,7 +70,7 @@ def performing(action: type[Action[Any]], call: Call) -> Step:
 def _check_timing(play: AnyPlay, action: type[Action[Any]]) -> None:
     state = play.state
     if state.phase == "ended":
-        raise Illegal("This encounter has ended. Start another with `/encounter start`.")
+        raise Illegal(HAS_ENDED)
     if action.when == "setup" and state.phase != "setup":
         raise Illegal(f"The fight has begun, and `/{action.path}` is only for before it.")
     if action.when != "turn":

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from rules.core.commands.gm_board import MOST_PATCHES, MOST_WALLS, with_terrain, with_walls
+from rules.core.commands.join import PARTY
 from rules.core.dice import NoDice
 from rules.core.fields import build
 from rules.core.pieces import MOST_PIECES, Piece
@@ -96,7 +97,7 @@ def read_piece(
     if isinstance(side := fields.get("side"), str):
         fields["side"] = side.rstrip(". ")
     piece = make_piece(
-        play.system, name, {"side": "heroes" if owner else play.system.gm_side, **fields}
+        play.system, name, {"side": PARTY if owner else play.system.gm_side, **fields}
     )
     if play.state.board.grid_kind != "none" and (at or placed):
         if not at:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rules.core.system import AnySystem
 
 S_co = TypeVar("S_co", bound=AnyState, covariant=True)
+HAS_ENDED = "This encounter has ended. Start another with `/encounter start`."
 NO_ENCOUNTER = "There is no encounter in this channel. Start one with `/encounter start`."
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from bot.service.characters import character_shelf, kept_character, written
 from bot.service.sitting import Sitting, TableCommand
+from rules.core.commands.join import PARTY
 from rules.core.fields import stat_names
 from rules.core.kinds import Choice, Fields, Flag, Suggestion, Text
 from rules.core.pieces import Piece, Running
@@ -77,7 +78,7 @@ class Character(TableCommand):
                 raise Illegal(f"You have {MOST_CHARACTERS} characters. Delete one with `remove`.")
             name, stats = kept or (self.name, "")
             sheet = read_pairs(stats) | self.stats
-            name = make_piece(system, name, {**sheet, "side": "heroes"}).name
+            name = make_piece(system, name, {**sheet, "side": PARTY}).name
             sitting.check_quota(len(written(sheet)))
             library.keep(shelf, name, written(sheet).encode())
             reply.tell(f"{name} is kept. Bring it into a fight with `/join name:{name}`.")

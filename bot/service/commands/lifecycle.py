@@ -14,6 +14,7 @@ from bot.store.records import Record, Seating
 from renderers.narration import Line
 from rules.core.commands.join import open_seats
 from rules.core.dice import seed_hash
+from rules.core.fog import in_party
 from rules.core.kinds import Choice, Flag, Suggestion, Text, Upload
 from rules.core.play import AnyPlay
 from rules.refusals import Forbidden, Illegal, Unreadable
@@ -142,7 +143,7 @@ class Finish(TableCommand):
             if state.phase == "setup" and not play.system.rivals:
                 # What the GM prepared and never showed stays theirs.
                 for piece in state.pieces.values():
-                    piece.hidden |= not (piece.owner or piece.claimable)
+                    piece.hidden |= not in_party(piece)
             state.phase = "ended"
             play.announce("The encounter has ended.")
             play.announce(f"Dice seed: {encounter.record.seed}", "note")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from rules.core.command import Action
+from rules.core.fog import in_party
 from rules.core.kinds import AnyScope, Fields, Suggestion, Text
 from rules.core.naming import free_name
 from rules.core.pieces import Piece
@@ -92,7 +93,7 @@ class Join(Action[AnyState]):
 
     def _create(self, play: AnyPlay) -> None:
         known = play.known
-        party = [piece for piece in known.pieces.values() if piece.owner or piece.claimable]
+        party = [piece for piece in known.pieces.values() if in_party(piece)]
         side = self.side or (party[0].side if party else PARTY)
         if "hidden" in self.stats or "initiative" in self.stats:
             raise Forbidden("Only the GM hides a piece or fixes its initiative.")

@@ -1,5 +1,6 @@
 """What a hit does: the harm track, or hit points."""
 
+from rules.core.fog import in_party
 from rules.core.notation import read_dice
 from rules.core.play import Play
 from rules.core.tally import Tally
@@ -106,7 +107,7 @@ def health(state: D20State, piece: Fighter) -> Health:
         left, most = hit_points(piece)
         pips = 4 if left == most else min(3, 1 + (left * 3 - 1) // most)
         words = ("down", "near death", "badly hurt", "hurt", "unhurt")[pips]
-        return Health(pips, 4, words, left if piece.owner or piece.claimable else None)
+        return Health(pips, 4, words, left if in_party(piece) else None)
     if piece.has("staggered"):
         return Health(1, 4, "staggered")
     if piece.injuries >= 3:
