@@ -11,9 +11,13 @@ SCRIPTS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.txt"
 
 
 def read_script(name):
+    return parse_script(SCRIPTS[name])
+
+
+def parse_script(path):
     """Each command, with its dice and the words expected of it."""
     steps, faces = [], []
-    for line in map(str.strip, SCRIPTS[name].read_text(encoding="utf-8").splitlines()):
+    for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
         if line.startswith("!dice"):
             faces = [int(face) for face in line.split()[1:]]
         elif line.startswith("="):

@@ -1,1 +1,1 @@
-"""Frozen databases of format 1, as SQL. Every later version must open them as they are."""
+"""Frozen databases (as SQL) and exports of format 1. Every later version must open them."""

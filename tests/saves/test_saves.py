@@ -1,4 +1,8 @@
-"""Each save is a script from `tests/plays`, stopped part of the way, and here played to its end."""
+"""Games stored by a released version open whole, and play on.
+
+`bridge-6.sql` is the script `tests/plays/bridge.txt`, stopped after 6 commands. Any other save is
+stopped in mid-move, and has the GM's export and a script of what comes next beside it.
+"""
 
 import sqlite3
 from contextlib import closing
@@ -6,22 +10,23 @@ from pathlib import Path
 
 import pytest
 
-from rules.systems import SYSTEM_IDS
 from tests.bot.desk import Desk
-from tests.plays import read_script
+from tests.plays import parse_script, read_script
 
-# A name is the script's, then how many of its commands have been played.
-SAVES = sorted(Path(__file__).parent.glob("*.sql"))
+FOLDER = Path(__file__).parent
+MID_MOVE = sorted(path.stem for path in FOLDER.glob("*.txt"))
+SCRIPTED = sorted({path.stem for path in FOLDER.glob("*.sql")} - set(MID_MOVE))
+FORMAT_1_SYSTEMS = {"d20", "wuxia", "stances", "skirmish", "wars"}
 
 
 @pytest.fixture
 def opened(tmp_path):
     desks = []
 
-    def open_save(save):
-        file = tmp_path / f"{save.stem}.db"
+    def open_save(name):
+        file = tmp_path / f"{name}.db"
         with closing(sqlite3.connect(file)) as connection:
-            connection.executescript(save.read_text(encoding="utf-8"))
+            connection.executescript((FOLDER / f"{name}.sql").read_text(encoding="utf-8"))
         desks.append(Desk(f"sqlite:///{file}"))
         return desks[-1]
 
@@ -30,19 +35,50 @@ def opened(tmp_path):
         desk.close()
 
 
-@pytest.mark.parametrize("save", SAVES, ids=lambda save: save.stem)
-def test_a_frozen_save_opens_whole_and_plays_on(opened, save):
-    desk = opened(save)
-    script, played = save.stem.rsplit("-", 1)
-    for line, faces, expected in read_script(script)[int(played) :]:
+def play(desk, script):
+    for line, faces, expected in script:
         told = " ".join(desk.do(line, *faces).channel.replace(" against ", " ").split())
         assert all(words.replace(" against ", " ") in told for words in expected), line
+
+
+@pytest.mark.parametrize("name", SCRIPTED)
+def test_a_frozen_fight_plays_to_its_end_and_rewinds_to_its_start(opened, name):
+    desk = opened(name)
+    script, played = name.rsplit("-", 1)
+    play(desk, read_script(script)[int(played) :])
     assert desk.state.outcome
     desk.do("gm rewind 2")
     assert (desk.view().round, desk.state.outcome) == (1, None)
 
 
-def test_there_is_a_save_for_each_system_and_one_in_mid_question(opened):
-    states = [opened(save).state for save in SAVES]
-    assert {state.system for state in states} == set(SYSTEM_IDS)
-    assert any(state.waiting for state in states)
+@pytest.mark.parametrize("source", ["database", "export"])
+@pytest.mark.parametrize("name", MID_MOVE)
+def test_a_frozen_move_is_finished(opened, name, source):
+    desk = opened(name)
+    if source == "export":
+        desk.do("encounter end")
+        desk.files["it"] = (FOLDER / f"{name}.json").read_bytes()
+        desk.do("encounter start file:it")
+    play(desk, parse_script(FOLDER / f"{name}.txt"))
+    assert not desk.state.waiting
+
+
+@pytest.mark.parametrize("name", MID_MOVE)
+def test_a_frozen_saved_scenario_starts_where_it_was_saved(opened, name):
+    desk = opened(name)
+    before = desk.view()
+    desk.do("encounter end")
+    desk.do("encounter start kept")
+    assert (desk.view().tokens, desk.view().waiting) == (before.tokens, before.waiting)
+
+
+def test_a_frozen_character_joins_with_its_sheet(opened):
+    desk = opened("d20-flight")
+    desk.do("@alice join Thorin", 10)
+    assert desk["Thorin"].stats["melee"] == 6
+
+
+def test_each_released_system_has_a_save_in_mid_move_and_one_in_mid_question(opened):
+    states = {name: opened(name).state for name in (*MID_MOVE, *SCRIPTED)}
+    assert {states[name].system for name in MID_MOVE} == FORMAT_1_SYSTEMS
+    assert {state.system for state in states.values() if state.waiting} == FORMAT_1_SYSTEMS
