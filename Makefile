@@ -33,4 +33,4 @@ soak: setup
 	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto tests/bot/service/test_self_play.py tests/process
 
 docs: setup
-	$(BIN)/python -m bot.service.reference > docs/commands.md
+	$(BIN)/python -m bot.commands.reference > docs/commands.md

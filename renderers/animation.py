@@ -11,7 +11,7 @@ from renderers.page.sheet import draw_sheet
 from renderers.paint.encoding import with_palette
 from renderers.paint.theme import PAGE
 from renderers.picture import Picture
-from rules.core.view import Focus, View
+from rules.view.model import Focus, View
 
 MOST_FRAMES = 300
 WIDTHS = (800, 640, 480, 400, 280, 160)

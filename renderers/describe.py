@@ -1,6 +1,6 @@
 """The position in words: a map's alt text, and what is posted when it cannot be drawn."""
 
-from rules.core.view import Row, Token, View
+from rules.view.model import Row, Token, View
 from rules.words import clipped, listed, one_line
 
 
@@ -8,7 +8,7 @@ def describe(view: View, limit: int = 1024) -> str:
     """At most `limit` characters. What does not fit is left out whole, and counted."""
     # Those who act come first, and scenery last, as the end is what gets cut.
     tokens = sorted(
-        view.tokens, key=lambda t: (t.name not in view.active, t.out, t.form == "building")
+        view.tokens, key=lambda t: (t.name not in view.active, t.defeated, t.form == "building")
     )
     parts = [*_opening(view), *map(_piece, tokens), *_engagements(view)]
     parts += map(_row, view.overlay.rows)
@@ -39,7 +39,7 @@ def _piece(token: Token) -> str:
     if health := token.health:
         facts.append(health.words or f"{health.left} of {health.full}")
     facts += token.conditions
-    flags = {"out": token.out, "hidden": token.hidden, "has acted": token.spent}
+    flags = {"out": token.defeated, "hidden": token.hidden, "has acted": token.spent}
     facts += [word for word, holds in flags.items() if holds]
     told = ", ".join(dict.fromkeys(filter(None, facts)))
     return f"{who}: {told}" if told else who

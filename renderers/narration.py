@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from rules.core.events import Event, EventStyle
 from rules.model import Frozen
+from rules.state.events import Event, EventStyle
 
 MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 CODE_SPAN = re.compile(r"(`[^`\n]+`)")

@@ -8,7 +8,7 @@ from renderers.board.artwork import ArtLoader
 from renderers.board.frame import frame_for
 from renderers.page.sheet import draw_sheet
 from renderers.paint.encoding import as_jpeg, as_png
-from rules.core.view import Focus, View
+from rules.view.model import Focus, View
 
 ON_THE_FIGHT = Focus()
 

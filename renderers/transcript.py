@@ -8,7 +8,7 @@ from typing import NamedTuple
 from renderers.describe import describe
 from renderers.narration import Line
 from renderers.picture import draw_map
-from rules.core.view import View
+from rules.view.model import View
 
 STYLE = """
 body { background: #1b1d26; color: #e8eaf0; font: 17px/1.45 sans-serif; margin: auto;

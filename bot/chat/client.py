@@ -13,22 +13,22 @@ from discord import app_commands
 
 from bot.chat import forms
 from bot.chat.composing import log_failure
-from bot.chat.delivery import Courier
-from bot.chat.housekeeping import Housekeeper
+from bot.chat.delivery import OutboxSender
+from bot.chat.housekeeping import Scheduler
 from bot.chat.permissions import invite_link
 from bot.chat.rate import RateLimit
 from bot.chat.responding import explain, request_from, respond
 from bot.chat.slash import build_tree
 from bot.chat.uploads import Source
 from bot.chat.workers import ChannelLocks, Tasks, Workers
-from bot.service.catalogues import declarations
-from bot.service.commands.character import form_for
-from bot.service.messages import Click
-from bot.service.table import Table
+from bot.commands.character import form_for
+from bot.commands.registry import declarations
+from bot.service.pipeline import GameService
 from bot.settings import Settings
+from bot.table.messages import Click
 from renderers.narration import escape
-from rules.core.command import Call
-from rules.core.kinds import Upload
+from rules.commands.command import Call
+from rules.commands.parameters import Upload
 from rules.words import one_line
 
 AVATAR_PIXELS = 256
@@ -48,7 +48,7 @@ class Tree(app_commands.CommandTree["Gridmarshal"]):
 
 
 class Gridmarshal(discord.AutoShardedClient):
-    def __init__(self, settings: Settings, table: Table) -> None:
+    def __init__(self, settings: Settings, service: GameService) -> None:
         shards: dict[str, Any] = {
             "shard_count": settings.shard_count,
             "shard_ids": settings.shard_ids,
@@ -60,13 +60,13 @@ class Gridmarshal(discord.AutoShardedClient):
             **shards,
         )
         self.settings = settings
-        self.table = table
+        self.service = service
         self.workers = Workers()
         self.locks = ChannelLocks()
         self.answering = Tasks()
         self.rate = RateLimit(settings.commands_per_minute)
-        self.courier = Courier(self)
-        self.housekeeper = Housekeeper(self)
+        self.courier = OutboxSender(self)
+        self.housekeeper = Scheduler(self)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -90,7 +90,7 @@ class Gridmarshal(discord.AutoShardedClient):
             hashlib.sha256(written.encode()).hexdigest(),
             f"commands {self.application_id}",
         )
-        database = self.table.store.database
+        database = self.service.store.database
         if await self.workers.run(database.recall, memo) != digest:
             await self.tree.sync()
             await self.workers.run(database.remember, memo, digest)
@@ -148,7 +148,7 @@ class Gridmarshal(discord.AutoShardedClient):
         if forms.opens_form(call):
             form = await self.workers.run_now(
                 lambda: form_for(
-                    self.table.sit(request), options.get("name"), options.get("system")
+                    self.service.context(request), options.get("name"), options.get("system")
                 )
             )
             await interaction.response.send_modal(forms.modal_for(form))
@@ -161,7 +161,7 @@ class Gridmarshal(discord.AutoShardedClient):
         typed = {name: str(value) for name, value in interaction.namespace if value is not None}
         request = request_from(interaction, Call(path=path, options=typed))
         try:
-            found = await self.workers.run_now(self.table.suggest, request, option)
+            found = await self.workers.run_now(self.service.suggest, request, option)
         except Exception as error:
             log_failure("Autocomplete failed", error)
             return []
@@ -175,5 +175,5 @@ def _avatar(interaction: discord.Interaction, path: str) -> dict[str, Any]:
     return {
         parameter.name: avatar.replace(size=AVATAR_PIXELS, format="png")
         for parameter in parameters
-        if isinstance(parameter.kind, Upload) and parameter.kind.avatar
+        if isinstance(parameter.type, Upload) and parameter.type.avatar
     }

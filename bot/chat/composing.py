@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import discord
 
-from bot.service.messages import Button
+from bot.table.messages import Button
 from renderers.describe import describe
 from renderers.narration import Line
 from renderers.picture import draw_map
-from rules.core.view import Focus, View
+from rules.view.model import Focus, View
 
 LONGEST_MESSAGE = 2000
 STYLES = {

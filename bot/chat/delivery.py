@@ -8,13 +8,13 @@ from sqlalchemy.exc import OperationalError
 
 from bot.chat.composing import LONGEST_MESSAGE, Drawn, components, draw, in_words, log_failure
 from bot.chat.workers import ChannelLocks
-from bot.service.messages import Post
 from bot.store.erasure import updated_message_memo
 from bot.store.outbox import Claim
 from bot.store.snapshots import content_hash
+from bot.table.messages import Post
 from renderers.narration import Line, markdown
-from rules.core.view import View
 from rules.model import Frozen
+from rules.view.model import View
 
 if TYPE_CHECKING:
     from bot.chat.client import Gridmarshal
@@ -34,7 +34,7 @@ class Updatable(Frozen):
     text: str
 
 
-class Courier:
+class OutboxSender:
     def __init__(self, bot: "Gridmarshal") -> None:
         self._bot = bot
         self._locks = ChannelLocks()
@@ -52,22 +52,22 @@ class Courier:
         return None
 
     async def _empty_queue(self, channel: str) -> None:
-        run, table = self._bot.workers.run, self._bot.table
-        outbox = table.store.outbox
+        run, service = self._bot.workers.run, self._bot.service
+        outbox = service.store.outbox
         while True:
             if channel in self._unrecorded:
                 await run(outbox.delivered, *self._unrecorded[channel])
                 del self._unrecorded[channel]
-            claim = await run(outbox.claim, channel, table.clock())
+            claim = await run(outbox.claim, channel, service.clock())
             if claim is None:
                 return
             try:
                 last = await self._send(channel, claim.post)
             except Exception as error:
                 if isinstance(error, discord.NotFound) and error.code == UNKNOWN_CHANNEL:
-                    await run(table.suspend, channel)
+                    await run(service.suspend, channel)
                 else:
-                    await run(outbox.postpone, claim, table.clock())
+                    await run(outbox.postpone, claim, service.clock())
                 raise
             memo = last.model_dump_json() if last else None
             self._unrecorded[channel] = claim, (updated_message_memo(channel), memo)
@@ -102,15 +102,15 @@ class Courier:
         return Updatable(key=post.merge_key, message=message.id, text=message.content)
 
     def _prepare(self, post: Post) -> tuple[View | None, Drawn]:
-        table = self._bot.table
+        service = self._bot.service
         try:
-            view = table.view_in(post)
+            view = service.view_in(post)
         except OperationalError:
             raise
         except Exception as error:
             log_failure("A post's position could not be read", error)
             view = None
-        return view, draw(view, post.focus, table.art_of(post.encounter))
+        return view, draw(view, post.focus, service.art_of(post.encounter))
 
     async def _send_new(self, channel: str, post: Post, drawn: Drawn) -> discord.Message:
         target = self._bot.get_partial_messageable(int(channel))
@@ -130,7 +130,7 @@ class Courier:
         )
 
     async def _add_to_last(self, channel: str, post: Post, drawn: Drawn) -> Updatable | None:
-        database = self._bot.table.store.database
+        database = self._bot.service.store.database
         memo = await self._bot.workers.run(database.recall, updated_message_memo(channel))
         last = Updatable.model_validate_json(memo) if memo else None
         if last is None or last.key != post.merge_key:

@@ -4,8 +4,8 @@ from typing import Any
 
 import discord
 
-from bot.service.commands.character import Character, Form
-from rules.core.command import Call
+from bot.commands.character import Character, Form
+from rules.commands.command import Call
 
 FORM_ID = "character:"
 

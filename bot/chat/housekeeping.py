@@ -18,7 +18,7 @@ DAY = 86_400
 AT_ONCE = 20
 
 
-class Housekeeper:
+class Scheduler:
     """A sweep starts its chores and does not wait for them. One that is slow, such as a post
     behind a rate limit, then delays neither the others nor the heartbeat."""
 
@@ -50,8 +50,8 @@ class Housekeeper:
             log_failure("Housekeeping failed, and will be tried again", error)
 
     async def _sweep(self, shards: set[int]) -> None:
-        run, table = self._bot.workers.run, self._bot.table
-        store, now = table.store, table.clock()
+        run, service = self._bot.workers.run, self._bot.service
+        store, now = service.store, service.clock()
         # First, so that an outage is on record before any deadline is judged.
         for shard in shards:
             await run(store.outages.beat, shard, self._bot.shard_count or 1, now)
@@ -74,7 +74,7 @@ class Housekeeper:
         try:
             if tick:
                 async with self._bot.locks[channel], self._ticking:
-                    await self._bot.workers.run(self._bot.table.tick, channel)
+                    await self._bot.workers.run(self._bot.service.tick, channel)
         except Exception as error:
             log_failure(f"The clock failed in channel {channel}", error)
         try:
@@ -85,7 +85,7 @@ class Housekeeper:
 
     async def _purge(self, now: float) -> None:
         """Compares what is stored with where the bot is, to notice a removal while offline too."""
-        run, erasure = self._bot.workers.run, self._bot.table.store.erasure
+        run, erasure = self._bot.workers.run, self._bot.service.store.erasure
         grace = self._bot.settings.purge_after_days * DAY
         try:
             for guild, left_at in (await run(erasure.guilds)).items():

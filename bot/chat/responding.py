@@ -12,10 +12,10 @@ from bot.chat.composing import LONGEST_MESSAGE, Attachment, components, draw, lo
 from bot.chat.delivery import SHUT_THREAD
 from bot.chat.permissions import missing
 from bot.chat.uploads import Source, reader
-from bot.service.catalogues import is_heavy
-from bot.service.messages import Click, Reply, Request
+from bot.commands.registry import is_heavy
+from bot.table.messages import Click, Reply, Request
 from renderers.narration import Line, markdown
-from rules.core.command import Call
+from rules.commands.command import Call
 from rules.refusals import Illegal, Refusal
 from rules.words import listed, one_line
 
@@ -93,14 +93,14 @@ async def _play(
     request: Request,
     sources: Mapping[str, Source],
 ) -> Reply:
-    if wait := bot.rate.seconds_to_wait(interaction.user.id, bot.table.clock()):
+    if wait := bot.rate.seconds_to_wait(interaction.user.id, bot.service.clock()):
         raise Illegal(f"The limit is {bot.rate.per_minute} commands a minute. Wait {wait} s.")
     request = replace(request, lacks=tuple(missing(interaction)))
     if sources:
         request = replace(request, read_file=reader(sources))
     heavy = bool(sources) or is_heavy(request.what)
     async with bot.locks[request.channel]:
-        return await bot.workers.run(bot.table.handle, request, heavy=heavy)
+        return await bot.workers.run(bot.service.handle, request, heavy=heavy)
 
 
 def _why_undelivered(interaction: discord.Interaction, obstacle: Exception) -> str:
@@ -122,7 +122,7 @@ async def _send_reply(bot: "Gridmarshal", interaction: discord.Interaction, repl
     lines = [Line(text=reply.error)] if reply.error else reply.lines
     if reply.view:
         drawn = await bot.workers.run(
-            draw, reply.view, reply.focus, bot.table.art_of(reply.encounter)
+            draw, reply.view, reply.focus, bot.service.art_of(reply.encounter)
         )
         attachments, lines = attachments + drawn.attachments, lines + drawn.lines
     if not lines and not attachments:

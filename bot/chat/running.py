@@ -10,12 +10,12 @@ import aiohttp
 import discord
 
 from bot.chat.client import Gridmarshal
-from bot.service.table import Table
+from bot.service.pipeline import GameService
 from bot.settings import Settings
 from rules.refusals import Unreadable
 
 
-def run_bot(settings: Settings, table: Table, token: str) -> None:
+def run_bot(settings: Settings, service: GameService, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     # What is loaded by now lasts for ever, and need not slow every full collection.
     gc.freeze()
@@ -25,7 +25,7 @@ def run_bot(settings: Settings, table: Table, token: str) -> None:
     )
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_serve(Gridmarshal(settings, table), token))
+            asyncio.run(_serve(Gridmarshal(settings, service), token))
     except discord.LoginFailure:
         raise Unreadable(
             "Discord refused the token. Reset it on the Bot page, and try again."
@@ -35,7 +35,7 @@ def run_bot(settings: Settings, table: Table, token: str) -> None:
     except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound) as error:
         raise Unreadable(f"Discord cannot be reached: {type(error).__name__}.") from None
     finally:
-        table.store.database.close()
+        service.store.database.close()
 
 
 async def _serve(bot: Gridmarshal, token: str) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.service.catalogues import declarations
-from rules.core.command import Command, Parameter
-from rules.core.kinds import Choice, Flag, Number, Person, Text, Upload
+from bot.commands.registry import declarations
+from rules.commands.command import Command, Parameter
+from rules.commands.parameters import Choice, Flag, Number, Person, Text, Upload
 from rules.systems import SYSTEM_IDS, system_named
 from rules.words import clipped
 
@@ -33,27 +33,27 @@ def slash_parameters(declared: Sequence[type[Command]]) -> list[Parameter]:
         agreed = all(
             _annotation(o) == _annotation(first) and _choices(o) == _choices(first) for o in others
         )
-        wording = SHARED_HELP.get(name, first.kind.help) if others else first.kind.help
-        kind = replace(first.kind, help=wording) if agreed else Text(wording)
+        wording = SHARED_HELP.get(name, first.type.help) if others else first.type.help
+        kind = replace(first.type, help=wording) if agreed else Text(wording)
         if len(having) < len(declared):
             systems = (s for s in SYSTEM_IDS if having.keys() & set(system_named(s).actions))
             kind = replace(kind, help=f"{', '.join(systems)}: {kind.help}")
         required = len(having) == len(declared) and all(p.required for p in having.values())
-        merged.append(replace(first, required=required, kind=kind))
+        merged.append(replace(first, required=required, type=kind))
     return sorted(merged, key=lambda parameter: not parameter.required)
 
 
 def _annotation(parameter: Parameter) -> Any:
-    kind = parameter.kind
-    if isinstance(kind, Number) and not kind.offers:
+    kind = parameter.type
+    if isinstance(kind, Number) and not kind.completer:
         return app_commands.Range.__class_getitem__((int, kind.low, kind.high))  # type: ignore[attr-defined]
     typed = {Flag: bool, Person: discord.User, Upload: discord.Attachment}
     return typed.get(type(kind), str)
 
 
 def _choices(parameter: Parameter) -> Sequence[str]:
-    kind = parameter.kind
-    if not isinstance(kind, Choice) or kind.offers or callable(kind.among):
+    kind = parameter.type
+    if not isinstance(kind, Choice) or kind.completer or callable(kind.among):
         return ()
     return kind.among if len(kind.among) <= MOST_CHOICES else ()
 
@@ -81,7 +81,7 @@ def _command(
         )
     callback.__signature__ = inspect.Signature(signature)  # type: ignore[attr-defined]
     app_commands.rename(**{key: p.name for key, p in parameters.items()})(callback)
-    app_commands.describe(**{key: clipped(p.kind.help, 100) for key, p in parameters.items()})(
+    app_commands.describe(**{key: clipped(p.type.help, 100) for key, p in parameters.items()})(
         callback
     )
     fixed = {key: _choices(p) for key, p in parameters.items() if _choices(p)}

@@ -17,7 +17,7 @@ from bot.cli.output import as_json, show
 from bot.cli.terminal import GM, Outcome, Terminal, read_file
 from bot.importers.saves import verify as verify_dice
 from bot.importers.scenarios import bundled_scenarios, read_scenario
-from bot.service.table import Table
+from bot.service.pipeline import GameService
 from bot.settings import Settings, load_settings
 from bot.store.backup import back_up, restore_from
 from bot.store.database import NewerDatabase
@@ -89,7 +89,7 @@ def run(config: Config = None) -> None:
         settings = load_settings(config)
         token = _token(settings)
         store = Store(settings.database.get_secret_value())
-        run_bot(settings, Table(store, quota_mb=settings.quota_mb), token)
+        run_bot(settings, GameService(store, quota_mb=settings.quota_mb), token)
 
 
 @app.command()

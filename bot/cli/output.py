@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.cli.terminal import Outcome
-from rules.core.view import View
+from rules.view.model import View
 
 
 def as_json(outcome: Outcome, view: View | None) -> str:

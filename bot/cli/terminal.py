@@ -10,15 +10,15 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from bot.importers.limits import check_size
-from bot.service.messages import Post, Reply, Request
-from bot.service.table import Table
+from bot.service.pipeline import GameService
 from bot.store.store import Store
+from bot.table.messages import Post, Reply, Request
 from renderers.narration import plain
 from renderers.picture import draw_map
-from rules.core.command import Call
-from rules.core.options import seconds
-from rules.core.view import Focus, View
+from rules.commands.command import Call
 from rules.refusals import Refusal, Unreadable
+from rules.state.options import seconds
+from rules.view.model import Focus, View
 from rules.words import quoted
 
 CHANNEL = "terminal"
@@ -61,7 +61,7 @@ class Terminal:
     def __init__(self, store: Store, out: Path) -> None:
         self._now = float(store.database.recall(CLOCK_MEMO) or int(time.time()))
         store.database.remember(CLOCK_MEMO, str(self._now))
-        self._table = Table(store, lambda: self._now)
+        self._service = GameService(store, lambda: self._now)
         self._out = out
         self._numbers = count(1)
         self._faces: tuple[int, ...] = ()
@@ -88,14 +88,14 @@ class Terminal:
             return Outcome(seat, str(refusal))
 
     def view(self, seat: str) -> View | None:
-        return self._table.view_for(CHANNEL, seat)
+        return self._service.view_for(CHANNEL, seat)
 
     def _send(self, seat: str, what: str | Call) -> Outcome:
         name = "GM" if seat == GM else seat
         request = Request(
             CHANNEL, seat, name, what, read_file=read_file, seated=True, faces=self._faces
         )
-        reply = self._table.handle(request)
+        reply = self._service.handle(request)
         self._faces = reply.faces_left
         return Outcome(
             seat, reply.error, [*self._posted(), *self._private(seat, reply)], reply.result
@@ -118,11 +118,11 @@ class Terminal:
             raise Unreadable("!wait takes a time, like 25h, 90m or 2d.") from error
 
     def _wait(self, length: int) -> list[Message]:
-        store, until = self._table.store, self._now + length
+        store, until = self._service.store, self._now + length
         messages: list[Message] = []
         while (wake := store.encounters.next_wake(CHANNEL)) is not None and wake <= until:
             self._now = max(self._now, wake)
-            reply = self._table.tick(CHANNEL, self._faces)
+            reply = self._service.tick(CHANNEL, self._faces)
             if reply.error:
                 raise Unreadable(reply.error)
             self._faces = reply.faces_left
@@ -132,10 +132,10 @@ class Terminal:
         return messages
 
     def _posted(self) -> Iterator[Message]:
-        outbox = self._table.store.outbox
+        outbox = self._service.store.outbox
         while claim := outbox.claim(CHANNEL, self._now):
             post = Post.model_validate_json(claim.post)
-            images = self._draw(self._table.view_in(post), post.focus, post.encounter)
+            images = self._draw(self._service.view_in(post), post.focus, post.encounter)
             yield Message("channel", plain(post.lines, {GM: "GM"}), images)
             outbox.delivered(claim)
 
@@ -149,7 +149,7 @@ class Terminal:
     def _draw(self, view: View | None, focus: Focus, encounter: str | None) -> list[str]:
         if view is None:
             return []
-        picture = draw_map(view, focus, self._table.art_of(encounter))
+        picture = draw_map(view, focus, self._service.art_of(encounter))
         return [self._save(f".{picture.extension}", picture.data)]
 
     def _save(self, ending: str, data: bytes) -> str:

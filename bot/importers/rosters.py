@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from bot.importers.sheets import read_sheet
 from bot.importers.text import read_text, toml_tables
-from rules.core.dice import NoDice
-from rules.core.fog import in_party, shroud
-from rules.core.pieces import Piece
-from rules.core.play import AnyPlay, Play
-from rules.core.roster import add_piece, nearest_room, settable
-from rules.core.scenario import check_piece_count, read_piece, within
-from rules.core.state import AnyState
-from rules.core.system import AnySystem
+from rules.dice.source import NoDice
+from rules.engine.context import ActionContext, AnyContext
+from rules.engine.system import AnySystem
 from rules.geometry.cells import Cell
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_piece_count, read_piece, within
+from rules.scenario.roster import add_piece, nearest_room, settable
+from rules.state.pieces import Piece
+from rules.state.position import AnyState
+from rules.visibility.fog import in_party, shroud
 from rules.words import fold, listed
 
 TOML_LINE = re.compile(r"^[ \t]*(\[\[[^\n]*\]\]|pieces[ \t]*=)", re.IGNORECASE | re.MULTILINE)
@@ -90,24 +90,24 @@ def _value(heading: str, cell: str) -> Any:
     return cell
 
 
-def add_rows(play: AnyPlay, rows: Sequence[Row], *, seated: bool) -> list[Piece]:
+def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[Piece]:
     """Tried first on a copy with no dice, so that any fault is refused with its place."""
-    check_piece_count(len(play.state.pieces) + len(rows))
-    sketch = Play(play.system, play.state.working_copy(), play.seat, NoDice())
+    check_piece_count(len(context.state.pieces) + len(rows))
+    sketch = ActionContext(context.system, context.state.working_copy(), context.seat, NoDice())
     sketch.state.phase = "setup"
     pieces = []
     for row in rows:
         with within(row.place):
-            pieces.append(read_piece(play, row.fields, seated=seated, placed=False))
+            pieces.append(read_piece(context, row.fields, seated=seated, placed=False))
     for row, piece in sorted(zip(rows, pieces, strict=True), key=lambda pair: not pair[1].at):
         with within(row.place):
-            if piece.at is None and play.state.board.grid_kind != "none":
+            if piece.at is None and context.state.board.grid_kind != "none":
                 near = row.near or _gathering_place(sketch.state, piece)
-                piece.at = nearest_room(play.system, sketch.state, piece, near)
+                piece.at = nearest_room(context.system, sketch.state, piece, near)
             add_piece(sketch, piece.model_copy(deep=True))
-    shroud(play, *pieces)
-    _report(play, pieces)
-    add_piece(play, *pieces)
+    shroud(context, *pieces)
+    _report(context, pieces)
+    add_piece(context, *pieces)
     return pieces
 
 
@@ -122,10 +122,10 @@ def _gathering_place(state: AnyState, piece: Piece) -> Cell:
     return board.grid.at(board.tiles.centre(tile))
 
 
-def _report(play: AnyPlay, pieces: list[Piece]) -> None:
+def _report(context: AnyContext, pieces: list[Piece]) -> None:
     """Secret pieces are reported apart, so that the channel is told of the others alone."""
-    name = play.state.board.grid.name
+    name = context.state.board.grid.name
     for secret in (False, True):
         if group := [piece for piece in pieces if piece.secret == secret]:
             placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in group)
-            play.rule(f"Added{' unseen' if secret else ''}: {listed(placed)}.", *group)
+            context.rule(f"Added{' unseen' if secret else ''}: {listed(placed)}.", *group)

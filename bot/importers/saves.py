@@ -10,19 +10,19 @@ from bot.importers.pictures import ART_PIXELS, TOKEN_PIXELS, check_stored
 from bot.importers.text import json_text
 from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
-from rules.core.dice import Die, face_of, seed_hash
-from rules.core.fields import explain, running_names, stat_names
-from rules.core.fog import explored
-from rules.core.knowledge import known_to
-from rules.core.scenario import check_piece_count, check_terrain_size, check_wall_count, within
-from rules.core.seats import ALL_SEEING, Viewer
-from rules.core.state import AnyState
-from rules.core.system import AnySystem
-from rules.core.viewing import reads_sheet, view_of
+from rules.dice.source import Die, face_of, seed_hash
+from rules.engine.system import AnySystem
+from rules.engine.views import reads_sheet, view_of
 from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_piece_count, check_terrain_size, check_wall_count, within
+from rules.state.position import AnyState
+from rules.state.seats import ALL_SEEING, Viewer
+from rules.state.stats import explain, running_names, stat_names
 from rules.systems import system_named
+from rules.visibility.fog import explored
+from rules.visibility.redaction import known_to
 from rules.words import one_line
 
 SMALLEST_ART = 0.1
@@ -72,7 +72,7 @@ def portable(
     """
     known = known_to(system, state, viewer).working_copy()
     if not viewer.all_seeing:
-        known.frames, known.riding = [], []
+        known.pending, known.hidden_turns = [], []
         known.sides = list(view_of(system, state, viewer).sides)
         if known.options.fog != "off":
             known.board = known.board.changed(art=None)
@@ -151,7 +151,7 @@ def _near_the_board(*coordinates: float) -> bool:
 def _check(state: AnyState) -> None:
     pieces, board = state.pieces, state.board
     named = {*state.order, *state.done, *state.active, *(trail.piece for trail in state.trails)}
-    named |= {name for frame in state.frames for name in (frame.piece, frame.other) if name}
+    named |= {name for frame in state.pending for name in (frame.piece, frame.other) if name}
     if strangers := named - pieces.keys():
         raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
     check_piece_count(len(pieces))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from bot.importers.saves import Opening, read_save
 from bot.importers.text import is_json, read_text, toml_tables
-from rules.core.scenario import load_scenario
-from rules.core.state import AnyState
 from rules.refusals import Unreadable
+from rules.scenario.loading import load_scenario
+from rules.state.position import AnyState
 from rules.systems import SYSTEM_IDS, system_named
 from rules.words import fold, pick
 

@@ -4,15 +4,15 @@ stale."""
 import hashlib
 from contextlib import suppress
 
-from bot.service.encounter import Encounter
-from bot.service.messages import Button, Click
-from bot.service.sitting import Sitting
-from bot.service.waits import waits
-from rules.core.command import Call
-from rules.core.commands.turn import settle_question
-from rules.core.seats import Seat
-from rules.core.state import Question
+from bot.scheduling.waits import waits
+from bot.table.context import RequestContext
+from bot.table.encounter import Encounter
+from bot.table.messages import Button, Click
+from rules.actions.turn import settle_question
+from rules.commands.command import Call
 from rules.refusals import Illegal, Refusal
+from rules.state.position import Question
+from rules.state.seats import Seat
 from rules.words import clipped
 
 LONGEST_ID = 100
@@ -83,35 +83,35 @@ def command_button(stamp: str, label: str, command: str) -> Button | None:
     return button if len(button.id.encode("utf-16-le")) <= 2 * LONGEST_ID else None
 
 
-def press(sitting: Sitting, click: Click) -> None:
+def press(context: RequestContext, click: Click) -> None:
     kind, stamp, rest = [*click.id.split(":", 2), "", ""][:3]
-    encounter = sitting.encounter
+    encounter = context.encounter
     if kind == "do":
-        fresh = position_stamp(encounter, sitting.seat)
+        fresh = position_stamp(encounter, context.seat)
     else:
         fresh = {"any": stamp, "turn": _turn(encounter)}.get(kind, _era(encounter))
     if stamp != fresh:
         raise Illegal(STALE)
     if kind == "ask":
-        _answer(sitting, f"{rest}:{click.value}" if click.value else rest)
+        _answer(context, f"{rest}:{click.value}" if click.value else rest)
         return
-    call = sitting.catalogue.read(rest)
-    own_turn = any(wait.seat in (None, sitting.seat.id) for wait in waits(encounter))
-    if kind == "turn" and call.path == "end" and sitting.seat.gm and not own_turn:
+    call = context.registry.read(rest)
+    own_turn = any(wait.seat in (None, context.seat.id) for wait in waits(encounter))
+    if kind == "turn" and call.path == "end" and context.seat.gm and not own_turn:
         # A GM may end anyone's turn, so a second click would go on to a player's.
         raise Illegal("None of your own pieces has a turn to end. `/end` ends a player's.")
-    sitting.perform(call)
+    context.perform(call)
     if kind == "do" and call.path not in ("panel", "end"):
         # The next panel, if the turn is still theirs. Its refusal must not take the command back.
         with suppress(Refusal):
-            sitting.perform(Call(path="panel"))
+            context.perform(Call(path="panel"))
 
 
-def _answer(sitting: Sitting, which: str) -> None:
+def _answer(context: RequestContext, which: str) -> None:
     number, _, index = which.partition(":")
-    question = next((q for q in sitting.encounter.state.waiting if str(q.number) == number), None)
+    question = next((q for q in context.encounter.state.waiting if str(q.number) == number), None)
     if question is None or not index.isdecimal() or int(index) >= len(question.options):
         raise Illegal("That question is no longer open, so nothing happened.")
     answer = question.options[int(index)]
     call = Call(path="react", options={"answer": answer, "piece": question.piece})
-    sitting.act(lambda play: settle_question(play, question.number, answer), str(call))
+    context.act(lambda game: settle_question(game, question.number, answer), str(call))

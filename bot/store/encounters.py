@@ -13,7 +13,7 @@ from bot.store.outbox import enqueue
 from bot.store.records import Entry, Record, Seating
 from bot.store.schema import blobs, encounters, journal, members
 from bot.store.snapshots import pack, unpack
-from rules.core.state import AnyState
+from rules.state.position import AnyState
 
 ENTRIES_AT_A_TIME = 200
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.core.command import Call
-from rules.core.dice import Die
-from rules.core.events import Event
+from rules.commands.command import Call
+from rules.dice.source import Die
 from rules.model import Frozen, Model
+from rules.state.events import Event
 
 
 class Entry(Frozen):

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.store.upgrades import FORMAT, upgraded
 from rules.caching import MEGABYTE, Cache
-from rules.core.state import AnyState
 from rules.geometry.walls import DOOR_KINDS, Wall
 from rules.refusals import Unreadable
+from rules.state.position import AnyState
 from rules.systems import SYSTEM_IDS, system_named
 
-FORMAT = 1
 WALLS_KEPT_INLINE = 100
 WALL_SETS = Cache(16 * MEGABYTE, least=2)
 WALLS = TypeAdapter(tuple[Wall, ...])
@@ -53,7 +53,7 @@ def unpack(snapshot: bytes, blob: Callable[[str], bytes]) -> AnyState:
 
 
 def read_state(saved: Mapping[str, Any]) -> AnyState:
-    """When the format changes, dict-to-dict upgrades from each older one belong here."""
+    saved = upgraded(saved)
     if saved.get("format") != FORMAT or saved.get("system") not in SYSTEM_IDS:
         raise Unreadable("This encounter was saved by a newer Gridmarshal. Upgrade to open it.")
     state: AnyState = system_named(saved["system"]).state_type.model_validate(saved)

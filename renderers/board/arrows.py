@@ -12,7 +12,7 @@ from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, t
 from renderers.paint.text import chip
 from renderers.paint.theme import WHITE, Colour, Livery, faded, livery, mix
 from renderers.pieces.shapes import silhouette
-from rules.core.view import Arrow, View
+from rules.view.model import Arrow, View
 
 
 def draw_arrows(image: Image.Image, view: View, frame: Frame) -> None:

@@ -14,7 +14,7 @@ from renderers.paint.text import fitted, shortened, text
 from renderers.paint.theme import INK, MUTED, PAGE, PARCHMENT, Colour
 from renderers.pieces.figures import figure
 from renderers.pieces.look import condition_codes, look_of
-from rules.core.view import Token, View
+from rules.view.model import Token, View
 
 WIDTH = 1008
 MOST_SHOWN = 60

@@ -11,9 +11,9 @@ from renderers.board.frame import Frame
 from renderers.board.lattice import Step, flat_tile, shade_tile
 from renderers.paint.cache import SPRITES
 from renderers.paint.theme import FOG, Colour, faded
-from rules.core.view import View
 from rules.geometry.cells import Point
 from rules.geometry.walls import TOUCHING, Wall
+from rules.view.model import View
 
 DIM = faded(FOG, 0.52)
 DOORSTEP = 0.3

@@ -9,10 +9,10 @@ from PIL import Image
 
 from renderers.board.lattice import Lattice, Step
 from renderers.paint.pen import XY
-from rules.core.view import Focus, View
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point, cell_name
 from rules.geometry.grids import HEX_COLUMN
+from rules.view.model import Focus, View
 
 BOARD_WIDTH = 1008
 BOARD_HEIGHT = 1180
@@ -132,7 +132,7 @@ def fight_points(view: View) -> list[Point]:
     if not wanted and not placed:
         return [_middle_of_known(view)]
     anchor = wanted[0][0] if wanted else placed[0][1]
-    placed.sort(key=lambda pair: (pair[0].out, math.dist(pair[1], anchor)))
+    placed.sort(key=lambda pair: (pair[0].defeated, math.dist(pair[1], anchor)))
     wanted += [_corners(centre, token.span) for token, centre in placed]
     box = [anchor, anchor]
     for group in wanted:

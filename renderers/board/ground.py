@@ -14,8 +14,8 @@ from renderers.paint.cache import LAYERS, SPRITES
 from renderers.paint.pen import Pen, ghosted, stamp
 from renderers.paint.text import fitting_size, text
 from renderers.paint.theme import INK, PAGE, PARCHMENT, WHITE, Colour, faded
-from rules.core.view import View
 from rules.geometry.board import CLEAR, Board, Ground
+from rules.view.model import View
 
 SMALLEST_DETAILED_CELL = 20
 WATERS = frozenset({"aquatic", "river"})

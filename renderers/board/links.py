@@ -9,7 +9,7 @@ from PIL import Image
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
 from renderers.paint.theme import GOLD, INK, WHITE
-from rules.core.view import Link
+from rules.view.model import Link
 
 
 class Spot(NamedTuple):

@@ -8,7 +8,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, side_by_side, stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size
 from renderers.paint.theme import INK, WHITE, Colour, faded, livery
-from rules.core.view import Mark, View
+from rules.view.model import Mark, View
 
 PAPER = (250, 246, 234)
 STEEL = (206, 210, 218)

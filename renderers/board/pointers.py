@@ -11,7 +11,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Box, Pen, stamp
 from renderers.paint.text import chip
 from renderers.paint.theme import GOLD, WHITE, Colour, livery
-from rules.core.view import Token, View
+from rules.view.model import Token, View
 
 TEXT_SIZE = 20
 # Pieces beyond one slot of the edge share a sign.
@@ -37,7 +37,7 @@ def draw_pointers(image: Image.Image, view: View, frame: Frame, spots: Mapping[s
 def _groups(view: View, frame: Frame) -> list[list[Token]]:
     groups: dict[tuple[int, ...], list[Token]] = {}
     for token in view.tokens:
-        if token.centre and not token.out and not frame.shows(token.centre):
+        if token.centre and not token.defeated and not frame.shows(token.centre):
             axes = zip(frame.pixel(token.centre), frame.size, SLOT, strict=True)
             slot = tuple(int(min(max(at, 0), length) // step) for at, length, step in axes)
             groups.setdefault(slot, []).append(token)

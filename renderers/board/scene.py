@@ -9,7 +9,7 @@ from renderers.board.ground import backdrop
 from renderers.board.pointers import draw_pointers
 from renderers.board.zones import draw_zones
 from renderers.pieces.placing import draw_pieces, piece_spots
-from rules.core.view import View
+from rules.view.model import View
 
 
 def draw_board(view: View, frame: Frame, load: ArtLoader | None) -> tuple[Image.Image, list[str]]:

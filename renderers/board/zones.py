@@ -15,7 +15,7 @@ from renderers.board.lattice import Lattice, Neighbours, rounded
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Box, Pen, PixelBox, coloured, dashed, mask_of
 from renderers.paint.theme import INK, WHITE, Colour, faded, livery, mix
-from rules.core.view import Ring, View, Zone
+from rules.view.model import Ring, View, Zone
 
 STYLE_COLOURS = {"blast": (244, 92, 12), "safe": (36, 156, 88), "risky": (226, 146, 10)}
 WASH = {"threat": 0.11, "outline": 0, "tint": 0.2, "blast": 0.36, "safe": 0.24, "risky": 0.24}

@@ -5,7 +5,7 @@ from PIL import Image
 from renderers.page.measures import Page, write
 from renderers.paint.text import fitted, text, text_width
 from renderers.paint.theme import BRIGHT, MUTED
-from rules.core.view import View
+from rules.view.model import View
 
 HEIGHT = 84
 

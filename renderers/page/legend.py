@@ -15,7 +15,7 @@ from renderers.paint.pen import Pen, stamp
 from renderers.paint.text import fitted
 from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, livery, mix
 from renderers.pieces.look import condition_chip, condition_codes
-from rules.core.view import View
+from rules.view.model import View
 
 LINE, SWATCH, TEXT, GAP = 40, 30, 25, 26
 MOST_LINES = 4
@@ -67,7 +67,7 @@ def _entries(view: View, terrain: Sequence[str], size: int) -> Iterator[Entry]:
             yield Entry(words, _feature_swatch(mark.symbol, colour, size))
         else:
             yield Entry(words, mark_chip(view, mark, round(size * 0.66)))
-    standing = {name for token in view.tokens if not token.out for name in token.conditions}
+    standing = {name for token in view.tokens if not token.defeated for name in token.conditions}
     for name, code in condition_codes(view).items():
         if name in standing:
             yield Entry(name, condition_chip(code, round(size * 0.7)))

@@ -11,7 +11,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, side_by_side, stamp
 from renderers.paint.text import fitted, text, text_width, wrapped
 from renderers.paint.theme import BRIGHT, CARD, INK, MUTED, PAGE, Colour, livery
-from rules.core.view import Row, View
+from rules.view.model import Row, View
 
 MOST_ROWS = 6
 MOST_DICE = 14

@@ -12,9 +12,9 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size, text, text_width
 from renderers.paint.theme import GOLD, INK, MUTED, PAGE
-from rules.core.view import View
 from rules.geometry.cells import Cell, column_name
 from rules.geometry.grids import GRIDLESS_FEET
+from rules.view.model import View
 
 THICKNESS = 42
 OVERHANG = 20

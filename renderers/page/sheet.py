@@ -11,7 +11,7 @@ from renderers.page.legend import legend_strip
 from renderers.page.measures import Page
 from renderers.page.rows import row_strips
 from renderers.paint.theme import PAGE
-from rules.core.view import View
+from rules.view.model import View
 
 
 def draw_sheet(view: View, frame: Frame, load: ArtLoader | None) -> Image.Image:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.core.view import NEUTRAL
+from rules.view.model import NEUTRAL
 
 Colour = tuple[int, ...]
 

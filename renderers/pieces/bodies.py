@@ -17,8 +17,8 @@ from renderers.pieces.figures import body_colour
 from renderers.pieces.look import Look
 from renderers.pieces.shapes import silhouette
 from renderers.pieces.trimmings import badge_strip, bar, condition_strip
-from rules.core.view import Token
 from rules.geometry.grids import COMPASS
+from rules.view.model import Token
 
 PAD = 10
 
@@ -84,7 +84,11 @@ def _body(lattice: Lattice, cells: tuple[Step, ...], look: Look) -> Image.Image:
     for front in fronts:
         _draw_teeth(pen, lattice, cells, front)
     sprite = pen.finish()
-    return ghosted(sprite, 0.5) if look.hidden or look.out else shadowed(sprite, max(1, size / 26))
+    return (
+        ghosted(sprite, 0.5)
+        if look.hidden or look.defeated
+        else shadowed(sprite, max(1, size / 26))
+    )
 
 
 def _draw_teeth(pen: Pen, lattice: Lattice, cells: Sequence[Step], front: Step) -> None:
@@ -130,4 +134,4 @@ def _plate(name: str, caption: str, look: Look, room: Step) -> Image.Image:
     for line, step in zip(lines, steps, strict=True):
         stamp(plate, line, (across / 2, y + step / 2))
         y += step
-    return ghosted(plate, 0.7) if look.hidden or look.out else plate
+    return ghosted(plate, 0.7) if look.hidden or look.defeated else plate

@@ -28,7 +28,7 @@ def building(look: Look, occupied: bool) -> Image.Image:
     sprite = pen.finish()
     if not occupied:
         _furnish(sprite, look)
-    return ghosted(sprite, 0.55) if look.hidden or look.out else sprite
+    return ghosted(sprite, 0.55) if look.hidden or look.defeated else sprite
 
 
 @SPRITES.keep

@@ -26,7 +26,7 @@ def figure(look: Look, load: ArtLoader | None) -> Image.Image:
 
 
 def body_colour(look: Look) -> Colour:
-    return mix(look.side.colour, ASH, 0.78 if look.out else 0.58 if look.spent else 0)
+    return mix(look.side.colour, ASH, 0.78 if look.defeated else 0.58 if look.spent else 0)
 
 
 def _figure(look: Look, load: ArtLoader | None) -> Image.Image:
@@ -38,7 +38,7 @@ def _figure(look: Look, load: ArtLoader | None) -> Image.Image:
         ink = mix(WHITE, ASH, 0.3 * look.spent)
         glyph = icon(look.icon, round(look.size * 0.72), ink)
         stamp(sprite, glyph, (middle, middle - look.size * 0.07 * (look.size >= SMALLEST_TRIMMED)))
-    if look.out:
+    if look.defeated:
         _cross_out(sprite, look)
     if look.size < SMALLEST_TRIMMED:
         if not look.icon and look.size >= 14:
@@ -51,7 +51,7 @@ def _figure(look: Look, load: ArtLoader | None) -> Image.Image:
         gauge = bar(look.progress, round(look.size * 0.8), max(3, look.cell // 8), GOLD, INK)
         stamp(sprite, gauge, (middle, middle - look.size * 0.5))
     pin_chips(sprite, look)
-    return ghosted(sprite, 0.62) if look.hidden or look.out else sprite
+    return ghosted(sprite, 0.62) if look.hidden or look.defeated else sprite
 
 
 def _plate(look: Look) -> tuple[Image.Image, BaseGeometry]:
@@ -77,7 +77,7 @@ def _plate(look: Look) -> tuple[Image.Image, BaseGeometry]:
     pen.shape(face, body_colour(look))
     if look.hidden:
         pen.lines(dashed(outline.buffer(-rim / 2).boundary, rim * 5), rim * 1.2, WHITE)
-    flat = look.out or look.hidden
+    flat = look.defeated or look.hidden
     return pen.finish() if flat else shadowed(pen.finish(), max(1, look.cell / 26)), face
 
 
@@ -85,7 +85,7 @@ def _lay_portrait(sprite: Image.Image, look: Look, face: BaseGeometry, art: Imag
     pen = Pen.centred(sprite.width)
     pen.shape(face.buffer(-max(1, look.cell / 20)), WHITE)
     layer = Image.new("RGBA", sprite.size)
-    if look.spent or look.out:
+    if look.spent or look.defeated:
         art = ImageEnhance.Color(art).enhance(0.15)
     stamp(layer, art, (sprite.width / 2, sprite.height / 2))
     layer.putalpha(ImageChops.multiply(layer.getchannel("A"), pen.finish().getchannel("A")))
@@ -101,7 +101,7 @@ def _cross_out(sprite: Image.Image, look: Look) -> None:
 
 def _inscribe(sprite: Image.Image, look: Look) -> None:
     middle, size = sprite.width / 2, look.size
-    health = None if look.out else look.health
+    health = None if look.defeated else look.health
     if look.art:
         letters = fitting_size(look.label, min(size, look.cell) * 0.24, size * 0.75)
         label = chip(look.label, letters, body_colour(look), WHITE, look.side.deep)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from renderers.paint.text import chip
 from renderers.paint.theme import INK, WHITE, Livery, livery
-from rules.core.view import Health, Token, View
+from rules.view.model import Health, Token, View
 
 CONDITION = (255, 240, 200)
 
@@ -28,7 +28,7 @@ class Look(NamedTuple):
     progress: float | None
     active: bool
     spent: bool
-    out: bool
+    defeated: bool
     hidden: bool
     round_base: bool
 
@@ -43,12 +43,12 @@ def look_of(view: View, token: Token, size: float, cell: int, codes: Mapping[str
         token.art,
         token.facing,
         token.health,
-        () if token.out else tuple([codes[name] for name in token.conditions]),
+        () if token.defeated else tuple([codes[name] for name in token.conditions]),
         token.badges[:3],
         token.progress,
         token.name in view.active and not token.spent,
         token.spent,
-        token.out,
+        token.defeated,
         token.hidden,
         view.board.grid_kind == "gridless",
     )

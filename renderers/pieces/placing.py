@@ -12,8 +12,8 @@ from renderers.pieces.bodies import draw_body
 from renderers.pieces.buildings import building, building_sign
 from renderers.pieces.figures import figure
 from renderers.pieces.look import condition_codes, look_of
-from rules.core.view import Token, View
 from rules.geometry.cells import Point
+from rules.view.model import Token, View
 
 # The widest disc that 3, 7 and 12 hexes hold, give or take a corner.
 HEX_WIDTHS = {2: 1.5, 3: 2.4, 4: 3.2}
@@ -42,7 +42,9 @@ def piece_spots(view: View, frame: Frame) -> dict[str, Spot]:
         if len(tokens) > 1:
             scale, places = HUDDLES[min(len(tokens), 4) - 2]
             # A flyer's height is among its badges, and flyers go on top.
-            for index, token in enumerate(sorted(tokens, key=lambda t: (not t.out, len(t.badges)))):
+            for index, token in enumerate(
+                sorted(tokens, key=lambda t: (not t.defeated, len(t.badges)))
+            ):
                 ((x, y), radius), (dx, dy) = spots[token.name], places[index % len(places)]
                 reach = span * frame.cell
                 spots[token.name] = Spot((x + dx * reach, y + dy * reach), radius * scale)
@@ -74,7 +76,7 @@ def draw_pieces(
     standing = [t for t in shown if t.form != "building" and not _is_body(t)]
     occupied = {token.centre for token in standing}
     if not low:
-        standing.sort(key=lambda t: (not t.out, -t.span, len(t.badges), t.name in view.active))
+        standing.sort(key=lambda t: (not t.defeated, -t.span, len(t.badges), t.name in view.active))
         for token in standing:
             centre, radius = spots[token.name]
             stamp(image, figure(look_of(view, token, radius * 2, frame.cell, codes), load), centre)

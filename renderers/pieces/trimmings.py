@@ -6,7 +6,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, side_by_side, stamp
 from renderers.paint.theme import WHITE, Colour
 from renderers.pieces.look import Look, badge_chip, condition_chip
-from rules.core.view import Health
+from rules.view.model import Health
 
 MOST_PIPS = 6
 SMALLEST_TRIMMED = 20

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 
-from rules.core.system import AnySystem
+from rules.engine.system import AnySystem
 
 SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars")
 

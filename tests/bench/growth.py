@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from statistics import mean, median
 
-from rules.core.dice import SeededDice
-from rules.core.engine import execute
-from rules.core.preview import actions_of, step_for
-from rules.core.scenario import load_scenario
-from rules.core.seats import PUBLIC, Seat
-from rules.core.viewing import view_of
+from rules.actions.dispatch import actions_of, operation_for
+from rules.dice.source import SeededDice
+from rules.engine.execute import execute
+from rules.engine.views import view_of
 from rules.geometry.cells import cell_name
 from rules.refusals import Refusal
+from rules.scenario.loading import load_scenario
+from rules.state.seats import PUBLIC, Seat
 from rules.systems import SYSTEM_IDS, system_named
 from tests.bench.figures import Figure, timed, times
 from tests.bench.scenes import scenario
@@ -65,7 +65,7 @@ class Fight:
         return seconds
 
     def _step(self, line):
-        step = step_for(self.system, actions_of(self.system).read(line))
+        step = operation_for(self.system, actions_of(self.system).read(line))
         dice = SeededDice("seed", self.dice_used)
         playing, play = timed(execute, self.system, self._reloaded(self.state), GM, step, dice)
         self.state, self.dice_used = play.state, dice.counter

@@ -35,4 +35,4 @@ def _playing(desk):
     for cell in cycle(("D4", "C4")):
         for line in (f"@alice move {cell}", *["end"] * 5):
             heard = desk.do(line)
-            yield [desk.table.view_in(post) for post in heard.posts]
+            yield [desk.service.view_in(post) for post in heard.posts]

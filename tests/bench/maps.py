@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from statistics import median, quantiles
 from typing import NamedTuple
 
-from bot.service.messages import Post
+from bot.table.messages import Post
 from renderers.paint.encoding import ART_BYTES, PLAIN_BYTES
 from renderers.picture import compose_map, draw_map
-from rules.core.command import Call
-from rules.core.view import Focus
+from rules.commands.command import Call
+from rules.view.model import Focus
 from tests.bench.figures import Figure, timed, times
 from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
 from tests.bench.walking import exploring, wandering
@@ -63,7 +63,9 @@ def _play(desk, moves, whole):
     while len(samples) < MOVES:
         seat, place = next(moves)
         last = Post(lines=(), encounter=desk.record.id, sequence=desk.record.head)
-        draw_map(desk.table.view_in(last), Focus(whole=whole), desk.table.art_of(last.encounter))
+        draw_map(
+            desk.service.view_in(last), Focus(whole=whole), desk.service.art_of(last.encounter)
+        )
         if sample := _move(desk, seat, place, whole):
             samples.append(sample)
     return samples
@@ -71,7 +73,7 @@ def _play(desk, moves, whole):
 
 def _move(desk, seat, place, whole):
     """As the bot does it: suggestions, the command, then its post out of the outbox."""
-    table, fog = desk.table, desk.state.explored
+    table, fog = desk.service, desk.state.explored
     typing = [Call(path="move", options={"to": typed}) for typed in ("", place[0])]
     autocomplete = max(timed(table.suggest, desk.request(seat, call), "to")[0] for call in typing)
     command, heard = timed(lambda: desk.send(Call(path="move", options={"to": place}), seat=seat))

@@ -47,7 +47,7 @@ def _peak_megabytes():
 
 def _import_the_tomb(desk):
     reply = load_tomb(desk).reply
-    draw_map(reply.view, reply.focus, desk.table.art_of(reply.encounter))
+    draw_map(reply.view, reply.focus, desk.service.art_of(reply.encounter))
 
 
 def _play_large_boards(desk):
@@ -56,5 +56,5 @@ def _play_large_boards(desk):
         posts = desk.start(as_toml(scenario("d20", 200, 200, 12, fog="sight", seed=channel))).posts
         for seat, place in islice(wandering(desk), MOVES_TRIED):
             posts += desk.send(f"move {place}", seat=seat).posts
-        for view in filter(None, map(desk.table.view_in, posts)):
+        for view in filter(None, map(desk.service.view_in, posts)):
             draw_map(view)

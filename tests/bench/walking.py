@@ -3,10 +3,10 @@
 import random
 from itertools import pairwise, takewhile
 
-from rules.core.fog import explored
 from rules.geometry.cells import cell_name
 from rules.geometry.search import Search
 from rules.geometry.walls import Barrier
+from rules.visibility.fog import explored
 
 STRIDE = 4
 TRIES = 8

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from bot.importers.scenarios import bundled_scenarios, read_toml
-from bot.service.messages import Click, Post, Reply, Request
-from bot.service.table import Table
+from bot.service.pipeline import GameService
 from bot.store.store import Store
+from bot.table.messages import Click, Post, Reply, Request
 from renderers.narration import plain
-from rules.core.options import seconds
+from rules.state.options import seconds
 
 START = 1_800_000_000.0
 
@@ -44,14 +44,14 @@ class Desk:
 
     def __init__(self, url, channel="1"):
         self.url, self.channel, self.now, self.files = url, channel, START, {}
-        self.table = Table(Store(url), lambda: self.now)
+        self.service = GameService(Store(url), lambda: self.now)
 
     def restart(self):
         self.close()
-        self.table = Table(Store(self.url), lambda: self.now)
+        self.service = GameService(Store(self.url), lambda: self.now)
 
     def close(self):
-        self.table.store.database.close()
+        self.service.store.database.close()
 
     def start(self, scenario, *faces, begin=True):
         """By a bundled name, or from the text of a file."""
@@ -66,7 +66,9 @@ class Desk:
     def send(self, line, *faces, seat="gm", **more):
         if isinstance(line, str) and line.startswith("@"):
             seat, line = line[1:].split(" ", 1)
-        return Heard(self.table.handle(self.request(seat, line, faces=faces, **more)), self.drain())
+        return Heard(
+            self.service.handle(self.request(seat, line, faces=faces, **more)), self.drain()
+        )
 
     def do(self, line, *faces, **more):
         heard = self.send(line, *faces, **more)
@@ -82,7 +84,7 @@ class Desk:
         return heard.reply.error
 
     def drain(self):
-        outbox, posts = self.table.store.outbox, []
+        outbox, posts = self.service.store.outbox, []
         while claim := outbox.claim(self.channel, self.now):
             posts.append(Post.model_validate_json(claim.post))
             outbox.delivered(claim)
@@ -90,15 +92,15 @@ class Desk:
 
     def wait(self, duration):
         until, posts = self.now + seconds(duration), []
-        while (wake := self.table.store.encounters.next_wake(self.channel)) and wake <= until:
+        while (wake := self.service.store.encounters.next_wake(self.channel)) and wake <= until:
             self.now = max(self.now, wake)
-            self.table.tick(self.channel)
+            self.service.tick(self.channel)
             posts += self.drain()
         self.now = until
         return Heard(Reply(), posts)
 
     def view(self, seat="gm"):
-        return self.table.view_for(self.channel, seat)
+        return self.service.view_for(self.channel, seat)
 
     def __getitem__(self, name):
         return {token.name: token for token in self.view().tokens}[name]
@@ -109,8 +111,8 @@ class Desk:
 
     @property
     def record(self):
-        return self.table.store.encounters.latest(self.channel)
+        return self.service.store.encounters.latest(self.channel)
 
     @property
     def state(self):
-        return self.table.store.encounters.state(self.record.id, self.record.head)
+        return self.service.store.encounters.state(self.record.id, self.record.head)

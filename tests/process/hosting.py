@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.service.messages import Request
-from bot.service.table import Table
+from bot.service.pipeline import GameService
 from bot.store.schema import outbox
 from bot.store.store import Store
+from bot.table.messages import Request
 from renderers.narration import event_lines, markdown
 from tests.process import payloads
 from tests.process.stand_in import TOKEN, StandIn
@@ -114,7 +114,7 @@ class Host:
     def store_command(self, channel, line, ago=0):
         sender, line = _sender_of(line)
         request = Request(str(channel.id), sender["id"], sender["username"], line, channel.guild)
-        error = Table(self.store, lambda: time.time() - ago).handle(request).error
+        error = GameService(self.store, lambda: time.time() - ago).handle(request).error
         assert error is None, f"{line}: {error}"
 
     async def send(self, channel, line):

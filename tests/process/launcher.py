@@ -35,7 +35,7 @@ def main(port, pace, *arguments):
     discord.Asset.BASE = f"http://{HOST}:{port}/cdn"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     if pace == "hurried":
-        housekeeping.Housekeeper.loop.change_interval(seconds=0.2)
+        housekeeping.Scheduler.loop.change_interval(seconds=0.2)
         outbox.FIRST_RETRY_SECONDS = outbox.LONGEST_RETRY_SECONDS = 0.2
     app(arguments)
 

@@ -3,8 +3,8 @@ from PIL import Image, ImageChops, ImageStat
 
 from renderers.animation import animate
 from renderers.picture import compose_map
-from rules.core.view import Row
 from rules.geometry.board import Board
+from rules.view.model import Row
 from tests.renderers.views import opened, piece, view_of
 
 

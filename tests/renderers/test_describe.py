@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from renderers.describe import describe
-from rules.core.view import Health, Link, Row
 from rules.geometry.board import Board
+from rules.view.model import Health, Link, Row
 from tests.renderers.views import piece, view_of
 
 BOARD = Board()

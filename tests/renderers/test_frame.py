@@ -6,9 +6,9 @@ from PIL import Image, ImageChops
 from renderers.board.frame import frame_for
 from renderers.board.lattice import Lattice, own_pixels
 from renderers.picture import draw_map
-from rules.core.view import Arrow, Focus
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
+from rules.view.model import Arrow, Focus
 from tests.renderers.views import piece, view_of
 
 BIG = Board(columns=60, rows=60)

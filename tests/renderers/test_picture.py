@@ -9,10 +9,10 @@ from renderers.paint.cache import LAYERS, SPRITES
 from renderers.paint.theme import FOG, GOLD, LIVERIES, PAGE, PARCHMENT, UNALIGNED, livery
 from renderers.picture import compose_map, draw_map
 from renderers.pieces.icons import BUILDINGS, UNITS
-from rules.core.view import Arrow, Focus, Health, Link, Mark, Row, Zone
 from rules.geometry.board import Art, Board, Patch
 from rules.geometry.cells import Cell, Point
 from rules.geometry.walls import read_walls
+from rules.view.model import Arrow, Focus, Health, Link, Mark, Row, Zone
 from tests.renderers.views import cell_picture, cells, encoded, opened, piece, threat, view_of
 
 BOARD = Board(columns=6, rows=4)
@@ -106,7 +106,7 @@ def test_every_state_of_a_piece_shows():
         {"facing": "e"},
         {"progress": 0.5},
         {"spent": True},
-        {"out": True},
+        {"defeated": True},
         {"hidden": True},
         *({"label": label} for label in ("É", "È", "Ж", "Щ", "Ω", "Ψ")),
         *({"form": "unit", "icon": icon} for icon in UNITS),

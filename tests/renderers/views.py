@@ -6,8 +6,8 @@ from PIL import Image
 
 from renderers.board.frame import frame_for
 from renderers.board.scene import draw_board
-from rules.core.view import Focus, Health, Overlay, Token, View, Zone
 from rules.geometry.board import Board
+from rules.view.model import Focus, Health, Overlay, Token, View, Zone
 
 UNHURT = Health(4, 4, "unhurt")
 
@@ -55,9 +55,9 @@ def cell_picture(view, name, art=None):
 
 
 def encoded(image):
-    out = io.BytesIO()
-    image.save(out, "PNG")
-    return out.getvalue()
+    defeated = io.BytesIO()
+    image.save(defeated, "PNG")
+    return defeated.getvalue()
 
 
 def opened(picture):

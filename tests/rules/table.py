@@ -4,13 +4,13 @@ import tomllib
 
 import pytest
 
-from rules.core.dice import SeededDice
-from rules.core.engine import execute, rehearse
-from rules.core.preview import actions_of, legal_offers, step_for
-from rules.core.scenario import load_scenario
-from rules.core.seats import ALL_SEEING, PUBLIC, Seat
-from rules.core.viewing import view_of
+from rules.actions.dispatch import actions_of, legal_suggestions, operation_for
+from rules.dice.source import SeededDice
+from rules.engine.execute import execute, rehearse
+from rules.engine.views import view_of
 from rules.refusals import Refusal
+from rules.scenario.loading import load_scenario
+from rules.state.seats import ALL_SEEING, PUBLIC, Seat
 from rules.systems import system_named
 from tests.plays import read_script
 
@@ -42,7 +42,7 @@ class Game:
         if line.startswith("@"):
             name, line = line[1:].split(" ", 1)
             seat = Seat(name, name)
-        return seat, step_for(self.system, actions_of(self.system).read(line))
+        return seat, operation_for(self.system, actions_of(self.system).read(line))
 
     def do(self, line, *faces, waived=False):
         """Returns what the channel is told. Every face given must be used."""
@@ -79,8 +79,8 @@ class Game:
     def preview(self, line):
         return rehearse(self.system, self.state, *self._read(line)).forecast
 
-    def offers(self, name):
-        return list(legal_offers(self.system, self.state, GM, name))
+    def suggestions(self, name):
+        return list(legal_suggestions(self.system, self.state, GM, name))
 
     def view(self, viewer=ALL_SEEING):
         return view_of(self.system, self.state, viewer)

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import AliasChoices, AliasPath, Field
 
 from bot.importers.maps.plan import Coordinate, Foreign, Plan, counts, parse
-from rules.core.scenario import check_wall_count
 from rules.geometry.board import GridKind
 from rules.geometry.cells import Point
 from rules.geometry.grids import HEX_COLUMN
 from rules.geometry.walls import Wall, WallKind
+from rules.scenario.loading import check_wall_count
 
 GRIDLESS, SQUARE = 0, 1
 HEX_ROWS, HEX_COLUMNS = (2, 3), (4, 5)

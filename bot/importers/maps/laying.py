@@ -8,36 +8,36 @@ from pydantic import BaseModel
 
 from bot.importers.maps.plan import Marker
 from bot.importers.rosters import Row, add_rows
-from rules.core.fields import allowed_values
-from rules.core.fog import is_foggy, shroud
-from rules.core.pieces import MOST_SIDES, Piece
-from rules.core.play import AnyPlay
-from rules.core.roster import nearest_room, obstruction
-from rules.core.state import AnyState, State
+from rules.engine.context import AnyContext
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
 from rules.refusals import Illegal
+from rules.scenario.roster import nearest_room, obstruction
+from rules.state.pieces import MOST_SIDES, Piece
+from rules.state.position import AnyState, State
+from rules.state.stats import allowed_values
+from rules.visibility.fog import is_foggy, shroud
 from rules.words import fold, listed
 
 
 def check_changeable(state: AnyState) -> None:
-    if state.frames:
+    if state.pending:
         raise Illegal("A question is open. Change the map once it has been answered.")
     if state.board.grid_kind == "none" and state.phase != "setup":
         raise Illegal("This fight began with no map. Start another encounter to use one.")
 
 
-def lay_board(play: AnyPlay, board: Board, markers: Sequence[Marker]) -> None:
+def lay_board(context: AnyContext, board: Board, markers: Sequence[Marker]) -> None:
     """A marker with the name of a piece moves that piece. The others become new pieces."""
-    state, old = play.state, play.state.board
+    state, old = context.state, context.state.board
     state.board, state.explored, state.trails = board, "", []
     _forget_places(state)
     if old.patches:
-        play.whisper("The old map's terrain is gone.")
+        context.whisper("The old map's terrain is gone.")
     if any(wall.kind != "object" for wall in board.walls):
         state.options.fog = "sight"
     if is_foggy(state):
-        play.whisper("It starts under fog. `/gm option fog off` shows the players all of it.")
+        context.whisper("It starts under fog. `/gm option fog off` shows the players all of it.")
     named = dict(_named(markers))
     spots = {
         piece.name: old.grid.centre(piece.at) if piece.at else Point(0, board.rows / 2)
@@ -47,16 +47,16 @@ def lay_board(play: AnyPlay, board: Board, markers: Sequence[Marker]) -> None:
     for name in state.pieces:
         for label in [label for label in named if fold(label) == fold(name)]:
             spots[name] = _middle(named.pop(label))
-    if moved := _reseat(play, spots, old.grid_kind == "none"):
+    if moved := _reseat(context, spots, old.grid_kind == "none"):
         places = (f"{piece.name} to {board.grid.name(cell)}" for piece, cell in moved)
-        play.whisper(f"Moved to fit: {listed(places)}.")
+        context.whisper(f"Moved to fit: {listed(places)}.")
     for piece in state.pieces.values():
         _bring_on_board(piece, board)
     if state.phase == "playing":
-        shroud(play, *(p for p in state.pieces.values() if p.name not in state.active))
-    play.rule("The GM lays out a new map.")
+        shroud(context, *(p for p in state.pieces.values() if p.name not in state.active))
+    context.rule("The GM lays out a new map.")
     if named:
-        add_rows(play, list(_rows(play, named)), seated=False)
+        add_rows(context, list(_rows(context, named)), seated=False)
 
 
 def _forget_places(state: AnyState) -> None:
@@ -99,16 +99,18 @@ def _bring_on_board(piece: Piece, board: Board) -> None:
             setattr(piece, name, brought(value))
 
 
-def _reseat(play: AnyPlay, spots: dict[str, Point], unplaced: bool) -> list[tuple[Piece, Cell]]:
+def _reseat(
+    context: AnyContext, spots: dict[str, Point], unplaced: bool
+) -> list[tuple[Piece, Cell]]:
     """Those that fit where they are keep their places, and then the rest are found room."""
-    system, state, grid = play.system, play.state, play.state.board.grid
+    system, state, grid = context.system, context.state, context.state.board.grid
     sketch = state.model_copy(update={"pieces": {}})
     misfits = []
     for name, spot in spots.items():
         piece, cell = state.pieces[name], grid.at(spot)
         if piece.at != cell:
             piece.at = cell
-            system.changed(play, piece, "at")
+            system.changed(context, piece, "at")
         if unplaced or not grid.fits(cell) or obstruction(system, sketch, piece):
             misfits.append(piece)
         else:
@@ -116,7 +118,7 @@ def _reseat(play: AnyPlay, spots: dict[str, Point], unplaced: bool) -> list[tupl
     moved = []
     for piece in misfits:
         piece.at = nearest_room(system, sketch, piece, _on_board(state.board, spots[piece.name]))
-        system.changed(play, piece, "at")
+        system.changed(context, piece, "at")
         sketch.pieces[piece.name] = piece
         moved.append((piece, piece.at))
     return moved
@@ -142,15 +144,15 @@ def _named(markers: Sequence[Marker]) -> Iterator[tuple[str, Marker]]:
         yield name, marker
 
 
-def _rows(play: AnyPlay, named: dict[str, Marker]) -> Iterator[Row]:
-    piece_type, sides = play.system.piece_type, [fold(side) for side in play.state.sides]
+def _rows(context: AnyContext, named: dict[str, Marker]) -> Iterator[Row]:
+    piece_type, sides = context.system.piece_type, [fold(side) for side in context.state.sides]
     sizes = allowed_values(piece_type, "size") if "size" in piece_type.model_fields else []
     if any(marker.size not in (None, "medium", *sizes) for marker in named.values()):
-        play.whisper("Token sizes are left out: these rules have no use for them.")
+        context.whisper("Token sizes are left out: these rules have no use for them.")
     for name, marker in named.items():
         if marker.side not in sides and len(sides) < MOST_SIDES:
             sides.append(marker.side)
         side = marker.side if marker.side in sides else sides[-1]
         size = {"size": marker.size} if marker.size in sizes else {}
-        near = _on_board(play.state.board, _middle(marker))
+        near = _on_board(context.state.board, _middle(marker))
         yield Row(f"Token {name}", {"name": name, "side": side, **size}, near)

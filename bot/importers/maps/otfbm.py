@@ -5,10 +5,10 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from bot.importers.maps.plan import Marker, Plan
-from rules.core.scenario import check_board_size, check_piece_count
 from rules.geometry.cells import Point, read_cell
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_board_size, check_piece_count
 from rules.words import clipped, listed, one_line, quoted
 
 CELL = r"[a-z]{1,2}[1-9][0-9]{0,2}"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.importers.maps.plan import Plan, same_shape
 from bot.importers.pictures import read_backdrop
-from rules.core.scenario import check_board_size, read_size
 from rules.geometry.board import LONGEST_SIDE, Board, GridKind
 from rules.geometry.cells import Point
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_board_size, read_size
 from rules.words import quoted
 
 SIZE_IN_A_NAME = re.compile(r"(?<![0-9])([0-9]{1,3})[ _]?[x×][ _]?([0-9]{1,3})(?![0-9])")

@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.importers.pictures import Backdrop
-from rules.core.fields import explain
 from rules.geometry.board import GridKind
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall
 from rules.refusals import Unreadable
+from rules.state.stats import explain
 from rules.words import counted
 
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]

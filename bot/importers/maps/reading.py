@@ -16,13 +16,13 @@ from bot.importers.maps.universal import read_universal
 from bot.importers.pictures import read_backdrop
 from bot.importers.text import is_json, read_json
 from bot.store.snapshots import content_hash
-from rules.core.scenario import check_board_size, check_wall_count, read_grid
-from rules.core.system import AnySystem
+from rules.engine.system import AnySystem
 from rules.geometry.board import LONGEST_SIDE, Art, Board, GridKind
 from rules.geometry.cells import Point, cell_name
 from rules.geometry.grids import HEX_COLUMN, HEX_RADIUS
 from rules.geometry.walls import DOOR_KINDS, Wall
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_board_size, check_wall_count, read_grid
 from rules.words import counted, listed
 
 MOST_DOORS = 2000

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field
 
 from bot.importers.maps.plan import Coordinate, Foreign, Plan, counts, parse
-from rules.core.scenario import check_wall_count
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable
+from rules.scenario.loading import check_wall_count
 
 
 class Pair(Foreign):

@@ -9,7 +9,7 @@ import shapely
 from rules.geometry.cells import Cell, Point
 from rules.geometry.sight import disc
 from rules.geometry.walls import TOUCHING
-from rules.systems.d20.sheet import CELL_FEET
+from rules.systems.d20.piece import CELL_FEET
 from rules.systems.d20.space import Open, Space, Stand
 from rules.systems.d20.state import Blast
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from rules.geometry.sight import screened, stretches_in, tiles_along, vantage_points
-from rules.systems.d20.sheet import Fighter
+from rules.systems.d20.piece import Fighter
 from rules.systems.d20.space import Space, Stand, stand_of
 
 # More smoke than this, in cells, cannot be seen through.

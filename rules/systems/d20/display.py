@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.core.view import Link, Overlay, Row, Token, Zone
 from rules.geometry.cells import Cell
 from rules.geometry.sight import disc, rings
 from rules.systems.d20.areas import Area
-from rules.systems.d20.field import Advantage, Field
+from rules.systems.d20.battlefield import Advantage, Battlefield
 from rules.systems.d20.harm import health
 from rules.systems.d20.open_routes import OpenRoutes
-from rules.systems.d20.planning import can_stop, field_for_moving, speed_of
-from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.piece import CELL_FEET, Fighter
+from rules.systems.d20.routes import can_stop, field_for_moving, speed_of
 from rules.systems.d20.space import Open, Stand, Tiled, stand_of
 from rules.systems.d20.state import LEVELS, D20State, Pace
 from rules.systems.d20.tiled_routes import TiledRoutes
+from rules.view.model import Link, Overlay, Row, Token, Zone
 from rules.words import counted
 
 
 def token(known: D20State, piece: Fighter, plain: Token) -> Token:
-    derived = ["injured"] * bool(piece.injuries) + ["flat-footed"] * Field(known).flat_footed(piece)
+    derived = ["injured"] * bool(piece.injuries) + ["flat-footed"] * Battlefield(known).flat_footed(
+        piece
+    )
     return replace(
         plain,
         health=health(known, piece),
@@ -29,8 +31,8 @@ def token(known: D20State, piece: Fighter, plain: Token) -> Token:
 
 
 def overlay(known: D20State) -> Overlay:
-    field = Field(known)
-    held = field.advantages()
+    battlefield = Battlefield(known)
+    held = battlefield.advantages()
     links = [Link(a.holder, a.target, LEVELS.index(a.level) + 1) for a in held]
     rows = [
         Row(a.holder, a.level.capitalize(), _sources(a), a.target, link.strength)
@@ -38,7 +40,7 @@ def overlay(known: D20State) -> Overlay:
     ]
     return Overlay(
         subline=_subline(known),
-        zones=(*_threat(field), *_blast(field)),
+        zones=(*_threat(battlefield), *_blast(battlefield)),
         links=(*(Link(*pair) for pair in known.engagements), *links),
         rows=tuple(rows),
         facts={
@@ -59,20 +61,20 @@ def _subline(known: D20State) -> str:
     if len(known.active) == 1:
         parts.append(f"{counted(known.pieces[known.active[0]].actions, 'action')} left")
     waiting = sorted(known.order, key=lambda name: name in known.done)
-    after = (n for n in waiting if n not in known.active and not known.pieces[n].out)
+    after = (n for n in waiting if n not in known.active and not known.pieces[n].defeated)
     if following := next(after, None):
         parts.append(f"next: {following}")
     return " · ".join(parts)
 
 
-def _threat(field: Field) -> Iterator[Zone]:
+def _threat(battlefield: Battlefield) -> Iterator[Zone]:
     """Hatched where it is a danger to whoever acts now, and outlined for that piece's own side."""
-    state, space = field.state, field.space
+    state, space = battlefield.state, battlefield.space
     if state.board.grid_kind == "none":
         return
     acting = next((state.pieces[name].side for name in [*state.active, *state.pieces]), None)
     for side in state.sides:
-        guards = [p for p in state.pieces.values() if p.side == side and field.on_guard(p)]
+        guards = [p for p in state.pieces.values() if p.side == side and battlefield.on_guard(p)]
         zone = Zone("outline" if side == acting else "threat", f"{side} threaten", side)
         if guards and isinstance(space, Tiled):
             yield replace(zone, cells=frozenset(c for g in guards for c in _watched(space, g)))
@@ -92,10 +94,10 @@ def _watched(space: Tiled, guard: Fighter) -> Iterator[Cell]:
             yield cell
 
 
-def _blast(field: Field) -> Iterator[Zone]:
-    if blast := field.state.blast:
-        area, zone = Area(field.space, blast), Zone("blast", blast.name)
-        if isinstance(field.space, Open):
+def _blast(battlefield: Battlefield) -> Iterator[Zone]:
+    if blast := battlefield.state.blast:
+        area, zone = Area(battlefield.space, blast), Zone("blast", blast.name)
+        if isinstance(battlefield.space, Open):
             yield replace(zone, rings=rings(area.region))
         else:
             yield replace(zone, cells=area.cells)
@@ -104,26 +106,28 @@ def _blast(field: Field) -> Iterator[Zone]:
 def movement(known: D20State, piece: Fighter) -> list[Zone]:
     if piece.at is None:
         return []
-    field = field_for_moving(known, piece)
-    safe = _reachable(field, piece, "careful")
-    risky = _reachable(field, piece, "full") - safe
+    battlefield = field_for_moving(known, piece)
+    safe = _reachable(battlefield, piece, "careful")
+    risky = _reachable(battlefield, piece, "full") - safe
     return [Zone("safe", "careful pace", cells=safe), Zone("risky", "full pace only", cells=risky)]
 
 
-def _reachable(field: Field, piece: Fighter, pace: Pace) -> frozenset[Cell]:
+def _reachable(battlefield: Battlefield, piece: Fighter, pace: Pace) -> frozenset[Cell]:
     """In one move, at its present height. Without a grid, the cells whose centres it can get to."""
-    space, board = field.space, field.state.board
+    space, board = battlefield.space, battlefield.state.board
     speed = speed_of(piece, flying=bool(piece.altitude))
     if isinstance(space, Tiled):
-        search = TiledRoutes(field, space, piece, pace, [piece.altitude]).search((), None, 0, speed)
+        search = TiledRoutes(battlefield, space, piece, pace, [piece.altitude]).search(
+            (), None, 0, speed
+        )
         places = {node.at: node.at for node, _ in search}
     else:
         assert isinstance(space, Open)
         start = space.centre(stand_of(piece))
-        routes = OpenRoutes(field, space, piece, pace, piece.altitude, bool(piece.altitude))
+        routes = OpenRoutes(battlefield, space, piece, pace, piece.altitude, bool(piece.altitude))
         near = board.tiles.within(board.tiles.at(start), speed // CELL_FEET + 1)
         centres = list(map(board.tiles.centre, near))
         reached = routes.ground(speed / CELL_FEET).within(start, centres, speed / CELL_FEET)
         places = {board.tiles.at(point): board.grid.at(point) for point in reached}
     stands = {cell: Stand(at, piece.span, piece.altitude) for cell, at in places.items()}
-    return frozenset(cell for cell, stand in stands.items() if can_stop(field, piece, stand))
+    return frozenset(cell for cell, stand in stands.items() if can_stop(battlefield, piece, stand))

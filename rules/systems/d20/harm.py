@@ -1,12 +1,12 @@
 """What a hit does: the harm track, or hit points."""
 
-from rules.core.fog import in_party
-from rules.core.notation import read_dice
-from rules.core.play import Play
-from rules.core.tally import Tally
-from rules.core.view import Health
-from rules.systems.d20.sheet import DEFAULT_HP, Attack, Fighter
+from rules.dice.modifiers import Modifiers
+from rules.dice.notation import read_dice
+from rules.engine.context import ActionContext
+from rules.systems.d20.piece import DEFAULT_HP, Attack, Fighter
 from rules.systems.d20.state import D20State
+from rules.view.model import Health
+from rules.visibility.fog import in_party
 from rules.words import listed
 
 STUNS_BY = 5
@@ -14,21 +14,25 @@ STAGGERS_BY = 10
 
 
 def inflict(
-    play: Play[D20State], attacker: Fighter, target: Fighter, attack: Attack, extra: Tally
+    context: ActionContext[D20State],
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    extra: Modifiers,
 ) -> None:
-    extra += Tally(tuple(attacker.bonuses("effect")))
-    if play.state.options.harm == "hit_points":
-        _wound(play, target, attack.damage or attacker.damage, extra)
+    extra += Modifiers(tuple(attacker.bonuses("effect")))
+    if context.state.options.harm == "hit_points":
+        _wound(context, target, attack.damage or attacker.damage, extra)
         return
-    effect = Tally().plus(attacker.effect if attack.effect is None else attack.effect, "effect")
-    toughness = Tally().plus(10).plus(target.toughness, "toughness")
+    effect = Modifiers().plus(attacker.effect if attack.effect is None else attack.effect, "effect")
+    toughness = Modifiers().plus(10).plus(target.toughness, "toughness")
     toughness = toughness.plus(-target.injuries, "injuries")
-    toughness += Tally(tuple(target.bonuses("toughness")))
-    _, total, roll = play.d20(effect + extra)
-    harms = _harm(play.state, target, total - toughness.total)
+    toughness += Modifiers(tuple(target.bonuses("toughness")))
+    _, total, roll = context.d20(effect + extra)
+    harms = _harm(context.state, target, total - toughness.total)
     result = f"is {listed(harms)}" if harms else "shrugs it off"
     against = toughness.named("Toughness")
-    play.say(f"{target.name} {result}.", target, roll=roll, against=against, style="result")
+    context.say(f"{target.name} {result}.", target, roll=roll, against=against, style="result")
 
 
 def _harm(state: D20State, target: Fighter, margin: int) -> list[str]:
@@ -48,16 +52,20 @@ def _harm(state: D20State, target: Fighter, margin: int) -> list[str]:
     return harms
 
 
-def _wound(play: Play[D20State], target: Fighter, damage: str, extra: Tally) -> None:
-    rolled = read_dice(damage).roll(play)
+def _wound(
+    context: ActionContext[D20State], target: Fighter, damage: str, extra: Modifiers
+) -> None:
+    rolled = read_dice(damage).roll(context)
     amount = max(0, rolled.total + extra.total)
     left, target.max_hp = hit_points(target)
     target.hp = max(0, left - amount)
     if not target.hp:
-        fell(play.state, target)
-    state = "helpless, and out of the fight" if target.out else health(play.state, target).words
+        fell(context.state, target)
+    state = (
+        "helpless, and out of the fight" if target.defeated else health(context.state, target).words
+    )
     text = f"{target.name} takes {amount} damage, and is {state}."
-    play.say(text, target, roll=extra.after(rolled.shown, rolled.total), style="result")
+    context.say(text, target, roll=extra.after(rolled.shown, rolled.total), style="result")
 
 
 def hit_points(piece: Fighter) -> tuple[int, int]:
@@ -79,29 +87,35 @@ def forget(state: D20State, piece: Fighter) -> None:
     state.engagements = [pair for pair in state.engagements if piece.name not in pair]
 
 
-def contest(play: Play[D20State], maker: Fighter, foe: Fighter, penalty: Tally) -> tuple[int, str]:
+def contest(
+    context: ActionContext[D20State], maker: Fighter, foe: Fighter, penalty: Modifiers
+) -> tuple[int, str]:
     """Opposed maneuver checks, the maker's first: its margin, and the rolls written out."""
-    _, made, maker_roll = play.d20(maneuver_bonus(maker) + penalty)
-    _, resisted, foe_roll = play.d20(maneuver_bonus(foe))
+    _, made, maker_roll = context.d20(maneuver_bonus(maker) + penalty)
+    _, resisted, foe_roll = context.d20(maneuver_bonus(foe))
     return made - resisted, f"{maker_roll}, against {foe_roll}"
 
 
-def maneuver_bonus(piece: Fighter) -> Tally:
-    return Tally().plus(piece.maneuver, "maneuver") + Tally(tuple(piece.bonuses("maneuver")))
+def maneuver_bonus(piece: Fighter) -> Modifiers:
+    return Modifiers().plus(piece.maneuver, "maneuver") + Modifiers(
+        tuple(piece.bonuses("maneuver"))
+    )
 
 
-def topple(play: Play[D20State], attacker: Fighter, target: Fighter, condition: str) -> None:
-    margin, roll = contest(play, attacker, target, Tally())
+def topple(
+    context: ActionContext[D20State], attacker: Fighter, target: Fighter, condition: str
+) -> None:
+    margin, roll = contest(context, attacker, target, Modifiers())
     if margin >= 0:
         target.gain(condition)
         # Being tripped ends a move as surely as being stunned.
         target.reeling |= condition == "prone"
     result = f"is {condition}" if margin >= 0 else "resists"
-    play.say(f"{target.name} {result}.", target, roll=roll, style="result")
+    context.say(f"{target.name} {result}.", target, roll=roll, style="result")
 
 
 def health(state: D20State, piece: Fighter) -> Health:
-    if piece.out:
+    if piece.defeated:
         return Health(0, 4, "helpless")
     if state.options.harm == "hit_points":
         left, most = hit_points(piece)

@@ -13,9 +13,9 @@ from rules.geometry.cells import Cell, Point
 from rules.geometry.open_ground import OpenGround, Shapes
 from rules.geometry.sight import disc, stretches_in, stretches_near
 from rules.geometry.walls import Barrier
-from rules.systems.d20.field import Field
+from rules.systems.d20.battlefield import Battlefield
 from rules.systems.d20.landscape import EASY_RISE
-from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.piece import CELL_FEET, Fighter
 from rules.systems.d20.space import Open, Stand, stand_of
 from rules.systems.d20.state import Pace, Step
 
@@ -47,7 +47,7 @@ def _thickened(walls: Barrier, radius: float) -> Shapes:
 class OpenRoutes:
     """A flyer changes height evenly, and meets threats as if at the lower end of its move."""
 
-    field: Field
+    battlefield: Battlefield
     space: Open
     mover: Fighter
     pace: Pace
@@ -61,13 +61,13 @@ class OpenRoutes:
 
     @cached_property
     def _foes(self) -> list[Fighter]:
-        pieces = self.field.state.pieces.values()
-        return [p for p in pieces if p.side != self.mover.side and not p.out]
+        pieces = self.battlefield.state.pieces.values()
+        return [p for p in pieces if p.side != self.mover.side and not p.defeated]
 
     def _threats(self, near: shapely.Geometry, within: float) -> dict[str, shapely.Geometry]:
         """For each foe whose threat comes that near, where the mover's centre is threatened."""
         regions = {}
-        for foe in filter(self.field.on_guard, self._foes):
+        for foe in filter(self.battlefield.on_guard, self._foes):
             stand, centre = stand_of(foe), self.space.centre(stand_of(foe))
             above = max(0, self.space.headroom(stand, self._low._replace(at=stand.at)))
             if (spare := (foe.threat_reach / CELL_FEET) ** 2 - above**2) > 0:
@@ -104,7 +104,7 @@ class OpenRoutes:
     ) -> OpenGround:
         """As it is for a move of up to `limit` cells."""
         landscape, start = self.space.landscape, self.space.centre(stand_of(self.mover))
-        ends, pieces = [start, end] if end else [start], self.field.state.pieces
+        ends, pieces = [start, end] if end else [start], self.battlefield.state.pieces
         threats = self._threats(shapely.Point(start), limit)
         seen = tuple(region for name, region in threats.items() if not pieces[name].secret)
         chasms = () if self.flying else landscape.chasms

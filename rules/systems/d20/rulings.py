@@ -2,14 +2,14 @@
 
 from typing import Annotated, Literal
 
-from rules.core.command import Ruling
-from rules.core.fields import build
-from rules.core.kinds import Choice, Fields, Flag, PieceName, Text
-from rules.core.play import Play
+from rules.commands.command import Ruling
+from rules.commands.parameters import Choice, Fields, Flag, PieceName, Text
+from rules.engine.context import ActionContext
 from rules.refusals import Illegal
+from rules.state.stats import build
 from rules.systems.d20.maneuvers import require_advantage_rules
-from rules.systems.d20.openings import offer_reactions
-from rules.systems.d20.sheet import Attack, Fighter
+from rules.systems.d20.piece import Attack, Fighter
+from rules.systems.d20.reactions import offer_reactions
 from rules.systems.d20.state import LEVELS, D20State, Grant, Level
 from rules.words import fold, pick
 
@@ -28,8 +28,8 @@ class GiveAdvantage(Ruling[D20State]):
         Level | Literal["none"], Choice("off-balance by default", (*LEVELS, "none"), "level")
     ] = "off-balance"
 
-    def run(self, play: Play[D20State]) -> None:
-        state, pair = play.state, (self.holder, self.target)
+    def run(self, context: ActionContext[D20State]) -> None:
+        state, pair = context.state, (self.holder, self.target)
         require_advantage_rules(state)
         if self.holder == self.target:
             raise Illegal("Advantage is held by one piece over another. Name two.")
@@ -41,11 +41,11 @@ class GiveAdvantage(Ruling[D20State]):
             grant = Grant(holder=holder.name, target=target.name, source="gm", level=self.level)
             state.grants.append(grant)
             ruling = f"{holder.name} has combat advantage over {target.name}: {self.level}."
-            play.rule(ruling, *about)
+            context.rule(ruling, *about)
             if target.name in state.active and not ended:
-                offer_reactions(play, target, [holder.name])
+                offer_reactions(context, target, [holder.name])
         elif ended:
-            play.rule(f"{self.holder}'s combat advantage over {self.target} ends.", *about)
+            context.rule(f"{self.holder}'s combat advantage over {self.target} ends.", *about)
         else:
             raise Illegal(
                 f"{self.holder} has no advantage over {self.target} that can be taken away. "
@@ -66,8 +66,8 @@ class Arm(Ruling[D20State]):
     remove: Annotated[bool, Flag("Take the attack away")] = False
     stats: Annotated[dict[str, str], Fields("Like range:ranged bonus:4 area:burst-15")] = {}
 
-    def run(self, play: Play[D20State]) -> None:
-        piece = play.state.pieces[self.piece]
+    def run(self, context: ActionContext[D20State]) -> None:
+        piece = context.state.pieces[self.piece]
         name = self.name
         if self.remove:
             name = pick(name, (attack.name for attack in piece.attacks), "attack")
@@ -78,6 +78,6 @@ class Arm(Ruling[D20State]):
         piece.attacks = build(Fighter, sheet, piece.name).attacks
         ruling = f"{piece.name} {'loses' if self.remove else 'has'} the attack {name}."
         if piece.owner:
-            play.rule(ruling, piece)
+            context.rule(ruling, piece)
         else:
-            play.whisper(ruling, style="ruling")
+            context.whisper(ruling, style="ruling")

@@ -11,7 +11,7 @@ from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
 from rules.geometry.walls import TOUCHING
 from rules.systems.d20.landscape import Landscape, landscape_of
-from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.piece import CELL_FEET, Fighter
 from rules.systems.d20.state import D20State
 
 FLANKING_DEGREES = 135

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.core.state import Frame, State
 from rules.geometry.cells import Cell
 from rules.model import Frozen
-from rules.systems.d20.sheet import D20Options, Fighter
+from rules.state.position import PendingStep, State
+from rules.systems.d20.piece import D20Options, Fighter
 
 Level = Literal["off-balance", "vulnerable", "flat-footed"]
 LEVELS: tuple[Level, ...] = ("off-balance", "vulnerable", "flat-footed")
@@ -33,8 +33,8 @@ class Step(Frozen):
     opens_to: tuple[str, ...] = ()
 
 
-class Moving(Frame):
-    frame: Literal["moving"] = "moving"
+class Moving(PendingStep):
+    type: Literal["moving"] = "moving"
     steps: list[Step]
     walked: list[Cell]
     pace: Pace
@@ -44,10 +44,10 @@ class Moving(Frame):
     interrupted: bool = False
 
 
-class Striking(Frame):
+class Striking(PendingStep):
     """An attack on `other`, or on an area, that comes once its openings have been taken."""
 
-    frame: Literal["striking"] = "striking"
+    type: Literal["striking"] = "striking"
     attack: str
     aim: Cell | None = None
     aim_altitude: int = 0
@@ -55,29 +55,29 @@ class Striking(Frame):
     also: tuple[str, ...] = ()
 
 
-class Doing(Frame):
-    frame: Literal["doing"] = "doing"
+class Doing(PendingStep):
+    type: Literal["doing"] = "doing"
     deed: str
     ends: str | None = None
 
 
-class Running(Frame):
+class Running(PendingStep):
     """With no map: breaking away, and then engaging `other` if there is one."""
 
-    frame: Literal["running"] = "running"
+    type: Literal["running"] = "running"
 
 
-class Opportunity(Frame):
-    frame: Literal["opportunity"] = "opportunity"
+class Opportunity(PendingStep):
+    type: Literal["opportunity"] = "opportunity"
     other: str
 
 
-class ReactionAttack(Frame):
-    frame: Literal["reaction-attack"] = "reaction-attack"
+class ReactionAttack(PendingStep):
+    type: Literal["reaction-attack"] = "reaction-attack"
     other: str
 
 
-AnyFrame = Moving | Striking | Doing | Running | Opportunity | ReactionAttack
+AnyPending = Moving | Striking | Doing | Running | Opportunity | ReactionAttack
 
 
 class Blast(Frozen):
@@ -91,7 +91,7 @@ class Blast(Frozen):
     corner: bool = False
 
 
-class D20State(State[Fighter, Annotated[AnyFrame, Field(discriminator="frame")], D20Options]):
+class D20State(State[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]):
     grants: list[Grant] = []
     engagements: list[tuple[str, str]] = []
     blast: Blast | None = None

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from rules.core.play import Play
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
+from rules.engine.context import ActionContext
+from rules.systems.d20.battlefield import Battlefield
 from rules.systems.d20.cover import Concealment, Cover
-from rules.systems.d20.field import Field
 from rules.systems.d20.harm import inflict, topple
-from rules.systems.d20.sheet import Attack, Fighter
+from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.space import Stand, stand_of
 from rules.systems.d20.state import D20State
 
@@ -18,9 +18,9 @@ CRITICAL_EFFECT = 5
 class Odds(NamedTuple):
     """`extra` is what a hit adds to its effect. A perception attack is `certain` to hit."""
 
-    bonus: Tally
-    defense: Tally
-    extra: Tally
+    bonus: Modifiers
+    defense: Modifiers
+    extra: Modifiers
     certain: bool
 
     def hits(self, face: int) -> bool:
@@ -30,83 +30,97 @@ class Odds(NamedTuple):
         return 1.0 if self.certain else sum(map(self.hits, range(1, 21))) / 20
 
 
-def objection(field: Field, attacker: Fighter, target: Fighter, attack: Attack) -> str | None:
+def objection(
+    battlefield: Battlefield, attacker: Fighter, target: Fighter, attack: Attack
+) -> str | None:
     """Why this attack cannot be made on this target."""
     if attack.range == "touch":
         reach = attacker.reach_of(attack)
-        if attacker.at is None and not field.in_reach(attacker, target, reach):
+        if attacker.at is None and not battlefield.in_reach(attacker, target, reach):
             return f"{attacker.name} is not engaged with {target.name}. `/d20 engage` first."
-        if not field.in_reach(attacker, target, reach):
+        if not battlefield.in_reach(attacker, target, reach):
             return (
                 f"{target.name} is out of {attacker.name}'s {reach} ft reach, or behind a wall. "
                 f"`/move to:{target.name}` goes next to it."
             )
-    elif attacker.at and field.sight.cover(stand_of(attacker), target) is Cover.TOTAL:
+    elif attacker.at and battlefield.sight.cover(stand_of(attacker), target) is Cover.TOTAL:
         return f"{target.name} has total cover from {attacker.name}. Move to get a clear line."
-    elif attack.range == "perception" and not field.sight.sees(attacker, target):
+    elif attack.range == "perception" and not battlefield.sight.sees(attacker, target):
         return f"{attack.name} needs {attacker.name} to see {target.name}."
-    return unmet_need(field, attacker, target, attack)
+    return unmet_need(battlefield, attacker, target, attack)
 
 
-def unmet_need(field: Field, attacker: Fighter, target: Fighter, attack: Attack) -> str | None:
-    needs_it = attack.requires_combat_advantage and field.state.options.combat_advantage
-    if not (needs_it or attack.surprise) or field.susceptible(target, attacker):
+def unmet_need(
+    battlefield: Battlefield, attacker: Fighter, target: Fighter, attack: Attack
+) -> str | None:
+    needs_it = attack.requires_combat_advantage and battlefield.state.options.combat_advantage
+    if not (needs_it or attack.surprise) or battlefield.susceptible(target, attacker):
         return None
-    if not field.state.options.combat_advantage:
-        seen = field.sight.sees(target, attacker)
+    if not battlefield.state.options.combat_advantage:
+        seen = battlefield.sight.sees(target, attacker)
         return f"{attack.name} is a surprise attack, and {target.name} sees it." if seen else None
     kind = "is a surprise attack, and needs" if attack.surprise else "requires"
     return f"{attack.name} {kind} combat advantage over {target.name}. Flank it, or maneuver."
 
 
 def odds(
-    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None = None
+    battlefield: Battlefield,
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    burst: Stand | None = None,
 ) -> Odds:
     """`burst` is the middle of a burst, from which cover is judged and to which range is."""
-    options = field.state.options
+    options = battlefield.state.options
     melee = attack.range == "touch"
     if attack.bonus is not None:
-        bonus = Tally().plus(attack.bonus, attack.name)
+        bonus = Modifiers().plus(attack.bonus, attack.name)
     elif melee:
-        bonus = Tally().plus(attacker.melee, "melee")
+        bonus = Modifiers().plus(attacker.melee, "melee")
     else:
-        bonus = Tally().plus(attacker.ranged or 0, "ranged")
-    bonus += Tally(tuple(attacker.bonuses("attack")))
+        bonus = Modifiers().plus(attacker.ranged or 0, "ranged")
+    bonus += Modifiers(tuple(attacker.bonuses("attack")))
     for hindrance in ("prone", "disarmed"):
         bonus = bonus.plus(-2 * attacker.has(hindrance), hindrance)
-    bonus = bonus.plus(*_obscured(field, attacker, target, attack, burst))
+    bonus = bonus.plus(*_obscured(battlefield, attacker, target, attack, burst))
     if not melee:
-        bonus += _shooting(field, attacker, target, attack, burst)
-    if not options.combat_advantage and not field.sight.sees(target, attacker):
+        bonus += _shooting(battlefield, attacker, target, attack, burst)
+    if not options.combat_advantage and not battlefield.sight.sees(target, attacker):
         bonus = bonus.plus(2, "unseen")
-    sneaks = options.combat_advantage and field.susceptible(target, attacker)
-    extra = Tally().plus(attacker.sneak_attack * sneaks, "sneak attack")
-    defense = defense_of(field, target, attacker)
+    sneaks = options.combat_advantage and battlefield.susceptible(target, attacker)
+    extra = Modifiers().plus(attacker.sneak_attack * sneaks, "sneak attack")
+    defense = defense_of(battlefield, target, attacker)
     defense = defense.plus(-2 * (melee and target.has("prone")), "prone")
     return Odds(bonus, defense, extra, certain=attack.range == "perception")
 
 
-def defense_of(field: Field, target: Fighter, attacker: Fighter | None = None) -> Tally:
-    defense = Tally().plus(10).plus(target.defense, "defense").plus(target.dex, "dex")
-    defense += Tally(tuple(target.bonuses("defense")))
+def defense_of(
+    battlefield: Battlefield, target: Fighter, attacker: Fighter | None = None
+) -> Modifiers:
+    defense = Modifiers().plus(10).plus(target.defense, "defense").plus(target.dex, "dex")
+    defense += Modifiers(tuple(target.bonuses("defense")))
     lost = max(2, target.defense)
-    if target.out:
+    if target.defeated:
         return defense.plus(-lost - max(0, target.dex), "helpless")
-    if field.flat_footed(target):
+    if battlefield.flat_footed(target):
         return defense.plus(-lost, "flat-footed")
-    if attacker and (held := field.advantage(attacker, target)):
+    if attacker and (held := battlefield.advantage(attacker, target)):
         why = f"{held.level}: {', '.join(held.sources)}"
         return defense.plus(-2 if held.level == "off-balance" else -lost, why)
     return defense
 
 
 def _obscured(
-    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None
+    battlefield: Battlefield,
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    burst: Stand | None,
 ) -> tuple[int, str]:
     """The worse of cover and concealment. An area does not need to be aimed by sight."""
     eye = burst or (stand_of(attacker) if attacker.at and not attack.plain else None)
-    cover = field.sight.cover(None if attack.special else eye, target)
-    veil = Concealment.NONE if attack.area else field.sight.concealment(attacker, target)
+    cover = battlefield.sight.cover(None if attack.special else eye, target)
+    veil = Concealment.NONE if attack.area else battlefield.sight.concealment(attacker, target)
     penalties = [
         (-2 * min(cover, Cover.HARD), "cover" if cover is Cover.SOME else "hard cover"),
         (-2 * veil, "concealment" if veil is Concealment.PARTIAL else "total concealment"),
@@ -115,51 +129,73 @@ def _obscured(
 
 
 def _shooting(
-    field: Field, attacker: Fighter, target: Fighter, attack: Attack, burst: Stand | None
-) -> Tally:
-    penalties = Tally()
+    battlefield: Battlefield,
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    burst: Stand | None,
+) -> Modifiers:
+    penalties = Modifiers()
     if attacker.at and target.at:
-        feet = field.space.feet(stand_of(attacker), burst or stand_of(target))
+        feet = battlefield.space.feet(stand_of(attacker), burst or stand_of(target))
         beyond = max(0, math.ceil(feet / (attack.increment or attacker.range)) - 1)
         penalties = penalties.plus(-2 * beyond, f"range {feet:g} ft")
     if attack.area:
         return penalties
     friends = (
         piece
-        for piece in field.state.pieces.values()
+        for piece in battlefield.state.pieces.values()
         if piece.side == attacker.side and piece.name not in (attacker.name, target.name)
-        if not piece.out and not piece.secret
+        if not piece.defeated and not piece.secret
     )
-    crowded = any(field.threatens(f, target) or field.threatens(target, f) for f in friends)
+    crowded = any(
+        battlefield.threatens(f, target) or battlefield.threatens(target, f) for f in friends
+    )
     return penalties.plus(-2 * crowded, "into melee")
 
 
 def strike(
-    play: Play[D20State], attacker: Fighter, target: Fighter, attack: Attack, given: Odds, verb: str
+    context: ActionContext[D20State],
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    given: Odds,
+    verb: str,
 ) -> None:
     """Rolls the attack, and then its effect."""
-    play.reveal(attacker)
+    context.reveal(attacker)
     named = "" if attack.name == "melee" else f" ({attack.name})"
     opening = f"{attacker.name} {verb} {target.name}{named}"
     extra = given.extra
     if given.certain:
-        play.say(f"{opening}: it cannot miss.", target)
+        context.say(f"{opening}: it cannot miss.", target)
     else:
-        face, total, roll = play.d20(given.bonus)
+        face, total, roll = context.d20(given.bonus)
         critical = face == 20 and total >= given.defense.total
         verdict = "a critical hit" if critical else "a hit" if given.hits(face) else "a miss"
         against = given.defense.named("Defense")
-        play.say(f"{opening}: {verdict}.", target, roll=roll, against=against)
+        context.say(f"{opening}: {verdict}.", target, roll=roll, against=against)
         if not given.hits(face):
             return
         extra = extra.plus(CRITICAL_EFFECT * critical, "critical")
     if attack.special:
-        topple(play, attacker, target, "prone" if attack.special == "trip" else "disarmed")
+        topple(context, attacker, target, "prone" if attack.special == "trip" else "disarmed")
     else:
-        inflict(play, attacker, target, attack, extra)
+        inflict(context, attacker, target, attack, extra)
 
 
 def strike_now(
-    play: Play[D20State], attacker: Fighter, target: Fighter, attack: Attack, verb: str = "attacks"
+    context: ActionContext[D20State],
+    attacker: Fighter,
+    target: Fighter,
+    attack: Attack,
+    verb: str = "attacks",
 ) -> None:
-    strike(play, attacker, target, attack, odds(Field(play.state), attacker, target, attack), verb)
+    strike(
+        context,
+        attacker,
+        target,
+        attack,
+        odds(Battlefield(context.state), attacker, target, attack),
+        verb,
+    )

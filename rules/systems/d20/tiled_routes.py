@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rules.geometry.cells import Cell
 from rules.geometry.search import Cost, Search, detour
-from rules.systems.d20.field import Field
+from rules.systems.d20.battlefield import Battlefield
 from rules.systems.d20.landscape import EASY_RISE, SLOW_GROUND
-from rules.systems.d20.sheet import CELL_FEET, Fighter
+from rules.systems.d20.piece import CELL_FEET, Fighter
 from rules.systems.d20.space import Stand, Tiled, stand_of
 from rules.systems.d20.state import Pace, Step
 
@@ -34,7 +34,7 @@ def footing(space: Tiled, stand: Stand) -> bool:
 class TiledRoutes:
     """`altitudes` are the heights that the mover may use: just 0 when it walks."""
 
-    field: Field
+    battlefield: Battlefield
     space: Tiled
     mover: Fighter
     pace: Pace
@@ -46,10 +46,12 @@ class TiledRoutes:
         self._is_free = cache(self._has_way)
 
     def _foes_near(self, stand: Stand) -> Iterator[Fighter]:
-        return (p for p in self.field.near(stand) if p.side != self.mover.side and not p.out)
+        return (
+            p for p in self.battlefield.near(stand) if p.side != self.mover.side and not p.defeated
+        )
 
     def _threats(self, stand: Stand) -> tuple[Fighter, ...]:
-        guards = filter(self.field.on_guard, self._foes_near(stand))
+        guards = filter(self.battlefield.on_guard, self._foes_near(stand))
         return tuple(g for g in guards if self.space.reaches(stand_of(g), stand, g.threat_reach))
 
     def _has_way(self, stand: Stand) -> bool:

@@ -3,12 +3,12 @@
 import math
 from itertools import pairwise
 
-from rules.core.play import Play
+from rules.engine.context import ActionContext
 from rules.geometry.cells import Cell
-from rules.systems.d20.field import Field
-from rules.systems.d20.openings import heroic_holds, offer_reactions, provoke
-from rules.systems.d20.planning import can_stop
-from rules.systems.d20.sheet import Fighter
+from rules.systems.d20.battlefield import Battlefield
+from rules.systems.d20.piece import Fighter
+from rules.systems.d20.reactions import heroic_holds, offer_reactions, provoke
+from rules.systems.d20.routes import can_stop
 from rules.systems.d20.space import Stand, stand_of
 from rules.systems.d20.state import D20State, Moving
 
@@ -24,83 +24,94 @@ def corners(state: D20State, cells: list[Cell]) -> list[Cell]:
     return [*kept, cells[-1]] if cells[-1] != kept[-1] or len(kept) > 1 else kept
 
 
-def walk(play: Play[D20State], frame: Moving) -> None:
+def walk(context: ActionContext[D20State], pending: Moving) -> None:
     """Takes steps until the move ends or something must be resolved first."""
-    state = play.state
-    mover = state.pieces[frame.piece]
-    while frame.steps and not mover.reeling:
-        field, step = Field(state), frame.steps[0]
-        if blocker := _secret_blocker(field, mover, frame):
-            play.reveal(blocker, "" if mover.secret else f"{mover.name} walks into it")
+    state = context.state
+    mover = state.pieces[pending.piece]
+    while pending.steps and not mover.reeling:
+        battlefield, step = Battlefield(state), pending.steps[0]
+        if blocker := _secret_blocker(battlefield, mover, pending):
+            context.reveal(blocker, "" if mover.secret else f"{mover.name} walks into it")
             break
-        depth, told = len(state.frames), len(play.events)
+        depth, told = len(state.pending), len(context.events)
         if step.opens_to:
-            frame.steps[0] = step.model_copy(update={"opens_to": ()})
+            pending.steps[0] = step.model_copy(update={"opens_to": ()})
             foes = [state.pieces[name] for name in step.opens_to if name in state.pieces]
-            provoke(play, mover, [foe for foe in foes if field.threatens(foe, mover)], "movement")
-        elif not _take(play, field, mover, frame):
+            provoke(
+                context,
+                mover,
+                [foe for foe in foes if battlefield.threatens(foe, mover)],
+                "movement",
+            )
+        elif not _take(context, battlefield, mover, pending):
             break
-        if len(state.frames) > depth:
-            state.frames.insert(depth, frame)
-            _pause(play, mover, frame, told)
+        if len(state.pending) > depth:
+            state.pending.insert(depth, pending)
+            _pause(context, mover, pending, told)
             return
-    _arrive(play, mover, frame)
+    _arrive(context, mover, pending)
 
 
-def _secret_blocker(field: Field, mover: Fighter, frame: Moving) -> Fighter | None:
+def _secret_blocker(battlefield: Battlefield, mover: Fighter, pending: Moving) -> Fighter | None:
     """A secret ally is passed like any other, and is in the way only where the move ends."""
-    step = frame.steps[0]
+    step = pending.steps[0]
     there = Stand(step.to, mover.span, step.altitude)
-    for other in field.near(there):
-        if other.secret and other is not mover and field.space.overlap(there, stand_of(other)):
-            passable = other.side == mover.side or other.out
-            if not passable or len(frame.steps) == 1:
+    for other in battlefield.near(there):
+        if (
+            other.secret
+            and other is not mover
+            and battlefield.space.overlap(there, stand_of(other))
+        ):
+            passable = other.side == mover.side or other.defeated
+            if not passable or len(pending.steps) == 1:
                 return other
     return None
 
 
-def _take(play: Play[D20State], field: Field, mover: Fighter, frame: Moving) -> bool:
+def _take(
+    context: ActionContext[D20State], battlefield: Battlefield, mover: Fighter, pending: Moving
+) -> bool:
     """False if the GM has put a wall in the way since the move began."""
-    step = frame.steps[0]
-    if field.space.walled_off(stand_of(mover).at, step.to):
+    step = pending.steps[0]
+    if battlefield.space.walled_off(stand_of(mover).at, step.to):
         return False
-    before = heroic_holds(field, mover)
-    mover.at, mover.altitude, frame.spent = step.to, step.altitude, step.spent
-    frame.walked.append(frame.steps.pop(0).to)
-    after = Field(play.state)
+    before = heroic_holds(battlefield, mover)
+    mover.at, mover.altitude, pending.spent = step.to, step.altitude, step.spent
+    pending.walked.append(pending.steps.pop(0).to)
+    after = Battlefield(context.state)
     if can_stop(after, mover, stand_of(mover)):
-        frame.last_room = len(frame.walked), step.altitude
-    offer_reactions(play, mover, {foe for foe, _ in heroic_holds(after, mover) - before})
+        pending.last_room = len(pending.walked), step.altitude
+    offer_reactions(context, mover, {foe for foe, _ in heroic_holds(after, mover) - before})
     return True
 
 
-def _pause(play: Play[D20State], mover: Fighter, frame: Moving, told: int) -> None:
+def _pause(context: ActionContext[D20State], mover: Fighter, pending: Moving, told: int) -> None:
     """Shows how far the mover has got, unless only secret pieces have noticed."""
-    above = play.state.frames[play.state.frames.index(frame) + 1 :]
-    if all(play.state.pieces[pending.piece].secret for pending in above):
+    above = context.state.pending[context.state.pending.index(pending) + 1 :]
+    if all(context.state.pieces[pending.piece].secret for pending in above):
         return
-    grid = play.state.board.grid
-    play.trace(mover, corners(play.state, frame.walked), f"{frame.spent:g} ft")
-    if not frame.interrupted and frame.steps:
-        pace = " at full pace" if frame.pace == "full" else ""
-        reached = f", and reaches {grid.name(frame.walked[-1])}" if frame.spent else ""
-        goal = grid.name(frame.steps[-1].to)
-        play.say(f"{mover.name} sets off for {goal}{pace}{reached}.", mover)
-        play.events.insert(told, play.events.pop())
-    frame.interrupted = True
+    grid = context.state.board.grid
+    context.trace(mover, corners(context.state, pending.walked), f"{pending.spent:g} ft")
+    if not pending.interrupted and pending.steps:
+        pace = " at full pace" if pending.pace == "full" else ""
+        reached = f", and reaches {grid.name(pending.walked[-1])}" if pending.spent else ""
+        goal = grid.name(pending.steps[-1].to)
+        context.say(f"{mover.name} sets off for {goal}{pace}{reached}.", mover)
+        context.events.insert(told, context.events.pop())
+    pending.interrupted = True
 
 
-def _arrive(play: Play[D20State], mover: Fighter, frame: Moving) -> None:
-    places, mover.altitude = frame.last_room
-    cut_short = bool(frame.steps) or places < len(frame.walked)
+def _arrive(context: ActionContext[D20State], mover: Fighter, pending: Moving) -> None:
+    places, mover.altitude = pending.last_room
+    cut_short = bool(pending.steps) or places < len(pending.walked)
     # Nobody stops on another piece: it falls back to the last free place on its way.
-    walked = frame.walked[:places]
+    walked = pending.walked[:places]
     mover.at = walked[-1]
-    name, feet = play.state.board.grid.name, f"{frame.spent:g} ft"
-    play.trace(mover, corners(play.state, walked), feet, "stopped" if cut_short else "moved")
+    name, feet = context.state.board.grid.name, f"{pending.spent:g} ft"
+    context.trace(mover, corners(context.state, walked), feet, "stopped" if cut_short else "moved")
     end = name(mover.at) + (f", {mover.altitude} ft up" if mover.altitude else "")
     if cut_short:
-        play.say(f"{mover.name}'s move ends early, at {end}.", mover, style="result")
+        context.say(f"{mover.name}'s move ends early, at {end}.", mover, style="result")
     else:
-        pace = " at full pace" if frame.pace == "full" else ""
-        play.say(f"{mover.name} moves from {name(walked[0])} to {end}: {feet}{pace}.", mover)
+        pace = " at full pace" if pending.pace == "full" else ""
+        context.say(f"{mover.name} moves from {name(walked[0])} to {end}: {feet}{pace}.", mover)

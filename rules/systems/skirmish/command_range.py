@@ -2,9 +2,9 @@
 
 import math
 
-from rules.systems.skirmish.field import Field
+from rules.systems.skirmish.battlefield import Battlefield
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import CELL_FEET, centre
-from rules.systems.skirmish.sheet import Army
 from rules.systems.skirmish.state import Battle
 
 
@@ -28,5 +28,5 @@ def unheard(leader: Army, army: Army) -> str | None:
 
 
 def followers(state: Battle, leader: Army) -> list[Army]:
-    armies = Field(state, leader).armies
+    armies = Battlefield(state, leader).armies
     return [army for army in armies if army.name != leader.name and not unheard(leader, army)]

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from rules.core.view import Health, Mark, Overlay, Row, Token, Zone
 from rules.geometry.cells import Cell, cell_name
 from rules.geometry.sight import disc, rings
-from rules.systems.skirmish.field import Field, camp_of, front_cells
+from rules.systems.skirmish.battlefield import Battlefield, camp_of, front_cells
 from rules.systems.skirmish.morale import morale_of
-from rules.systems.skirmish.moving import reach_feet
+from rules.systems.skirmish.movement import reach_feet
 from rules.systems.skirmish.phases import aims_of
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.routes import HERE, Router
 from rules.systems.skirmish.shapes import CELL_FEET, centre, in_feet, plus
-from rules.systems.skirmish.sheet import Army
 from rules.systems.skirmish.snares import all_snares, snares_known_to
 from rules.systems.skirmish.state import Battle
 from rules.systems.skirmish.strikes import armour_of, strike_of
 from rules.systems.skirmish.tactics import TACTICS, title
+from rules.view.model import Health, Mark, Overlay, Row, Token, Zone
 from rules.words import counted
 
 
@@ -37,7 +37,7 @@ def token(known: Battle, army: Army, plain: Token) -> Token:
 
 
 def overlay(known: Battle) -> Overlay:
-    field = Field(known)
+    battlefield = Battlefield(known)
     snares = all_snares(known)
     first_armies = {army.side: army for army in reversed(known.pieces.values())}
     camps = {side: camp_of(known, army) for side, army in first_armies.items()}
@@ -50,7 +50,7 @@ def overlay(known: Battle) -> Overlay:
         "traps": [cell_name(snare.cell) for snare in snares if snare.kind == "trap"],
         "targets": {
             army.name: [aim.target for aim in army.conduct.aims]
-            for army in field.armies
+            for army in battlefield.armies
             if army.conduct.aims
         },
     }
@@ -58,14 +58,14 @@ def overlay(known: Battle) -> Overlay:
         subline=_subline(known),
         zones=(
             *(Zone("tint", f"{side} camp", side, camps[side]) for side in sorted(camps)),
-            *_threat(field),
-            *_command_ranges(field),
+            *_threat(battlefield),
+            *_command_ranges(battlefield),
         ),
         marks=tuple(
             Mark(s.cell, symbol=s.kind, side=s.side, legend="hidden " * s.hidden + s.kind)
             for s in snares
         ),
-        rows=tuple(_rows(field)),
+        rows=tuple(_rows(battlefield)),
         facts=facts,
     )
 
@@ -83,37 +83,37 @@ def _subline(known: Battle) -> str:
     return " · ".join(filter(None, [actions, order, then]))
 
 
-def _threat(field: Field) -> Iterator[Zone]:
-    for army in field.armies:
+def _threat(battlefield: Battlefield) -> Iterator[Zone]:
+    for army in battlefield.armies:
         if not army.unable_to_use("melee"):
-            cells = frozenset(front_cells(field.board, army))
+            cells = frozenset(front_cells(battlefield.board, army))
             yield Zone("threat", f"{army.side} threat", army.side, cells)
 
 
-def _command_ranges(field: Field) -> Iterator[Zone]:
+def _command_ranges(battlefield: Battlefield) -> Iterator[Zone]:
     """Of whoever is acting, and of any commander who has a leaderless ally to reach."""
-    leaderless = {army.side for army in field.armies if not army.commander}
-    for army in field.armies:
-        if army.commander and (army.side in leaderless or army.name in field.state.active):
+    leaderless = {army.side for army in battlefield.armies if not army.commander}
+    for army in battlefield.armies:
+        if army.commander and (army.side in leaderless or army.name in battlefield.state.active):
             circle = disc(centre(army.cells), army.commander.command_range / CELL_FEET)
             yield Zone("outline", f"{army.side} command", army.side, rings=rings(circle))
 
 
-def _rows(field: Field) -> Iterator[Row]:
-    for army in field.armies:
-        for aim in aims_of(field, army):
-            strike = strike_of(field, army, aim)
+def _rows(battlefield: Battlefield) -> Iterator[Row]:
+    for army in battlefield.armies:
+        for aim in aims_of(battlefield, army):
+            strike = strike_of(battlefield, army, aim)
             notes = [counted(strike.actions, "action") if strike.actions else "out of reach"]
             notes += [strike.face] * (strike.face != "front") + ["braced"] * strike.braced
             what = "charge" if aim.charge else strike.maneuver or aim.weapon
             yield Row(army.name, title(what), ", ".join(notes), aim.target)
-    for name, screen in field.screens.items():
+    for name, screen in battlefield.screens.items():
         yield Row(screen.name, "Screens", target=name)
 
 
 def movement(known: Battle, army: Army) -> list[Zone]:
     """The places for its top left."""
-    if army.out or army.rooted or army.has("routing") or army.tactic == "retreat":
+    if army.defeated or army.rooted or army.has("routing") or army.tactic == "retreat":
         return []
     router = Router(known, army)
     snares = {snare.cell for snare in snares_known_to(known, army)}

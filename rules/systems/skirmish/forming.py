@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from rules.geometry.cells import Cell, block_cells, cell_name
 from rules.refusals import Illegal
-from rules.systems.skirmish.field import Field
+from rules.systems.skirmish.battlefield import Battlefield
+from rules.systems.skirmish.piece import Army, Formation, Order
 from rules.systems.skirmish.shapes import (
     Body,
     arranged,
@@ -17,9 +18,8 @@ from rules.systems.skirmish.shapes import (
     plus,
     shape_fault,
 )
-from rules.systems.skirmish.sheet import Army, Formation, Order
 from rules.systems.skirmish.snares import tread
-from rules.systems.skirmish.state import BattlePlay
+from rules.systems.skirmish.state import BattleContext
 from rules.words import counted, listed
 
 FORMATIONS: dict[str, Formation] = {f: f for f in ("closed", "open", "hedgehog", "scatter")}
@@ -37,13 +37,13 @@ class Ground(NamedTuple):
     body: Body
 
 
-def _fault(field: Field, army: Army, ground: Ground) -> str | None:
+def _fault(battlefield: Battlefield, army: Army, ground: Ground) -> str | None:
     cells = placed(*ground)
     if set(cells).isdisjoint(army.cells):
         return "it must keep at least one of its present squares"
-    if others := field.others_on(army, cells):
+    if others := battlefield.others_on(army, cells):
         return f"{others[0].name} is in the way"
-    return field.unfit(army, cells)
+    return battlefield.unfit(army, cells)
 
 
 def _near(army: Army) -> Iterator[Cell]:
@@ -51,27 +51,27 @@ def _near(army: Army) -> Iterator[Cell]:
     return (plus(army.corner, o) for o in sorted(offsets, key=lambda o: o.x**2 + o.y**2))
 
 
-def room_for(field: Field, army: Army, body: Body) -> Ground | None:
+def room_for(battlefield: Battlefield, army: Army, body: Body) -> Ground | None:
     """The nearest place for a new body that keeps some of the army's ground."""
     grounds = (Ground(at, body) for at in _near(army))
-    return next((ground for ground in grounds if not _fault(field, army, ground)), None)
+    return next((ground for ground in grounds if not _fault(battlefield, army, ground)), None)
 
 
 def body_for(army: Army, form: str) -> Body:
     return arranged(form, army.squares_in(FORMATIONS.get(form, "shaped")), army.facing)
 
 
-def _on_the_map(field: Field, army: Army, body: Body) -> Ground:
+def _on_the_map(battlefield: Battlefield, army: Army, body: Body) -> Ground:
     """From its present top left, pushed back from the far edges. A wedge may need to slide."""
-    last = minus(Cell(field.board.columns - 1, field.board.rows - 1), bounds(body)[1])
+    last = minus(Cell(battlefield.board.columns - 1, battlefield.board.rows - 1), bounds(body)[1])
     at = Cell(min(army.corner.x, last.x), min(army.corner.y, last.y))
     apart = set(placed(at, body)).isdisjoint(army.cells)
-    return (apart and room_for(field, army, body)) or Ground(at, body)
+    return (apart and room_for(battlefield, army, body)) or Ground(at, body)
 
 
-def plan_formation(play: BattlePlay, army: Army, order: Order) -> Order:
+def plan_formation(context: BattleContext, army: Army, order: Order) -> Order:
     """The order, with the cells that the army will cover."""
-    field, form = Field(play.state, army), order.form
+    battlefield, form = Battlefield(context.state, army), order.form
     formation = FORMATIONS.get(form, "shaped")
     if army.formation not in (sources := FORMED_FROM.get(formation, (army.formation,))):
         raise Illegal(
@@ -93,42 +93,44 @@ def plan_formation(play: BattlePlay, army: Army, order: Order) -> Order:
         raise Illegal("Give the shape's `cells:`, or order a `line`, a `column` or a `wedge`.")
     else:
         body = body_for(army, form)
-        ground = Ground(order.at, body) if order.at else _on_the_map(field, army, body)
-    if fault := _fault(field, army, ground):
-        room = None if order.cells else room_for(field, army, ground.body)
+        ground = Ground(order.at, body) if order.at else _on_the_map(battlefield, army, body)
+    if fault := _fault(battlefield, army, ground):
+        room = None if order.cells else room_for(battlefield, army, ground.body)
         advice = f"There is room with `at:{cell_name(room.at)}`." if room else "Move clear first."
         raise Illegal(f"{army.name} cannot take the {form} formation there: {fault}. {advice}")
     return order.model_copy(update={"form": form, "cells": placed(*ground)})
 
 
-def take_ground(play: BattlePlay, army: Army, ground: Ground) -> bool:
+def take_ground(context: BattleContext, army: Army, ground: Ground) -> bool:
     """False if an army turns out to be there, which gives a secret one away."""
     cells = placed(*ground)
-    if others := Field(play.state).others_on(army, cells):
+    if others := Battlefield(context.state).others_on(army, cells):
         for other in others:
-            play.reveal(other, "an army runs into it")
-        play.say(f"{army.name} has no room: {others[0].name} is in the way.", army, style="result")
+            context.reveal(other, "an army runs into it")
+        context.say(
+            f"{army.name} has no room: {others[0].name} is in the way.", army, style="result"
+        )
         return False
     entered = set(cells) - set(army.cells)
     army.at, army.body = ground
     army.squares = len(cells)
-    tread(play, army, entered)
+    tread(context, army, entered)
     return True
 
 
-def form_up(play: BattlePlay, army: Army, order: Order) -> None:
+def form_up(context: BattleContext, army: Army, order: Order) -> None:
     formation = FORMATIONS.get(order.form, "shaped")
-    if not take_ground(play, army, Ground(*lifted(order.cells))):
+    if not take_ground(context, army, Ground(*lifted(order.cells))):
         return
     if formation == "shaped":
         army.parent = army.parent if army.formation == "shaped" else army.formation
         army.shape, army.conduct.shape_ordered = order.form, True
     army.formation, army.density = formation, army.density_in(formation)
     size = f"{counted(army.squares, 'square')} at density {army.density}"
-    play.say(f"{army.name} is in {order.form} formation: {size}.", army, style="result")
+    context.say(f"{army.name} is in {order.form} formation: {size}.", army, style="result")
 
 
-def loosen(play: BattlePlay, army: Army) -> None:
+def loosen(context: BattleContext, army: Army) -> None:
     """Before it moves, a shape not ordered this round is lost, and so is a routing hedgehog."""
     if army.formation == "shaped" and not army.conduct.shape_ordered:
         formation = army.parent
@@ -137,11 +139,11 @@ def loosen(play: BattlePlay, army: Army) -> None:
     else:
         return
     # With no room for a block, it moves off as a crowd on the squares that it has.
-    room = room_for(Field(play.state, army), army, body_for(army, formation))
+    room = room_for(Battlefield(context.state, army), army, body_for(army, formation))
     if room:
-        take_ground(play, army, room)
+        take_ground(context, army, room)
     army.formation, army.density = formation, army.density_in(formation)
-    play.say(f"{army.name} falls back into {formation} formation.", army, style="note")
+    context.say(f"{army.name} falls back into {formation} formation.", army, style="note")
 
 
 def shrink(army: Army) -> None:

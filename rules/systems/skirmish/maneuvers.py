@@ -1,12 +1,12 @@
 """Combat maneuvers, and what each does to a whole army."""
 
-from rules.core.pieces import Condition
 from rules.geometry.cells import Cell, cell_name
-from rules.systems.skirmish.field import Field, bad_ground, shifted
+from rules.state.pieces import Condition
+from rules.systems.skirmish.battlefield import Battlefield, bad_ground, shifted
 from rules.systems.skirmish.forming import Ground, take_ground
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import AHEAD, CELL_FEET, advance, centre, plus
-from rules.systems.skirmish.sheet import Army
-from rules.systems.skirmish.state import BattlePlay
+from rules.systems.skirmish.state import BattleContext
 from rules.systems.skirmish.strikes import Strike, roll_each
 
 LEAVES = {"disarm": "disarmed", "trip": "prone", "grapple": "grappled", "overrun": "prone"}
@@ -14,62 +14,71 @@ LEAVES = {"disarm": "disarmed", "trip": "prone", "grapple": "grappled", "overrun
 ROUNDS = 2
 
 
-def attempt(play: BattlePlay, strike: Strike) -> bool:
+def attempt(context: BattleContext, strike: Strike) -> bool:
     """It takes hold if at least half of the soldiers who try it succeed."""
     army, target = strike.army, strike.target
-    won, roll = roll_each(play, strike.actions, strike.attack(maneuver=True), target.cmd)
+    won, roll = roll_each(context, strike.actions, strike.attack(maneuver=True), target.cmd)
     holds, name = 2 * won >= strike.actions, army.order.form.replace("-", " ")
     score = f"{won} of {strike.actions} succeed, {'enough' if holds else 'too few'}"
     text = f"{army.name} tries to {name} {target.name}: {score}."
-    play.say(text, army, target, roll=roll, against=f"CMD {target.cmd}")
+    context.say(text, army, target, roll=roll, against=f"CMD {target.cmd}")
     return holds
 
 
-def take_hold(play: BattlePlay, strike: Strike) -> None:
+def take_hold(context: BattleContext, strike: Strike) -> None:
     army, target, maneuver = strike.army, strike.target, strike.maneuver
-    if army.out or target.out:
+    if army.defeated or target.defeated:
         return
     (x, y), (far_x, far_y) = centre(army.cells), centre(target.cells)
     toward = Cell(round(2 * (far_x - x)), round(2 * (far_y - y)))
     onward = AHEAD[max(army.fronts, key=lambda way: advance(toward, way))]
     if maneuver == "bull-rush":
-        if not _shove(play, target, onward, 1, "is pushed back"):
-            play.say(f"{target.name} has nowhere to give ground.", target, style="result")
+        if not _shove(context, target, onward, 1, "is pushed back"):
+            context.say(f"{target.name} has nowhere to give ground.", target, style="result")
     elif maneuver == "sunder":
         target.gain("sundered")
-        play.say(f"{target.name}'s weapons are sundered.", target, style="result")
+        context.say(f"{target.name}'s weapons are sundered.", target, style="result")
     elif maneuver:
         if maneuver == "overrun" and not army.rooted:
-            _shove(play, army, onward, 2 * army.pace // CELL_FEET, "breaks through", target)
+            _shove(context, army, onward, 2 * army.pace // CELL_FEET, "breaks through", target)
         for held in (target, army) if maneuver == "grapple" else (target,):
             held.lose(LEAVES[maneuver])
             held.conditions.append(Condition(name=LEAVES[maneuver], rounds=ROUNDS))
             text = f"{held.name} is {LEAVES[maneuver]} until the next round ends."
-            play.say(text, held, style="result")
+            context.say(text, held, style="result")
 
 
 def _shove(
-    play: BattlePlay, army: Army, step: Cell, most: int, verb: str, through: Army | None = None
+    context: BattleContext,
+    army: Army,
+    step: Cell,
+    most: int,
+    verb: str,
+    through: Army | None = None,
 ) -> bool:
     """Straight on, to the first place where it has room."""
-    field, there = Field(play.state, army, through_fog=True), army
+    battlefield, there = Battlefield(context.state, army, through_fog=True), army
     for _ in range(most):
-        walled = any(field.board.walled_off(cell, plus(cell, step)) for cell in there.cells)
+        walled = any(battlefield.board.walled_off(cell, plus(cell, step)) for cell in there.cells)
         there = shifted(there, step)
-        others = field.others_on(army, there.cells)
-        if walled or bad_ground(field.board, there.cells) or any(o is not through for o in others):
+        others = battlefield.others_on(army, there.cells)
+        if (
+            walled
+            or bad_ground(battlefield.board, there.cells)
+            or any(o is not through for o in others)
+        ):
             break
-        if not others and take_ground(play, army, Ground(there.corner, army.body)):
-            play.say(f"{army.name} {verb} to {cell_name(army.corner)}.", army, style="result")
+        if not others and take_ground(context, army, Ground(there.corner, army.body)):
+            context.say(f"{army.name} {verb} to {cell_name(army.corner)}.", army, style="result")
             return True
     return False
 
 
-def wear_off(play: BattlePlay, army: Army) -> None:
+def wear_off(context: BattleContext, army: Army) -> None:
     """At the end of a round. The GM's own timed conditions are anchored to turns instead."""
     for held in army.conditions:
         if held.rounds and held.anchor is None:
             held.rounds -= 1
             if not held.rounds:
                 army.lose(held.name)
-                play.say(f"{army.name} is no longer {held.name}.", army, style="note")
+                context.say(f"{army.name} is no longer {held.name}.", army, style="note")

@@ -1,20 +1,20 @@
 """Morale checks, plain and opposed."""
 
-from rules.core.tally import Tally
-from rules.systems.skirmish.sheet import Army
-from rules.systems.skirmish.state import BattlePlay
+from rules.dice.modifiers import Modifiers
+from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.state import BattleContext
 from rules.systems.skirmish.tactics import GETAWAYS, TACTICS
 
 FACES = range(1, 21)
 
 
-def with_conditions(tally: Tally, army: Army, stat: str) -> Tally:
-    return tally + Tally(tuple(army.bonuses(stat)))
+def with_conditions(tally: Modifiers, army: Army, stat: str) -> Modifiers:
+    return tally + Modifiers(tuple(army.bonuses(stat)))
 
 
-def morale_of(army: Army, leader: Army | None = None) -> Tally:
+def morale_of(army: Army, leader: Army | None = None) -> Modifiers:
     """`leader` is the army whose commander gives the order."""
-    tally = Tally().plus(army.morale, "morale")
+    tally = Modifiers().plus(army.morale, "morale")
     if commander := (leader or army).commander:
         tally = tally.plus(commander.charisma, "charisma")
         tally = tally.plus(commander.soldier_ranks // 5, "ranks")
@@ -22,7 +22,7 @@ def morale_of(army: Army, leader: Army | None = None) -> Tally:
     return with_conditions(tally, army, "morale")
 
 
-def morale_for(army: Army, leader: Army, tactic: str, round_: int) -> Tally:
+def morale_for(army: Army, leader: Army, tactic: str, round_: int) -> Modifiers:
     tally = morale_of(army, leader)
     if tactic in GETAWAYS:
         tally = tally.plus(2 * (round_ in army.covered_in), "covering fire")
@@ -38,18 +38,20 @@ def chance_to_win(bonus: int, against: int) -> float:
     return sum(chance_to_meet(bonus, face + against) for face in FACES) / len(FACES)
 
 
-def check(play: BattlePlay, army: Army, bonus: Tally, dc: int, passed: str, failed: str) -> bool:
+def check(
+    context: BattleContext, army: Army, bonus: Modifiers, dc: int, passed: str, failed: str
+) -> bool:
     """`passed` and `failed` are words to follow the army's name."""
-    _, total, roll = play.d20(bonus)
+    _, total, roll = context.d20(bonus)
     text = f"{army.name} {passed if total >= dc else failed}."
-    play.say(text, army, roll=roll, against=f"DC {dc}", style="result")
+    context.say(text, army, roll=roll, against=f"DC {dc}", style="result")
     return total >= dc
 
 
-def contest(play: BattlePlay, army: Army, bonus: Tally, foe: Army) -> bool:
+def contest(context: BattleContext, army: Army, bonus: Modifiers, foe: Army) -> bool:
     """The army under orders rolls first, and wins a tie."""
-    _, ours, our_roll = play.d20(bonus)
-    _, theirs, their_roll = play.d20(morale_of(foe))
+    _, ours, our_roll = context.d20(bonus)
+    _, theirs, their_roll = context.d20(morale_of(foe))
     text = f"{army.name} {'wins' if ours >= theirs else 'loses'} the check against {foe.name}."
-    play.say(text, army, foe, roll=f"{our_roll} against {their_roll}", style="result")
+    context.say(text, army, foe, roll=f"{our_roll} against {their_roll}", style="result")
     return ours >= theirs

@@ -2,19 +2,19 @@
 
 import math
 
-from rules.core.places import Spot
+from rules.commands.places import Spot
 from rules.refusals import Illegal
 from rules.systems.skirmish import morale
-from rules.systems.skirmish.field import Field
+from rules.systems.skirmish.battlefield import Battlefield
 from rules.systems.skirmish.forming import form_up, loosen
 from rules.systems.skirmish.marching import offer_opportunities, start_charge
-from rules.systems.skirmish.moving import plan_march
+from rules.systems.skirmish.movement import plan_march
 from rules.systems.skirmish.phases import PRESSING
+from rules.systems.skirmish.piece import Aim, Army, Commander, Order
 from rules.systems.skirmish.requirements import charge_run
 from rules.systems.skirmish.routes import Router
-from rules.systems.skirmish.sheet import Aim, Army, Commander, Order
 from rules.systems.skirmish.snares import do_work
-from rules.systems.skirmish.state import Battle, BattlePlay, Fleeing, Obeying
+from rules.systems.skirmish.state import Battle, BattleContext, Fleeing, Obeying
 from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, KNOWN_BY_ALL, lesson, title
 from rules.words import counted
 
@@ -28,56 +28,58 @@ def opponents(state: Battle, army: Army, order: Order) -> list[Army]:
     if order.tactic not in GETAWAYS or army.secret:
         return []
     if order.tactic == "withdrawal":
-        return Field(state).threats(army)
+        return Battlefield(state).threats(army)
     router = Router(state, army, through_fog=True)
-    return router.field.threats(army, (c for p in router.way_home() for c in router.cells_at(p)))
+    return router.battlefield.threats(
+        army, (c for p in router.way_home() for c in router.cells_at(p))
+    )
 
 
 def _overawed(state: Battle, army: Army, order: Order) -> bool:
     return order.tactic in DEFENSES and any(
         foe.tactic == "overwhelming-onslaught" and army.name in foe.order.targets
-        for foe in Field(state).threats(army)
+        for foe in Battlefield(state).threats(army)
     )
 
 
-def chance_to_obey(state: Battle, frame: Obeying) -> float:
-    army, order = state.pieces[frame.piece], frame.order
-    bonus = morale.morale_for(army, state.pieces[frame.other], order.tactic, state.round).total
+def chance_to_obey(state: Battle, pending: Obeying) -> float:
+    army, order = state.pieces[pending.piece], pending.order
+    bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round).total
     if _overawed(state, army, order):
         return 0
-    if frame.dc:
-        return morale.chance_to_meet(bonus, frame.dc)
+    if pending.dc:
+        return morale.chance_to_meet(bonus, pending.dc)
     foes = opponents(state, army, order)
     return math.prod(morale.chance_to_win(bonus, morale.morale_of(foe).total) for foe in foes)
 
 
-def obey(play: BattlePlay, frame: Obeying) -> None:
-    state, order = play.state, frame.order
-    army, name = state.pieces[frame.piece], title(order.tactic)
-    bonus = morale.morale_for(army, state.pieces[frame.other], order.tactic, state.round)
+def obey(context: BattleContext, pending: Obeying) -> None:
+    state, order = context.state, pending.order
+    army, name = state.pieces[pending.piece], title(order.tactic)
+    bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round)
     refuses = f"fails to heed {name}, and keeps {title(army.tactic)}"
-    commander = state.pieces[frame.other].commander
+    commander = state.pieces[pending.other].commander
     if not all(map(state.standing, order.targets)):
-        play.say(f"{army.name} has no target left for {name}.", army, style="result")
+        context.say(f"{army.name} has no target left for {name}.", army, style="result")
     elif _overawed(state, army, order):
-        play.say(f"Under the onslaught, {army.name} {refuses}.", army, style="result")
-    elif dc := int(frame.answer or frame.dc):
+        context.say(f"Under the onslaught, {army.name} {refuses}.", army, style="result")
+    elif dc := int(pending.answer or pending.dc):
         obeys = "rallies" if order.tactic == "rally" else f"heeds {name}"
         refuses = "is still routing" if order.tactic == "rally" else refuses
-        if morale.check(play, army, bonus, dc, obeys, refuses):
+        if morale.check(context, army, bonus, dc, obeys, refuses):
             _settle_lesson(army, commander, order)
-            _carry_out(play, army, order)
+            _carry_out(context, army, order)
     else:
         foes = opponents(state, army, order)
-        winners = [foe for foe in foes if not morale.contest(play, army, bonus, foe)]
+        winners = [foe for foe in foes if not morale.contest(context, army, bonus, foe)]
         # A foe further along the way cannot stop a retreat, only strike as it goes by.
-        holding = Field(state).threats(army) if order.tactic == "retreat" else winners
+        holding = Battlefield(state).threats(army) if order.tactic == "retreat" else winners
         if any(foe in holding for foe in winners):
-            play.say(f"{army.name} {refuses}.", army, style="result")
-            _fall_short(play, army, order, winners)
+            context.say(f"{army.name} {refuses}.", army, style="result")
+            _fall_short(context, army, order, winners)
         else:
-            play.say(f"{army.name} heeds {name}.", army, style="result")
-            _carry_out(play, army, order)
+            context.say(f"{army.name} heeds {name}.", army, style="result")
+            _carry_out(context, army, order)
             army.exposed_to = [foe.name for foe in winners]
 
 
@@ -93,51 +95,53 @@ def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> Non
             return
 
 
-def _fall_short(play: BattlePlay, army: Army, order: Order, winners: list[Army]) -> None:
+def _fall_short(context: BattleContext, army: Army, order: Order, winners: list[Army]) -> None:
     if order.tactic in GETAWAYS:
         army.conduct.held_fast = order.tactic == "withdrawal"
-        offer_opportunities(play, army, winners)
+        offer_opportunities(context, army, winners)
     elif army.tactic != "retreat":
-        play.say("The foe is not unnerved, and it is a plain charge.", army, style="note")
+        context.say("The foe is not unnerved, and it is a plain charge.", army, style="note")
         if army.tactic == order.tactic:
             army.adopt(Order(tactic=order.tactic))
-        _set_out(play, army, order)
+        _set_out(context, army, order)
 
 
-def _carry_out(play: BattlePlay, army: Army, order: Order) -> None:
+def _carry_out(context: BattleContext, army: Army, order: Order) -> None:
     if order.tactic == "change-formation":
-        form_up(play, army, order)
+        form_up(context, army, order)
         return
     # The cells of hidden traps must not stay where others could read them.
     army.adopt(order.model_copy(update={"cells": ()}))
     army.conduct.total_cover = False
     if order.tactic in CHARGES or (order.at and order.tactic in ("withdrawal", "pass-through")):
-        _set_out(play, army, order)
+        _set_out(context, army, order)
     elif order.tactic in PRESSING and order.targets and army.conduct.aims:
         if not army.conduct.charged:
             army.conduct.aims = [Aim(target=order.targets[0], weapon=order.weapon)]
     elif order.tactic == "retreat":
-        play.state.frames.append(Fleeing(piece=army.name, moves=1))
+        context.state.pending.append(Fleeing(piece=army.name, moves=1))
     elif order.tactic == "false-retreat":
         army.conduct.actions = 0
     elif order.tactic == "rally":
         army.lose("routing")
     elif order.tactic == "set-spikes":
-        do_work(play, army, order)
+        do_work(context, army, order)
     elif order.tactic == "other-action":
         army.spend_standard()
         work = f"{counted(army.soldiers, 'army action')} on “{order.form}”"
-        play.say(f"{army.name} spends {work}. The GM rules on the outcome.", army, style="result")
+        context.say(
+            f"{army.name} spends {work}. The GM rules on the outcome.", army, style="result"
+        )
 
 
-def _set_out(play: BattlePlay, army: Army, order: Order) -> None:
+def _set_out(context: BattleContext, army: Army, order: Order) -> None:
     """Planned afresh, since an army that obeyed before it may have moved into its way."""
-    loosen(play, army)
-    router = Router(play.state, army)
+    loosen(context, army)
+    router = Router(context.state, army)
     try:
         if order.tactic in CHARGES:
-            start_charge(play, army, charge_run(router, order))
+            start_charge(context, army, charge_run(router, order))
         else:
-            plan_march(play, router, Spot(cell=order.at)).begin(play, army)
+            plan_march(context, router, Spot(cell=order.at)).begin(context, army)
     except Illegal:
-        play.say(f"{army.name} finds its way blocked.", army, style="result")
+        context.say(f"{army.name} finds its way blocked.", army, style="result")

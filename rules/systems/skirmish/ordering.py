@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.kinds import MINE, Number, PieceName, Suggestion, Text
-from rules.core.places import Place
-from rules.core.scope import Scope
+from rules.commands.command import Action
+from rules.commands.parameters import MINE, Completion, Number, PieceName, Text
+from rules.commands.parsing import ParseContext
+from rules.commands.places import Place
 from rules.geometry.cells import Cell
 from rules.refusals import Forbidden, Illegal
 from rules.systems.skirmish.command_range import followers, unheard
-from rules.systems.skirmish.moving import on_the_field
+from rules.systems.skirmish.movement import on_the_field
 from rules.systems.skirmish.obeying import chance_to_obey, opponents
-from rules.systems.skirmish.offers import possible_orders
+from rules.systems.skirmish.piece import Army, Order
 from rules.systems.skirmish.requirements import checked
-from rules.systems.skirmish.sheet import Army, Order
-from rules.systems.skirmish.state import Battle, BattlePlay, Obeying
+from rules.systems.skirmish.state import Battle, BattleContext, Obeying
+from rules.systems.skirmish.suggestions import possible_orders
 from rules.systems.skirmish.tactics import GETAWAYS, TACTICS, slug, title
 from rules.systems.skirmish.wording import (
     CELLS,
@@ -31,20 +31,20 @@ OTHER_ACTION_DCS = range(10, 31)
 USUAL_DC = 15
 
 
-def _usable(scope: Scope[Battle]) -> list[Order]:
-    army = scope.known.pieces.get(scope.likely_actor() or "")
+def _usable(context: ParseContext[Battle]) -> list[Order]:
+    army = context.known.pieces.get(context.likely_actor() or "")
     if army is None:
         return []
-    return list(possible_orders(scope.system, scope.known, army, with_followers=True))
+    return list(possible_orders(context.system, context.known, army, with_followers=True))
 
 
-def _tactics(scope: Scope[Battle]) -> Iterable[Suggestion]:
-    return {order.tactic: TACTICS[order.tactic].help for order in _usable(scope)}.items()
+def _tactics(context: ParseContext[Battle]) -> Iterable[Completion]:
+    return {order.tactic: TACTICS[order.tactic].help for order in _usable(context)}.items()
 
 
-def _forms(scope: Scope[Battle]) -> Iterable[Suggestion]:
-    typed = slug(scope.typed.get("tactic", "change-formation"))
-    return dict.fromkeys(o.form for o in _usable(scope) if o.form and o.tactic.startswith(typed))
+def _forms(context: ParseContext[Battle]) -> Iterable[Completion]:
+    typed = slug(context.typed.get("tactic", "change-formation"))
+    return dict.fromkeys(o.form for o in _usable(context) if o.form and o.tactic.startswith(typed))
 
 
 class GiveOrder(Action[Battle]):
@@ -57,11 +57,13 @@ class GiveOrder(Action[Battle]):
 
     path = "skirmish order"
 
-    tactic: Annotated[str, TacticName("Which tactic", offers=_tactics)]
+    tactic: Annotated[str, TacticName("Which tactic", completer=_tactics)]
     formation: Annotated[
         str,
         Text(
-            "The formation, or the maneuver, shield side, trap or task", longest=70, offers=_forms
+            "The formation, or the maneuver, shield side, trap or task",
+            longest=70,
+            completer=_forms,
         ),
     ] = ""
     target: Annotated[Subjects, TARGETS] = ()
@@ -77,22 +79,22 @@ class GiveOrder(Action[Battle]):
     ally: Annotated[str | None, PieceName("The ally to cover or screen", which="ally")] = None
     dc: Annotated[int | None, Number("GM only: the DC of an Other Action", 10, 30)] = None
 
-    def run(self, play: BattlePlay) -> None:
-        leader = on_the_field(play, self.piece)
+    def run(self, context: BattleContext) -> None:
+        leader = on_the_field(context, self.piece)
         if (commander := leader.commander) is None:
             raise Illegal(
                 f"{leader.name} has no commander. An ally's commander in range can order it, "
                 f"with `armies:`."
             )
-        if self.dc and not play.seat.gm:
+        if self.dc and not context.seat.gm:
             raise Forbidden("Only the GM sets a DC. Leave `dc` out, and the GM is asked.")
-        order, names = self._order(play), self.armies
+        order, names = self._order(context), self.armies
         if not TACTICS[order.tactic].targeted:
             # In `order rally Levy`, the name can only be of the army to order.
-            allies = tuple(n for n in order.targets if play.state.pieces[n].side == leader.side)
+            allies = tuple(n for n in order.targets if context.state.pieces[n].side == leader.side)
             names = tuple(dict.fromkeys((*allies, *(names or ())))) if allies else names
             order = order.model_copy(update={"targets": ()})
-        play.require(
+        context.require(
             not leader.conduct.gave_order,
             f"The commander of {leader.name} has given this round's one order.",
         )
@@ -100,66 +102,66 @@ class GiveOrder(Action[Battle]):
             Obeying(
                 piece=army.name,
                 other=leader.name,
-                order=checked(play, army, leader, order),
+                order=checked(context, army, leader, order),
                 dc=self._dc(army, order),
             )
-            for army in self._recipients(play, leader, names)
+            for army in self._recipients(context, leader, names)
         ]
         leader.conduct.gave_order = True
-        self._forecast(play, frames)
+        self._forecast(context, frames)
         what = title(order.tactic)
         if order.form and order.tactic != "set-spikes":
             what += f" ({order.form})"
-        play.say(f"{commander.name} of {leader.name} orders {what}.", leader)
-        for frame in frames if order.tactic == "other-action" and not self.dc else ():
-            frame.question = play.ask(
-                play.state.pieces[frame.piece],
+        context.say(f"{commander.name} of {leader.name} orders {what}.", leader)
+        for pending in frames if order.tactic == "other-action" and not self.dc else ():
+            pending.question = context.ask(
+                context.state.pieces[pending.piece],
                 "other-action",
-                f"What is the DC, from 10 to 30, for {frame.piece} to do “{order.form}”?",
+                f"What is the DC, from 10 to 30, for {pending.piece} to do “{order.form}”?",
                 [str(dc) for dc in OTHER_ACTION_DCS[::5]],
                 default=str(USUAL_DC),
                 for_gm=True,
             )
-        play.state.frames += reversed(frames)
+        context.state.pending += reversed(frames)
 
-    def _order(self, play: BattlePlay) -> Order:
+    def _order(self, context: BattleContext) -> Order:
         given = Order(
             tactic=self.tactic,
             form=self.formation,
             ally=self.ally,
             cells=self.cells,
             at=self.at,
-            round=play.state.round,
+            round=context.state.round,
         )
-        return read_order(play.scope, given, self.target)
+        return read_order(context.parse_context, given, self.target)
 
     def _recipients(
-        self, play: BattlePlay, leader: Army, names: tuple[str, ...] | None
+        self, context: BattleContext, leader: Army, names: tuple[str, ...] | None
     ) -> list[Army]:
         if names is None:
             return [leader]
-        armies = [play.state.pieces[name] for name in names]
+        armies = [context.state.pieces[name] for name in names]
         for army in armies:
-            if army.out:
+            if army.defeated:
                 raise Illegal(f"{army.name} is out of the fight. Leave it out of `armies`.")
             reason = unheard(leader, army)
-            play.require(not reason, f"{army.name} cannot be given the order: {reason}.")
-        armies = armies or [leader, *followers(play.state, leader)]
+            context.require(not reason, f"{army.name} cannot be given the order: {reason}.")
+        armies = armies or [leader, *followers(context.state, leader)]
         return sorted(armies, key=lambda army: army.secret)
 
     def _dc(self, army: Army, order: Order) -> int:
         special = {"rally": army.rout_dc, "other-action": self.dc or USUAL_DC}
         return special.get(order.tactic, TACTICS[order.tactic].dc)
 
-    def _forecast(self, play: BattlePlay, frames: list[Obeying]) -> None:
-        if not play.rehearsal:
+    def _forecast(self, context: BattleContext, frames: list[Obeying]) -> None:
+        if not context.rehearsal:
             return
-        state, order = play.state, frames[0].order
+        state, order = context.state, frames[0].order
         if order.tactic != "other-action" or self.dc:
-            chance = math.prod(chance_to_obey(state, frame) for frame in frames)
-            play.forecast.chance = lambda: chance
+            chance = math.prod(chance_to_obey(state, pending) for pending in frames)
+            context.forecast.chance = lambda: chance
         if len(frames) > 1:
-            play.forecast.notes.append("The chance is that every army heeds it.")
+            context.forecast.notes.append("The chance is that every army heeds it.")
         if order.tactic in GETAWAYS:
             foes = opponents(state, state.pieces[frames[0].piece], order)
-            play.forecast.notes += [f"{foe.name} attacks if it wins its check." for foe in foes]
+            context.forecast.notes += [f"{foe.name} attacks if it wins its check." for foe in foes]

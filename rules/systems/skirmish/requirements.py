@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from rules.core.places import Spot
+from rules.commands.places import Spot
 from rules.refusals import Illegal
-from rules.systems.skirmish.attacking import require_reach
-from rules.systems.skirmish.field import Field, contact
+from rules.systems.skirmish.attack import require_reach
+from rules.systems.skirmish.battlefield import Battlefield, contact
 from rules.systems.skirmish.forming import loosen, plan_formation
 from rules.systems.skirmish.marching import forecast_move
-from rules.systems.skirmish.moving import foe_named, plan_march
+from rules.systems.skirmish.movement import foe_named, plan_march
+from rules.systems.skirmish.piece import ACTIONS, Aim, Army, Order, Weapon
 from rules.systems.skirmish.routes import Router, is_open
 from rules.systems.skirmish.shapes import minus
-from rules.systems.skirmish.sheet import ACTIONS, Aim, Army, Order, Weapon
 from rules.systems.skirmish.snares import plan_work
-from rules.systems.skirmish.state import BattlePlay, Stride
+from rules.systems.skirmish.state import BattleContext, Stride
 from rules.systems.skirmish.tactics import DEFENSES, KNOWN_BY_ALL, TACTICS, lesson, title
 from rules.words import listed
 
@@ -69,106 +69,114 @@ def knows(army: Army, leader: Army, order: Order) -> bool:
     )
 
 
-def checked(play: BattlePlay, army: Army, leader: Army, order: Order) -> Order:
+def checked(context: BattleContext, army: Army, leader: Army, order: Order) -> Order:
     """Refuses with what is missing. `leader` is the army whose commander gives the order."""
     refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
     if order.tactic == "rally":
-        play.require(army.has("routing"), f"{refused} is not routing. Name an army that is.")
+        context.require(army.has("routing"), f"{refused} is not routing. Name an army that is.")
     else:
-        play.require(not army.has("routing"), f"{refused} is routing, and heeds only `rally`.")
-    play.require(
+        context.require(not army.has("routing"), f"{refused} is routing, and heeds only `rally`.")
+    context.require(
         knows(army, leader, order),
         f"{refused} has not learned {lesson(order.tactic, order.form)}, and it is not among the "
         "commander's bonus tactics.",
     )
     for need in TACTICS[order.tactic].needs:
         missing = NEEDS[need](army)
-        play.require(not missing, f"{refused} {missing}.")
+        context.require(not missing, f"{refused} {missing}.")
     for need in ("mounted", "ride-by-attack") if order.tactic == "cavalry-charge" else ():
         missing = NEEDS[need](leader)
-        play.require(
+        context.require(
             not missing, f"{refused} needs a commander who rides too, and {leader.name} {missing}."
         )
     complete = PARTICULARS.get(order.tactic)
-    return complete(play, army, order) if complete else order
+    return complete(context, army, order) if complete else order
 
 
-def _foes(play: BattlePlay, army: Army, order: Order, count: int = 1) -> list[Army]:
+def _foes(context: BattleContext, army: Army, order: Order, count: int = 1) -> list[Army]:
     if len(order.targets) != count:
         wanted = "one foe as its `target:`" if count == 1 else "two foes, like `target:A,B`"
         raise Illegal(f"{title(order.tactic)} needs {wanted}.")
-    return [foe_named(play, army, name) for name in order.targets]
+    return [foe_named(context, army, name) for name in order.targets]
 
 
-def _as_it_would_march(play: BattlePlay, army: Army, order: Order) -> Router:
+def _as_it_would_march(context: BattleContext, army: Army, order: Order) -> Router:
     """For a stand-in that has the new tactic, and has lost any shape that it cannot keep."""
-    state = play.state
+    state = context.state
     if army.formation == "shaped":
         state = state.working_copy()
         army = state.pieces[army.name]
-        loosen(BattlePlay(play.system, state, play.seat, play.dice), army)
+        loosen(BattleContext(context.system, state, context.seat, context.dice), army)
     return Router(state, army.model_copy(update={"tactic": order.tactic}))
 
 
 def charge_run(router: Router, order: Order) -> list[Stride]:
-    targets = [router.field.state.pieces[name] for name in order.targets]
+    targets = [router.battlefield.state.pieces[name] for name in order.targets]
     if order.tactic != "cavalry-charge":
         return router.charge(targets[0])
     return router.ride(targets, minus(order.at, router.army.corner) if order.at else None)
 
 
-def _charge(play: BattlePlay, army: Army, order: Order) -> Order:
-    foe, *_ = _foes(play, army, order, 2 if order.tactic == "cavalry-charge" else 1)
+def _charge(context: BattleContext, army: Army, order: Order) -> Order:
+    foe, *_ = _foes(context, army, order, 2 if order.tactic == "cavalry-charge" else 1)
     if order.tactic == "overwhelming-onslaught":
         defenses = listed(map(title, DEFENSES), "or")
-        play.require(foe.tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}.")
-    router = _as_it_would_march(play, army, order)
-    forecast_move(play, router, charge_run(router, order))
+        context.require(
+            foe.tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}."
+        )
+    router = _as_it_would_march(context, army, order)
+    forecast_move(context, router, charge_run(router, order))
     return order
 
 
-def _move(play: BattlePlay, army: Army, order: Order) -> Order:
+def _move(context: BattleContext, army: Army, order: Order) -> Order:
     for name in order.targets if order.tactic == "pass-through" else ():
-        in_open = is_open(play.state.pieces[name])
-        play.require(in_open, f"Pass Through cannot be ordered: {name} is not in open formation.")
+        in_open = is_open(context.state.pieces[name])
+        context.require(
+            in_open, f"Pass Through cannot be ordered: {name} is not in open formation."
+        )
     if order.at:
-        router = _as_it_would_march(play, army, order)
-        forecast_move(play, router, plan_march(play, router, Spot(cell=order.at)).strides)
+        router = _as_it_would_march(context, army, order)
+        forecast_move(context, router, plan_march(context, router, Spot(cell=order.at)).strides)
     return order
 
 
-def _melee(play: BattlePlay, army: Army, order: Order) -> Order:
+def _melee(context: BattleContext, army: Army, order: Order) -> Order:
     """With no target yet, the tactic waits for one to be named by `/attack`."""
-    for foe in _foes(play, army, order) if order.targets else ():
-        require_reach(Field(play.state, army), army, Aim(target=foe.name))
+    for foe in _foes(context, army, order) if order.targets else ():
+        require_reach(Battlefield(context.state, army), army, Aim(target=foe.name))
         if order.form in ("disarm", "sunder"):
-            play.require(not foe.has("disarmed"), f"{foe.name} is disarmed: it holds no weapons.")
+            context.require(
+                not foe.has("disarmed"), f"{foe.name} is disarmed: it holds no weapons."
+            )
     if order.form == "overrun":
-        play.require(not army.rooted, f"{army.name} {army.rooted}.")
+        context.require(not army.rooted, f"{army.name} {army.rooted}.")
     return order
 
 
-def _false_retreat(play: BattlePlay, army: Army, order: Order) -> Order:
-    threats = [foe.name for foe in Field(play.state, army).threats(army)]
+def _false_retreat(context: BattleContext, army: Army, order: Order) -> Order:
+    threats = [foe.name for foe in Battlefield(context.state, army).threats(army)]
     if not order.targets and len(threats) == 1:
         order = order.model_copy(update={"targets": tuple(threats)})
-    play.require(threats, f"False Retreat needs a foe that threatens {army.name}, and none does.")
-    (foe,) = _foes(play, army, order)
-    play.require(
+    context.require(
+        threats, f"False Retreat needs a foe that threatens {army.name}, and none does."
+    )
+    (foe,) = _foes(context, army, order)
+    context.require(
         foe.name in threats, f"{foe.name} does not threaten {army.name}. Name a foe that does."
     )
     return order
 
 
-def _covering_fire(play: BattlePlay, army: Army, order: Order) -> Order:
+def _covering_fire(context: BattleContext, army: Army, order: Order) -> Order:
     """Either the foe or the ally is enough, where the other follows from it."""
-    field = Field(play.state, army)
+    battlefield = Battlefield(context.state, army)
     named = {*order.targets, *filter(None, [order.ally])}
     pairs = [
         (ally, foe)
-        for ally in field.armies
+        for ally in battlefield.armies
         if ally.side == army.side and ally.name != army.name and not ally.secret
-        for foe in field.threats(ally)
+        for foe in battlefield.threats(ally)
         if named <= {ally.name, foe.name}
     ]
     if not pairs:
@@ -179,35 +187,35 @@ def _covering_fire(play: BattlePlay, army: Army, order: Order) -> Order:
         choices = listed((f"{foe.name} for {ally.name}" for ally, foe in pairs), "or")
         raise Illegal(f"Say which `target:` and which `ally:`. It could shoot {choices}.")
     (ally, foe), weapon = pairs[0], _shooting_weapon(army)
-    require_reach(field, army, Aim(target=foe.name, weapon=weapon))
+    require_reach(battlefield, army, Aim(target=foe.name, weapon=weapon))
     return order.model_copy(update={"targets": (foe.name,), "ally": ally.name, "weapon": weapon})
 
 
-def _screen(play: BattlePlay, army: Army, order: Order) -> Order:
-    field = Field(play.state, army)
-    ally = play.state.standing(order.ally or next(iter(order.targets), None))
+def _screen(context: BattleContext, army: Army, order: Order) -> Order:
+    battlefield = Battlefield(context.state, army)
+    ally = context.state.standing(order.ally or next(iter(order.targets), None))
     if ally is None or ally.side != army.side or ally.name == army.name:
         raise Illegal("Screening Defense needs the ally to protect as its `target:`.")
-    play.require(
-        field.adjacent(army, ally), f"{army.name} must be next to {ally.name} to screen it."
+    context.require(
+        battlefield.adjacent(army, ally), f"{army.name} must be next to {ally.name} to screen it."
     )
-    play.require(
-        field.share_a_foe(army, ally),
+    context.require(
+        battlefield.share_a_foe(army, ally),
         f"Screening Defense needs one foe that threatens both {army.name} and {ally.name}.",
     )
     return order.model_copy(update={"targets": (), "ally": ally.name})
 
 
-def _spellbreaker(play: BattlePlay, army: Army, order: Order) -> Order:
+def _spellbreaker(context: BattleContext, army: Army, order: Order) -> Order:
     """It takes up whichever of its weapons meets the foe's spells in their own phase."""
-    (foe,) = _foes(play, army, order)
-    play.require(foe.spell, f"Spellbreaker needs a foe that casts, and {foe.name} does not.")
-    touching = contact(play.state.board, army, foe).squares > 0
+    (foe,) = _foes(context, army, order)
+    context.require(foe.spell, f"Spellbreaker needs a foe that casts, and {foe.name} does not.")
+    touching = contact(context.state.board, army, foe).squares > 0
     in_melee = army.ranged is None or (touching and foe.phase_of("spell") == "melee")
     return order.model_copy(update={"weapon": "melee" if in_melee else "ranged"})
 
 
-PARTICULARS: dict[str, Callable[[BattlePlay, Army, Order], Order]] = {
+PARTICULARS: dict[str, Callable[[BattleContext, Army, Order], Order]] = {
     "cavalry-charge": _charge,
     "change-formation": plan_formation,
     "combat-maneuver": _melee,

@@ -8,15 +8,16 @@ from rules.geometry.cells import Cell
 from rules.geometry.grids import COMPASS
 from rules.geometry.search import Cost, Search
 from rules.refusals import Illegal
-from rules.systems.skirmish.field import (
+from rules.systems.skirmish.battlefield import (
     NO_GROUND,
     SLOW_GROUND,
-    Field,
+    Battlefield,
     box_gap,
     camp_of,
     contact,
     shifted,
 )
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import (
     AHEAD,
     CELL_FEET,
@@ -27,7 +28,6 @@ from rules.systems.skirmish.shapes import (
     minus,
     plus,
 )
-from rules.systems.skirmish.sheet import Army
 from rules.systems.skirmish.snares import snares_known_to
 from rules.systems.skirmish.state import Battle, Stride
 
@@ -52,8 +52,8 @@ class Router:
     """Plans on what the army's own player knows."""
 
     def __init__(self, state: Battle, army: Army, *, through_fog: bool = False) -> None:
-        self.field = Field(state, army, through_fog=through_fog)
-        self.board, self.army = self.field.board, army
+        self.battlefield = Battlefield(state, army, through_fog=through_fog)
+        self.board, self.army = self.battlefield.board, army
         self._cells = army.cells
         self._box = bounds(army.cells)
         self._leading = {step: beyond(army.cells, [step]) for step in STEPS}
@@ -61,7 +61,7 @@ class Router:
 
     @cached_property
     def _hazards(self) -> set[Cell]:
-        return {snare.cell for snare in snares_known_to(self.field.state, self.army)}
+        return {snare.cell for snare in snares_known_to(self.battlefield.state, self.army)}
 
     def cells_at(self, place: Cell) -> list[Cell]:
         return [plus(cell, place) for cell in self._cells]
@@ -74,7 +74,7 @@ class Router:
         slow = False
         for start, end in self._leading[step]:
             cell = plus(end, place)
-            kind, other = self.board.ground(cell).kind, self.field.holder.get(cell)
+            kind, other = self.board.ground(cell).kind, self.battlefield.holder.get(cell)
             if kind in NO_GROUND or not self.board.can_step(plus(start, place), cell):
                 return None
             if other and other.name != self.army.name and not (self._passes and is_open(other)):
@@ -83,10 +83,10 @@ class Router:
         return half_squares(*step) * (1 + slow)
 
     def can_stop(self, place: Cell) -> bool:
-        return not self._passes or not self.field.others_on(self.army, self.cells_at(place))
+        return not self._passes or not self.battlefield.others_on(self.army, self.cells_at(place))
 
     def provoked_at(self, place: Cell) -> list[Army]:
-        foes = self.field.threats(self.army, self.cells_at(place))
+        foes = self.battlefield.threats(self.army, self.cells_at(place))
         return [foe for foe in foes if provokes(self.army, foe)]
 
     def search(self, start: Cell, estimate: Callable[[Cell], float] = lambda _: 0) -> Search[Cell]:
@@ -131,7 +131,7 @@ class Router:
 
     def way_home(self) -> list[Cell]:
         """To its camp, or as near as it can get."""
-        camp = camp_of(self.field.state, self.army)
+        camp = camp_of(self.battlefield.state, self.army)
         box = bounds(camp)
         search, nearest = self.search(HERE, lambda place: self.gap(place, box)), HERE
         for place, _ in islice(search, MOST_PLACES):

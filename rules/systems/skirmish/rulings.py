@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from rules.core.command import Ruling
-from rules.core.kinds import Choice, Text
+from rules.commands.command import Ruling
+from rules.commands.parameters import Choice, Text
 from rules.systems.skirmish.shapes import COMPASS_WORDS
-from rules.systems.skirmish.state import Battle, BattlePlay, read_camp
+from rules.systems.skirmish.state import Battle, BattleContext, read_camp
 from rules.words import fold
 
 
@@ -14,20 +14,20 @@ class SetCamp(Ruling[Battle]):
 
     path = "skirmish camp"
 
-    side: Annotated[str, Choice("Which side", lambda scope: scope.known.sides, "side")]
+    side: Annotated[str, Choice("Which side", lambda context: context.known.sides, "side")]
     where: Annotated[
         str,
-        Text("An edge of the map, or cells like A1:B4", offers=lambda _: COMPASS_WORDS.values()),
+        Text("An edge of the map, or cells like A1:B4", completer=lambda _: COMPASS_WORDS.values()),
     ]
 
-    def run(self, play: BattlePlay) -> None:
-        state, where = play.state, read_camp(self.where)
+    def run(self, context: BattleContext) -> None:
+        state, where = context.state, read_camp(self.where)
         if where not in COMPASS_WORDS:
             state.board.tiles.read_many(where)
         state.camps[fold(self.side)] = where
         place = f"the {COMPASS_WORDS[where]} edge" if where in COMPASS_WORDS else where.upper()
         ruling = f"The camp of {self.side} is now {place}."
         if any(army.side == self.side and not army.secret for army in state.pieces.values()):
-            play.rule(ruling)
+            context.rule(ruling)
         else:
-            play.whisper(ruling, style="ruling")
+            context.whisper(ruling, style="ruling")

@@ -3,19 +3,19 @@
 import math
 from collections.abc import Collection
 
-from rules.core.seats import Audience
 from rules.geometry.board import CLEAR, Patch
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.skirmish.field import (
+from rules.state.seats import Audience
+from rules.systems.skirmish.battlefield import (
     NO_GROUND,
-    Field,
+    Battlefield,
     feet_between,
     front_cells,
     squares_in_range,
 )
-from rules.systems.skirmish.sheet import Army, Order, average
-from rules.systems.skirmish.state import Battle, BattlePlay, Snare
+from rules.systems.skirmish.piece import Army, Order, average
+from rules.systems.skirmish.state import Battle, BattleContext, Snare
 from rules.words import counted, listed
 
 ACTIONS_PER_SQUARE = 5
@@ -31,62 +31,62 @@ def snares_known_to(state: Battle, army: Army) -> list[Snare]:
     return [snare for snare in all_snares(state) if not snare.hidden or snare.side == army.side]
 
 
-def plan_work(play: BattlePlay, army: Army, order: Order) -> Order:
+def plan_work(context: BattleContext, army: Army, order: Order) -> Order:
     """Without cells, the work is along the army's front."""
-    field, form = Field(play.state, army), order.form
-    laid = {snare.cell for snare in snares_known_to(play.state, army)}
+    battlefield, form = Battlefield(context.state, army), order.form
+    laid = {snare.cell for snare in snares_known_to(context.state, army)}
     is_trap = form.endswith("traps")
     each = ACTIONS_PER_SQUARE * (2 if is_trap and "quick-trapsmith" not in army.traits else 1)
     most = army.soldiers // each
 
     def fault(cell: Cell) -> str | None:
-        if cell in field.board.fog:
+        if cell in battlefield.board.fog:
             return "is under the fog"
         if (cell in laid) != (form == "remove"):
             return "has spikes or a trap already" if cell in laid else "has nothing to remove"
-        if field.others_on(army, [cell]) or field.board.ground(cell).kind in NO_GROUND:
+        if battlefield.others_on(army, [cell]) or battlefield.board.ground(cell).kind in NO_GROUND:
             return "is not free ground"
         too_far = feet_between(army.cells, [cell]) > army.pace
         return f"is over {army.pace} ft from {army.name}" if too_far else None
 
-    along_front = [cell for cell in front_cells(field.board, army) if not fault(cell)]
+    along_front = [cell for cell in front_cells(battlefield.board, army) if not fault(cell)]
     cells = tuple(dict.fromkeys(order.cells)) or tuple(along_front[: max(most, 1)])
     if not cells:
         raise Illegal(f"There is no such work along {army.name}'s front. Name `cells:` for it.")
-    play.require(
+    context.require(
         len(cells) <= most,
         f"A square takes {each} army actions, so {army.name} can do {most}, not {len(cells)}.",
     )
     for cell in cells:
-        play.require(not fault(cell), f"{cell_name(cell)} {fault(cell)}. Choose other `cells:`.")
+        context.require(not fault(cell), f"{cell_name(cell)} {fault(cell)}. Choose other `cells:`.")
     if is_trap:
         carried = f"{army.name} carries traps for {counted(army.traps, 'square')}"
-        play.require(len(cells) <= army.traps, f"{carried}, not {len(cells)}.")
+        context.require(len(cells) <= army.traps, f"{carried}, not {len(cells)}.")
     if form == "hidden-traps" and not army.secret:
-        foes = (foe for foe in field.foes_by_distance(army) if not foe.secret)
+        foes = (foe for foe in battlefield.foes_by_distance(army) if not foe.secret)
         if watcher := next(
-            (f for f in foes if squares_in_range(field.board, f, army, math.inf)), None
+            (f for f in foes if squares_in_range(battlefield.board, f, army, math.inf)), None
         ):
             seen = f"{watcher.name} can see {army.name}"
-            play.require(False, f"{seen}, so it cannot hide traps. Order `traps` instead.")
+            context.require(False, f"{seen}, so it cannot hide traps. Order `traps` instead.")
     return order.model_copy(update={"cells": cells})
 
 
-def do_work(play: BattlePlay, army: Army, order: Order) -> None:
-    state, where = play.state, listed(map(cell_name, order.cells))
+def do_work(context: BattleContext, army: Army, order: Order) -> None:
+    state, where = context.state, listed(map(cell_name, order.cells))
     army.spend_standard()
     if order.form != "hidden-traps" and not army.fogged:
-        play.reveal(army, "it works in the open")
+        context.reveal(army, "it works in the open")
     if order.form == "remove":
         known = snares_known_to(state, army)
         state.snares = [s for s in state.snares if s.cell not in order.cells or s not in known]
         for cell in order.cells:
             if state.board.ground(cell).kind == "spikes":
                 state.board = state.board.painted(Patch(cells=cell_name(cell), kind=CLEAR))
-        play.say(f"{army.name} clears {where}.", army, style="result")
+        context.say(f"{army.name} clears {where}.", army, style="result")
     elif order.form == "spikes":
         state.snares += [Snare(cell=cell, side=army.side) for cell in order.cells]
-        play.say(f"{army.name} sets spikes at {where}.", army, style="result")
+        context.say(f"{army.name} sets spikes at {where}.", army, style="result")
     else:
         hidden = order.form == "hidden-traps"
         army.traps = max(0, army.traps - len(order.cells))
@@ -95,21 +95,21 @@ def do_work(play: BattlePlay, army: Army, order: Order) -> None:
             for cell in order.cells
         ]
         if hidden:
-            own = play.audience(army) or Audience(side=army.side)
-            play.whisper(f"{army.name} hides traps at {where}.", own)
+            own = context.audience(army) or Audience(side=army.side)
+            context.whisper(f"{army.name} hides traps at {where}.", own)
         else:
-            play.say(f"{army.name} sets traps at {where}.", army, style="result")
+            context.say(f"{army.name} sets traps at {where}.", army, style="result")
 
 
-def tread(play: BattlePlay, army: Army, cells: Collection[Cell]) -> None:
+def tread(context: BattleContext, army: Army, cells: Collection[Cell]) -> None:
     """Spikes hurt anyone and stay. A trap takes only foes, and only once."""
-    for snare in all_snares(play.state):
+    for snare in all_snares(context.state):
         if snare.cell not in cells or (snare.kind == "trap" and snare.side == army.side):
             continue
         if snare.kind == "trap":
-            play.reveal(army, "it springs a trap")
-            play.state.snares.remove(snare)
-            play.revealed |= snare.hidden
+            context.reveal(army, "it springs a trap")
+            context.state.snares.remove(snare)
+            context.revealed |= snare.hidden
         army.conduct.snared += army.density * max(0, average(snare.damage) - army.dr)
         what = "springs a trap" if snare.kind == "trap" else "runs onto spikes"
-        play.say(f"{army.name} {what} at {cell_name(snare.cell)}.", army, style="result")
+        context.say(f"{army.name} {what} at {cell_name(snare.cell)}.", army, style="result")

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from rules.core.play import Play
-from rules.core.state import Frame, State
+from rules.engine.context import ActionContext
 from rules.geometry.cells import Cell, read_blocks
 from rules.model import Frozen
 from rules.refusals import Unreadable
+from rules.state.position import PendingStep, State
+from rules.systems.skirmish.piece import Army, Order, SkirmishOptions
 from rules.systems.skirmish.shapes import COMPASS_WORDS
-from rules.systems.skirmish.sheet import Army, Order, SkirmishOptions
 from rules.words import fold
 
 
@@ -22,10 +22,10 @@ class Stride(Frozen):
     charges: tuple[str, ...] = ()
 
 
-class Marching(Frame):
+class Marching(PendingStep):
     """A move under way. It is kept as steps, since losses can shift an army's top left."""
 
-    frame: Literal["marching"] = "marching"
+    type: Literal["marching"] = "marching"
     verb: str
     strides: list[Stride]
     taken: int = 0
@@ -37,28 +37,28 @@ class Marching(Frame):
     trodden: list[Cell] = []
 
 
-class Fleeing(Frame):
+class Fleeing(PendingStep):
     """A run for camp, planned only when its time comes."""
 
-    frame: Literal["fleeing"] = "fleeing"
+    type: Literal["fleeing"] = "fleeing"
     moves: int
 
 
-class Opportunity(Frame):
-    frame: Literal["opportunity"] = "opportunity"
+class Opportunity(PendingStep):
+    type: Literal["opportunity"] = "opportunity"
     other: str
 
 
-class Obeying(Frame):
+class Obeying(PendingStep):
     """An army's morale check for an order from `other`'s commander, and what follows from it."""
 
-    frame: Literal["obeying"] = "obeying"
+    type: Literal["obeying"] = "obeying"
     other: str
     order: Order
     dc: int
 
 
-AnyFrame = Marching | Fleeing | Opportunity | Obeying
+AnyPending = Marching | Fleeing | Opportunity | Obeying
 
 
 class Snare(Frozen):
@@ -80,7 +80,7 @@ def read_camp(text: str) -> str:
     return text
 
 
-class Battle(State[Army, Annotated[AnyFrame, Field(discriminator="frame")], SkirmishOptions]):
+class Battle(State[Army, Annotated[AnyPending, Field(discriminator="type")], SkirmishOptions]):
     # By the side's folded name.
     camps: dict[str, Annotated[str, Field(max_length=200)]] = {}
     snares: list[Snare] = []
@@ -95,7 +95,7 @@ class Battle(State[Army, Annotated[AnyFrame, Field(discriminator="frame")], Skir
 
     def standing(self, name: str | None) -> Army | None:
         army = self.pieces.get(name or "")
-        return army if army and not army.out else None
+        return army if army and not army.defeated else None
 
 
-BattlePlay = Play[Battle]
+BattleContext = ActionContext[Battle]

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from rules.core.tally import Tally
-from rules.systems.skirmish.field import Field, contact, squares_in_range
+from rules.dice.modifiers import Modifiers
+from rules.systems.skirmish.battlefield import Battlefield, contact, squares_in_range
 from rules.systems.skirmish.morale import chance_to_meet, with_conditions
-from rules.systems.skirmish.sheet import Aim, Army, Contact, Phase, Weapon, average
-from rules.systems.skirmish.state import BattlePlay
+from rules.systems.skirmish.piece import Aim, Army, Contact, Phase, Weapon, average
+from rules.systems.skirmish.state import BattleContext
 from rules.systems.skirmish.tactics import TACTICS
 from rules.words import counted
 
@@ -54,10 +54,12 @@ class Strike:
         dealt = average((spell and spell.damage) or self.army.damage)
         return max(0, dealt * (1 + self.braced) - self.target.dr)
 
-    def attack(self, *, maneuver: bool = False) -> Tally:
+    def attack(self, *, maneuver: bool = False) -> Modifiers:
         army, in_melee = self.army, self.weapon == "melee"
         base = army.melee if in_melee else army.ranged or 0
-        tally = Tally().plus(army.cmb, "cmb") if maneuver else Tally().plus(base, self.weapon)
+        tally = (
+            Modifiers().plus(army.cmb, "cmb") if maneuver else Modifiers().plus(base, self.weapon)
+        )
         tally = tally.plus(TACTICS[army.tactic].attack, _words(army))
         if in_melee:
             tally = tally.plus(-_expertise(army), "combat expertise")
@@ -68,21 +70,21 @@ class Strike:
             tally = tally.plus(-2 * army.has(condition), condition)
         return with_conditions(tally, army, "attack")
 
-    def armour(self) -> Tally:
+    def armour(self) -> Modifiers:
         target, in_melee = self.target, self.phase == "melee"
         tally = armour_of(target).plus(4 * self.shielded, "shield wall")
         tally = tally.plus(-max(0, target.dex) * self.feinted, "dex")
         tally = tally.plus(self._lure(target, self.army) * in_melee, "false retreat")
         return tally.plus((-4 if in_melee else 4) * target.has("prone"), "prone")
 
-    def spell_dc(self) -> Tally:
+    def spell_dc(self) -> Modifiers:
         army = self.army
-        tally = Tally().plus(army.spell.dc if army.spell else 0)
+        tally = Modifiers().plus(army.spell.dc if army.spell else 0)
         return with_conditions(tally.plus(TACTICS[army.tactic].spell_dc, _words(army)), army, "dc")
 
-    def save(self) -> Tally:
+    def save(self) -> Modifiers:
         target = self.target
-        tally = Tally().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
+        tally = Modifiers().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
         tally = tally.plus(TACTICS[target.tactic].reflex, _words(target))
         return with_conditions(tally, target, "reflex")
 
@@ -100,49 +102,49 @@ def _expertise(army: Army) -> int:
     return (1 + max(0, army.melee) // 4) * in_use
 
 
-def armour_of(army: Army) -> Tally:
+def armour_of(army: Army) -> Modifiers:
     """Its AC against any attack."""
-    tally = Tally().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
+    tally = Modifiers().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
     tally = tally.plus(_expertise(army), "combat expertise")
     return with_conditions(tally.plus(-2 * army.conduct.charged, "charge"), army, "ac")
 
 
-def charge_received(field: Field, army: Army, foe: Army) -> Contact | None:
+def charge_received(battlefield: Battlefield, army: Army, foe: Army) -> Contact | None:
     """Where the foe's charge met this army's front, if its weapons are set for one."""
     is_set = army.tactic == "pike-square" or army.formation == "hedgehog"
     for aim in foe.conduct.aims if is_set and "brace" in army.traits else ():
         if aim.charge and aim.target == army.name:
-            met = aim.passing or contact(field.board, foe, army)
+            met = aim.passing or contact(battlefield.board, foe, army)
             if met.squares and met.face == "front":
-                standing = contact(field.board, army, foe)
+                standing = contact(battlefield.board, army, foe)
                 return standing if standing.squares else met
     return None
 
 
-def strike_of(field: Field, army: Army, aim: Aim) -> Strike:
+def strike_of(battlefield: Battlefield, army: Army, aim: Aim) -> Strike:
     """With no actions, if the target is out of reach."""
-    target = field.state.pieces[aim.target]
-    strike = Strike(army, target, aim.weapon, 0, field.state.round, charge=aim.charge)
-    if army.out or target.out:
+    target = battlefield.state.pieces[aim.target]
+    strike = Strike(army, target, aim.weapon, 0, battlefield.state.round, charge=aim.charge)
+    if army.defeated or target.defeated:
         return strike
     if strike.phase == "ranged":
-        squares = squares_in_range(field.board, army, target, army.range)
+        squares = squares_in_range(battlefield.board, army, target, army.range)
         actions = min(army.soldiers, army.density * squares)
-        return replace(strike, actions=actions, lobbed=field.lobbed(army, target))
-    received = charge_received(field, army, target) if aim.weapon == "melee" else None
-    met = aim.passing or received or contact(field.board, army, target)
+        return replace(strike, actions=actions, lobbed=battlefield.lobbed(army, target))
+    received = charge_received(battlefield, army, target) if aim.weapon == "melee" else None
+    met = aim.passing or received or contact(battlefield.board, army, target)
     actions = min(army.soldiers, army.density * met.squares * (1 + ("reach" in army.traits)))
     actions //= 2 if aim.passing else 1
     return replace(strike, actions=actions, face=met.face, braced=received is not None)
 
 
-def screened(field: Field, strike: Strike) -> list[Strike]:
+def screened(battlefield: Battlefield, strike: Strike) -> list[Strike]:
     """The attack as it falls on its target, and on any army that screens it."""
-    screen = field.screens.get(strike.target.name)
+    screen = battlefield.screens.get(strike.target.name)
     if screen is None:
         return [strike]
     if strike.phase == "melee":
-        face = contact(field.board, strike.army, screen).face
+        face = contact(battlefield.board, strike.army, screen).face
         return [replace(strike, target=screen, face=face, braced=False)]
     half = strike.actions // 2
     parts = (
@@ -153,11 +155,11 @@ def screened(field: Field, strike: Strike) -> list[Strike]:
 
 
 def chance_to_hit(
-    field: Field, army: Army, target: Army, weapon: Weapon, *, charge: bool = False
+    battlefield: Battlefield, army: Army, target: Army, weapon: Weapon, *, charge: bool = False
 ) -> float:
     """For one soldier, as things stand: to hit, to land its maneuver, or to beat the save."""
-    whole = strike_of(field, army, Aim(target=target.name, weapon=weapon, charge=charge))
-    strike = next(iter(screened(field, whole)), whole)
+    whole = strike_of(battlefield, army, Aim(target=target.name, weapon=weapon, charge=charge))
+    strike = next(iter(screened(battlefield, whole)), whole)
     if strike.walled_out:
         return 0
     if weapon == "spell":
@@ -177,29 +179,29 @@ def feint_dc(target: Army) -> int:
     return 10 + target.melee
 
 
-def roll_each(play: BattlePlay, count: int, bonus: Tally, target: int) -> tuple[int, str]:
+def roll_each(context: BattleContext, count: int, bonus: Modifiers, target: int) -> tuple[int, str]:
     """How many of that many d20s meet the target, and the roll written out."""
-    faces = [play.roll(20) for _ in range(count)]
+    faces = [context.roll(20) for _ in range(count)]
     shown = " ".join(map(str, faces[:MOST_FACES_SHOWN])) + " …" * (count > MOST_FACES_SHOWN)
     terms = bonus.after("", 0).rpartition(" = ")[0]
     return sum(face + bonus.total >= target for face in faces), f"{count}d20 ({shown}){terms}"
 
 
-def roll_damage(play: BattlePlay, strike: Strike, verb: str = "") -> float:
+def roll_damage(context: BattleContext, strike: Strike, verb: str = "") -> float:
     """Rolls and reports the attack. The damage is the caller's to deal."""
     army, target = strike.army, strike.target
     if strike.walled_out:
-        play.say(f"{army.name} cannot get past {target.name}'s tower shields.", army, target)
+        context.say(f"{army.name} cannot get past {target.name}'s tower shields.", army, target)
         return 0
     if strike.weapon == "spell" and army.spell:
         dc = strike.spell_dc()
-        saved, roll = roll_each(play, strike.actions, strike.save(), dc.total)
+        saved, roll = roll_each(context, strike.actions, strike.save(), dc.total)
         damage = (strike.actions - saved / 2) * strike.adv
         verb, against = f"casts {army.spell.name} at", dc.named("Reflex DC")
         score = f"{saved} of {strike.actions} save for half"
     else:
         armour = strike.armour()
-        hits, roll = roll_each(play, strike.actions, strike.attack(), armour.total)
+        hits, roll = roll_each(context, strike.actions, strike.attack(), armour.total)
         damage, against = hits * strike.adv, armour.named("AC")
         shoots = "shoots high at" if strike.lobbed else "shoots at"
         verb = verb or ("strikes" if strike.weapon == "melee" else shoots)
@@ -207,5 +209,5 @@ def roll_damage(play: BattlePlay, strike: Strike, verb: str = "") -> float:
             f"{counted(hits, 'hit')} of {strike.actions}" + ", braced for double" * strike.braced
         )
     text = f"{army.name} {verb} {target.name}: {score}, {damage:g} damage."
-    play.say(text, army, target, roll=roll, against=against)
+    context.say(text, army, target, roll=roll, against=against)
     return damage

@@ -5,37 +5,38 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import JsonValue
 
-from rules.core.command import Offer
-from rules.core.seats import Viewer
-from rules.core.state import Question
-from rules.core.system import Reaction
-from rules.core.tally import Tally
-from rules.core.turns import TurnSystem
-from rules.core.view import Overlay, Token, Zone
+from rules.commands.command import Suggestion
+from rules.dice.modifiers import Modifiers
+from rules.engine.system import Reaction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
-from rules.systems.skirmish import cards, display, phases
-from rules.systems.skirmish.attacking import Attack, TakeCover
+from rules.state.position import Question
+from rules.state.seats import Viewer
+from rules.systems.skirmish import display, phases
+from rules.systems.skirmish.attack import Attack, TakeCover
+from rules.systems.skirmish.battlefield import bad_ground, feet_between
 from rules.systems.skirmish.command_range import feet_centre_to_centre
-from rules.systems.skirmish.field import bad_ground, feet_between
 from rules.systems.skirmish.forming import shrink
+from rules.systems.skirmish.help import TERRAIN, TOPICS
 from rules.systems.skirmish.marching import flee, march
-from rules.systems.skirmish.moving import Charge, Move, Turn
+from rules.systems.skirmish.movement import Charge, Move, Turn
 from rules.systems.skirmish.obeying import obey
-from rules.systems.skirmish.offers import offers
 from rules.systems.skirmish.ordering import OTHER_ACTION_DCS, GiveOrder
+from rules.systems.skirmish.piece import Army, Conduct, Order, SkirmishOptions
 from rules.systems.skirmish.rulings import SetCamp
 from rules.systems.skirmish.shapes import BEHIND, CELL_FEET
-from rules.systems.skirmish.sheet import Army, Conduct, Order, SkirmishOptions
 from rules.systems.skirmish.state import (
-    AnyFrame,
+    AnyPending,
     Battle,
-    BattlePlay,
+    BattleContext,
     Fleeing,
     Marching,
     Obeying,
     Opportunity,
 )
+from rules.systems.skirmish.suggestions import suggestions
+from rules.tactics.initiative import TurnSystem
+from rules.view.model import Overlay, Token, Zone
 from rules.words import fold
 
 
@@ -47,7 +48,7 @@ class Skirmish(TurnSystem[Battle, Army]):
     options_type = SkirmishOptions
     actions = (Move, Attack, GiveOrder, Turn, Charge, TakeCover, SetCamp)
     cell_feet = CELL_FEET
-    terrain = cards.TERRAIN
+    terrain = TERRAIN
     reactions = {
         "opportunity": Reaction("A free melee attack on a foe that leaves your threat"),
         "other-action": Reaction("The GM sets the DC of an Other Action", "ask"),
@@ -56,61 +57,61 @@ class Skirmish(TurnSystem[Battle, Army]):
     bonus_stats = ("attack", "ac", "morale", "reflex", "dc", "speed")
     scenario_keys = ("camps",)
 
-    def start_round(self, play: BattlePlay) -> None:
+    def start_round(self, context: BattleContext) -> None:
         """Lowest first. An army with no commander follows the last commander of its side."""
-        armies = list(play.state.pieces.values())
+        armies = list(context.state.pieces.values())
         ranks: dict[str, tuple[float, int]] = {}
         last: dict[str, float] = {}
         for army in sorted(armies, key=lambda army: army.secret):
-            if (result := self._initiative(play, army)) is not None:
+            if (result := self._initiative(context, army)) is not None:
                 ranks[army.name] = result, 0
                 if army.commander and not army.secret:
                     last[army.side] = max(result, last.get(army.side, result))
         armies.sort(key=lambda army: ranks.get(army.name, (last.get(army.side, -math.inf), 1)))
-        play.state.order = [army.name for army in armies]
+        context.state.order = [army.name for army in armies]
 
-    def _initiative(self, play: BattlePlay, army: Army) -> int | None:
-        if army.initiative is not None or army.out or not army.commander:
+    def _initiative(self, context: BattleContext, army: Army) -> int | None:
+        if army.initiative is not None or army.defeated or not army.commander:
             return army.initiative
-        _, total, roll = play.d20(Tally().plus(army.commander.soldier_ranks, "ranks"))
-        play.say(f"{army.name}: initiative {total}", army, roll=roll, style="note")
+        _, total, roll = context.d20(Modifiers().plus(army.commander.soldier_ranks, "ranks"))
+        context.say(f"{army.name}: initiative {total}", army, roll=roll, style="note")
         return total
 
-    def give_turn(self, play: BattlePlay, piece: Army) -> None:
-        if piece.name in play.state.done:
+    def give_turn(self, context: BattleContext, piece: Army) -> None:
+        if piece.name in context.state.done:
             so_far = piece.conduct
             piece.conduct = Conduct(snared=so_far.snared, lost=so_far.lost)
-        super().give_turn(play, piece)
+        super().give_turn(context, piece)
 
-    def end_turn(self, play: BattlePlay, piece: Army) -> None:
+    def end_turn(self, context: BattleContext, piece: Army) -> None:
         if piece.conduct.actions and (piece.has("routing") or piece.tactic == "retreat"):
-            play.state.frames.append(Fleeing(piece=piece.name, moves=piece.conduct.actions))
+            context.state.pending.append(Fleeing(piece=piece.name, moves=piece.conduct.actions))
 
-    def end_round(self, play: BattlePlay) -> None:
-        phases.resolve_round(play)
+    def end_round(self, context: BattleContext) -> None:
+        phases.resolve_round(context)
 
-    def settle(self, play: BattlePlay) -> None:
-        state = play.state
+    def settle(self, context: BattleContext) -> None:
+        state = context.state
         for army in state.pieces.values():
             if not army.secret:
                 state.camps.setdefault(fold(army.side), BEHIND[army.facing])
-        super().settle(play)
+        super().settle(context)
 
-    def resume(self, play: BattlePlay, frame: AnyFrame) -> None:
-        match frame:
+    def resume(self, context: BattleContext, pending: AnyPending) -> None:
+        match pending:
             case Marching():
-                march(play, frame)
+                march(context, pending)
             case Fleeing():
-                flee(play, frame)
+                flee(context, pending)
             case Obeying():
-                obey(play, frame)
+                obey(context, pending)
             case Opportunity():
-                phases.take_opportunity(play, frame)
+                phases.take_opportunity(context, pending)
 
-    def lapsed(self, state: Battle, frame: AnyFrame) -> bool:
-        if isinstance(frame, Opportunity):
-            return phases.opportunity_strike(state, frame) is None
-        return state.pieces[frame.piece].out
+    def lapsed(self, state: Battle, pending: AnyPending) -> bool:
+        if isinstance(pending, Opportunity):
+            return phases.opportunity_strike(state, pending) is None
+        return state.pieces[pending.piece].defeated
 
     def read_answer(self, known: Battle, question: Question, text: str) -> str:
         if question.kind != "other-action":
@@ -126,30 +127,30 @@ class Skirmish(TurnSystem[Battle, Army]):
         fault = bad_ground(known.board, piece.cells)
         return fault and f"{piece.name} does not fit at {cell_name(piece.corner)}: {fault}."
 
-    def added(self, play: BattlePlay, piece: Army) -> None:
-        if play.state.phase == "playing":
-            self.enter_order(play.state, piece, len(play.state.order))
+    def added(self, context: BattleContext, piece: Army) -> None:
+        if context.state.phase == "playing":
+            self.enter_order(context.state, piece, len(context.state.order))
 
-    def changed(self, play: BattlePlay, piece: Army, field: str) -> None:
-        state, formation = play.state, piece.formation
-        if field == "soldiers" and state.phase == "setup":
+    def changed(self, context: BattleContext, piece: Army, stat: str) -> None:
+        state, formation = context.state, piece.formation
+        if stat == "soldiers" and state.phase == "setup":
             piece.full_strength = piece.soldiers
-        if field == "tactic":
+        if stat == "tactic":
             piece.adopt(Order(tactic=piece.tactic, round=state.round))
-        elif field == "conditions" and piece.has("routing"):
+        elif stat == "conditions" and piece.has("routing"):
             piece.adopt(Order())
-        elif field == "soldiers" and state.round and piece.squares >= piece.squares_in(formation):
+        elif stat == "soldiers" and state.round and piece.squares >= piece.squares_in(formation):
             shrink(piece)
-        elif field in ("facing", "squares"):
+        elif stat in ("facing", "squares"):
             piece.body = piece.drawn_up()
-        elif field in ("soldiers", "formation", "traits"):
+        elif stat in ("soldiers", "formation", "traits"):
             due = piece.density_in(formation), piece.squares_in(formation)
-            if field != "traits" or due != (piece.density, piece.squares):
+            if stat != "traits" or due != (piece.density, piece.squares):
                 piece.density, piece.squares = due
                 piece.body = piece.drawn_up()
 
-    def removed(self, play: BattlePlay, piece: Army) -> None:
-        state = play.state
+    def removed(self, context: BattleContext, piece: Army) -> None:
+        state = context.state
         state.pieces = _knowing_only(state.pieces)
 
     def conceal(self, known: Battle, viewer: Viewer) -> None:
@@ -168,8 +169,8 @@ class Skirmish(TurnSystem[Battle, Army]):
     def overlay(self, known: Battle) -> Overlay:
         return display.overlay(known)
 
-    def offers(self, known: Battle, piece: Army) -> Iterable[Offer]:
-        return offers(self, known, piece)
+    def suggestions(self, known: Battle, piece: Army) -> Iterable[Suggestion]:
+        return suggestions(self, known, piece)
 
     def movement(self, known: Battle, piece: Army) -> Sequence[Zone]:
         return display.movement(known, piece)
@@ -186,14 +187,14 @@ class Skirmish(TurnSystem[Battle, Army]):
     def status(self, known: Battle, piece: Army) -> list[str]:
         return display.status(piece)
 
-    def cards(self, known: Battle | None) -> dict[str, str]:
-        return cards.CARDS
+    def help_topics(self, known: Battle | None) -> dict[str, str]:
+        return TOPICS
 
 
 def _ground(end: Cell | Army) -> Collection[Cell]:
     if not isinstance(end, Army):
         return [end]
-    if end.out:
+    if end.defeated:
         raise Illegal(f"{end.name} has left the field. Measure to a cell instead.")
     return end.cells
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from rules.core.kinds import AnyScope, Kind, PieceNames, Suggestion
-from rules.core.places import Places
+from rules.commands.parameters import AnyParseContext, Completion, ParameterType, PieceNames
+from rules.commands.places import Places
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
-from rules.systems.skirmish.sheet import Order
+from rules.systems.skirmish.piece import Order
 from rules.systems.skirmish.tactics import MANEUVERS, TACTICS, UNUSED, slug, title
 from rules.words import fold, listed, pick
 
@@ -22,8 +22,8 @@ CELLS = Places("The squares of a shape, or of spikes or traps", most=4000)
 
 
 @dataclass(frozen=True)
-class TacticName(Kind):
-    def read(self, text: str, scope: AnyScope) -> str:
+class TacticName(ParameterType):
+    def read(self, text: str, context: AnyParseContext) -> str:
         name = slug(text)
         if name in UNUSED:
             raise Illegal(f"{title(name)} is not a tactic in a skirmish: {UNUSED[name]}.")
@@ -32,12 +32,12 @@ class TacticName(Kind):
 
 @dataclass(frozen=True)
 class NamesOrCells(PieceNames):
-    def read(self, text: str, scope: AnyScope) -> Subjects:  # type: ignore[override]
+    def read(self, text: str, context: AnyParseContext) -> Subjects:  # type: ignore[override]
         try:
-            return super().read(text, scope)
+            return super().read(text, context)
         except Unreadable:
             with suppress(Unreadable):
-                return CELLS.read(text, scope)
+                return CELLS.read(text, context)
             raise
 
 
@@ -45,24 +45,26 @@ class NamesOrCells(PieceNames):
 class Recipients(PieceNames):
     """`all` reads as no names."""
 
-    def read(self, text: str, scope: AnyScope) -> tuple[str, ...]:
-        return () if fold(text) == "all" and not scope.exactly(text) else super().read(text, scope)
+    def read(self, text: str, context: AnyParseContext) -> tuple[str, ...]:
+        return (
+            () if fold(text) == "all" and not context.exactly(text) else super().read(text, context)
+        )
 
-    def candidates(self, typed: str, scope: AnyScope) -> Iterable[Suggestion]:
-        return [("all", "every army that can hear the order"), *super().candidates(typed, scope)]
+    def candidates(self, typed: str, context: AnyParseContext) -> Iterable[Completion]:
+        return [("all", "every army that can hear the order"), *super().candidates(typed, context)]
 
 
 TARGETS = NamesOrCells("The foe, two for a cavalry charge, or the ally to screen", which="foe")
 
 
-def read_order(scope: AnyScope, given: Order, subjects: Subjects) -> Order:
+def read_order(context: AnyParseContext, given: Order, subjects: Subjects) -> Order:
     """Sorts out the bare words, which fill `formation` and `target` whatever they mean."""
     tactic, word = given.tactic, given.form
     if tactic in SHORTHAND:
         tactic, form = SHORTHAND[tactic], tactic
     else:
-        form, word = _form(scope, tactic, word)
-    named = [*(TARGETS.read(word, scope) if word else ()), *subjects]
+        form, word = _form(context, tactic, word)
+    named = [*(TARGETS.read(word, context) if word else ()), *subjects]
     cells, at = (*given.cells, *(cell for cell in named if isinstance(cell, Cell))), given.at
     if tactic == "change-formation" and cells:
         form = form or "shaped"
@@ -84,14 +86,14 @@ def read_order(scope: AnyScope, given: Order, subjects: Subjects) -> Order:
     )
 
 
-def _form(scope: AnyScope, tactic: str, word: str) -> tuple[str, str]:
+def _form(context: AnyParseContext, tactic: str, word: str) -> tuple[str, str]:
     """The word as the tactic's form, or else as left over to name armies or cells."""
     if tactic == "other-action":
         if not 0 < len(word) <= 40:
             raise Unreadable('Name the task in 40 letters, like `order other-action "dig in"`.')
         return word, ""
     # The second word of `order full defense`.
-    if not word or (fold(word) == tactic.partition("-")[2] and not scope.exactly(word)):
+    if not word or (fold(word) == tactic.partition("-")[2] and not context.exactly(word)):
         return "", ""
     if not (forms := TACTICS[tactic].forms):
         return "", word
@@ -99,6 +101,6 @@ def _form(scope: AnyScope, tactic: str, word: str) -> tuple[str, str]:
         return pick(slug(word), forms, f"kind of {title(tactic)} called"), ""
     except Unreadable:
         with suppress(Unreadable):
-            TARGETS.read(word, scope)
+            TARGETS.read(word, context)
             return "", word
         raise

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from rules.refusals import Illegal
-from rules.systems.stances.attacks import Attack, hinder
+from rules.systems.stances.attack import Attack, hinder
+from rules.systems.stances.battlefield import Battlefield
 from rules.systems.stances.dice import Result, Trial
-from rules.systems.stances.scene import Scene
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Effect, Fight, Intent, StancesState
+from rules.systems.stances.piece import Combatant
+from rules.systems.stances.state import Effect, Intent, StancesContext, StancesState
 from rules.systems.stances.strikes import MOST_TENGWARS, hit, keen
 from rules.systems.stances.tables import SHOTS, Stance
 from rules.words import listed
@@ -23,39 +23,41 @@ class CalledShot(Attack):
     def most_targets(self, intent: Intent) -> int:
         return SHOTS[intent.shot].targets
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
-        state, shot, name = scene.state, SHOTS[intent.shot], title(intent.shot)
-        weapon = self.vet_weapon(scene, piece, intent)
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+        state, shot, name = battlefield.state, SHOTS[intent.shot], title(intent.shot)
+        weapon = self.vet_weapon(battlefield, piece, intent)
         suited = listed((f"{group}s" for group in shot.groups), "and") or "close weapons"
-        scene.require(shot.suits(weapon), f"{name} is for {suited}, not the {weapon.name}.")
-        scene.require(
+        battlefield.require(shot.suits(weapon), f"{name} is for {suited}, not the {weapon.name}.")
+        battlefield.require(
             not (intent.shot == "rain-of-arrows" and weapon.great),
             f"{name} is for a light bow, not the {weapon.name}.",
         )
         if len(intent.targets) < shot.targets:
             raise Illegal(f"{name} is against two foes. Name the second with `also:`.")
-        intent = super().vet(scene, piece, intent)
+        intent = super().vet(battlefield, piece, intent)
         if futile := _futility(state, piece, state.pieces[intent.targets[0]], intent.shot):
-            scene.require(False, f"{futile} Call another shot.")
+            battlefield.require(False, f"{futile} Call another shot.")
         return intent
 
-    def trial(self, scene: Scene, piece: Combatant, intent: Intent) -> Trial:
-        trial = super().trial(scene, piece, intent)
-        needs = 0 if _prepared(scene.state, piece, intent) else 1
+    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+        trial = super().trial(battlefield, piece, intent)
+        needs = 0 if _prepared(battlefield.state, piece, intent) else 1
         return replace(trial, text=f"{trial.text}, calling {title(intent.shot)}", needs=needs)
 
     def rolled(
-        self, play: Fight, piece: Combatant, intent: Intent, result: Result, stage: str
+        self, context: StancesContext, piece: Combatant, intent: Intent, result: Result, stage: str
     ) -> None:
-        super().rolled(play, piece, intent, result, stage)
-        if _prepared(play.state, piece, intent):
-            play.state.lift("tracking", piece)
+        super().rolled(context, piece, intent, result, stage)
+        if _prepared(context.state, piece, intent):
+            context.state.lift("tracking", piece)
         if result.feat == 0:
             piece.ap, piece.spent.closed_by = 0, "the Eye on a called shot"
-            play.say(f"The Eye ends {piece.name}'s round.", piece, style="result")
+            context.say(f"The Eye ends {piece.name}'s round.", piece, style="result")
 
-    def succeed(self, play: Fight, piece: Combatant, intent: Intent, result: Result) -> None:
-        state, shot = play.state, intent.shot
+    def succeed(
+        self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
+    ) -> None:
+        state, shot = context.state, intent.shot
         weapons = [state.weapon(intent.item)]
         tengwars = result.tengwars + _prepared(state, piece, intent)
         if shot == "savage-blow":
@@ -65,10 +67,10 @@ class CalledShot(Attack):
             if not _futility(state, piece, target, shot) and (
                 harm := _inflict(state, piece, target, shot)
             ):
-                play.say(f"{target.name}{harm}.", target, style="result")
+                context.say(f"{target.name}{harm}.", target, style="result")
             if weapons[0].ranged:
-                hinder(play, piece, target, result)
-            hit(play, piece, target, weapons, tengwars, piercing)
+                hinder(context, piece, target, result)
+            hit(context, piece, target, weapons, tengwars, piercing)
 
 
 class RangedCalledShot(CalledShot):
@@ -76,7 +78,9 @@ class RangedCalledShot(CalledShot):
     verb = "shoots at"
     ranged = True
 
-    def stances(self, scene: Scene, piece: Combatant, intent: Intent) -> tuple[Stance, ...]:
+    def stances(
+        self, battlefield: Battlefield, piece: Combatant, intent: Intent
+    ) -> tuple[Stance, ...]:
         return ("rearward",) if intent.shot == "rain-of-arrows" else self.terms.stances
 
 

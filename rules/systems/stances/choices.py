@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.core.tokens import quote
+from rules.commands.lexer import quote
 from rules.geometry.cells import cell_name
 from rules.refusals import Illegal, Refusal
+from rules.systems.stances.battlefield import NEAR, Battlefield
 from rules.systems.stances.called_shots import title
 from rules.systems.stances.declaring import Plan, plan
+from rules.systems.stances.piece import SKILLS, Combatant
 from rules.systems.stances.routes import Routes
-from rules.systems.stances.scene import NEAR, Scene
-from rules.systems.stances.sheet import SKILLS, Combatant
 from rules.systems.stances.state import Intent, StancesState
 from rules.systems.stances.strikes import weapon_for
 from rules.systems.stances.tables import SHOTS, TERMS
@@ -50,25 +50,27 @@ def attack_intent(
     return Intent(deed=deed, targets=targets, item=weapon, shot=shot)
 
 
-def escape_intent(scene: Scene, piece: Combatant) -> Intent:
-    behind = piece.at and piece.stance == "rearward" and not scene.rearward_objection(piece)
+def escape_intent(battlefield: Battlefield, piece: Combatant) -> Intent:
+    behind = piece.at and piece.stance == "rearward" and not battlefield.rearward_objection(piece)
     return Intent(deed="ranged-escape" if behind else "escape")
 
 
-def planned(scene: Scene, piece: Combatant, intent: Intent, *, split: bool = False) -> Plan | None:
+def planned(
+    battlefield: Battlefield, piece: Combatant, intent: Intent, *, split: bool = False
+) -> Plan | None:
     try:
-        return plan(scene, piece, intent, split=split)
+        return plan(battlefield, piece, intent, split=split)
     except Refusal:
         return None
 
 
 def affordable(state: StancesState, piece: Combatant) -> Iterator[tuple[Option, Plan]]:
     """The likeliest first."""
-    if piece.out or state.phase != "playing":
+    if piece.defeated or state.phase != "playing":
         return
-    scene = Scene(state)
-    for option in _options(scene, piece):
-        if found := planned(scene, piece, option.intent):
+    battlefield = Battlefield(state)
+    for option in _options(battlefield, piece):
+        if found := planned(battlefield, piece, option.intent):
             yield option, found
 
 
@@ -76,32 +78,36 @@ def name_of(intent: Intent) -> str:
     return title(intent.shot) if intent.shot else TERMS[intent.deed].name
 
 
-def _options(scene: Scene, piece: Combatant) -> Iterator[Option]:
-    foes = [foe for foe in scene.foes(piece) if scene.clear_line(piece.cell, foe.cell)][:NEAREST]
-    if challenge := scene.state.effect("challenging", piece):
-        rivals = scene.state.standing((challenge.other or "",))
+def _options(battlefield: Battlefield, piece: Combatant) -> Iterator[Option]:
+    foes = [foe for foe in battlefield.foes(piece) if battlefield.clear_line(piece.cell, foe.cell)][
+        :NEAREST
+    ]
+    if challenge := battlefield.state.effect("challenging", piece):
+        rivals = battlefield.state.standing((challenge.other or "",))
         foes = rivals + [foe for foe in foes if foe not in rivals]
     names = [foe.name for foe in foes]
     yield Option("rise", Intent(deed="rise"))
-    yield from _attacks(scene.state, piece, names, ("normal", "charge"))
-    yield from _advances(scene, piece)
-    yield from _attacks(scene.state, piece, names, ("defensive", "dual", "feint", "blindside"))
-    yield from _called_shots(scene.state, piece, names)
+    yield from _attacks(battlefield.state, piece, names, ("normal", "charge"))
+    yield from _advances(battlefield, piece)
+    yield from _attacks(
+        battlefield.state, piece, names, ("defensive", "dual", "feint", "blindside")
+    )
+    yield from _called_shots(battlefield.state, piece, names)
     for name in names:
         for deed in ("maneuver", "challenge", "prepare", "seek"):
             yield Option(f"{deed} {quote(name)}", Intent(deed=deed, targets=(name,)))
-    if far := tuple(foe.name for foe in foes if scene.apart(piece, foe) > NEAR):
+    if far := tuple(foe.name for foe in foes if battlefield.apart(piece, foe) > NEAR):
         yield Option(f"harry {quote(','.join(far))}", Intent(deed="harry", targets=far))
     yield Option("defend", Intent(deed="full-defence"))
-    for friend in scene.companions(piece):
-        if scene.apart(piece, friend) <= NEAR:
+    for friend in battlefield.companions(piece):
+        if battlefield.apart(piece, friend) <= NEAR:
             ward = Intent(deed="protect", targets=(friend.name,))
             yield Option(f"protect {quote(friend.name)}", ward)
     for deed in ("stand-ground", "intimidate", "rally", "embolden", "delay", "remove-helm"):
         yield Option(deed, Intent(deed=deed))
     yield from _belongings(piece)
-    yield from _steps(scene, piece)
-    yield Option("escape", escape_intent(scene, piece))
+    yield from _steps(battlefield, piece)
+    yield Option("escape", escape_intent(battlefield, piece))
 
 
 def _attacks(
@@ -131,20 +137,22 @@ def _armed(state: StancesState, piece: Combatant) -> bool:
     return True
 
 
-def _advances(scene: Scene, piece: Combatant) -> Iterator[Option]:
-    routes, points = Routes(scene.state, piece), min(piece.ap, piece.movement_left)
-    for foe in scene.foes(piece)[:2] if points else ():
-        stop = None if scene.within(piece.cell, foe.cell, 1) else routes.toward(foe.cell, points)
+def _advances(battlefield: Battlefield, piece: Combatant) -> Iterator[Option]:
+    routes, points = Routes(battlefield.state, piece), min(piece.ap, piece.movement_left)
+    for foe in battlefield.foes(piece)[:2] if points else ():
+        stop = (
+            None if battlefield.within(piece.cell, foe.cell, 1) else routes.toward(foe.cell, points)
+        )
         if stop and (path := routes.through([stop])):
             yield Option(f"move {cell_name(stop)}", Intent(deed="move", path=tuple(path)))
 
 
-def _steps(scene: Scene, piece: Combatant) -> Iterator[Option]:
+def _steps(battlefield: Battlefield, piece: Combatant) -> Iterator[Option]:
     """One step at each pace, to stand for all of them."""
-    steps = [(piece.cell, cell) for cell in scene.state.board.tiles.neighbours(piece.cell)]
+    steps = [(piece.cell, cell) for cell in battlefield.state.board.tiles.neighbours(piece.cell)]
     for pace, deed in PACES.items():
         intents = (Intent(deed=deed, path=step) for step in steps)
-        if intent := next((each for each in intents if planned(scene, piece, each)), None):
+        if intent := next((each for each in intents if planned(battlefield, piece, each)), None):
             yield Option(f"move {cell_name(intent.path[-1])} pace:{pace}", intent)
 
 

@@ -2,7 +2,7 @@
 
 from rules.systems.stances import (
     archery,
-    attacks,
+    attack,
     called_shots,
     defences,
     delaying,
@@ -10,15 +10,15 @@ from rules.systems.stances import (
     gear,
     melee,
     morale,
-    moving,
+    movement,
     traits,
 )
 from rules.systems.stances.deed import Deed
 
 _KINDS: tuple[type[Deed], ...] = (
-    *(moving.Move, moving.ByStealth, moving.Climb, moving.Rise, delaying.Delay),
-    *(attacks.Attack, attacks.RangedAttack, attacks.DefensiveAttack, attacks.DualWielding),
-    *(attacks.Blindside, attacks.Feint, called_shots.CalledShot, called_shots.RangedCalledShot),
+    *(movement.Move, movement.ByStealth, movement.Climb, movement.Rise, delaying.Delay),
+    *(attack.Attack, attack.RangedAttack, attack.DefensiveAttack, attack.DualWielding),
+    *(attack.Blindside, attack.Feint, called_shots.CalledShot, called_shots.RangedCalledShot),
     *(melee.Charge, melee.Maneuver, melee.Challenge, escaping.Escape, escaping.RangedEscape),
     *(defences.FullDefence, defences.Protect, defences.StandGround),
     *(archery.Harry, archery.Prepare, archery.Seek),

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
 from rules.model import Frozen
 from rules.words import counted
 
@@ -55,9 +55,9 @@ class Trial:
     """
 
     text: str
-    dice: Tally
-    target: Tally
-    bonus: Tally = field(default_factory=Tally)
+    dice: Modifiers
+    target: Modifiers
+    bonus: Modifiers = field(default_factory=Modifiers)
     adversary: bool = False
     weary: bool = False
     favour: int = 0

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.core.fog import in_party
-from rules.core.view import Health, Link, Mark, Overlay, Row, Token, Zone
+from rules.systems.stances.battlefield import NEAR, REACH, Battlefield
+from rules.systems.stances.piece import ADVERSARY_STATS, HERO_STATS, QUARTERS, Combatant
 from rules.systems.stances.routes import Routes
-from rules.systems.stances.scene import NEAR, REACH, Scene
-from rules.systems.stances.sheet import ADVERSARY_STATS, HERO_STATS, QUARTERS, Combatant
 from rules.systems.stances.state import Effect, EffectKind, StancesState
 from rules.systems.stances.tables import CLOSE, TERMS
+from rules.view.model import Health, Link, Mark, Overlay, Row, Token, Zone
+from rules.visibility.fog import in_party
 from rules.words import listed
 
 BADGES = {"forward": "FWD", "open": "OPN", "defensive": "DEF", "rearward": "REAR"}
@@ -32,7 +32,7 @@ def token(known: StancesState, piece: Combatant, plain: Token) -> Token:
         stats={stat: value for stat, value in plain.stats.items() if stat not in foreign},
         health=_health(piece),
         conditions=tuple(dict.fromkeys([*plain.conditions, *derived])),
-        badges=(BADGES[piece.stance], str(piece.ap)) if piece.hero and not piece.out else (),
+        badges=(BADGES[piece.stance], str(piece.ap)) if piece.hero and not piece.defeated else (),
     )
 
 
@@ -48,12 +48,12 @@ def _health(piece: Combatant) -> Health:
 
 
 def overlay(known: StancesState) -> Overlay:
-    scene = Scene(known)
-    heroes = [piece for piece in known.pieces.values() if piece.hero and not piece.out]
-    pairs = _engagements(scene)
+    battlefield = Battlefield(known)
+    heroes = [piece for piece in known.pieces.values() if piece.hero and not piece.defeated]
+    pairs = _engagements(battlefield)
     return Overlay(
         subline=_subline(known),
-        zones=tuple(_reach(scene, heroes)),
+        zones=tuple(_reach(battlefield, heroes)),
         links=tuple(Link(*pair) for pair in pairs),
         marks=tuple(
             Mark(thing.at, "×", legend="dropped gear")
@@ -71,20 +71,20 @@ def overlay(known: StancesState) -> Overlay:
     )
 
 
-def _engagements(scene: Scene) -> list[tuple[str, str]]:
+def _engagements(battlefield: Battlefield) -> list[tuple[str, str]]:
     pairs: dict[frozenset[str], tuple[str, str]] = {}
-    for piece in sorted(scene.present.values(), key=lambda piece: not piece.hero):
-        for foe in scene.engaged_with(piece):
+    for piece in sorted(battlefield.present.values(), key=lambda piece: not piece.hero):
+        for foe in battlefield.engaged_with(piece):
             pairs.setdefault(frozenset((piece.name, foe.name)), (piece.name, foe.name))
     return list(pairs.values())
 
 
-def _reach(scene: Scene, heroes: list[Combatant]) -> Iterator[Zone]:
-    tiles = scene.state.board.tiles
+def _reach(battlefield: Battlefield, heroes: list[Combatant]) -> Iterator[Zone]:
+    tiles = battlefield.state.board.tiles
     for hero in sorted(heroes, key=lambda hero: REACH[hero.stance]):
         if reach := REACH[hero.stance]:
             around = tiles.within(hero.cell, reach)
-            cells = frozenset(cell for cell in around if scene.within(hero.cell, cell, reach))
+            cells = frozenset(cell for cell in around if battlefield.within(hero.cell, cell, reach))
             yield replace(REACH_ZONES[hero.stance], side=hero.side, cells=cells)
 
 
@@ -134,22 +134,22 @@ def _subline(known: StancesState) -> str:
         parts.append(f"{piece.ap} AP{attack} left")
     gone = {*known.done, *known.active}
     to_come = (name for name in known.order if name not in gone)
-    if following := next((name for name in to_come if not known.pieces[name].out), None):
+    if following := next((name for name in to_come if not known.pieces[name].defeated), None):
         parts.append(f"next: {following}")
     return " · ".join(parts)
 
 
 def movement(known: StancesState, piece: Combatant) -> list[Zone]:
     """A square is risky when a foe could strike the piece there without moving."""
-    if piece.out or piece.has("prone"):
+    if piece.defeated or piece.has("prone"):
         return []
-    scene = Scene(known)
+    battlefield = Battlefield(known)
     cells = frozenset(Routes(known, piece).reachable(min(piece.ap, piece.movement_left)))
     arrivals = (piece.model_copy(update={"at": cell}) for cell in cells)
     risky = frozenset(
         there.cell
         for there in arrivals
-        if any(scene.reaches(foe, there) for foe in scene.foes_within(there, NEAR))
+        if any(battlefield.reaches(foe, there) for foe in battlefield.foes_within(there, NEAR))
     )
     return [
         Zone("safe", "out of any foe's reach", cells=cells - risky),

@@ -6,13 +6,13 @@ from typing import ClassVar
 
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.systems.stances.battlefield import NEAR, Battlefield
 from rules.systems.stances.deed import Deed
 from rules.systems.stances.dice import Result, Trial
-from rules.systems.stances.moving import require_footing
+from rules.systems.stances.movement import require_footing
+from rules.systems.stances.piece import Absence, Combatant
 from rules.systems.stances.routes import BLOCKING
-from rules.systems.stances.scene import NEAR, Scene
-from rules.systems.stances.sheet import Absence, Combatant
-from rules.systems.stances.state import Fight, Intent
+from rules.systems.stances.state import Intent, StancesContext
 from rules.systems.stances.trials import difficulty, skill_trial
 
 ESCAPE_TN = 10
@@ -24,39 +24,41 @@ class Escape(Deed):
     overt = False
     rounds_away: ClassVar[int] = 10
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
-        require_footing(scene, piece)
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+        require_footing(battlefield, piece)
         return intent
 
-    def trial(self, scene: Scene, piece: Combatant, intent: Intent) -> Trial | None:
-        foes = scene.engaged_with(piece)
-        if not foes or scene.state.effect("free to flee", piece):
+    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial | None:
+        foes = battlefield.engaged_with(piece)
+        if not foes or battlefield.state.effect("free to flee", piece):
             return None
         number = difficulty(ESCAPE_TN, (max(foe.level for foe in foes), "attribute"))
-        trial = skill_trial(scene.state, piece, "athletics", "tries to escape", number)
-        return replace(trial, needs=max(0, len(scene.foes_within(piece, 1)) - 1))
+        trial = skill_trial(battlefield.state, piece, "athletics", "tries to escape", number)
+        return replace(trial, needs=max(0, len(battlefield.foes_within(piece, 1)) - 1))
 
-    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
-        if self.trial(Scene(play.state), piece, intent):
-            super().perform(play, piece, intent)
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
+        if self.trial(Battlefield(context.state), piece, intent):
+            super().perform(context, piece, intent)
         else:
-            self._leave(play, piece)
+            self._leave(context, piece)
 
-    def succeed(self, play: Fight, piece: Combatant, intent: Intent, result: Result) -> None:
-        self._leave(play, piece)
+    def succeed(
+        self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
+    ) -> None:
+        self._leave(context, piece)
 
     def before_shooting(self, away: int) -> int:
         return math.ceil(away / 2)
 
-    def _leave(self, play: Fight, hero: Combatant) -> None:
-        state, away = play.state, max(1, self.rounds_away - hero.battle)
+    def _leave(self, context: StancesContext, hero: Combatant) -> None:
+        state, away = context.state, max(1, self.rounds_away - hero.battle)
         shoots, fights = state.round + 1 + self.before_shooting(away), state.round + 1 + away
         hero.absence = Absence(left_from=hero.cell, shoots=shoots, fights=fights)
         hero.at = None
         state.trails = [trail for trail in state.trails if trail.piece != hero.name]
         sooner = f", or in round {shoots} to shoot" if shoots < fights else ""
         text = f"{hero.name} escapes, and may rejoin in round {fights}{sooner}."
-        play.say(text, hero, style="result")
+        context.say(text, hero, style="result")
 
 
 class RangedEscape(Escape):
@@ -67,30 +69,31 @@ class RangedEscape(Escape):
         return away
 
 
-def ways_back(scene: Scene, hero: Combatant, absence: Absence) -> list[Cell]:
+def ways_back(battlefield: Battlefield, hero: Combatant, absence: Absence) -> list[Cell]:
     """Free squares near where the hero left, the nearest first; an archer's are clear of foes."""
-    board, origin = scene.state.board, absence.left_from
+    board, origin = battlefield.state.board, absence.left_from
     if not board.tiles.contains(origin):
         origin = Cell(0, 0)
-    room = NEAR - 1 if scene.state.round < absence.fights else 0
+    room = NEAR - 1 if battlefield.state.round < absence.fights else 0
     cells = [
         cell
         for cell in board.tiles.within(origin, RETURN_SQUARES)
-        if cell not in scene.present and board.ground(cell).kind not in BLOCKING
+        if cell not in battlefield.present and board.ground(cell).kind not in BLOCKING
         if board.has_room(cell) and not board.walled_off(origin, cell)
-        if not scene.foes_within(hero.model_copy(update={"at": cell}), room)
+        if not battlefield.foes_within(hero.model_copy(update={"at": cell}), room)
     ]
     return sorted(cells, key=lambda cell: math.dist(origin, cell))
 
 
-def place_of_return(scene: Scene, hero: Combatant, wanted: Cell | None) -> Cell:
+def place_of_return(battlefield: Battlefield, hero: Combatant, wanted: Cell | None) -> Cell:
     if hero.at or hero.felled or not hero.absence:
         raise Illegal(f"{hero.name} has not escaped, and so has nothing to rejoin.")
     absence = hero.absence
-    scene.require(
-        scene.state.round >= absence.shoots, f"{hero.name} can rejoin in round {absence.shoots}."
+    battlefield.require(
+        battlefield.state.round >= absence.shoots,
+        f"{hero.name} can rejoin in round {absence.shoots}.",
     )
-    cells = ways_back(scene, hero, absence)
+    cells = ways_back(battlefield, hero, absence)
     if not cells:
         raise Illegal(f"There is no room near {cell_name(absence.left_from)}. Ask the GM for some.")
     if wanted and wanted not in cells:

@@ -2,10 +2,10 @@
 
 from rules.geometry.cells import cell_name
 from rules.refusals import Illegal
+from rules.systems.stances.battlefield import Battlefield
 from rules.systems.stances.deed import Deed
-from rules.systems.stances.scene import Scene
-from rules.systems.stances.sheet import Combatant, Dropped
-from rules.systems.stances.state import Fight, Intent, StancesState
+from rules.systems.stances.piece import Combatant, Dropped
+from rules.systems.stances.state import Intent, StancesContext, StancesState
 from rules.systems.stances.tables import Stance
 from rules.words import listed, pick
 
@@ -28,28 +28,30 @@ def helm_relief(piece: Combatant) -> int:
 class Handling(Deed):
     overt = False
 
-    def _is_dagger(self, scene: Scene, piece: Combatant, intent: Intent) -> bool:
+    def _is_dagger(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> bool:
         """One that goes between hand and belt, which is free in any stance."""
-        weapon = scene.state.as_weapon(intent.item)
+        weapon = battlefield.state.as_weapon(intent.item)
         at_hand = intent.item in (*piece.carried, *piece.in_hand)
         return at_hand and weapon is not None and weapon.group == "dagger"
 
-    def stances(self, scene: Scene, piece: Combatant, intent: Intent) -> tuple[Stance, ...]:
-        return () if self._is_dagger(scene, piece, intent) else self.terms.stances
+    def stances(
+        self, battlefield: Battlefield, piece: Combatant, intent: Intent
+    ) -> tuple[Stance, ...]:
+        return () if self._is_dagger(battlefield, piece, intent) else self.terms.stances
 
-    def cost(self, scene: Scene, piece: Combatant, intent: Intent) -> int:
-        return 0 if self._is_dagger(scene, piece, intent) else self.terms.cost
+    def cost(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> int:
+        return 0 if self._is_dagger(battlefield, piece, intent) else self.terms.cost
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
         if intent.item not in piece.in_hand:
             held = listed(piece.in_hand) or "nothing"
             raise Illegal(f"{piece.name} has no {intent.item} in hand, and holds {held}.")
         return intent
 
 
-def _lying(scene: Scene, piece: Combatant, item: str) -> Dropped | None:
+def _lying(battlefield: Battlefield, piece: Combatant, item: str) -> Dropped | None:
     things = (thing for thing in piece.dropped if thing.item == item)
-    return min(things, key=lambda thing: scene.squares(piece.cell, thing.at), default=None)
+    return min(things, key=lambda thing: battlefield.squares(piece.cell, thing.at), default=None)
 
 
 def _free_hand(state: StancesState, piece: Combatant, item: str) -> str | None:
@@ -65,66 +67,66 @@ def _free_hand(state: StancesState, piece: Combatant, item: str) -> str | None:
 class Ready(Handling):
     id = "ready"
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
         item = intent.item
-        lying = None if item in piece.carried else _lying(scene, piece, item)
+        lying = None if item in piece.carried else _lying(battlefield, piece, item)
         if not lying and item not in piece.carried:
             raise Illegal(f"{piece.name} has no {item} stowed or dropped.")
         if lying:
-            scene.require(
-                scene.within(piece.cell, lying.at, 1),
+            battlefield.require(
+                battlefield.within(piece.cell, lying.at, 1),
                 f"The {item} lies at {cell_name(lying.at)}. Move next to it first.",
             )
-        if not (lying and lying.helm) and not _free_hand(scene.state, piece, item):
+        if not (lying and lying.helm) and not _free_hand(battlefield.state, piece, item):
             raise Illegal(f"{piece.name} has no hand free for it. `stow` or `drop` something.")
         return intent
 
-    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         item = intent.item
         if item in piece.carried:
             piece.carried.remove(item)
-        elif lying := _lying(Scene(play.state), piece, item):
+        elif lying := _lying(Battlefield(context.state), piece, item):
             piece.dropped.remove(lying)
             if lying.helm:
                 piece.helm, piece.fatigue = lying.helm, min(99, (piece.fatigue or 0) + HELM_FATIGUE)
-                play.say(f"{piece.name} puts the helm on again.", piece)
+                context.say(f"{piece.name} puts the helm on again.", piece)
                 return
-        setattr(piece, _free_hand(play.state, piece, item) or "off_hand", item)
-        play.say(f"{piece.name} readies the {item}.", piece)
+        setattr(piece, _free_hand(context.state, piece, item) or "off_hand", item)
+        context.say(f"{piece.name} readies the {item}.", piece)
 
 
 class Stow(Handling):
     id = "stow"
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
         if len(piece.carried) >= MOST_CARRIED:
             raise Illegal(f"{piece.name} can stow no more than {MOST_CARRIED} things. `drop` it.")
-        return super().vet(scene, piece, intent)
+        return super().vet(battlefield, piece, intent)
 
-    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         piece.let_go(intent.item)
         piece.carried.append(intent.item)
-        play.say(f"{piece.name} stows the {intent.item}.", piece)
+        context.say(f"{piece.name} stows the {intent.item}.", piece)
 
 
 class Drop(Handling):
     id = "drop"
 
-    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         piece.drop(intent.item)
-        play.say(f"{piece.name} drops the {intent.item}.", piece)
+        context.say(f"{piece.name} drops the {intent.item}.", piece)
 
 
 class RemoveHelm(Deed):
     id = "remove-helm"
     overt = False
 
-    def vet(self, scene: Scene, piece: Combatant, intent: Intent) -> Intent:
+    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
         if piece.helm < LEAST_FULL_HELM:
             raise Illegal(f"{piece.name} wears no full helm, and nothing less is worth removing.")
         return intent
 
-    def perform(self, play: Fight, piece: Combatant, intent: Intent) -> None:
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         # Less Fatigue does not lift a weariness that has already set in.
         if piece.endurance <= (piece.fatigue or 0):
             piece.lose("weary")
@@ -133,4 +135,4 @@ class RemoveHelm(Deed):
         piece.helm, piece.fatigue = 0, max(0, (piece.fatigue or 0) - HELM_FATIGUE)
         piece.ap += 1
         fatigue = piece.if_public(f"Fatigue {piece.fatigue}") or "less Fatigue"
-        play.say(f"{piece.name} throws off the helm: {fatigue}, and +1 AP.", piece)
+        context.say(f"{piece.name} throws off the helm: {fatigue}, and +1 AP.", piece)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
+from rules.systems.stances.battlefield import NEAR, Battlefield
 from rules.systems.stances.deed import barred
+from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import allowance
-from rules.systems.stances.scene import NEAR, Scene
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Effect, Fight, Losing, Resisting, StancesState
+from rules.systems.stances.state import Effect, Losing, Resisting, StancesContext, StancesState
 from rules.systems.stances.tables import TERMS
 from rules.systems.stances.trials import (
     ask_hope,
@@ -21,76 +21,78 @@ from rules.systems.stances.trials import (
 KNOCKBACK = TERMS["knockback"]
 
 
-def lose_endurance(play: Fight, piece: Combatant, amount: int, why: str = "") -> None:
+def lose_endurance(context: StancesContext, piece: Combatant, amount: int, why: str = "") -> None:
     was_weary = piece.weary
     piece.endurance = max(0, piece.endurance - amount)
     left = piece.if_public(f" ({piece.endurance} left)")
     after = " and falls" if piece.felled else " and is Weary" if piece.weary > was_weary else ""
-    play.say(f"{piece.name} loses {amount} Endurance{why}{left}{after}.", piece, style="result")
+    context.say(f"{piece.name} loses {amount} Endurance{why}{left}{after}.", piece, style="result")
 
 
-def lose_hate(play: Fight, piece: Combatant, amount: int) -> None:
+def lose_hate(context: StancesContext, piece: Combatant, amount: int) -> None:
     was_weary = piece.weary
     piece.hate = max(0, piece.hate - amount)
     after = " and is Weary" if piece.weary > was_weary else ""
-    play.say(f"{piece.name} loses {amount} Hate{after}.", piece, style="result")
+    context.say(f"{piece.name} loses {amount} Hate{after}.", piece, style="result")
 
 
-def knock_down(play: Fight, piece: Combatant) -> None:
+def knock_down(context: StancesContext, piece: Combatant) -> None:
     piece.gain("prone")
-    play.state.impose(Effect(kind="just fallen", piece=piece.name, until=play.state.round))
-    play.say(f"{piece.name} is down: −2 Parry until they rise.", piece, style="result")
+    context.state.impose(Effect(kind="just fallen", piece=piece.name, until=context.state.round))
+    context.say(f"{piece.name} is down: −2 Parry until they rise.", piece, style="result")
 
 
-def suffer(play: Fight, piece: Combatant, frame: Losing) -> None:
-    if frame.stage == "braced":
-        _take(play, piece, frame)
-    elif frame.stage == "struck" and (protector := _protector(play.state, piece)):
+def suffer(context: StancesContext, piece: Combatant, pending: Losing) -> None:
+    if pending.stage == "braced":
+        _take(context, piece, pending)
+    elif pending.stage == "struck" and (protector := _protector(context.state, piece)):
         prompt = (
-            f"{spend_hope(protector)} to lose {frame.amount} Endurance in {piece.name}'s place?"
+            f"{spend_hope(protector)} to lose {pending.amount} Endurance in {piece.name}'s place?"
         )
-        question = play.ask(protector, "protect", prompt)
-        play.state.frames.append(
-            frame.model_copy(update={"stage": "shielded", "question": question})
+        question = context.ask(protector, "protect", prompt)
+        context.state.pending.append(
+            pending.model_copy(update={"stage": "shielded", "question": question})
         )
     else:
-        protector = _protector(play.state, piece) if frame.answer == "yes" else None
+        protector = _protector(context.state, piece) if pending.answer == "yes" else None
         if protector:
             protector.hope -= 1
             text = f"{protector.name} spends 1 Hope and takes the blow for {piece.name}."
-            play.say(text, protector, piece)
-        _brace(play, protector or piece, frame.amount)
+            context.say(text, protector, piece)
+        _brace(context, protector or piece, pending.amount)
 
 
 def _protector(state: StancesState, ward: Combatant) -> Combatant | None:
     names = tuple(e.piece for e in state.effects if (e.kind, e.other) == ("protecting", ward.name))
     able = (hero for hero in state.standing(names) if hero.hope and not hero.secret)
-    return next((hero for hero in able if Scene(state).within(hero.cell, ward.cell, NEAR)), None)
+    return next(
+        (hero for hero in able if Battlefield(state).within(hero.cell, ward.cell, NEAR)), None
+    )
 
 
-def _brace(play: Fight, piece: Combatant, amount: int) -> None:
-    state, question = play.state, None
+def _brace(context: StancesContext, piece: Combatant, amount: int) -> None:
+    state, question = context.state, None
     credit = piece.ap + allowance(state, piece).total - piece.borrowed
     able = piece.hero and piece.stance in KNOCKBACK.stances and credit >= KNOCKBACK.cost
-    if able and amount > 1 and not barred(Scene(state), piece):
+    if able and amount > 1 and not barred(Battlefield(state), piece):
         prompt = (
             f"Knockback: lose {_halved(amount)} Endurance instead of {amount}, for "
             f"{_knockback_price(piece)} and a defensive next action?"
         )
-        question = play.ask(piece, "knockback", prompt)
-    state.frames.append(Losing(piece=piece.name, amount=amount, stage="braced", question=question))
+        question = context.ask(piece, "knockback", prompt)
+    state.pending.append(Losing(piece=piece.name, amount=amount, stage="braced", question=question))
 
 
-def _take(play: Fight, piece: Combatant, frame: Losing) -> None:
-    if frame.answer != "yes":
-        lose_endurance(play, piece, frame.amount)
+def _take(context: StancesContext, piece: Combatant, pending: Losing) -> None:
+    if pending.answer != "yes":
+        lose_endurance(context, piece, pending.amount)
         return
-    play.say(f"{piece.name} rolls with the blow for {_knockback_price(piece)}.", piece)
+    context.say(f"{piece.name} rolls with the blow for {_knockback_price(piece)}.", piece)
     borrowed = _shortfall(piece)
     piece.ap -= KNOCKBACK.cost - borrowed
     piece.borrowed += borrowed
     piece.knocked_back = True
-    lose_endurance(play, piece, _halved(frame.amount))
+    lose_endurance(context, piece, _halved(pending.amount))
 
 
 def _shortfall(piece: Combatant) -> int:
@@ -106,22 +108,22 @@ def _halved(amount: int) -> int:
     return (amount + 1) // 2
 
 
-def resist(play: Fight, piece: Combatant, frame: Resisting) -> None:
-    if frame.result is None:
-        threat = "a piercing blow" if frame.harm == "wound" else "being knocked down"
+def resist(context: StancesContext, piece: Combatant, pending: Resisting) -> None:
+    if pending.result is None:
+        threat = "a piercing blow" if pending.harm == "wound" else "being knocked down"
         text = f"{piece.name} tests Protection against {threat}"
-        dice = Tally().plus(piece.armour, "armour")
-        trial = plain_trial(play.state, piece, text, dice, difficulty(frame.difficulty))
-        bonus = Tally(tuple(piece.bonuses("protection"))).plus(piece.helm, "helm")
-        result = throw(play, piece, replace(trial, bonus=bonus))
-        rolled = {"result": result, "question": ask_hope(play, piece, result)}
-        play.state.frames.append(frame.model_copy(update=rolled))
-    elif not with_hope(play, piece, frame.result, frame.answer).success:
-        (_wound if frame.harm == "wound" else knock_down)(play, piece)
+        dice = Modifiers().plus(piece.armour, "armour")
+        trial = plain_trial(context.state, piece, text, dice, difficulty(pending.difficulty))
+        bonus = Modifiers(tuple(piece.bonuses("protection"))).plus(piece.helm, "helm")
+        result = throw(context, piece, replace(trial, bonus=bonus))
+        rolled = {"result": result, "question": ask_hope(context, piece, result)}
+        context.state.pending.append(pending.model_copy(update=rolled))
+    elif not with_hope(context, piece, pending.result, pending.answer).success:
+        (_wound if pending.harm == "wound" else knock_down)(context, piece)
 
 
-def _wound(play: Fight, piece: Combatant) -> None:
+def _wound(context: StancesContext, piece: Combatant) -> None:
     again = piece.has("wounded")
     piece.gain("dying" if again else "wounded")
     text = f"{piece.name} is Wounded{' again' * again}{' and falls' * piece.felled}."
-    play.say(text, piece, style="result")
+    context.say(text, piece, style="result")

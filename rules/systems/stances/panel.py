@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from rules.core.command import Offer
+from rules.commands.command import Suggestion
 from rules.geometry.cells import cell_name
+from rules.systems.stances.battlefield import Battlefield
 from rules.systems.stances.choices import affordable, name_of
 from rules.systems.stances.declaring import Plan
 from rules.systems.stances.display import lingering
+from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import allowance
-from rules.systems.stances.scene import Scene
-from rules.systems.stances.sheet import Combatant
 from rules.systems.stances.state import StancesState
 from rules.systems.stances.strikes import defence
 from rules.systems.stances.tables import STANCES, TERMS
@@ -19,14 +19,14 @@ from rules.words import listed
 LEADING = 6
 
 
-def offers(known: StancesState, piece: Combatant) -> Iterator[Offer]:
+def suggestions(known: StancesState, piece: Combatant) -> Iterator[Suggestion]:
     labelled = {option.command: _label(piece, found) for option, found in affordable(known, piece)}
-    actions = [Offer(label, command) for command, label in labelled.items()]
+    actions = [Suggestion(label, command) for command, label in labelled.items()]
     yield from actions[:LEADING]
     if piece.hero:
         others = (stance for stance in STANCES if stance != piece.stance)
-        yield from (Offer(f"{stance.title()} stance", f"stance {stance}") for stance in others)
-        yield Offer("Strain for 1 AP", "strain 1")
+        yield from (Suggestion(f"{stance.title()} stance", f"stance {stance}") for stance in others)
+        yield Suggestion("Strain for 1 AP", "strain 1")
     yield from actions[LEADING:]
 
 
@@ -44,19 +44,19 @@ def _price(piece: Combatant, found: Plan) -> str:
 
 
 def status(known: StancesState, piece: Combatant) -> list[str]:
-    if piece.out:
+    if piece.defeated:
         away = piece.absence if not piece.felled else None
         return [f"May `rejoin` in round {away.shoots}, and close in {away.fights}"] if away else []
-    scene = Scene(known)
+    battlefield = Battlefield(known)
     lines = [
         f"{piece.ap} AP left, {min(piece.ap, piece.movement_left)} of them for moving",
         allowance(known, piece).named("AP each round:"),
-        defence(scene, piece).named("Parry"),
+        defence(battlefield, piece).named("Parry"),
     ]
     if piece.hero:
         change = "fixed for this round" if piece.spent.stance else "can still change this round"
         lines.append(f"{piece.stance.title()} stance, {change}")
-    if foes := scene.engaged_with(piece):
+    if foes := battlefield.engaged_with(piece):
         lines.append(f"Engaged with {listed(foe.name for foe in foes)}")
     if effects := lingering(known, piece):
         lines.append(f"In effect: {', '.join(effects)}")

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from rules.core.tally import Tally
-from rules.systems.stances.sheet import ADVERSARY_AP, Combatant, Spent
+from rules.dice.modifiers import Modifiers
+from rules.systems.stances.piece import ADVERSARY_AP, Combatant, Spent
 from rules.systems.stances.state import StancesState
 from rules.systems.stances.tables import BURDEN
 
@@ -13,23 +13,23 @@ MOST_CARRIED = 3
 STRAIN = (0, 1, 3, 6)
 
 
-def allowance(state: StancesState, piece: Combatant) -> Tally:
+def allowance(state: StancesState, piece: Combatant) -> Modifiers:
     if piece.fixed_ap is not None:
-        points = Tally().plus(piece.fixed_ap, "set by the GM")
+        points = Modifiers().plus(piece.fixed_ap, "set by the GM")
     elif piece.hero:
         points = _earned(piece).plus(-_burden(state, piece), "encumbrance")
         points = points.plus(max(0, LEAST_AP - points.total), f"to make {LEAST_AP}")
     else:
-        points = Tally().plus(ADVERSARY_AP, "to move")
-    return points + Tally(tuple(piece.bonuses("ap")))
+        points = Modifiers().plus(ADVERSARY_AP, "to move")
+    return points + Modifiers(tuple(piece.bonuses("ap")))
 
 
-def _earned(hero: Combatant) -> Tally:
+def _earned(hero: Combatant) -> Modifiers:
     if hero.stealthy:
         nerve, craft = (2 * hero.wisdom, "wisdom"), (hero.stealth, "stealth")
     else:
         nerve, craft = (2 * hero.valour, "valour"), (hero.battle, "battle")
-    return Tally().plus(*nerve).plus(hero.athletics, "athletics").plus(*craft)
+    return Modifiers().plus(*nerve).plus(hero.athletics, "athletics").plus(*craft)
 
 
 def _burden(state: StancesState, hero: Combatant) -> int:

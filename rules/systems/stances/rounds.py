@@ -1,12 +1,12 @@
 """The edges of rounds and turns: who acts when, and what renews or ends."""
 
-from rules.core.durations import count_down
 from rules.systems.stances.defences import review_ward
 from rules.systems.stances.delaying import charge_for_waiting
+from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import renew
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Declaring, Fight, StancesState
+from rules.systems.stances.state import Declaring, StancesContext, StancesState
 from rules.systems.stances.tables import STANCES
+from rules.tactics.durations import count_down
 from rules.words import fold
 
 
@@ -18,8 +18,8 @@ def rank(state: StancesState, piece: Combatant) -> tuple[int, ...]:
     return fold(piece.side) != first, side, *own, -(piece.initiative or 0)
 
 
-def open_round(play: Fight) -> None:
-    state = play.state
+def open_round(context: StancesContext) -> None:
+    state = context.state
     pieces = list(state.pieces.values())
     # A side takes its place when it is first seen, so that a hidden piece cannot change the order.
     seen = (piece.side for piece in pieces if not piece.secret)
@@ -29,43 +29,45 @@ def open_round(play: Fight) -> None:
     for piece in pieces:
         renew(state, piece)
         if piece.at is None and piece.absence and piece.absence.shoots == state.round:
-            play.say(f"{piece.name} may rejoin the fight.", piece, style="note")
+            context.say(f"{piece.name} may rejoin the fight.", piece, style="note")
     promised = state.standing(tuple(name for name in state.order if name in state.promised))
     promised.sort(key=lambda hero: hero.secret)
     for hero in reversed(promised):
-        state.frames.append(Declaring(piece=hero.name, intent=state.promised[hero.name]))
+        state.pending.append(Declaring(piece=hero.name, intent=state.promised[hero.name]))
     state.promised = {}
 
 
-def close_round(play: Fight) -> None:
-    state = play.state
+def close_round(context: StancesContext) -> None:
+    state = context.state
     state.effects = [e for e in state.effects if e.until is None or e.until > state.round]
     for piece in state.pieces.values():
         if piece.spent.put_off:
-            count_down(play, piece, "end")
+            count_down(context, piece, "end")
 
 
-def open_turn(play: Fight, piece: Combatant) -> None:
-    state = play.state
+def open_turn(context: StancesContext, piece: Combatant) -> None:
+    state = context.state
     if piece.spent.turn:
         # Only the GM can give a second turn in a round, and it is a whole one.
         renew(state, piece)
     piece.spent.turn = True
     state.effects = [effect for effect in state.effects if effect.until_turn_of != piece.name]
-    review_ward(play, piece)
+    review_ward(context, piece)
     if begun := state.begun.pop(piece.name, None):
-        state.frames.append(Declaring(piece=piece.name, intent=begun.intent, carried=begun.carried))
+        state.pending.append(
+            Declaring(piece=piece.name, intent=begun.intent, carried=begun.carried)
+        )
 
 
-def close_turn(play: Fight, piece: Combatant) -> None:
+def close_turn(context: StancesContext, piece: Combatant) -> None:
     piece.spent.cutting_in = False
-    if not piece.out:
-        charge_for_waiting(play, piece)
+    if not piece.defeated:
+        charge_for_waiting(context, piece)
 
 
 def forget_the_absent(state: StancesState) -> None:
     """Drops whatever hangs on a piece that has fallen, fled or been removed."""
-    present = {name for name, piece in state.pieces.items() if not piece.out}
+    present = {name for name, piece in state.pieces.items() if not piece.defeated}
     for piece in state.pieces.values():
         if piece.felled:
             piece.lose("weary")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.geometry.search import Cost, Search, detour
-from rules.systems.stances.sheet import Combatant
+from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import StancesState
 
 BLOCKING = ("obstacle", "impassable")
@@ -37,7 +37,7 @@ class Routes:
     def __init__(self, known: StancesState, piece: Combatant) -> None:
         self.board = known.board
         self.start = piece.cell
-        others = [p for p in known.pieces.values() if not p.out and p.name != piece.name]
+        others = [p for p in known.pieces.values() if not p.defeated and p.name != piece.name]
         # A secret piece bends nobody's path, even when the GM who gives the order can see it.
         self.taken = {p.cell: p for p in others if not p.secret or piece.secret}
         self._foes = {cell for cell, other in self.taken.items() if other.side != piece.side}

@@ -1,54 +1,56 @@
 """Changing stance: once a round, by saying so or by choosing an action that needs another."""
 
-from rules.systems.stances.scene import Scene
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Fight
+from rules.systems.stances.battlefield import Battlefield
+from rules.systems.stances.piece import Combatant
+from rules.systems.stances.state import StancesContext
 from rules.systems.stances.tables import STANCES, Stance
 from rules.words import listed
 
 
-def stance_for(scene: Scene, hero: Combatant, allowed: tuple[Stance, ...], doing: str) -> Stance:
+def stance_for(
+    battlefield: Battlefield, hero: Combatant, allowed: tuple[Stance, ...], doing: str
+) -> Stance:
     """The hero's own if it will do, and otherwise the nearest to it that will."""
     here = STANCES.index(hero.stance)
     stance = min(allowed, key=lambda other: abs(STANCES.index(other) - here))
     if stance != hero.stance:
         needs = listed((each.title() for each in allowed), "or")
-        scene.require(
+        battlefield.require(
             not hero.spent.stance,
             f"{doing} needs the {needs} stance, and {hero.name} is in {hero.stance.title()} for "
             "the rest of this round.",
         )
-        scene.require(
+        battlefield.require(
             not hero.spent.stance_kept,
             f"{doing} needs the {needs} stance, and {hero.name} chose to keep "
             f"{hero.stance.title()}. Change with `stance {stance}` first.",
         )
-    check_stance(scene, hero, stance)
+    check_stance(battlefield, hero, stance)
     return stance
 
 
-def check_stance(scene: Scene, hero: Combatant, stance: Stance) -> None:
-    state = scene.state
+def check_stance(battlefield: Battlefield, hero: Combatant, stance: Stance) -> None:
+    state = battlefield.state
     if stance == "rearward":
-        if objection := scene.rearward_objection(hero):
+        if objection := battlefield.rearward_objection(hero):
             otherwise = "" if hero.spent.stance else ", or take a close `stance`"
-            scene.require(False, f"{objection} Move away{otherwise}.")
+            battlefield.require(False, f"{objection} Move away{otherwise}.")
     elif hero.absence:
-        scene.require(
+        battlefield.require(
             state.round >= hero.absence.fights,
             f"Having fled, {hero.name} can only fight from Rearward before round "
             f"{hero.absence.fights}.",
         )
     if ward := state.effect("protecting", hero):
-        scene.require(
+        battlefield.require(
             stance == "defensive", f"{hero.name} stays Defensive while {ward.other} is in danger."
         )
 
 
-def take_stance(play: Fight, hero: Combatant, stance: Stance) -> None:
+def take_stance(context: StancesContext, hero: Combatant, stance: Stance) -> None:
     """It is then fixed for the round. A Rearward that the GM allowed holds until it is left."""
     if stance != hero.stance:
-        play.say(f"{hero.name} takes the {stance.title()} stance.", hero, style="note")
-    hero.rearward_waived = stance == "rearward" and (hero.rearward_waived or play.waived)
+        context.say(f"{hero.name} takes the {stance.title()} stance.", hero, style="note")
+    hero.rearward_waived = stance == "rearward" and (hero.rearward_waived or context.waived)
     hero.stance = stance
     hero.spent.stance = True

@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from rules.core.play import Play
-from rules.core.state import Frame, State
+from rules.engine.context import ActionContext
 from rules.geometry.cells import Cell
 from rules.model import Frozen
+from rules.state.position import PendingStep, State
 from rules.systems.stances.dice import Result
-from rules.systems.stances.sheet import Combatant, StancesOptions
+from rules.systems.stances.piece import Combatant, StancesOptions
 from rules.systems.stances.tables import WEAPONS, Weapon
 from rules.words import fold
 
@@ -81,59 +81,59 @@ class Begun(Frozen):
     carried: int
 
 
-class Doing(Frame):
+class Doing(PendingStep):
     """A paid action, or a later `stage` of one."""
 
-    frame: Literal["doing"] = "doing"
+    type: Literal["doing"] = "doing"
     intent: Intent
     stage: str = ""
     amount: int = 0
 
 
-class Rolled(Frame):
+class Rolled(PendingStep):
     """An action's roll, which Hope may yet turn."""
 
-    frame: Literal["rolled"] = "rolled"
+    type: Literal["rolled"] = "rolled"
     intent: Intent
     stage: str = ""
     result: Result
 
 
-class Declaring(Frame):
+class Declaring(PendingStep):
     """An action that declares itself: a split one, one named ahead, or a feint on offer."""
 
-    frame: Literal["declaring"] = "declaring"
+    type: Literal["declaring"] = "declaring"
     intent: Intent
     carried: int = 0
 
 
-class Losing(Frame):
+class Losing(PendingStep):
     """Endurance about to be lost. Its stages ask a protector, and then offer Knockback."""
 
-    frame: Literal["losing"] = "losing"
+    type: Literal["losing"] = "losing"
     amount: int
     stage: Literal["struck", "shielded", "braced"] = "struck"
 
 
-class Resisting(Frame):
+class Resisting(PendingStep):
     """A Protection test: still to be rolled, or rolled and waiting on Hope."""
 
-    frame: Literal["resisting"] = "resisting"
+    type: Literal["resisting"] = "resisting"
     harm: Literal["wound", "knockdown"]
     difficulty: int
     result: Result | None = None
 
 
-class CuttingIn(Frame):
-    frame: Literal["cutting-in"] = "cutting-in"
+class CuttingIn(PendingStep):
+    type: Literal["cutting-in"] = "cutting-in"
     other: str
 
 
-AnyFrame = Doing | Rolled | Declaring | Losing | Resisting | CuttingIn
+AnyPending = Doing | Rolled | Declaring | Losing | Resisting | CuttingIn
 
 
 class StancesState(
-    State[Combatant, Annotated[AnyFrame, Field(discriminator="frame")], StancesOptions]
+    State[Combatant, Annotated[AnyPending, Field(discriminator="type")], StancesOptions]
 ):
     weapons: Annotated[list[Weapon], Field(max_length=100)] = []
     side_order: list[str] = []
@@ -159,7 +159,7 @@ class StancesState(
 
     def standing(self, names: tuple[str, ...]) -> list[Combatant]:
         pieces = (self.pieces.get(name) for name in names)
-        return [piece for piece in pieces if piece and not piece.out]
+        return [piece for piece in pieces if piece and not piece.defeated]
 
     def effect(
         self, kind: EffectKind, piece: Combatant, other: Combatant | None = None
@@ -176,4 +176,4 @@ class StancesState(
         self.effects = [e for e in self.effects if (e.kind, e.piece) != (kind, piece.name)]
 
 
-Fight = Play[StancesState]
+StancesContext = ActionContext[StancesState]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
 from rules.refusals import Illegal
+from rules.systems.stances.battlefield import Battlefield
 from rules.systems.stances.dice import AUTOMATIC, Result, Trial
-from rules.systems.stances.scene import Scene
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import EffectKind, Fight, Losing, Resisting, StancesState
+from rules.systems.stances.piece import Combatant
+from rules.systems.stances.state import EffectKind, Losing, Resisting, StancesContext, StancesState
 from rules.systems.stances.tables import Stance, Weapon
 from rules.systems.stances.trials import action_trial
 from rules.words import fold, listed
@@ -37,38 +37,48 @@ def weapon_for(state: StancesState, piece: Combatant, name: str = "") -> Weapon:
 
 
 def defence(
-    scene: Scene, piece: Combatant, attacker: Combatant | None = None, *, shield: bool = True
-) -> Tally:
+    battlefield: Battlefield,
+    piece: Combatant,
+    attacker: Combatant | None = None,
+    *,
+    shield: bool = True,
+) -> Modifiers:
     """Parry and shield, with all that raises or lowers them."""
-    state = scene.state
+    state = battlefield.state
     effects = (state.effect(kind, piece) for kind in PARRY_EFFECTS)
     parts = [(piece.shield * shield, "shield"), *piece.bonuses("parry")]
     parts += [(effect.amount, effect.kind) for effect in effects if effect]
     parts.append((PRONE * piece.has("prone"), "prone"))
     exposed = state.effect("exposed", piece)
-    if exposed and attacker and scene.apart(piece, attacker) < exposed.amount:
+    if exposed and attacker and battlefield.apart(piece, attacker) < exposed.amount:
         parts.append((EXPOSED, "exposed"))
     harried = state.effect("harried", piece)
     kept = tuple(part for part in parts if part[0] < 0 or (part[0] and not harried))
-    return Tally().plus(piece.parry, "parry") + Tally(kept)
+    return Modifiers().plus(piece.parry, "parry") + Modifiers(kept)
 
 
 def _target_number(
-    scene: Scene, piece: Combatant, target: Combatant, weapon: Weapon, shield: bool
-) -> Tally:
+    battlefield: Battlefield, piece: Combatant, target: Combatant, weapon: Weapon, shield: bool
+) -> Modifiers:
     stance = piece.stance if piece.hero else target.stance
-    number = Tally().plus(STANCE_TN[stance], stance) + defence(scene, target, piece, shield=shield)
+    number = Modifiers().plus(STANCE_TN[stance], stance) + defence(
+        battlefield, target, piece, shield=shield
+    )
     if piece.hero and weapon.ranged and stance != "rearward":
         number = number.plus(CRAMPED_SHOT, "shooting at close quarters")
-    return number.plus(HINDERED * bool(scene.state.effect("hindered", target, piece)), "hindered")
+    return number.plus(
+        HINDERED * bool(battlefield.state.effect("hindered", target, piece)), "hindered"
+    )
 
 
-def weapon_dice(piece: Combatant, weapon: Weapon) -> Tally:
-    return Tally(((piece.weapon_skill, "skill"),)).plus(-(weapon.name in piece.maimed), "maimed")
+def weapon_dice(piece: Combatant, weapon: Weapon) -> Modifiers:
+    return Modifiers(((piece.weapon_skill, "skill"),)).plus(
+        -(weapon.name in piece.maimed), "maimed"
+    )
 
 
 def to_hit(
-    scene: Scene,
+    battlefield: Battlefield,
     piece: Combatant,
     targets: Sequence[Combatant],
     weapon: Weapon,
@@ -77,8 +87,8 @@ def to_hit(
     shield: bool = True,
 ) -> Trial:
     """One roll, against the hardest of the targets."""
-    state = scene.state
-    numbers = (_target_number(scene, piece, target, weapon, shield) for target in targets)
+    state = battlefield.state
+    numbers = (_target_number(battlefield, piece, target, weapon, shield) for target in targets)
     text = f"{piece.name} {verb} {listed(target.name for target in targets)} ({weapon.name})"
     hardest = max(numbers, key=lambda number: number.total)
     trial = action_trial(state, piece, text, weapon_dice(piece, weapon), hardest)
@@ -87,7 +97,7 @@ def to_hit(
         for target in targets
     )
     braced = any(state.effect("standing ground", target) for target in targets)
-    return replace(trial, favour=duel - braced, bonus=Tally(tuple(piece.bonuses("attack"))))
+    return replace(trial, favour=duel - braced, bonus=Modifiers(tuple(piece.bonuses("attack"))))
 
 
 def with_dice(trial: Trial, dice: int, source: str) -> Trial:
@@ -100,7 +110,7 @@ def keen(weapons: Sequence[Weapon], result: Result) -> list[Weapon]:
 
 
 def hit(
-    play: Fight,
+    context: StancesContext,
     piece: Combatant,
     target: Combatant,
     weapons: Sequence[Weapon],
@@ -108,7 +118,7 @@ def hit(
     piercing: Sequence[Weapon] = (),
 ) -> None:
     """Endurance is lost first. Then the worst of the piercing weapons tests Protection."""
-    frames = play.state.frames
+    frames = context.state.pending
     if piercing:
         injury = max(weapon.injury for weapon in piercing)
         frames.append(Resisting(piece=target.name, harm="wound", difficulty=injury))

@@ -4,35 +4,36 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from rules.core.command import Offer
-from rules.core.seats import Viewer
-from rules.core.system import Reaction
-from rules.core.turns import TurnSystem
-from rules.core.view import Overlay, Token, Zone
+from rules.commands.command import Suggestion
+from rules.engine.system import Reaction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.stances import cards, display, harm, panel, rounds
+from rules.state.seats import Viewer
+from rules.systems.stances import display, harm, panel, rounds
+from rules.systems.stances.battlefield import SQUARE_FEET, Battlefield
 from rules.systems.stances.commands import COMMANDS
 from rules.systems.stances.declaring import declare_unbidden
 from rules.systems.stances.deeds import DEEDS
 from rules.systems.stances.delaying import offer_to_cut_in
 from rules.systems.stances.gear import check_arms, helm_relief
+from rules.systems.stances.help import TERRAIN, TOPICS
+from rules.systems.stances.piece import Combatant, StancesOptions
 from rules.systems.stances.points import renew
 from rules.systems.stances.routes import BLOCKING
-from rules.systems.stances.scene import SQUARE_FEET, Scene
-from rules.systems.stances.sheet import Combatant, StancesOptions
 from rules.systems.stances.state import (
-    AnyFrame,
+    AnyPending,
     CuttingIn,
     Declaring,
     Doing,
-    Fight,
     Losing,
     Resisting,
     Rolled,
+    StancesContext,
     StancesState,
 )
 from rules.systems.stances.trials import with_hope
+from rules.tactics.initiative import TurnSystem
+from rules.view.model import Overlay, Token, Zone
 from rules.words import counted, fold
 
 
@@ -44,7 +45,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
     piece_type = Combatant
     options_type = StancesOptions
     actions = COMMANDS
-    terrain = cards.TERRAIN
+    terrain = TERRAIN
     reactions = {
         "hope": Reaction("Spend 1 Hope to turn a failure", "ask", spends=True),
         "knockback": Reaction("Halve a blow for 2 AP", "ask", spends=True),
@@ -57,70 +58,74 @@ class Stances(TurnSystem[StancesState, Combatant]):
     bonus_stats = ("attack", "parry", "protection", "ap")
     scenario_keys = ("weapons",)
 
-    def start_round(self, play: Fight) -> None:
-        rounds.open_round(play)
+    def start_round(self, context: StancesContext) -> None:
+        rounds.open_round(context)
 
-    def end_round(self, play: Fight) -> None:
-        rounds.close_round(play)
+    def end_round(self, context: StancesContext) -> None:
+        rounds.close_round(context)
 
-    def before_turn(self, play: Fight, block: Sequence[Combatant]) -> None:
-        offer_to_cut_in(play, block)
+    def before_turn(self, context: StancesContext, block: Sequence[Combatant]) -> None:
+        offer_to_cut_in(context, block)
 
-    def start_turn(self, play: Fight, piece: Combatant) -> None:
-        rounds.open_turn(play, piece)
+    def start_turn(self, context: StancesContext, piece: Combatant) -> None:
+        rounds.open_turn(context, piece)
 
-    def end_turn(self, play: Fight, piece: Combatant) -> None:
-        rounds.close_turn(play, piece)
+    def end_turn(self, context: StancesContext, piece: Combatant) -> None:
+        rounds.close_turn(context, piece)
 
-    def settle(self, play: Fight) -> None:
-        state = play.state
+    def settle(self, context: StancesContext) -> None:
+        state = context.state
         rounds.forget_the_absent(state)
-        super().settle(play)
+        super().settle(context)
         # Nobody waits for a hero whose round was over before their turn came.
-        while not state.frames and (
+        while not state.pending and (
             idle := [
                 piece
                 for piece in state.standing(tuple(state.active))
                 if piece.spent.closed_by and not piece.spent.turn_start
             ]
         ):
-            self.end(play, idle)
-            super().settle(play)
+            self.end(context, idle)
+            super().settle(context)
 
-    def resume(self, play: Fight, frame: AnyFrame) -> None:
-        piece = play.state.pieces[frame.piece]
-        match frame:
+    def resume(self, context: StancesContext, pending: AnyPending) -> None:
+        piece = context.state.pieces[pending.piece]
+        match pending:
             case Doing(stage=""):
-                DEEDS[frame.intent.deed].perform(play, piece, frame.intent)
+                DEEDS[pending.intent.deed].perform(context, piece, pending.intent)
             case Doing():
-                DEEDS[frame.intent.deed].proceed(play, piece, frame)
+                DEEDS[pending.intent.deed].proceed(context, piece, pending)
             case Rolled(intent=intent):
-                result = with_hope(play, piece, frame.result, frame.answer, intent.skill)
+                result = with_hope(context, piece, pending.result, pending.answer, intent.skill)
                 if intent.skill and result.success:
                     piece.last_success = intent.skill
-                DEEDS[intent.deed].rolled(play, piece, intent, result, frame.stage)
+                DEEDS[intent.deed].rolled(context, piece, intent, result, pending.stage)
             case Declaring():
-                declare_unbidden(play, piece, frame)
+                declare_unbidden(context, piece, pending)
             case Losing():
-                harm.suffer(play, piece, frame)
+                harm.suffer(context, piece, pending)
             case Resisting():
-                harm.resist(play, piece, frame)
+                harm.resist(context, piece, pending)
             case CuttingIn():
-                self._end_wait(play, piece, frame)
+                self._end_wait(context, piece, pending)
 
-    def _end_wait(self, play: Fight, hero: Combatant, frame: CuttingIn) -> None:
-        if frame.answer != "yes" or hero.secret:
-            play.say(f"{hero.name} waits on.", hero, style="note")
+    def _end_wait(self, context: StancesContext, hero: Combatant, pending: CuttingIn) -> None:
+        if pending.answer != "yes" or hero.secret:
+            context.say(f"{hero.name} waits on.", hero, style="note")
             return
-        play.state.lift("delaying", hero)
-        play.say(f"{hero.name} cuts in before {frame.other}.", hero, play.state.pieces[frame.other])
-        self.cut_in(play, hero)
+        context.state.lift("delaying", hero)
+        context.say(
+            f"{hero.name} cuts in before {pending.other}.",
+            hero,
+            context.state.pieces[pending.other],
+        )
+        self.cut_in(context, hero)
         hero.spent.put_off = False
         hero.spent.turn_start = hero.spent.cutting_in = True
 
-    def lapsed(self, state: StancesState, frame: AnyFrame) -> bool:
-        targets = frame.intent.targets if isinstance(frame, Doing | Rolled) else ()
-        return state.pieces[frame.piece].out or bool(targets and not state.standing(targets))
+    def lapsed(self, state: StancesState, pending: AnyPending) -> bool:
+        targets = pending.intent.targets if isinstance(pending, Doing | Rolled) else ()
+        return state.pieces[pending.piece].defeated or bool(targets and not state.standing(targets))
 
     def may_share(self, state: StancesState, piece: Combatant, other: Combatant) -> bool:
         return piece.felled or other.felled
@@ -130,8 +135,8 @@ class Stances(TurnSystem[StancesState, Combatant]):
         where = cell_name(piece.cell)
         return f"{piece.name} cannot stand at {where} ({kind})." if kind in BLOCKING else None
 
-    def added(self, play: Fight, piece: Combatant) -> None:
-        state = play.state
+    def added(self, context: StancesContext, piece: Combatant) -> None:
+        state = context.state
         check_arms(state, piece)
         renew(state, piece)
         if state.phase == "playing":
@@ -140,22 +145,22 @@ class Stances(TurnSystem[StancesState, Combatant]):
             index = max((place for place, before in enumerate(ahead, 1) if before), default=0)
             self.enter_order(state, piece, index)
 
-    def changed(self, play: Fight, piece: Combatant, field: str) -> None:
-        if field == "weapon":
-            check_arms(play.state, piece)
-        elif field == "encumbrance":
+    def changed(self, context: StancesContext, piece: Combatant, stat: str) -> None:
+        if stat == "weapon":
+            check_arms(context.state, piece)
+        elif stat == "encumbrance":
             piece.fatigue = max(0, piece.encumbrance - helm_relief(piece))
-        elif field == "at":
+        elif stat == "at":
             piece.absence = None
-        if play.state.phase == "setup":
-            renew(play.state, piece)
+        if context.state.phase == "setup":
+            renew(context.state, piece)
 
-    def removed(self, play: Fight, piece: Combatant) -> None:
-        rounds.forget_the_absent(play.state)
-        for frame in play.state.frames:
+    def removed(self, context: StancesContext, piece: Combatant) -> None:
+        rounds.forget_the_absent(context.state)
+        for pending in context.state.pending:
             # A blow lands on the ward after all, when the protector who was asked is gone.
-            if frame.question and frame.question.piece == piece.name:
-                frame.question = None
+            if pending.question and pending.question.piece == piece.name:
+                pending.question = None
 
     def conceal(self, known: StancesState, viewer: Viewer) -> None:
         known.pieces = {name: piece.glimpsed() for name, piece in known.pieces.items()}
@@ -171,11 +176,12 @@ class Stances(TurnSystem[StancesState, Combatant]):
             for name, begun in known.begun.items()
             if {name, *begun.intent.targets} <= seen
         }
-        known.frames = [
-            frame
-            for frame in known.frames
-            if not frame.question or frame.question.piece in seen
-            if not isinstance(frame, Doing | Rolled | Declaring) or {*frame.intent.targets} <= seen
+        known.pending = [
+            pending
+            for pending in known.pending
+            if not pending.question or pending.question.piece in seen
+            if not isinstance(pending, Doing | Rolled | Declaring)
+            or {*pending.intent.targets} <= seen
         ]
 
     def token(self, known: StancesState, piece: Combatant, plain: Token) -> Token:
@@ -184,8 +190,8 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def overlay(self, known: StancesState) -> Overlay:
         return display.overlay(known)
 
-    def offers(self, known: StancesState, piece: Combatant) -> Iterable[Offer]:
-        return panel.offers(known, piece)
+    def suggestions(self, known: StancesState, piece: Combatant) -> Iterable[Suggestion]:
+        return panel.suggestions(known, piece)
 
     def movement(self, known: StancesState, piece: Combatant) -> Sequence[Zone]:
         return display.movement(known, piece)
@@ -193,20 +199,20 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def measure(
         self, known: StancesState, start: Cell | Combatant, end: Cell | Combatant
     ) -> tuple[str, dict[str, JsonValue]]:
-        a, b, scene = _place(start), _place(end), Scene(known)
-        squares = scene.squares(a, b)
+        a, b, battlefield = _place(start), _place(end), Battlefield(known)
+        squares = battlefield.squares(a, b)
         feet = squares * SQUARE_FEET
         stances = "" if known.board.walled_off(a, b) else display.stances_reaching(squares)
         reach = f"in reach from {stances}" if stances else "out of close reach"
-        line = "a clear line" if scene.clear_line(a, b) else "no line of sight"
+        line = "a clear line" if battlefield.clear_line(a, b) else "no line of sight"
         text = f"{feet} ft ({counted(squares, 'square')}), {reach}, with {line}"
         return text, {"feet": feet, "squares": squares}
 
     def status(self, known: StancesState, piece: Combatant) -> list[str]:
         return panel.status(known, piece)
 
-    def cards(self, known: StancesState | None) -> dict[str, str]:
-        return cards.CARDS
+    def help_topics(self, known: StancesState | None) -> dict[str, str]:
+        return TOPICS
 
 
 def _place(end: Cell | Combatant) -> Cell:

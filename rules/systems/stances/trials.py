@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from rules.core.state import Question
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
+from rules.state.position import Question
 from rules.systems.stances.dice import Result, Trial
-from rules.systems.stances.sheet import SKILLS, Combatant
-from rules.systems.stances.state import EffectKind, Fight, Intent, Rolled, StancesState
+from rules.systems.stances.piece import SKILLS, Combatant
+from rules.systems.stances.state import EffectKind, Intent, Rolled, StancesContext, StancesState
 
 PENALTIES: dict[EffectKind, int] = {"pummelled": 4, "shaken": 2}
 
 
-def difficulty(base: int, *parts: tuple[int, str]) -> Tally:
-    return Tally(((base, ""), *(part for part in parts if part[0])))
+def difficulty(base: int, *parts: tuple[int, str]) -> Modifiers:
+    return Modifiers(((base, ""), *(part for part in parts if part[0])))
 
 
 def plain_trial(
-    state: StancesState, piece: Combatant, text: str, dice: Tally, target: Tally
+    state: StancesState, piece: Combatant, text: str, dice: Modifiers, target: Modifiers
 ) -> Trial:
     """A test that is no action of the piece's own, such as Protection."""
     heartened = state.effect("emboldened", piece) and not piece.has("wounded")
@@ -25,7 +25,7 @@ def plain_trial(
 
 
 def action_trial(
-    state: StancesState, piece: Combatant, text: str, dice: Tally, target: Tally
+    state: StancesState, piece: Combatant, text: str, dice: Modifiers, target: Modifiers
 ) -> Trial:
     for kind, penalty in PENALTIES.items():
         if state.effect(kind, piece):
@@ -34,32 +34,34 @@ def action_trial(
 
 
 def skill_trial(
-    state: StancesState, piece: Combatant, skill: str, doing: str, target: Tally
+    state: StancesState, piece: Combatant, skill: str, doing: str, target: Modifiers
 ) -> Trial:
     def invoked(kind: EffectKind) -> bool:
         effect = state.effect(kind, piece)
         return effect is not None and effect.skill in (None, skill)
 
-    dice = Tally(((getattr(piece, skill), skill),)).plus(invoked("trait die"), "trait")
+    dice = Modifiers(((getattr(piece, skill), skill),)).plus(invoked("trait die"), "trait")
     trial = action_trial(state, piece, f"{piece.name} {doing} ({skill.title()})", dice, target)
     return replace(trial, skill=skill, assured=invoked("sure of success"))
 
 
-def throw(play: Fight, piece: Combatant, trial: Trial, *about: Combatant) -> Result:
+def throw(context: StancesContext, piece: Combatant, trial: Trial, *about: Combatant) -> Result:
     if trial.assured:
         result = Result(feat=1, total=0, target=0, needs=trial.needs)
-        play.say(f"{trial.text}: {result.verdict}, by a trait.", piece, *about)
+        context.say(f"{trial.text}: {result.verdict}, by a trait.", piece, *about)
         return result
-    result, written = trial.roll(play.roll)
+    result, written = trial.roll(context.roll)
     against = trial.target.named("TN")
-    play.say(f"{trial.text}: {result.verdict}.", piece, *about, roll=written, against=against)
+    context.say(f"{trial.text}: {result.verdict}.", piece, *about, roll=written, against=against)
     return result
 
 
-def attempt(play: Fight, piece: Combatant, trial: Trial, intent: Intent, stage: str = "") -> None:
+def attempt(
+    context: StancesContext, piece: Combatant, trial: Trial, intent: Intent, stage: str = ""
+) -> None:
     """Rolls for an action. Its deed hears the result once Hope has had its say."""
-    state = play.state
-    result = throw(play, piece, trial, *state.standing(intent.targets))
+    state = context.state
+    result = throw(context, piece, trial, *state.standing(intent.targets))
     piece.lost_dice = 0
     if trial.assured:
         state.lift("sure of success", piece)
@@ -69,8 +71,8 @@ def attempt(play: Fight, piece: Combatant, trial: Trial, intent: Intent, stage: 
         piece.last_success = None
     # A success that no dice were rolled for earns no experience.
     intent = intent.but(skill="" if trial.assured else trial.skill or "")
-    question = ask_hope(play, piece, result, trial.skill)
-    state.frames.append(
+    question = ask_hope(context, piece, result, trial.skill)
+    state.pending.append(
         Rolled(piece=piece.name, intent=intent, stage=stage, result=result, question=question)
     )
 
@@ -85,28 +87,32 @@ def spend_hope(hero: Combatant) -> str:
 
 
 def ask_hope(
-    play: Fight, piece: Combatant, result: Result, skill: str | None = None
+    context: StancesContext, piece: Combatant, result: Result, skill: str | None = None
 ) -> Question | None:
     """Only when it would turn a failure."""
     amount, attribute = _hope_adds(piece, skill)
     if not piece.hero or not piece.hope or result.success or not result.plus(amount).success:
         return None
     added = attribute + piece.if_public(f" {amount}")
-    return play.ask(piece, "hope", f"{spend_hope(piece)} to add {added}, and succeed?")
+    return context.ask(piece, "hope", f"{spend_hope(piece)} to add {added}, and succeed?")
 
 
 def with_hope(
-    play: Fight, piece: Combatant, result: Result, answer: str | None, skill: str | None = None
+    context: StancesContext,
+    piece: Combatant,
+    result: Result,
+    answer: str | None,
+    skill: str | None = None,
 ) -> Result:
     if answer != "yes" or not piece.hope:
         if answer:
-            play.say(f"{piece.name} lets the failure stand.", piece, style="note")
+            context.say(f"{piece.name} lets the failure stand.", piece, style="note")
         return result
     amount, attribute = _hope_adds(piece, skill)
     piece.hope -= 1
     turned = result.plus(amount)
     left = piece.if_public(f" ({piece.hope} left)")
-    play.say(
+    context.say(
         f"{piece.name} spends 1 Hope{left}: {turned.verdict}.",
         piece,
         roll=f"{result.total} + {amount} {attribute.lower()} = {turned.total}",

@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.commands.gm_board import with_terrain
-from rules.core.kinds import MINE, Choice, PieceName
-from rules.core.places import Place
-from rules.core.roster import remove_piece
+from rules.actions.gm_board import with_terrain
+from rules.commands.command import Action
+from rules.commands.parameters import MINE, Choice, PieceName
+from rules.commands.places import Place
 from rules.geometry.board import Patch
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.scenario.roster import remove_piece
+from rules.systems.wars.battlefield import Battlefield
 from rules.systems.wars.commanding import (
-    WarsPlay,
+    WarsContext,
     fresh,
     near,
     ordered,
@@ -21,9 +22,8 @@ from rules.systems.wars.commanding import (
     spend_standard,
     target_of,
 )
-from rules.systems.wars.field import Field
 from rules.systems.wars.harm import hand_over, judge, may_heal, mend
-from rules.systems.wars.sheet import Unit
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import TERRAIN
 from rules.words import listed
@@ -41,9 +41,9 @@ class Capture(Action[WarsState]):
     target: Annotated[str, PieceName("Which building", which="foe")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        unit = specialist(play, self.piece, "capture", near(play, self.target))
-        building = target_of(play, unit, self.target)
+    def run(self, context: WarsContext) -> None:
+        unit = specialist(context, self.piece, "capture", near(context, self.target))
+        building = target_of(context, unit, self.target)
         if not building.capturable:
             raise Illegal(
                 f"{building.name} ({building.kind}) cannot be captured. Units, walls and roads "
@@ -51,29 +51,33 @@ class Capture(Action[WarsState]):
             )
         if building.side == unit.side:
             raise Illegal(f"{building.name} is already {unit.side}'s.")
-        require_beside(play, unit, building.square, building.name)
-        around = Field(play.state, unit.side).beside(building.square)
+        require_beside(context, unit, building.square, building.name)
+        around = Battlefield(context.state, unit.side).beside(building.square)
         guards = [p.name for p in around if p.side == building.side and not p.building]
-        play.require(not guards, f"{building.name} is defended. Clear {listed(guards)} away first.")
-        play.reveal(unit)
+        context.require(
+            not guards, f"{building.name} is defended. Clear {listed(guards)} away first."
+        )
+        context.reveal(unit)
         damage = unit.hp + unit.training.capture
         if damage < building.hp:
             building.hp -= damage
             building.besieged = True
-            play.say(f"{unit.name} is taking {building.name}: {damage} off, {building.hp} to go.")
+            context.say(
+                f"{unit.name} is taking {building.name}: {damage} off, {building.hp} to go."
+            )
         else:
-            _seize(play, unit, building)
+            _seize(context, unit, building)
 
 
-def _seize(play: WarsPlay, unit: Unit, building: Unit) -> None:
+def _seize(context: WarsContext, unit: Unit, building: Unit) -> None:
     loser, building.side = building.side, unit.side
-    hand_over(play.state, building)
+    hand_over(context.state, building)
     building.hp, building.besieged, building.actions = building.max_hp // 2, False, 0
     if building.can("territory"):
         building.gain("conquered")
-    play.say(f"{unit.name} captures {building.name} for {unit.side}.", style="result")
+    context.say(f"{unit.name} captures {building.name} for {unit.side}.", style="result")
     if building.can("command"):
-        judge(play, [loser])
+        judge(context, [loser])
 
 
 class Heal(Action[WarsState]):
@@ -84,20 +88,20 @@ class Heal(Action[WarsState]):
     target: Annotated[str, PieceName("Which unit", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        medic = specialist(play, self.piece, "heal", near(play, self.target))
-        patient = _neighbouring_friend(play, medic, self.target)
+    def run(self, context: WarsContext) -> None:
+        medic = specialist(context, self.piece, "heal", near(context, self.target))
+        patient = _neighbouring_friend(context, medic, self.target)
         if patient.hp == patient.max_hp:
             raise Illegal(f"{patient.name} is unhurt.")
-        play.require(
-            may_heal(Field(play.state), patient),
+        context.require(
+            may_heal(Battlefield(context.state), patient),
             f"{patient.name} heals only on or next to one of its side's cities.",
         )
         if not patient.secret:
-            play.reveal(medic)
+            context.reveal(medic)
         medic.acted_unseen = patient.secret and not medic.secret
-        gained = mend(patient, play.state.figures.heal)
-        play.say(f"{medic.name} heals {patient.name} by {gained}, to {patient.hp} hp.", patient)
+        gained = mend(patient, context.state.figures.heal)
+        context.say(f"{medic.name} heals {patient.name} by {gained}, to {patient.hp} hp.", patient)
 
 
 class Combine(Action[WarsState]):
@@ -111,15 +115,17 @@ class Combine(Action[WarsState]):
     target: Annotated[str, PieceName("The unit that it joins", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        state = play.state
+    def run(self, context: WarsContext) -> None:
+        state = context.state
         kind = state.pieces[self.target].kind
-        unit = ordered(play, self.piece, near(play, self.target), lambda p: p.kind == kind, fresh)
-        spend_standard(play, unit)
-        host = _neighbouring_friend(play, unit, self.target)
+        unit = ordered(
+            context, self.piece, near(context, self.target), lambda p: p.kind == kind, fresh
+        )
+        spend_standard(context, unit)
+        host = _neighbouring_friend(context, unit, self.target)
         if unit.kind != kind:
             raise Illegal(f"Only like units combine: {unit.name} is {unit.kind}, not {kind}.")
-        play.require(
+        context.require(
             host.hp < host.max_hp or unit.hp < unit.max_hp,
             f"Neither is hurt, so {unit.name} would be lost for nothing.",
         )
@@ -127,20 +133,20 @@ class Combine(Action[WarsState]):
         if passengers and len(passengers + state.cargo(host)) > host.profile.holds:
             raise Illegal(f"{host.name} cannot hold both loads. Unload some first.")
         if unit.secret != host.secret:
-            play.reveal(unit if unit.secret else host)
+            context.reveal(unit if unit.secret else host)
         for passenger in passengers:
             passenger.aboard = host.name
         mend(host, unit.hp)
         host.fatigue, host.moved = max(host.fatigue, unit.fatigue), host.moved or unit.moved
-        play.say(f"{unit.name} joins {host.name}, which now has {host.hp} hp.")
-        remove_piece(play, unit)
+        context.say(f"{unit.name} joins {host.name}, which now has {host.hp} hp.")
+        remove_piece(context, unit)
 
 
-def _neighbouring_friend(play: WarsPlay, actor: Unit, name: str) -> Unit:
-    friend = target_of(play, actor, name)
+def _neighbouring_friend(context: WarsContext, actor: Unit, name: str) -> Unit:
+    friend = target_of(context, actor, name)
     if friend.building or friend.side != actor.side:
         raise Illegal(f"{name} is not one of {actor.side}'s units.")
-    require_beside(play, actor, friend.square, name)
+    require_beside(context, actor, friend.square, name)
     return friend
 
 
@@ -153,20 +159,20 @@ class Alter(Action[WarsState]):
     terrain: Annotated[str, Choice("What it becomes", tuple(TERRAIN), "terrain")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        unit = specialist(play, self.piece, "alter-terrain", near(play, self.at))
-        field, where = Field(play.state, unit.side), cell_name(self.at)
-        require_beside(play, unit, self.at)
-        require_explored(play, self.at)
-        play.require(self.at != unit.at, f"{unit.name} alters a square next to it, not its own.")
-        if field.terrain_name(self.at) == self.terrain:
+    def run(self, context: WarsContext) -> None:
+        unit = specialist(context, self.piece, "alter-terrain", near(context, self.at))
+        battlefield, where = Battlefield(context.state, unit.side), cell_name(self.at)
+        require_beside(context, unit, self.at)
+        require_explored(context, self.at)
+        context.require(self.at != unit.at, f"{unit.name} alters a square next to it, not its own.")
+        if battlefield.terrain_name(self.at) == self.terrain:
             raise Illegal(f"{where} is already {self.terrain}.")
-        for piece in field.at(self.at):
-            play.require(
-                field.going(piece, self.at, TERRAIN[self.terrain]),
+        for piece in battlefield.at(self.at):
+            context.require(
+                battlefield.going(piece, self.at, TERRAIN[self.terrain]),
                 f"{piece.name} is at {where}, and cannot be left in {self.terrain}.",
             )
         patch = Patch(cells=where, kind=self.terrain)
-        play.state.board = with_terrain(play.system, play.state.board, patch)
-        play.reveal(unit)
-        play.say(f"{unit.name} turns {where} into {self.terrain}.")
+        context.state.board = with_terrain(context.system, context.state.board, patch)
+        context.reveal(unit)
+        context.say(f"{unit.name} turns {where} into {self.terrain}.")

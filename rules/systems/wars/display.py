@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from rules.core.view import Health, Overlay, Row, Token, Zone
+from rules.systems.wars.battlefield import Battlefield
 from rules.systems.wars.commanding import fresh
-from rules.systems.wars.field import Field
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import armed, opportunities_left, range_words
 from rules.systems.wars.routes import Planner
 from rules.systems.wars.scores import attack_of, defense_of, signed, slowed, speed_of, wounded
-from rules.systems.wars.sheet import Unit
 from rules.systems.wars.state import WarsState
+from rules.view.model import Health, Overlay, Row, Token, Zone
 from rules.words import counted, listed
 
 
@@ -20,7 +20,7 @@ def token(known: WarsState, piece: Unit, plain: Token) -> Token:
         "hidden": piece.hidden,
         "wounded": wounded(known, piece) and (not piece.building or armed(known, piece)),
         "slowed": slowed(known, piece),
-        "defeated": piece.out,
+        "defeated": piece.defeated,
     }
     conditions = [*plain.conditions, *(name for name, held in derived.items() if held)]
     cargo = known.cargo(piece) if piece.can("transport") else []
@@ -39,9 +39,11 @@ def token(known: WarsState, piece: Unit, plain: Token) -> Token:
 
 
 def overlay(known: WarsState) -> Overlay:
-    field = Field(known)
+    battlefield = Battlefield(known)
     sides = list(dict.fromkeys([*known.sequence, *known.rivals]))
-    zones = [Zone("outline", f"{side} territory", side, field.territory(side)) for side in sides]
+    zones = [
+        Zone("outline", f"{side} territory", side, battlefield.territory(side)) for side in sides
+    ]
     if known.blast:
         zones.append(Zone("blast", "blast", cells=frozenset(known.blast)))
     facts: dict[str, JsonValue] = {
@@ -87,7 +89,7 @@ def movement(known: WarsState, unit: Unit) -> list[Zone]:
     spent = unit.side == known.side_to_act and not unit.actions
     if unit.building or not unit.at or spent:
         return []
-    planner = Planner(Field(known, unit.side), unit)
+    planner = Planner(Battlefield(known, unit.side), unit)
     routes = planner.reachable(planner.speed)
     risky = frozenset(cell for cell, route in routes.items() if planner.provoked(route))
     return [
@@ -99,15 +101,17 @@ def movement(known: WarsState, unit: Unit) -> list[Zone]:
 def status(known: WarsState, piece: Unit) -> list[str]:
     if piece.aboard:
         return [f"Aboard {piece.aboard}"]
-    field, lines = Field(known), []
+    battlefield, lines = Battlefield(known), []
     if armed(known, piece):
-        attack, reach = attack_of(field, piece), known.figures.range_of(piece.kind)
+        attack, reach = attack_of(battlefield, piece), known.figures.range_of(piece.kind)
         lines.append(f"Attack {signed(attack)}, range {range_words(*reach)}")
-    lines.append(defense_of(field, piece).named("Defense"))
+    lines.append(defense_of(battlefield, piece).named("Defense"))
     if not piece.building:
-        lines.append(speed_of(field, piece).named("Speed"))
+        lines.append(speed_of(battlefield, piece).named("Speed"))
         lines.append(f"Attacks of opportunity left this round: {opportunities_left(known, piece)}")
     if cargo := known.cargo(piece):
         lines.append(f"Carrying {listed(passenger.name for passenger in cargo)}")
-    terrain = f"On {field.terrain_name(piece.square)}: {field.terrain(piece.square).help}"
+    terrain = (
+        f"On {battlefield.terrain_name(piece.square)}: {battlefield.terrain(piece.square).help}"
+    )
     return [*lines, terrain]

@@ -3,39 +3,41 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.core.command import Action, Ruling
-from rules.core.kinds import MINE, Choice, Number, Suggestion, Text
-from rules.core.places import Place
-from rules.core.roster import add_piece
-from rules.core.scope import Scope
+from rules.commands.command import Action, Ruling
+from rules.commands.parameters import MINE, Choice, Completion, Number, Text
+from rules.commands.parsing import ParseContext
+from rules.commands.places import Place
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
+from rules.scenario.roster import add_piece
+from rules.systems.wars.battlefield import Battlefield, distance
 from rules.systems.wars.commanding import (
-    WarsPlay,
+    WarsContext,
     charted,
     commanded_side,
     near,
     require_beside,
     specialist,
 )
-from rules.systems.wars.field import Field, distance
 from rules.systems.wars.naming import issue_name
-from rules.systems.wars.sheet import Unit
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState, is_neutral
 from rules.systems.wars.tables import BUILDINGS, FEATS, KINDS, MOST_FUNDS, UNITS
 from rules.words import fold, pick
 
 
 def _priced(noun: str, kinds: Iterable[str]) -> Choice:
-    def prices(scope: Scope[WarsState]) -> list[Suggestion]:
-        return [(kind, f"costs {scope.known.figures.cost[kind]}") for kind in kinds]
+    def prices(context: ParseContext[WarsState]) -> list[Completion]:
+        return [(kind, f"costs {context.known.figures.cost[kind]}") for kind in kinds]
 
-    return Choice(f"Which kind of {noun}", lambda _: kinds, noun, offers=prices)
+    return Choice(f"Which kind of {noun}", lambda _: kinds, noun, completer=prices)
 
 
 FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
-SIDE = Choice("Which side", lambda scope: scope.known.rivals, "side")
-BUYER = Text("Which side; by default yours", longest=32, offers=lambda scope: scope.known.rivals)
+SIDE = Choice("Which side", lambda context: context.known.rivals, "side")
+BUYER = Text(
+    "Which side; by default yours", longest=32, completer=lambda context: context.known.rivals
+)
 
 
 class Create(Action[WarsState]):
@@ -51,14 +53,18 @@ class Create(Action[WarsState]):
     feat: Annotated[str | None, FEAT] = None
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        maker = specialist(play, self.piece, "create-unit", near(play, self.at))
+    def run(self, context: WarsContext) -> None:
+        maker = specialist(context, self.piece, "create-unit", near(context, self.at))
         unit = _draft(self.kind, maker.side, self.feat)
-        field = charted(play, maker.side)
-        around = [c for c in field.within(maker.square, 1) if field.touches(maker.square, c)]
-        unit.at = self.at or _first_free(field, unit, around, maker.square, f"by {maker.name}")
-        require_beside(play, maker, unit.at)
-        _raise(play, field, unit, f"{maker.name} creates", maker)
+        battlefield = charted(context, maker.side)
+        around = [
+            c for c in battlefield.within(maker.square, 1) if battlefield.touches(maker.square, c)
+        ]
+        unit.at = self.at or _first_free(
+            battlefield, unit, around, maker.square, f"by {maker.name}"
+        )
+        require_beside(context, maker, unit.at)
+        _raise(context, battlefield, unit, f"{maker.name} creates", maker)
 
 
 class Build(Action[WarsState]):
@@ -70,12 +76,12 @@ class Build(Action[WarsState]):
     at: Annotated[Cell, Place("Where it goes")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        builder = specialist(play, self.piece, "build", near(play, self.at))
-        require_beside(play, builder, self.at)
+    def run(self, context: WarsContext) -> None:
+        builder = specialist(context, self.piece, "build", near(context, self.at))
+        require_beside(context, builder, self.at)
         building = _draft(self.kind, builder.side, None)
         building.at = self.at
-        _raise(play, charted(play, builder.side), building, f"{builder.name} builds", builder)
+        _raise(context, charted(context, builder.side), building, f"{builder.name} builds", builder)
 
 
 class Buy(Action[WarsState]):
@@ -93,28 +99,31 @@ class Buy(Action[WarsState]):
     feat: Annotated[str | None, FEAT] = None
     side: Annotated[str | None, BUYER] = None
 
-    def run(self, play: WarsPlay) -> None:
-        side = commanded_side(play, self._named_side(play))
-        piece, field = _draft(self.kind, side, self.feat), Field(play.state, side)
+    def run(self, context: WarsContext) -> None:
+        side = commanded_side(context, self._named_side(context))
+        piece, battlefield = _draft(self.kind, side, self.feat), Battlefield(context.state, side)
         # Even under fog, a side knows the ground of its own territory.
-        territory = field.territory(side)
-        field = field if territory else charted(play, side)
+        territory = battlefield.territory(side)
+        battlefield = battlefield if territory else charted(context, side)
         if self.at:
             piece.at = self.at
             outside = f"{cell_name(self.at)} is outside {side}'s territory, as the map outlines it."
-            play.require(self.at in territory or not territory, outside)
+            context.require(self.at in territory or not territory, outside)
         elif territory:
-            seats = (p for p in field.pieces() if p.side == side and p.can("territory"))
+            seats = (p for p in battlefield.pieces() if p.side == side and p.can("territory"))
             home = max(seats, key=lambda seat: (not seat.secret, seat.can("command"))).square
-            piece.at = _first_free(field, piece, territory, home, f"in {side}'s territory")
+            piece.at = _first_free(battlefield, piece, territory, home, f"in {side}'s territory")
         else:
             raise Unreadable(f"{side} has no territory, so say where it stands, like `at:D4`.")
-        _raise(play, field, piece, f"{side} buys")
+        _raise(context, battlefield, piece, f"{side} buys")
 
-    def _named_side(self, play: WarsPlay) -> str | None:
+    def _named_side(self, context: WarsContext) -> str | None:
         if not self.side:
             return None
-        rivals, founds = play.state.rivals, play.seat.gm and "command" in KINDS[self.kind].abilities
+        rivals, founds = (
+            context.state.rivals,
+            context.seat.gm and "command" in KINDS[self.kind].abilities,
+        )
         if founds and not any(fold(side).startswith(fold(self.side)) for side in rivals):
             return self.side
         return pick(self.side, rivals, "side") if rivals else None
@@ -127,8 +136,10 @@ def _draft(kind: str, side: str, feat: str | None) -> Unit:
     return piece
 
 
-def _first_free(field: Field, piece: Unit, cells: Iterable[Cell], home: Cell, where: str) -> Cell:
-    free = [cell for cell in cells if not field.no_room(piece, cell)]
+def _first_free(
+    battlefield: Battlefield, piece: Unit, cells: Iterable[Cell], home: Cell, where: str
+) -> Cell:
+    free = [cell for cell in cells if not battlefield.no_room(piece, cell)]
     if not free:
         ground = "aquatic square" if piece.can("naval") else "square that it can stand on"
         raise Illegal(f"There is no room for {piece.kind} {where}: it needs a free {ground}.")
@@ -141,31 +152,37 @@ def _price(state: WarsState, piece: Unit) -> int:
     return 0 if is_free else state.figures.cost[piece.kind]
 
 
-def _raise(play: WarsPlay, field: Field, piece: Unit, deed: str, maker: Unit | None = None) -> None:
+def _raise(
+    context: WarsContext,
+    battlefield: Battlefield,
+    piece: Unit,
+    deed: str,
+    maker: Unit | None = None,
+) -> None:
     """Pays for a drafted piece, names it and puts it on the board, all in public."""
-    state, side, where = play.state, piece.side, cell_name(piece.square)
+    state, side, where = context.state, piece.side, cell_name(piece.square)
     if is_neutral(side):
         raise Illegal("Neutral pieces have no funds. `/gm add` brings in a piece for nothing.")
     price, funds = _price(state, piece), state.funds_of(side)
-    play.require(price <= funds, f"{side} has {funds} in funds, and {piece.kind} costs {price}.")
-    if problem := field.no_room(piece, piece.square):
+    context.require(price <= funds, f"{side} has {funds} in funds, and {piece.kind} costs {price}.")
+    if problem := battlefield.no_room(piece, piece.square):
         raise Illegal(f"There is no room for {piece.kind}: {problem}.")
-    if piece.building and field.terrain(piece.square).sailable:
+    if piece.building and battlefield.terrain(piece.square).sailable:
         raise Illegal(f"{where} is aquatic. Build on land or on a river.")
     if maker:
-        play.reveal(maker)
-    if lurker := Field(state).lurker(side, piece.square):
-        play.reveal(lurker, f"{side} finds it in the way, and pays nothing")
+        context.reveal(maker)
+    if lurker := Battlefield(state).lurker(side, piece.square):
+        context.reveal(lurker, f"{side} finds it in the way, and pays nothing")
         return
-    piece.name = issue_name(play, piece.kind)
+    piece.name = issue_name(context, piece.kind)
     state.set_funds(side, funds - price)
     left = f"{state.funds_of(side)} left"
-    play.forecast.notes.append(f"It costs {price}, with {left}.")
+    context.forecast.notes.append(f"It costs {price}, with {left}.")
     trained = f", {piece.feat}" if piece.feat else ""
-    play.announce(
+    context.announce(
         f"{deed} {piece.name} ({piece.kind}{trained}) at {where} for {price}: {left}.", "action"
     )
-    add_piece(play, piece)
+    add_piece(context, piece)
     piece.actions = 0
 
 
@@ -177,6 +194,6 @@ class Funds(Ruling[WarsState]):
     side: Annotated[str, SIDE]
     amount: Annotated[int, Number("What it has from now on", 0, MOST_FUNDS)]
 
-    def run(self, play: WarsPlay) -> None:
-        play.state.set_funds(self.side, self.amount)
-        play.announce(f"{self.side} now has {self.amount} in funds.", "ruling")
+    def run(self, context: WarsContext) -> None:
+        context.state.set_funds(self.side, self.amount)
+        context.announce(f"{self.side} now has {self.amount} in funds.", "ruling")

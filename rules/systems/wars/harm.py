@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from rules.core.roster import enlist, remove_piece
-from rules.core.view import NEUTRAL
-from rules.systems.wars.commanding import WarsPlay
-from rules.systems.wars.field import Field
-from rules.systems.wars.sheet import Unit
+from rules.scenario.roster import enlist, remove_piece
+from rules.systems.wars.battlefield import Battlefield
+from rules.systems.wars.commanding import WarsContext
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState, is_neutral
 from rules.systems.wars.tables import POWERS
+from rules.view.model import NEUTRAL
 
 FULL_CHARGE = max(power.charge for power in POWERS.values())
 
 
-def shield_of(field: Field, target: Unit) -> Unit | None:
+def shield_of(battlefield: Battlefield, target: Unit) -> Unit | None:
     """A secret unit gets none, since the escort's loss would give it away."""
-    return None if target.building or target.secret else field.helper(target, "shield-other")
+    return None if target.building or target.secret else battlefield.helper(target, "shield-other")
 
 
 def wound(state: WarsState, target: Unit, damage: int, by: str) -> None:
@@ -27,11 +27,11 @@ def wound(state: WarsState, target: Unit, damage: int, by: str) -> None:
                 state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + damage)
 
 
-def may_heal(field: Field, unit: Unit) -> bool:
+def may_heal(battlefield: Battlefield, unit: Unit) -> bool:
     if not unit.can("difficult-repair"):
         return True
-    reach = field.state.figures.repair_reach
-    near = field.friends_within(unit.side, unit.at, reach) if unit.at else []
+    reach = battlefield.state.figures.repair_reach
+    near = battlefield.friends_within(unit.side, unit.at, reach) if unit.at else []
     return any(piece.can("city") for piece in near)
 
 
@@ -50,31 +50,31 @@ def hand_over(state: WarsState, piece: Unit) -> None:
     piece.claimable = any(other.claimable for other in fellows)
 
 
-def judge(play: WarsPlay, bereft: Iterable[str]) -> None:
+def judge(context: WarsContext, bereft: Iterable[str]) -> None:
     """Puts out those of these sides that have just lost their last headquarters."""
-    state = play.state
+    state = context.state
     losers = []
     for side in dict.fromkeys(bereft):
         seats = [piece for piece in state.forces(side) if piece.can("command")]
         if not seats and not is_neutral(side):
             losers.append(side)
-            play.announce(f"{side} has lost its last headquarters, and the war.", "result")
+            context.announce(f"{side} has lost its last headquarters, and the war.", "result")
         elif seats and all(seat.secret for seat in seats):
-            play.reveal(seats[0], f"{side} fights on from there")
+            context.reveal(seats[0], f"{side} fights on from there")
     standing = [side for side in state.rivals if side not in losers and state.forces(side)]
     if losers and len(standing) < 2:
-        play.finish(f"Victory: {standing[0]}" if standing else "Nobody is left standing")
+        context.finish(f"Victory: {standing[0]}" if standing else "Nobody is left standing")
         return
     for side in losers:
-        _disband(play, side)
+        _disband(context, side)
 
 
-def _disband(play: WarsPlay, side: str) -> None:
-    play.announce(f"{side}'s units disband, and its buildings turn neutral.", "result")
-    for piece in play.state.forces(side):
+def _disband(context: WarsContext, side: str) -> None:
+    context.announce(f"{side}'s units disband, and its buildings turn neutral.", "result")
+    for piece in context.state.forces(side):
         if piece.building:
             piece.side = NEUTRAL
             piece.lose("conquered")
-            hand_over(play.state, piece)
+            hand_over(context.state, piece)
         elif not piece.aboard:
-            remove_piece(play, piece)
+            remove_piece(context, piece)

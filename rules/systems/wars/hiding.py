@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.kinds import MINE
-from rules.core.seats import Viewer
+from rules.commands.command import Action
+from rules.commands.parameters import MINE
 from rules.refusals import Illegal
-from rules.systems.wars.commanding import WarsPlay, specialist
-from rules.systems.wars.field import RADAR_RANGE, Field
-from rules.systems.wars.sheet import ACTIONS, Unit
+from rules.state.seats import Viewer
+from rules.systems.wars.battlefield import RADAR_RANGE, Battlefield
+from rules.systems.wars.commanding import WarsContext, specialist
+from rules.systems.wars.piece import ACTIONS, Unit
 from rules.systems.wars.state import March, WarsState
 
 
@@ -22,30 +22,30 @@ class Hide(Action[WarsState]):
 
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        unit = specialist(play, self.piece, "hide", lambda p: not p.hidden)
+    def run(self, context: WarsContext) -> None:
+        unit = specialist(context, self.piece, "hide", lambda p: not p.hidden)
         if unit.hidden:
             raise Illegal(f"{unit.name} is already hidden.")
-        if radar := Field(play.state).radar_over(unit):
+        if radar := Battlefield(context.state).radar_over(unit):
             raise Illegal(
                 f"{radar.name} would find {unit.name} at once. Move more than {RADAR_RANGE} "
                 "squares from that radar first."
             )
-        play.say(f"{unit.name} hides.")
+        context.say(f"{unit.name} hides.")
         unit.hidden = True
 
 
-def sweep(play: WarsPlay, field: Field, unit: Unit) -> bool:
+def sweep(context: WarsContext, battlefield: Battlefield, unit: Unit) -> bool:
     """Reveals a hidden unit that is under a foe's radar, and says whether it did."""
-    radar = field.radar_over(unit) if unit.hidden and unit.at and not unit.building else None
+    radar = battlefield.radar_over(unit) if unit.hidden and unit.at and not unit.building else None
     if radar:
-        play.reveal(unit, f"{radar.name} picks it up")
+        context.reveal(unit, f"{radar.name} picks it up")
     return radar is not None
 
 
-def run_into(play: WarsPlay, piece: Unit, lurker: Unit) -> None:
-    play.reveal(piece)
-    play.reveal(lurker, f"{piece.name} runs into it")
+def run_into(context: WarsContext, piece: Unit, lurker: Unit) -> None:
+    context.reveal(piece)
+    context.reveal(lurker, f"{piece.name} runs into it")
 
 
 def conceal(known: WarsState, viewer: Viewer) -> None:
@@ -57,8 +57,9 @@ def conceal(known: WarsState, viewer: Viewer) -> None:
     known.pieces = pieces
     known.active = [name for name in known.active if name in pieces]
     known.trails = [trail for trail in known.trails if trail.piece in pieces]
-    known.frames = [
-        _seen_part(frame, known) if isinstance(frame, March) else frame for frame in known.frames
+    known.pending = [
+        _seen_part(pending, known) if isinstance(pending, March) else pending
+        for pending in known.pending
     ]
 
 
@@ -69,7 +70,7 @@ def _as_rivals_see(piece: Unit) -> Unit:
     return piece.model_copy(update={"actions": actions, "acted": False, "acted_unseen": False})
 
 
-def _seen_part(frame: March, known: WarsState) -> March:
-    provoked = [name for name in frame.provoked if name in known.pieces]
-    walked = frame.walked[frame.seen_from :]
-    return frame.model_copy(update={"provoked": provoked, "walked": walked, "seen_from": 0})
+def _seen_part(pending: March, known: WarsState) -> March:
+    provoked = [name for name in pending.provoked if name in known.pieces]
+    walked = pending.walked[pending.seen_from :]
+    return pending.model_copy(update={"provoked": provoked, "walked": walked, "seen_from": 0})

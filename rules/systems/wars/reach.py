@@ -1,8 +1,8 @@
 """Who can strike whom, and from where."""
 
 from rules.geometry.cells import Cell, cell_name
-from rules.systems.wars.field import Field, distance
-from rules.systems.wars.sheet import Unit
+from rules.systems.wars.battlefield import Battlefield, distance
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState, is_neutral
 from rules.words import counted
 
@@ -27,9 +27,9 @@ def range_words(nearest: int, furthest: int) -> str:
     return "the next square" if furthest <= 1 else f"{nearest} to {furthest} squares"
 
 
-def out_of_range(field: Field, attacker: Unit, cell: Cell) -> str | None:
+def out_of_range(battlefield: Battlefield, attacker: Unit, cell: Cell) -> str | None:
     """Why the attacker cannot strike that square from where it stands."""
-    state, board = field.state, field.board
+    state, board = battlefield.state, battlefield.board
     nearest, furthest = state.figures.range_of(attacker.kind)
     apart, where = distance(attacker.square, cell), cell_name(cell)
     if not nearest <= apart <= furthest:
@@ -46,34 +46,36 @@ def out_of_range(field: Field, attacker: Unit, cell: Cell) -> str | None:
     return None
 
 
-def can_strike(field: Field, attacker: Unit, target: Unit) -> bool:
+def can_strike(battlefield: Battlefield, attacker: Unit, target: Unit) -> bool:
     return (
-        armed(field.state, attacker)
+        armed(battlefield.state, attacker)
         and can_hit(attacker, target)
-        and not out_of_range(field, attacker, target.square)
+        and not out_of_range(battlefield, attacker, target.square)
     )
 
 
 def opportunities_left(state: WarsState, unit: Unit) -> int:
     nearest, _ = state.figures.range_of(unit.kind)
-    passive = unit.building or unit.out or unit.has("defending") or is_neutral(unit.side)
+    passive = unit.building or unit.defeated or unit.has("defending") or is_neutral(unit.side)
     if passive or nearest > 1 or not armed(state, unit):
         return 0
     allowed = state.figures.reflexes if unit.training.reflexes else 1
     return max(0, allowed - unit.opportunities_taken)
 
 
-def threats(field: Field, mover: Unit, cell: Cell) -> list[Unit]:
+def threats(battlefield: Battlefield, mover: Unit, cell: Cell) -> list[Unit]:
     """The foes that could strike the mover as it leaves this square. None sees a secret mover."""
     if mover.secret:
         return []
-    foes = (foe for foe in field.beside(cell) if foe.side != mover.side)
-    return [foe for foe in foes if can_hit(foe, mover) and opportunities_left(field.state, foe)]
+    foes = (foe for foe in battlefield.beside(cell) if foe.side != mover.side)
+    return [
+        foe for foe in foes if can_hit(foe, mover) and opportunities_left(battlefield.state, foe)
+    ]
 
 
-def blast_area(field: Field, centre: Cell) -> list[Cell]:
+def blast_area(battlefield: Battlefield, centre: Cell) -> list[Cell]:
     """The centre first."""
-    radius, board = field.state.figures.blast, field.board
+    radius, board = battlefield.state.figures.blast, battlefield.board
     return [centre] + [
         cell
         for cell in board.tiles.within(centre, radius)
@@ -82,6 +84,6 @@ def blast_area(field: Field, centre: Cell) -> list[Cell]:
     ]
 
 
-def caught(field: Field, attacker: Unit, area: list[Cell]) -> list[Unit]:
-    inside = (piece for cell in area for piece in field.at(cell))
-    return [p for p in inside if p is not attacker and not p.out and can_hit(attacker, p)]
+def caught(battlefield: Battlefield, attacker: Unit, area: list[Cell]) -> list[Unit]:
+    inside = (piece for cell in area for piece in battlefield.at(cell))
+    return [p for p in inside if p is not attacker and not p.defeated and can_hit(attacker, p)]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rules.geometry.cells import Cell
 from rules.geometry.search import Cost, Search, detour
-from rules.systems.wars.field import Field, distance
+from rules.systems.wars.battlefield import Battlefield, distance
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import threats
 from rules.systems.wars.scores import slowed, speed_of
-from rules.systems.wars.sheet import Unit
 
 # How many places a search toward a far goal looks at before it settles for the nearest yet.
 SCOUTED = 1200
@@ -40,11 +40,11 @@ class Route(NamedTuple):
 
 
 class Planner:
-    def __init__(self, field: Field, mover: Unit) -> None:
-        self.field, self.mover = field, mover
-        self.speed = max(0, speed_of(field, mover).total)
-        self._drag = 2 if slowed(field.state, mover) else 1
-        self._threats = cache(lambda cell: threats(field, mover, cell))
+    def __init__(self, battlefield: Battlefield, mover: Unit) -> None:
+        self.battlefield, self.mover = battlefield, mover
+        self.speed = max(0, speed_of(battlefield, mover).total)
+        self._drag = 2 if slowed(battlefield.state, mover) else 1
+        self._threats = cache(lambda cell: threats(battlefield, mover, cell))
 
     def provoked(self, route: Route) -> list[str]:
         left = route.cells[:-1] if route.provokes else []
@@ -55,7 +55,7 @@ class Planner:
 
     def next_to(self, goal: Cell, limit: float, via: Sequence[Cell] = ()) -> Route | None:
         def arrived(cell: Cell) -> bool:
-            return cell != goal and self.field.touches(cell, goal) and self._may_stop(cell)
+            return cell != goal and self.battlefield.touches(cell, goal) and self._may_stop(cell)
 
         return self._first(self._search(limit, goal, via), arrived, len(via))
 
@@ -78,7 +78,7 @@ class Planner:
         return next((node.cell for node in stops if _route(search, node).fits(allowance)), None)
 
     def _may_stop(self, cell: Cell) -> bool:
-        return cell != self.mover.at and not self.field.occupant(self.mover, cell)
+        return cell != self.mover.at and not self.battlefield.occupant(self.mover, cell)
 
     def _first(
         self, search: Search[Node], arrived: Callable[[Cell], bool], waypoints: int
@@ -100,9 +100,9 @@ class Planner:
         def extend(node: Node, cost: Cost) -> Iterator[tuple[Node, Cost]]:
             spent, risk, wander = cost
             risk += len(self._threats(node.cell))
-            for cell in self.field.board.tiles.around(node.cell):
+            for cell in self.battlefield.board.tiles.around(node.cell):
                 diagonal = cell.x != node.cell.x and cell.y != node.cell.y
-                price = self.field.step_cost(self.mover, node.cell, cell) * self._drag
+                price = self.battlefield.step_cost(self.mover, node.cell, cell) * self._drag
                 total = spent + price * (2 if diagonal and node.odd else 1)
                 if price and (total <= limit or not spent):
                     off_line = detour(home, goal, cell) + diagonal if goal else 0

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from rules.core.tally import Tally
-from rules.systems.wars.field import Field
-from rules.systems.wars.sheet import Unit
+from rules.dice.modifiers import Modifiers
+from rules.systems.wars.battlefield import Battlefield
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import POWERS
 
@@ -25,32 +25,32 @@ def slowed(state: WarsState, unit: Unit) -> bool:
     return unit.has("slowed") or (bool(slows) and slows <= traits)
 
 
-def attack_of(field: Field, piece: Unit) -> Tally:
-    base = field.state.figures.attack_of(piece.kind) or 0
-    tally = Tally().plus(base, "attack").plus(piece.training.attack, "improved")
+def attack_of(battlefield: Battlefield, piece: Unit) -> Modifiers:
+    base = battlefield.state.figures.attack_of(piece.kind) or 0
+    tally = Modifiers().plus(base, "attack").plus(piece.training.attack, "improved")
     # A kamikaze's last blast, at 0 hit points, is at full strength.
-    if wounded(field.state, piece) and not piece.can("unrelenting") and not piece.out:
+    if wounded(battlefield.state, piece) and not piece.can("unrelenting") and not piece.defeated:
         tally = tally.plus(min(0, tally.total // 2 - tally.total), "wounded")
-    return tally + _in_battle(field, piece, "attack")
+    return tally + _in_battle(battlefield, piece, "attack")
 
 
-def defense_of(field: Field, piece: Unit) -> Tally:
-    tally = Tally().plus(piece.profile.defense).plus(piece.training.defense, "improved")
+def defense_of(battlefield: Battlefield, piece: Unit) -> Modifiers:
+    tally = Modifiers().plus(piece.profile.defense).plus(piece.training.defense, "improved")
     if piece.has("defending"):
         tally = tally.plus(DEFENDING, "defending")
         tally = tally.plus(DEFENDING * piece.can("defender"), "defender")
-    return tally + _in_battle(field, piece, "defense")
+    return tally + _in_battle(battlefield, piece, "defense")
 
 
-def defense_against(field: Field, target: Unit, attacker: Unit) -> Tally:
-    tally = defense_of(field, target)
+def defense_against(battlefield: Battlefield, target: Unit, attacker: Unit) -> Modifiers:
+    tally = defense_of(battlefield, target)
     if attacker.can("sneak-attack") and attacker.secret:
         return tally.plus(-max(0, tally.total), "sneak attack")
     if target.can("flying"):
         tally = tally.plus(ANTI_AIR * attacker.can("anti-air"), "anti-air")
     elif not target.building:
-        ground, name = field.terrain(target.square), field.terrain_name(target.square)
-        footing = 0 if attacker.can("flying") else field.terrain(attacker.square).height
+        ground, name = battlefield.terrain(target.square), battlefield.terrain_name(target.square)
+        footing = 0 if attacker.can("flying") else battlefield.terrain(attacker.square).height
         tally = tally.plus(ground.cover * attacker.can("ranged"), name)
         tally = tally.plus(ground.height * (footing < ground.height), name)
     if attacker.can("armor-piercing"):
@@ -58,37 +58,37 @@ def defense_against(field: Field, target: Unit, attacker: Unit) -> Tally:
     return tally
 
 
-def speed_of(field: Field, unit: Unit) -> Tally:
+def speed_of(battlefield: Battlefield, unit: Unit) -> Modifiers:
     """From where it stands now."""
-    tally = Tally().plus(unit.profile.speed).plus(unit.training.speed, "improved")
-    on_road = unit.on_land and field.shows(unit.square, "road")
-    return tally.plus(int(on_road), "road") + _lent(field, unit, "speed")
+    tally = Modifiers().plus(unit.profile.speed).plus(unit.training.speed, "improved")
+    on_road = unit.on_land and battlefield.shows(unit.square, "road")
+    return tally.plus(int(on_road), "road") + _lent(battlefield, unit, "speed")
 
 
-def signed(attack: Tally) -> str:
+def signed(attack: Modifiers) -> str:
     """The bonus, and its parts if it has several."""
     return f"{attack.total:+}" + (f" ({attack})" if len(attack.parts) > 1 else "")
 
 
-def _in_battle(field: Field, piece: Unit, stat: Stat) -> Tally:
-    trade = field.state.figures.trade * (1 if stat == "attack" else -1)
-    at_home = piece.has("conquered") or field.in_territory(piece.side, piece.square)
+def _in_battle(battlefield: Battlefield, piece: Unit, stat: Stat) -> Modifiers:
+    trade = battlefield.state.figures.trade * (1 if stat == "attack" else -1)
+    at_home = piece.has("conquered") or battlefield.in_territory(piece.side, piece.square)
     return (
-        Tally()
+        Modifiers()
         .plus(int(at_home and not piece.building), "territory")
         .plus(trade * piece.has("reckless"), "reckless")
         .plus(-trade * piece.has("expertise"), "expertise")
         .plus(-piece.fatigue, "fatigue")
-    ) + _lent(field, piece, stat)
+    ) + _lent(battlefield, piece, stat)
 
 
-def _lent(field: Field, piece: Unit, stat: Stat) -> Tally:
+def _lent(battlefield: Battlefield, piece: Unit, stat: Stat) -> Modifiers:
     """By a commander, an officer's power and the GM's conditions."""
-    tally = Tally(tuple(piece.bonuses(stat)))
+    tally = Modifiers(tuple(piece.bonuses(stat)))
     if piece.building:
         return tally
-    if field.helper(piece, "support"):
+    if battlefield.helper(piece, "support"):
         tally = tally.plus(1, "commander")
-    if power := field.state.powers.get(piece.side):
+    if power := battlefield.state.powers.get(piece.side):
         tally = tally.plus(getattr(POWERS[power], stat), power)
     return tally

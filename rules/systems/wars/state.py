@@ -4,20 +4,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from rules.core.state import Frame, State
-from rules.core.view import NEUTRAL
 from rules.geometry.cells import Cell
-from rules.systems.wars.sheet import Unit, WarsOptions
+from rules.state.position import PendingStep, State
+from rules.systems.wars.piece import Unit, WarsOptions
 from rules.systems.wars.tables import HOUSE_FIGURES, MOST_FUNDS, WEATHER, Figures, Money, Weather
+from rules.view.model import NEUTRAL
 from rules.words import fold
 
 Pace = Literal["single", "double", "run"]
 
 
-class March(Frame):
+class March(PendingStep):
     """A move under way. `walked` is public from `seen_from` on, if the mover is."""
 
-    frame: Literal["march"] = "march"
+    type: Literal["march"] = "march"
     ahead: list[Cell]
     walked: list[Cell]
     pace: Pace
@@ -26,15 +26,15 @@ class March(Frame):
     seen_from: int = 0
 
 
-class Opportunity(Frame):
-    frame: Literal["opportunity"] = "opportunity"
+class Opportunity(PendingStep):
+    type: Literal["opportunity"] = "opportunity"
     other: str
 
 
-AnyFrame = March | Opportunity
+AnyPending = March | Opportunity
 
 
-class WarsState(State[Unit, Annotated[AnyFrame, Field(discriminator="frame")], WarsOptions]):
+class WarsState(State[Unit, Annotated[AnyPending, Field(discriminator="type")], WarsOptions]):
     """`sequence` is the sides in turn order, and `serials` the last number given to each kind."""
 
     figures: Figures = HOUSE_FIGURES

@@ -4,25 +4,25 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from rules.core.command import Offer
-from rules.core.roster import check_room
-from rules.core.seats import Viewer
-from rules.core.system import Reaction, System
-from rules.core.view import Overlay, Token, Zone
+from rules.commands.command import Suggestion
+from rules.engine.system import Reaction, System
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal
-from rules.systems.wars import abilities, attacking, display, economy, hiding, transport, turns
-from rules.systems.wars.cards import CONDITIONS, cards
-from rules.systems.wars.commanding import WarsPlay
-from rules.systems.wars.field import Field, distance, may_share
+from rules.scenario.roster import check_room
+from rules.state.seats import Viewer
+from rules.systems.wars import abilities, attack, display, economy, hiding, transport, turns
+from rules.systems.wars.battlefield import Battlefield, distance, may_share
+from rules.systems.wars.commanding import WarsContext
 from rules.systems.wars.harm import hand_over
-from rules.systems.wars.moving import Move, march
-from rules.systems.wars.offers import offers
+from rules.systems.wars.help import CONDITIONS, help_topics
+from rules.systems.wars.movement import Move, march
 from rules.systems.wars.officers import UsePower
-from rules.systems.wars.sheet import Unit, WarsOptions
-from rules.systems.wars.state import AnyFrame, March, WarsState
+from rules.systems.wars.piece import Unit, WarsOptions
+from rules.systems.wars.state import AnyPending, March, WarsState
+from rules.systems.wars.suggestions import suggestions
 from rules.systems.wars.tables import HOUSE_FIGURES, TERRAIN
+from rules.view.model import Overlay, Token, Zone
 from rules.words import counted
 
 
@@ -35,9 +35,9 @@ class Wars(System[WarsState, Unit]):
     options_type = WarsOptions
     actions = (
         Move,
-        attacking.Attack,
-        attacking.Defend,
-        attacking.TradeOff,
+        attack.Attack,
+        attack.Defend,
+        attack.TradeOff,
         abilities.Capture,
         abilities.Combine,
         abilities.Heal,
@@ -62,28 +62,28 @@ class Wars(System[WarsState, Unit]):
     rivals = True
     scenario_keys = ("funds", "figures")
 
-    def begin(self, play: WarsPlay) -> None:
-        turns.begin(play)
+    def begin(self, context: WarsContext) -> None:
+        turns.begin(context)
 
-    def end(self, play: WarsPlay, pieces: Sequence[Unit]) -> None:
-        turns.pass_on(play)
+    def end(self, context: WarsContext, pieces: Sequence[Unit]) -> None:
+        turns.pass_on(context)
 
-    def give_turn(self, play: WarsPlay, piece: Unit) -> None:
-        turns.give_turn(play, piece)
+    def give_turn(self, context: WarsContext, piece: Unit) -> None:
+        turns.give_turn(context, piece)
 
-    def resume(self, play: WarsPlay, frame: AnyFrame) -> None:
-        if isinstance(frame, March):
-            march(play, frame)
+    def resume(self, context: WarsContext, pending: AnyPending) -> None:
+        if isinstance(pending, March):
+            march(context, pending)
         else:
-            attacking.take_opportunity(play, frame)
+            attack.take_opportunity(context, pending)
 
-    def settle(self, play: WarsPlay) -> None:
-        turns.settle(play)
+    def settle(self, context: WarsContext) -> None:
+        turns.settle(context)
 
-    def lapsed(self, state: WarsState, frame: AnyFrame) -> bool:
-        if isinstance(frame, March):
-            return state.pieces[frame.piece].out or state.pieces[frame.piece].building
-        return not attacking.still_open(state, frame)
+    def lapsed(self, state: WarsState, pending: AnyPending) -> bool:
+        if isinstance(pending, March):
+            return state.pieces[pending.piece].defeated or state.pieces[pending.piece].building
+        return not attack.still_open(state, pending)
 
     def may_share(self, state: WarsState, piece: Unit, other: Unit) -> bool:
         return may_share(piece, other)
@@ -92,43 +92,43 @@ class Wars(System[WarsState, Unit]):
         # Most pieces stand on open ground, which needs no index of the board.
         if not piece.can("naval") and piece.at not in known.board.terrain:
             return None
-        problem = Field(known).bad_ground(piece, piece.square)
+        problem = Battlefield(known).bad_ground(piece, piece.square)
         return problem and f"{piece.name} cannot stand there: {problem}."
 
-    def added(self, play: WarsPlay, piece: Unit) -> None:
-        forces = play.state.forces(piece.side)
+    def added(self, context: WarsContext, piece: Unit) -> None:
+        forces = context.state.forces(piece.side)
         owner = piece.owner or next((fellow.owner for fellow in forces if fellow.owner), None)
         for fellow in forces:
             fellow.owner = fellow.owner or owner
-        if piece.side == play.state.side_to_act:
+        if piece.side == context.state.side_to_act:
             turns.refresh(piece)
-        turns.muster(play.state)
+        turns.muster(context.state)
 
-    def changed(self, play: WarsPlay, piece: Unit, field: str) -> None:
-        state = play.state
-        if field == "at":
+    def changed(self, context: WarsContext, piece: Unit, stat: str) -> None:
+        state = context.state
+        if stat == "at":
             piece.aboard = None
-        elif field == "kind":
+        elif stat == "kind":
             if piece.aboard and not transport.portable(piece):
                 raise Illegal(f"{piece.name} is aboard {piece.aboard}. Use `/gm place` first.")
-            check_room(play, piece)
-        elif field == "side":
+            check_room(context, piece)
+        elif stat == "side":
             hand_over(state, piece)
             _forget_empty_sides(state)
             turns.muster(state)
-        elif field == "initiative":
+        elif stat == "initiative":
             turns.reorder(state, piece.side)
-        elif field == "hp":
+        elif stat == "hp":
             piece.besieged = piece.besieged and piece.hp < piece.max_hp
-        elif field == "conditions":
+        elif stat == "conditions":
             piece.hidden = piece.hidden or piece.has("hidden")
             piece.hp = 0 if piece.has("defeated") else piece.hp
             piece.lose("hidden")
             piece.lose("defeated")
 
-    def removed(self, play: WarsPlay, piece: Unit) -> None:
-        transport.lose_cargo(play, piece)
-        _forget_empty_sides(play.state)
+    def removed(self, context: WarsContext, piece: Unit) -> None:
+        transport.lose_cargo(context, piece)
+        _forget_empty_sides(context.state)
 
     def conceal(self, known: WarsState, viewer: Viewer) -> None:
         hiding.conceal(known, viewer)
@@ -139,8 +139,8 @@ class Wars(System[WarsState, Unit]):
     def overlay(self, known: WarsState) -> Overlay:
         return display.overlay(known)
 
-    def offers(self, known: WarsState, piece: Unit) -> Iterable[Offer]:
-        return offers(known, piece)
+    def suggestions(self, known: WarsState, piece: Unit) -> Iterable[Suggestion]:
+        return suggestions(known, piece)
 
     def movement(self, known: WarsState, piece: Unit) -> Sequence[Zone]:
         return display.movement(known, piece)
@@ -154,8 +154,8 @@ class Wars(System[WarsState, Unit]):
     def status(self, known: WarsState, piece: Unit) -> list[str]:
         return display.status(known, piece)
 
-    def cards(self, known: WarsState | None) -> dict[str, str]:
-        return cards(known.figures if known else HOUSE_FIGURES)
+    def help_topics(self, known: WarsState | None) -> dict[str, str]:
+        return help_topics(known.figures if known else HOUSE_FIGURES)
 
     def scale(self, board: Board) -> str:
         return "1 round = 1 day"

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, model_validator
 
-from rules.core.pieces import Bonus, Count
 from rules.model import Frozen
+from rules.state.pieces import Bonus, Count
 
 T = TypeVar("T", bound=Frozen)
 Trade = Literal["expertise", "reckless"]

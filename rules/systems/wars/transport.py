@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.kinds import MINE, PieceName
-from rules.core.places import Place
-from rules.core.roster import remove_piece
+from rules.commands.command import Action
+from rules.commands.parameters import MINE, PieceName
+from rules.commands.places import Place
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.scenario.roster import remove_piece
+from rules.systems.wars.battlefield import Battlefield
 from rules.systems.wars.commanding import (
-    WarsPlay,
+    WarsContext,
     charted,
     near,
     ordered,
@@ -17,9 +18,8 @@ from rules.systems.wars.commanding import (
     spend_move,
     target_of,
 )
-from rules.systems.wars.field import Field
 from rules.systems.wars.hiding import run_into
-from rules.systems.wars.sheet import Unit
+from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
 from rules.words import listed
 
@@ -36,8 +36,8 @@ class Load(Action[WarsState]):
     transport: Annotated[str, PieceName("A troop transport or carrier ship", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        state, passenger, vessel = play.state, self.piece, self.transport
+    def run(self, context: WarsContext) -> None:
+        state, passenger, vessel = context.state, self.piece, self.transport
         # A transport is never cargo, so the two names can come either way round.
         if (
             passenger
@@ -45,22 +45,22 @@ class Load(Action[WarsState]):
             and portable(state.pieces[vessel])
         ):
             passenger, vessel = vessel, passenger
-        unit = ordered(play, passenger, near(play, vessel), portable, lambda p: p.actions)
-        transport = target_of(play, unit, vessel)
+        unit = ordered(context, passenger, near(context, vessel), portable, lambda p: p.actions)
+        transport = target_of(context, unit, vessel)
         if not transport.can("transport") or transport.side != unit.side:
             raise Illegal(f"{transport.name} is not one of {unit.side}'s transports.")
         if not portable(unit) or state.cargo(unit):
             raise Illegal(f"{unit.name} ({unit.kind}) is too bulky for a transport.")
-        spend_move(play, unit)
-        require_beside(play, unit, transport.square, transport.name)
+        spend_move(context, unit)
+        require_beside(context, unit, transport.square, transport.name)
         cargo = [passenger.name for passenger in state.cargo(transport)]
-        play.require(
+        context.require(
             len(cargo) < transport.profile.holds,
             f"{transport.name} is full, with {listed(cargo)} aboard. Unload one first.",
         )
         unit.at, unit.aboard, unit.moved = None, transport.name, True
         state.trails = [trail for trail in state.trails if trail.piece != unit.name]
-        play.say(f"{unit.name} boards {transport.name}.", unit, transport)
+        context.say(f"{unit.name} boards {transport.name}.", unit, transport)
 
 
 class Unload(Action[WarsState]):
@@ -71,10 +71,10 @@ class Unload(Action[WarsState]):
     to: Annotated[Cell, Place("A square next to the transport")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, play: WarsPlay) -> None:
-        state, alongside = play.state, near(play, self.to)
+    def run(self, context: WarsContext) -> None:
+        state, alongside = context.state, near(context, self.to)
         unit = ordered(
-            play,
+            context,
             self.piece,
             lambda p: p.aboard,
             lambda p: p.aboard and alongside(state.pieces[p.aboard]),
@@ -86,22 +86,22 @@ class Unload(Action[WarsState]):
         if not unit.aboard:
             raise Illegal(f"{unit.name} is not aboard a transport. `/wars load` puts it on one.")
         transport = state.pieces[unit.aboard]
-        spend_move(play, unit)
-        require_beside(play, transport, self.to)
-        if problem := charted(play, unit.side).no_room(unit, self.to):
+        spend_move(context, unit)
+        require_beside(context, transport, self.to)
+        if problem := charted(context, unit.side).no_room(unit, self.to):
             raise Illegal(f"{unit.name} cannot land there: {problem}.")
-        if lurker := Field(state).lurker(unit.side, self.to):
-            play.reveal(transport)
-            run_into(play, unit, lurker)
-            play.say(f"{unit.name} stays aboard {transport.name}.", style="result")
+        if lurker := Battlefield(state).lurker(unit.side, self.to):
+            context.reveal(transport)
+            run_into(context, unit, lurker)
+            context.say(f"{unit.name} stays aboard {transport.name}.", style="result")
             return
         unit.at, unit.aboard, unit.moved = self.to, None, True
         source = "" if transport.secret else f" from {transport.name}"
-        play.say(f"{unit.name} lands at {cell_name(self.to)}{source}.")
+        context.say(f"{unit.name} lands at {cell_name(self.to)}{source}.")
 
 
-def lose_cargo(play: WarsPlay, transport: Unit) -> None:
-    for passenger in play.state.cargo(transport):
+def lose_cargo(context: WarsContext, transport: Unit) -> None:
+    for passenger in context.state.cargo(transport):
         lost = f"{passenger.name} is lost with {transport.name}."
-        play.say(lost, passenger, transport, style="result")
-        remove_piece(play, passenger)
+        context.say(lost, passenger, transport, style="result")
+        remove_piece(context, passenger)

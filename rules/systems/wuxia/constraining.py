@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.kinds import MINE, Text
-from rules.core.places import Places
-from rules.core.play import Play
+from rules.commands.command import Action
+from rules.commands.parameters import MINE, Text
+from rules.commands.places import Places
+from rules.engine.context import ActionContext
 from rules.geometry.board import Board
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
@@ -35,10 +35,10 @@ class Constrain(Action[WuxiaState]):
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def run(self, play: Play[WuxiaState]) -> None:
-        piece, board = able_actor(play, self.piece), play.known.board
+    def run(self, context: ActionContext[WuxiaState]) -> None:
+        piece, board = able_actor(context, self.piece), context.known.board
         cells = tuple(dict.fromkeys(self.cells))
-        play.require(
+        context.require(
             piece.free_constraint, f"{piece.name} has already constrained: it is once a turn."
         )
         strays = re.findall(r"[^\s,]+", self.how)
@@ -46,9 +46,11 @@ class Constrain(Action[WuxiaState]):
             joined = ",".join([*map(cell_name, cells), *strays])
             raise Unreadable(f"Join the hexes with commas and no spaces: `cells:{joined}`.")
         unexplored = [cell_name(cell) for cell in cells if board.in_fog(cell)]
-        play.require(not unexplored, f"The fog hides {listed(unexplored)}. Choose hexes in sight.")
+        context.require(
+            not unexplored, f"The fog hides {listed(unexplored)}. Choose hexes in sight."
+        )
         unseen = [cell_name(cell) for cell in cells if not in_sight(board, piece.cell, cell)]
-        play.require(
+        context.require(
             not unseen, f"A wall hides {listed(unseen)} from {piece.name}. Choose hexes in sight."
         )
         gap = gap_to(board.tiles, piece.cell, cells)
@@ -56,14 +58,14 @@ class Constrain(Action[WuxiaState]):
         added = modifiers(piece, "tactics", (-PENALTY_PER_HEX * (len(cells) - 1 + gap), spread))
         totals = results(piece, "tactics", added, self.river)
         usual = sum(max(0, total) * chance for total, chance in totals.items())
-        play.forecast.chance = lambda: chance_to_meet(totals, 1)
-        play.forecast.notes.append(f"Tactics {added if added.parts else 'with no penalty'}.")
-        play.forecast.targets.append(
+        context.forecast.chance = lambda: chance_to_meet(totals, 1)
+        context.forecast.notes.append(f"Tactics {added if added.parts else 'with no penalty'}.")
+        context.forecast.targets.append(
             f"The difficulty averages {usual:.0f}. The chance is that it comes to more than 0."
         )
         piece.free_constraint = False
-        play.state.frames.append(Constraining(piece=piece.name, cells=cells, how=self.how))
-        roll_skill(play, piece, "tactics", added, self.river, sets_target=True)
+        context.state.pending.append(Constraining(piece=piece.name, cells=cells, how=self.how))
+        roll_skill(context, piece, "tactics", added, self.river, sets_target=True)
 
 
 def in_sight(board: Board, a: Cell, b: Cell) -> bool:
@@ -83,18 +85,20 @@ def gap_to(tiles: Tiling, origin: Cell, cells: Sequence[Cell]) -> int:
     return gap
 
 
-def impose(play: Play[WuxiaState], deed: Constraining) -> None:
-    piece, roll = play.state.pieces[deed.piece], deed.rolls[0]
+def impose(context: ActionContext[WuxiaState], deed: Constraining) -> None:
+    piece, roll = context.state.pieces[deed.piece], deed.rolls[0]
     where = listed(map(cell_name, deed.cells)) + (f" ({deed.how})" if deed.how else "")
     if roll.total <= 0:
-        play.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=roll.in_public)
-        post_reports(play, [report_of(roll, "no effect")], piece)
+        context.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=roll.in_public)
+        post_reports(context, [report_of(roll, "no effect")], piece)
         return
-    play.state.constraints.append(
+    context.state.constraints.append(
         Constraint(piece=piece.name, cells=deed.cells, difficulty=roll.total, how=deed.how)
     )
     outcome = "" if roll.private else f": difficulty {roll.total}"
-    play.say(f"{piece.name} constrains {where}{outcome} until the round ends.", roll=roll.in_public)
+    context.say(
+        f"{piece.name} constrains {where}{outcome} until the round ends.", roll=roll.in_public
+    )
     if piece.secret:
-        play.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
-    post_reports(play, [report_of(roll)], piece)
+        context.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
+    post_reports(context, [report_of(roll)], piece)

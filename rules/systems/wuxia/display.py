@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from rules.core.view import Arrow, Mark, Overlay, Row, Token, Zone
 from rules.geometry.cells import Cell, cell_name
-from rules.systems.wuxia.course import IMPASSABLE, Course, terrain_difficulty
-from rules.systems.wuxia.planning import FREE_HEXES, LONGEST_PATH, hexes_for, within_reach
+from rules.systems.wuxia.battlefield import IMPASSABLE, Battlefield, terrain_difficulty
+from rules.systems.wuxia.piece import HEX_FEET, Warrior
 from rules.systems.wuxia.privacy import health, hides_targets
 from rules.systems.wuxia.rolling import report_of
+from rules.systems.wuxia.routes import FREE_HEXES, LONGEST_PATH, hexes_for, within_reach
 from rules.systems.wuxia.sets import spaced
-from rules.systems.wuxia.sheet import HEX_FEET, Warrior
 from rules.systems.wuxia.skills import CRITICAL, chance_to_meet, modifiers, results
 from rules.systems.wuxia.state import Constraining, Constraint, Moving, Report, Rolling, WuxiaState
+from rules.view.model import Arrow, Mark, Overlay, Row, Token, Zone
 from rules.words import listed
 
 # The reach map leaves out what only a rarer roll than this would get to.
@@ -41,7 +41,7 @@ def overlay(known: WuxiaState) -> Overlay:
             *(
                 Row(piece.name, "River", dice=tuple(piece.river))
                 for piece in known.pieces.values()
-                if piece.river and not piece.out
+                if piece.river and not piece.defeated
             ),
         ),
         facts=_facts(known, marks, reports),
@@ -70,7 +70,7 @@ def _subline(known: WuxiaState) -> str:
     if len(known.active) != 1 or known.outcome or known.phase == "ended":
         return ""
     to_come = (name for name in known.order if name not in known.done + known.active)
-    following = next((name for name in to_come if not known.pieces[name].out), "a new round")
+    following = next((name for name in to_come if not known.pieces[name].defeated), "a new round")
     return f"left: {turn_left(known.pieces[known.active[0]])} · next: {following}"
 
 
@@ -108,7 +108,7 @@ def _declared(known: WuxiaState) -> Iterator[Arrow]:
 def _reports(known: WuxiaState) -> list[Report]:
     """The dice of the deed under way, or else of the last one."""
     finished = known.deed.rolls if known.deed else []
-    fallen = [frame.roll for frame in known.frames if isinstance(frame, Rolling)]
+    fallen = [pending.roll for pending in known.pending if isinstance(pending, Rolling)]
     under_way = [*map(report_of, finished), *(report_of(r, "before the River") for r in fallen)]
     return [r for r in under_way if not (known.veiled and r.audience)] or known.reports
 
@@ -138,14 +138,14 @@ def _facts(known: WuxiaState, marks: list[Mark], reports: list[Report]) -> dict[
 def movement(known: WuxiaState, piece: Warrior) -> list[Zone]:
     """With what is left of its turn, or with a whole turn when it is not acting."""
     acting = piece.name in known.active
-    if piece.out or (acting and not piece.free_move):
+    if piece.defeated or (acting and not piece.free_move):
         return []
     totals = results(piece, "athletics", modifiers(piece, "athletics"))
     lucky = max(t for t in totals if round(chance_to_meet(totals, t) * LONG_ODDS, 9) >= 1)
     result = max(0, lucky - CRITICAL * (acting and not piece.full_action))
-    course = Course(known, piece)
-    safe = within_reach(course, FREE_HEXES, 0)
-    risky = within_reach(course, min(hexes_for(result), LONGEST_PATH), result) - safe
+    battlefield = Battlefield(known, piece)
+    safe = within_reach(battlefield, FREE_HEXES, 0)
+    risky = within_reach(battlefield, min(hexes_for(result), LONGEST_PATH), result) - safe
     return [
         Zone("safe", "No roll", cells=safe),
         Zone("risky", f"With a 1 in {LONG_ODDS} roll", cells=risky),

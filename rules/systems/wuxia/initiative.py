@@ -2,30 +2,30 @@
 
 from collections.abc import Sequence
 
-from rules.core.play import Play
+from rules.engine.context import ActionContext
+from rules.systems.wuxia.piece import Warrior
 from rules.systems.wuxia.rolling import throw
-from rules.systems.wuxia.sheet import Warrior
 from rules.systems.wuxia.skills import modifiers
 from rules.systems.wuxia.state import WuxiaState
 from rules.words import listed
 
 
-def roll_initiative(play: Play[WuxiaState], pieces: Sequence[Warrior]) -> None:
+def roll_initiative(context: ActionContext[WuxiaState], pieces: Sequence[Warrior]) -> None:
     """Secret pieces roll last, so that they change nobody else's dice, and are told apart."""
-    standing = [piece for piece in pieces if not piece.out]
+    standing = [piece for piece in pieces if not piece.defeated]
     seen = [piece for piece in standing if not piece.secret]
     for group in [seen, *([piece] for piece in standing if piece.secret)]:
-        rolls = [f"{piece.name}'s {roll}" for piece in group if (roll := _roll(play, piece))]
+        rolls = [f"{piece.name}'s {roll}" for piece in group if (roll := _roll(context, piece))]
         ranks = [f"{piece.name} {piece.round_initiative}" for piece in fastest_first(group)]
         if group:
-            play.say(f"Initiative: {listed(ranks)}.", *group, roll=listed(rolls), style="note")
+            context.say(f"Initiative: {listed(ranks)}.", *group, roll=listed(rolls), style="note")
 
 
-def _roll(play: Play[WuxiaState], piece: Warrior) -> str:
+def _roll(context: ActionContext[WuxiaState], piece: Warrior) -> str:
     if piece.initiative is not None:
         piece.round_initiative = piece.initiative
         return ""
-    roll = throw(play, piece, "speed", modifiers(piece, "speed"))
+    roll = throw(context, piece, "speed", modifiers(piece, "speed"))
     piece.round_initiative = roll.total
     return str(roll)
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from rules.core.commands.turn import Orders
-from rules.core.play import AnyPlay
+from rules.actions.turn import Orders
+from rules.engine.context import AnyContext
 from rules.systems.wuxia.rolling import RIVER
 from rules.systems.wuxia.state import RiverOrder
 
@@ -13,9 +13,9 @@ class RiverOrders(Orders):
 
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def run(self, play: AnyPlay) -> None:
+    def run(self, context: AnyContext) -> None:
         if self.reaction or not self.river:
-            super().run(play)
+            super().run(context)
         if self.river:
             policy = "always" if self.river == "best" else "never"
-            Orders(reaction=policy, piece=self.piece, kind="river").run(play)
+            Orders(reaction=policy, piece=self.piece, kind="river").run(context)

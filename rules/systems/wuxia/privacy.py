@@ -1,9 +1,9 @@
 """What the GM keeps back: their pieces' exact health and, if they choose, target numbers."""
 
-from rules.core.fog import in_party
-from rules.core.view import Health
-from rules.systems.wuxia.sheet import Warrior
+from rules.systems.wuxia.piece import Warrior
 from rules.systems.wuxia.state import WuxiaState
+from rules.view.model import Health
+from rules.visibility.fog import in_party
 
 HEALTH_WORDS = ("down", "near defeat", "badly hurt", "hurt", "unhurt")
 UNHURT = len(HEALTH_WORDS) - 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
+from rules.systems.wuxia.piece import CLOSE_SKILLS, Skill, Warrior
 from rules.systems.wuxia.sets import average, odds
-from rules.systems.wuxia.sheet import CLOSE_SKILLS, Skill, Warrior
 from rules.systems.wuxia.state import Resistance, RiverOrder
 
 # A critical success is by this much, and a free action is whatever was beaten critically.
@@ -16,15 +16,15 @@ RESISTS_WITH: Mapping[Resistance, tuple[Skill, ...]] = {
 }
 
 
-def modifiers(piece: Warrior, skill: Skill, *others: tuple[int, str]) -> Tally:
+def modifiers(piece: Warrior, skill: Skill, *others: tuple[int, str]) -> Modifiers:
     """Of its conditions and these others, the largest bonus and the largest penalty."""
     every = [*others, *piece.bonuses(skill), *piece.bonuses("rolls")]
     best = max((part for part in every if part[0] > 0), default=(0, ""))
     worst = min((part for part in every if part[0] < 0), default=(0, ""))
-    return Tally().plus(*best).plus(*worst)
+    return Modifiers().plus(*best).plus(*worst)
 
 
-def resisting_modifiers(piece: Warrior, skill: Skill, kind: Resistance) -> Tally:
+def resisting_modifiers(piece: Warrior, skill: Skill, kind: Resistance) -> Modifiers:
     return modifiers(piece, skill, *(piece.bonuses("defense") if kind == "defend" else ()))
 
 
@@ -36,7 +36,9 @@ def best_first(piece: Warrior, skills: Iterable[Skill]) -> list[Skill]:
     return sorted(skills, key=lambda skill: -typical(piece, skill))
 
 
-def results(piece: Warrior, skill: Skill, added: Tally, order: RiverOrder | None = None) -> Odds:
+def results(
+    piece: Warrior, skill: Skill, added: Modifiers, order: RiverOrder | None = None
+) -> Odds:
     """The chance of each total. It draws its best unless the command or its orders say not to."""
     never = (piece.orders.get("river") or piece.orders.get("all")) == "never"
     river = () if order == "none" or (never and not order) else tuple(sorted(piece.river))

@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.core.options import TurnOptions
-from rules.core.seats import Audience
-from rules.core.state import Frame, State
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
 from rules.geometry.cells import Cell
 from rules.model import Frozen
+from rules.state.options import TurnOptions
+from rules.state.position import PendingStep, State
+from rules.state.seats import Audience
+from rules.systems.wuxia.piece import Skill, Warrior
 from rules.systems.wuxia.sets import spaced
-from rules.systems.wuxia.sheet import Skill, Warrior
 
 Pace = Literal["full", "free"]
 RiverOrder = Literal["best", "none"]
@@ -32,7 +32,7 @@ class Roll(Frozen):
     faces: tuple[int, ...]
     drawn: tuple[int, ...] = ()
     value: int
-    modifiers: Tally = Tally()
+    modifiers: Modifiers = Modifiers()
     private: bool = False
 
     @property
@@ -71,7 +71,7 @@ class Report(Frozen):
     audience: Audience | None = None
 
 
-class Deed(Frame):
+class Deed(PendingStep):
     """`rolls` are those finished so far: the piece's own, then those made against it."""
 
     rolls: list[Roll] = []
@@ -86,7 +86,7 @@ class Moving(Deed):
     `lightfoot` is the highest level that it may use. Once `paid`, it has settled its pace.
     """
 
-    frame: Literal["moving"] = "moving"
+    type: Literal["moving"] = "moving"
     path: list[Cell]
     stretch: bool
     pace: Pace | None
@@ -95,37 +95,37 @@ class Moving(Deed):
 
 
 class Constraining(Deed):
-    frame: Literal["constraining"] = "constraining"
+    type: Literal["constraining"] = "constraining"
     cells: tuple[Cell, ...]
     how: str
 
 
 class Attacking(Deed):
-    frame: Literal["attacking"] = "attacking"
+    type: Literal["attacking"] = "attacking"
     other: str
 
 
-class Resisting(Frame):
+class Resisting(PendingStep):
     """A piece choosing the skill with which to meet a result of `against`."""
 
-    frame: Literal["resisting"] = "resisting"
+    type: Literal["resisting"] = "resisting"
     kind: Resistance
     against: int
 
 
-class Rolling(Frame):
+class Rolling(PendingStep):
     """Dice that have fallen, before the River has had its say."""
 
-    frame: Literal["rolling"] = "rolling"
+    type: Literal["rolling"] = "rolling"
     roll: Roll
     order: RiverOrder | None
     stakes: str
 
 
-AnyFrame = Moving | Constraining | Attacking | Resisting | Rolling
+AnyPending = Moving | Constraining | Attacking | Resisting | Rolling
 
 
-class WuxiaState(State[Warrior, Annotated[AnyFrame, Field(discriminator="frame")], TurnOptions]):
+class WuxiaState(State[Warrior, Annotated[AnyPending, Field(discriminator="type")], TurnOptions]):
     constraints: list[Constraint] = []
     reports: list[Report] = []
     # Only on a state as players know it, while the GM hides target numbers.
@@ -133,4 +133,4 @@ class WuxiaState(State[Warrior, Annotated[AnyFrame, Field(discriminator="frame")
 
     @property
     def deed(self) -> Deed | None:
-        return next((frame for frame in self.frames if isinstance(frame, Deed)), None)
+        return next((pending for pending in self.pending if isinstance(pending, Deed)), None)

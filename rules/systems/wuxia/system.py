@@ -5,30 +5,28 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from rules.core.command import Action, Offer
-from rules.core.options import TurnOptions
-from rules.core.play import Play
-from rules.core.seats import Viewer
-from rules.core.state import Question
-from rules.core.system import Reaction
-from rules.core.turns import TurnSystem
-from rules.core.view import Overlay, Token, Zone
+from rules.commands.command import Action, Suggestion
+from rules.engine.context import ActionContext
+from rules.engine.system import Reaction
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.wuxia import cards, display
-from rules.systems.wuxia.attacking import Attack, land
+from rules.state.options import TurnOptions
+from rules.state.position import Question
+from rules.state.seats import Viewer
+from rules.systems.wuxia import display
+from rules.systems.wuxia.attack import Attack, land
+from rules.systems.wuxia.battlefield import IMPASSABLE
 from rules.systems.wuxia.constraining import Constrain, impose
-from rules.systems.wuxia.course import IMPASSABLE
+from rules.systems.wuxia.help import TERRAIN, TOPICS
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
-from rules.systems.wuxia.moving import Move, Stretch
-from rules.systems.wuxia.offers import offers
+from rules.systems.wuxia.movement import Move, Stretch
 from rules.systems.wuxia.orders import RiverOrders
+from rules.systems.wuxia.piece import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
 from rules.systems.wuxia.privacy import as_it_looks
 from rules.systems.wuxia.rolling import ask_again, finish_roll, river_of, roll_resistance
 from rules.systems.wuxia.sets import spaced
-from rules.systems.wuxia.sheet import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
 from rules.systems.wuxia.state import (
-    AnyFrame,
+    AnyPending,
     Attacking,
     Constraining,
     Deed,
@@ -37,7 +35,10 @@ from rules.systems.wuxia.state import (
     Rolling,
     WuxiaState,
 )
+from rules.systems.wuxia.suggestions import suggestions
 from rules.systems.wuxia.walking import walk
+from rules.tactics.initiative import TurnSystem
+from rules.view.model import Overlay, Token, Zone
 from rules.words import counted, fold, listed
 
 
@@ -50,7 +51,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     actions: Sequence[type[Action[Any]]] = (Move, Attack, Stretch, Constrain, RiverOrders)
     grids = ("hex",)
     cell_feet = HEX_FEET
-    terrain = cards.TERRAIN
+    terrain = TERRAIN
     reactions = {
         "river": Reaction("The River after a roll: always draws the best", "ask", spends=True),
         "stretch": Reaction("A stretch's action: always is full, never free", "ask", spends=True),
@@ -59,50 +60,51 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     }
     bonus_stats = (*SKILLS, "attack", "defense", "rolls")
 
-    def start_round(self, play: Play[WuxiaState]) -> None:
-        pieces = list(play.state.pieces.values())
-        roll_initiative(play, pieces)
-        play.state.order = [piece.name for piece in fastest_first(pieces)]
+    def start_round(self, context: ActionContext[WuxiaState]) -> None:
+        pieces = list(context.state.pieces.values())
+        roll_initiative(context, pieces)
+        context.state.order = [piece.name for piece in fastest_first(pieces)]
 
-    def end_round(self, play: Play[WuxiaState]) -> None:
-        state = play.state
+    def end_round(self, context: ActionContext[WuxiaState]) -> None:
+        state = context.state
         if any(not state.pieces[held.piece].secret for held in state.constraints):
-            play.announce("The round's constraints end.", "note")
+            context.announce("The round's constraints end.", "note")
         state.constraints = []
 
-    def start_turn(self, play: Play[WuxiaState], piece: Warrior) -> None:
+    def start_turn(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = True
 
-    def end_turn(self, play: Play[WuxiaState], piece: Warrior) -> None:
+    def end_turn(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = False
 
-    def resume(self, play: Play[WuxiaState], frame: AnyFrame) -> None:
-        match frame:
+    def resume(self, context: ActionContext[WuxiaState], pending: AnyPending) -> None:
+        match pending:
             case Moving():
-                walk(play, frame)
+                walk(context, pending)
             case Constraining():
-                impose(play, frame)
+                impose(context, pending)
             case Attacking():
-                land(play, frame)
+                land(context, pending)
             case Resisting():
-                roll_resistance(play, frame)
+                roll_resistance(context, pending)
             case Rolling():
-                finish_roll(play, frame)
+                finish_roll(context, pending)
 
-    def lapsed(self, state: WuxiaState, frame: AnyFrame) -> bool:
+    def lapsed(self, state: WuxiaState, pending: AnyPending) -> bool:
         deed = state.deed
         if deed is None:
             return True
-        involved = {frame.piece, deed.piece, deed.other or deed.piece}
-        return any(state.pieces[name].out for name in involved)
+        involved = {pending.piece, deed.piece, deed.other or deed.piece}
+        return any(state.pieces[name].defeated for name in involved)
 
     def read_answer(self, known: WuxiaState, question: Question, text: str) -> str:
-        frame = next((f for f in known.frames if f.question == question), None)
-        if isinstance(frame, Rolling):
-            return str(river_of(known.pieces[frame.piece], frame.roll).read(text))
-        if isinstance(frame, Moving) and CELL_NAME.fullmatch(text):
+        pending = next((f for f in known.pending if f.question == question), None)
+        if isinstance(pending, Rolling):
+            return str(river_of(known.pieces[pending.piece], pending.roll).read(text))
+        if isinstance(pending, Moving) and CELL_NAME.fullmatch(text):
             raise Illegal(
-                f"{frame.piece} must keep to the declared path, to {cell_name(frame.path[-1])}. "
+                f"{pending.piece} must keep to the declared path, "
+                f"to {cell_name(pending.path[-1])}. "
                 "The roll stands: answer `full` or `free`."
             )
         if question.kind == "defend" and fold(text) == "block":
@@ -114,27 +116,27 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             return None
         return f"{piece.name} cannot stand at {cell_name(piece.cell)}: it is impassable."
 
-    def added(self, play: Play[WuxiaState], piece: Warrior) -> None:
+    def added(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
         piece.most_health = max(piece.most_health, piece.health)
-        if play.state.phase == "playing":
-            roll_initiative(play, [piece])
-            self.enter_order(play.state, piece, place_in_order(play.state, piece))
+        if context.state.phase == "playing":
+            roll_initiative(context, [piece])
+            self.enter_order(context.state, piece, place_in_order(context.state, piece))
 
-    def changed(self, play: Play[WuxiaState], piece: Warrior, field: str) -> None:
-        state = play.state
-        if field == "health":
+    def changed(self, context: ActionContext[WuxiaState], piece: Warrior, stat: str) -> None:
+        state = context.state
+        if stat == "health":
             piece.most_health = max(
                 piece.health, 1 if state.phase == "setup" else piece.most_health
             )
-        elif field in ("river", "river_size"):
-            ask_again(play, piece)
-        elif field == "initiative" and piece.initiative is not None and piece.name in state.order:
+        elif stat in ("river", "river_size"):
+            ask_again(context, piece)
+        elif stat == "initiative" and piece.initiative is not None and piece.name in state.order:
             piece.round_initiative = piece.initiative
             state.order.remove(piece.name)
             state.order.insert(place_in_order(state, piece), piece.name)
 
-    def removed(self, play: Play[WuxiaState], piece: Warrior) -> None:
-        _forget_the_absent(play.state)
+    def removed(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
+        _forget_the_absent(context.state)
 
     def conceal(self, known: WuxiaState, viewer: Viewer) -> None:
         _forget_the_absent(known)
@@ -148,8 +150,8 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     def overlay(self, known: WuxiaState) -> Overlay:
         return display.overlay(known)
 
-    def offers(self, known: WuxiaState, piece: Warrior) -> Iterable[Offer]:
-        return offers(known, piece)
+    def suggestions(self, known: WuxiaState, piece: Warrior) -> Iterable[Suggestion]:
+        return suggestions(known, piece)
 
     def movement(self, known: WuxiaState, piece: Warrior) -> Sequence[Zone]:
         return display.movement(known, piece)
@@ -174,8 +176,8 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             if held.piece == piece.name
         ]
 
-    def cards(self, known: WuxiaState | None) -> dict[str, str]:
-        return cards.CARDS
+    def help_topics(self, known: WuxiaState | None) -> dict[str, str]:
+        return TOPICS
 
 
 def _forget_the_absent(state: WuxiaState) -> None:
@@ -183,9 +185,11 @@ def _forget_the_absent(state: WuxiaState) -> None:
     present = state.pieces.keys()
     state.constraints = [held for held in state.constraints if held.piece in present]
     state.reports = [report for report in state.reports if set(report.about) <= present]
-    state.frames = [
-        frame.model_copy(update={"rolls": [roll for roll in frame.rolls if roll.piece in present]})
-        if isinstance(frame, Deed)
-        else frame
-        for frame in state.frames
+    state.pending = [
+        pending.model_copy(
+            update={"rolls": [roll for roll in pending.rolls if roll.piece in present]}
+        )
+        if isinstance(pending, Deed)
+        else pending
+        for pending in state.pending
     ]

@@ -3,15 +3,15 @@
 from itertools import pairwise
 from typing import NamedTuple, get_args
 
-from rules.core.fog import in_party
-from rules.core.play import Play
+from rules.engine.context import ActionContext
 from rules.geometry.cells import cell_name
-from rules.systems.wuxia.course import Course
-from rules.systems.wuxia.planning import hexes_for
+from rules.systems.wuxia.battlefield import Battlefield
+from rules.systems.wuxia.piece import HEX_FEET, Warrior
 from rules.systems.wuxia.rolling import post_reports, report_of, resist
-from rules.systems.wuxia.sheet import HEX_FEET, Warrior
+from rules.systems.wuxia.routes import hexes_for
 from rules.systems.wuxia.skills import CRITICAL
 from rules.systems.wuxia.state import Moving, Pace, Report, Roll, WuxiaState
+from rules.visibility.fog import in_party
 from rules.words import counted, listed
 
 # The Lightfoot level at which a free move loses nothing. A level costs as much chi as its number.
@@ -34,19 +34,19 @@ def shortfall(move: Moving, pace: Pace | None) -> int:
     return CRITICAL if pace == "free" and move.lightfoot < WHOLE_ROLL else 0
 
 
-def walk(play: Play[WuxiaState], move: Moving) -> None:
+def walk(context: ActionContext[WuxiaState], move: Moving) -> None:
     """Goes as far as it can without another answer or roll, and is called again after each."""
-    mover = play.state.pieces[move.piece]
-    course = Course(play.state, mover, lightfoot=bool(move.lightfoot))
+    mover = context.state.pieces[move.piece]
+    battlefield = Battlefield(context.state, mover, lightfoot=bool(move.lightfoot))
     if move.pace is None and move.question is None:
-        move.question = play.ask(mover, "stretch", _prompt(course, move), get_args(Pace))
-        play.state.frames.append(move)
+        move.question = context.ask(mover, "stretch", _prompt(battlefield, move), get_args(Pace))
+        context.state.pending.append(move)
         return
     if not move.paid:
         move.pace = move.pace or ("full" if move.answer == "full" else "free")
-        _pay(play, course, move)
-    if halt := _past_pieces(play, course, move, _over_ground(course, move, move.pace)):
-        _arrive(play, course, move, halt)
+        _pay(context, battlefield, move)
+    if halt := _past_pieces(context, battlefield, move, _over_ground(battlefield, move, move.pace)):
+        _arrive(context, battlefield, move, halt)
 
 
 def _counting(move: Moving, pace: Pace | None) -> Roll | None:
@@ -55,13 +55,13 @@ def _counting(move: Moving, pace: Pace | None) -> Roll | None:
     return roll and roll.plus(-shortfall(move, pace), "free action")
 
 
-def _prompt(course: Course, move: Moving) -> str:
+def _prompt(battlefield: Battlefield, move: Moving) -> str:
     outlooks = []
     for pace in get_args(Pace):
-        hexes = _room(course, move, _over_ground(course, move, pace).hexes)
+        hexes = _room(battlefield, move, _over_ground(battlefield, move, pace).hexes)
         where = cell_name(move.path[hexes])
         goes = f"goes {counted(hexes, 'hex', 'hexes')}, to {where}" if hexes else "goes nowhere"
-        if foes := course.foes_on(move.path[: hexes + 1]):
+        if foes := battlefield.foes_on(move.path[: hexes + 1]):
             goes += f", if it gets past {listed(foe.name for foe in foes)}"
         chi = f" for {WHOLE_ROLL} chi" if pace == "free" and not shortfall(move, pace) else ""
         total = move.rolls[0].total - shortfall(move, pace)
@@ -69,36 +69,36 @@ def _prompt(course: Course, move: Moving) -> str:
     return f"{move.piece} is stretching for {cell_name(move.path[-1])}. {' '.join(outlooks)}"
 
 
-def _pay(play: Play[WuxiaState], course: Course, move: Moving) -> None:
+def _pay(context: ActionContext[WuxiaState], battlefield: Battlefield, move: Moving) -> None:
     """Spends only what the move uses: no action without a roll, and no idle Lightfoot level."""
-    mover, roll = course.mover, _counting(move, move.pace)
+    mover, roll = battlefield.mover, _counting(move, move.pace)
     move.paid = True
-    level = int(any(map(course.skims, move.path[1:])))
+    level = int(any(map(battlefield.skims, move.path[1:])))
     if roll and move.pace == "free" and not shortfall(move, move.pace):
         level = WHOLE_ROLL
     if level:
         mover.chi = max(0, mover.chi - level)
         left = f", and has {mover.chi} chi left" if in_party(mover) else ""
-        play.say(f"{mover.name} uses Lightfoot {level}{left}.", style="note")
+        context.say(f"{mover.name} uses Lightfoot {level}{left}.", style="note")
     if roll:
         mover.full_action = mover.full_action and move.pace == "free"
-        hardest = course.hardest(move.path)
-        play.say(
+        hardest = battlefield.hardest(move.path)
+        context.say(
             f"{mover.name} makes for {cell_name(move.path[-1])} as a {move.pace} action.",
             roll=str(roll),
             against=f"difficulty {hardest}" if hardest else "",
         )
 
 
-def _over_ground(course: Course, move: Moving, pace: Pace | None) -> Halt:
+def _over_ground(battlefield: Battlefield, move: Moving, pace: Pace | None) -> Halt:
     """How far the roll carries the mover, if no piece stops it."""
     roll = _counting(move, pace)
     result = max(0, roll.total) if roll else 0
     for hexes, (here, onward) in enumerate(pairwise(move.path)):
-        hindrance, name = course.hindrance(onward), cell_name(onward)
+        hindrance, name = battlefield.hindrance(onward), cell_name(onward)
         if move.stretch and hexes == hexes_for(result):
             return Halt(hexes, "the roll goes no further")
-        if not course.can_step(here, onward):
+        if not battlefield.can_step(here, onward):
             return Halt(hexes, f"the way to {name} is shut")
         if result < hindrance.difficulty:
             why = f"held by {hindrance.cause} at {name}"
@@ -106,65 +106,71 @@ def _over_ground(course: Course, move: Moving, pace: Pace | None) -> Halt:
     return Halt(len(move.path) - 1)
 
 
-def _room(course: Course, move: Moving, hexes: int) -> int:
+def _room(battlefield: Battlefield, move: Moving, hexes: int) -> int:
     """Back along the path to the last hex that looks empty."""
-    while hexes and move.path[hexes] in course.standing:
+    while hexes and move.path[hexes] in battlefield.standing:
         hexes -= 1
     return hexes
 
 
-def _past_pieces(play: Play[WuxiaState], course: Course, move: Moving, halt: Halt) -> Halt | None:
+def _past_pieces(
+    context: ActionContext[WuxiaState], battlefield: Battlefield, move: Moving, halt: Halt
+) -> Halt | None:
     """Cuts the move short at the first foe who stops it. None while a foe has yet to roll."""
-    mover, own = course.mover, _counting(move, move.pace)
-    lurking = {p.cell: p for p in play.state.pieces.values() if p.secret and p.opposes(mover)}
-    for hexes, cell in enumerate(move.path[1 : _room(course, move, halt.hexes) + 1]):
-        foe = lurking.get(cell) or course.foe_at(cell)
+    mover, own = battlefield.mover, _counting(move, move.pace)
+    lurking = {p.cell: p for p in context.state.pieces.values() if p.secret and p.opposes(mover)}
+    for hexes, cell in enumerate(move.path[1 : _room(battlefield, move, halt.hexes) + 1]):
+        foe = lurking.get(cell) or battlefield.foe_at(cell)
         if foe is None:
             continue
-        play.reveal(mover, "it runs into a foe")
+        context.reveal(mover, "it runs into a foe")
         if foe.secret or own is None:
-            play.reveal(foe, f"{mover.name} walks into it")
+            context.reveal(foe, f"{mover.name} walks into it")
             return Halt(hexes, f"{foe.name} is in the way", piece=foe.name)
         opposed = move.roll_of(foe.name)
         if opposed is None:
-            play.state.frames.append(move)
-            resist(play, foe, "oppose", own.total)
+            context.state.pending.append(move)
+            resist(context, foe, "oppose", own.total)
             return None
         if own.total < opposed.total:
             return Halt(hexes, f"held by {foe.name} at {cell_name(cell)}", opposed.total, foe.name)
     return halt
 
 
-def _last_empty(play: Play[WuxiaState], mover: Warrior, move: Moving, hexes: int) -> int:
-    taken = {piece.cell: piece for piece in play.state.pieces.values() if piece is not mover}
+def _last_empty(
+    context: ActionContext[WuxiaState], mover: Warrior, move: Moving, hexes: int
+) -> int:
+    taken = {piece.cell: piece for piece in context.state.pieces.values() if piece is not mover}
     while hexes and (other := taken.get(move.path[hexes])):
         if not mover.secret:
-            play.reveal(other, f"{mover.name} walks into it")
+            context.reveal(other, f"{mover.name} walks into it")
         hexes -= 1
     return hexes
 
 
-def _arrive(play: Play[WuxiaState], course: Course, move: Moving, halt: Halt) -> None:
-    mover, pieces, path = course.mover, play.state.pieces, move.path
-    hexes = _last_empty(play, mover, move, halt.hexes)
+def _arrive(
+    context: ActionContext[WuxiaState], battlefield: Battlefield, move: Moving, halt: Halt
+) -> None:
+    mover, pieces, path = battlefield.mover, context.state.pieces, move.path
+    hexes = _last_empty(context, mover, move, halt.hexes)
     mover.at = path[hexes]
     opposed = [roll for roll in move.rolls if roll.piece != mover.name]
     about = [mover, *(pieces[roll.piece] for roll in opposed)]
     about += [pieces[halt.piece]] if halt.piece else []
     for roll in opposed:
-        play.say(f"{roll.piece} bars the way.", pieces[roll.piece], roll=roll.in_public)
+        context.say(f"{roll.piece} bars the way.", pieces[roll.piece], roll=roll.in_public)
 
     start, end, feet = cell_name(path[0]), cell_name(mover.cell), f"{HEX_FEET * hexes} ft"
     taken = f"{cell_name(path[halt.hexes])} is taken" if hexes < halt.hexes else ""
     why = ", and ".join(filter(None, [halt.why, taken]))
-    needs = f"needs {halt.needed}" if halt.needed and not play.state.options.hide_targets else ""
+    needs = f"needs {halt.needed}" if halt.needed and not context.state.options.hide_targets else ""
     if why:
         stops = f"stops at {end} after {feet}" if hexes else f"stays at {end}"
-        play.say(f"{mover.name} {stops}: {why}.", mover, style="result")
-        play.trace(mover, path[hexes:], needs, "planned")
+        context.say(f"{mover.name} {stops}: {why}.", mover, style="result")
+        context.trace(mover, path[hexes:], needs, "planned")
     else:
-        play.say(f"{mover.name} moves from {start} to {end}: {feet}.", mover)
-    play.trace(mover, path[: hexes + 1], feet, "stopped" if why else "moved")
+        context.say(f"{mover.name} moves from {start} to {end}: {feet}.", mover)
+    context.trace(mover, path[: hexes + 1], feet, "stopped" if why else "moved")
 
     own = _counting(move, move.pace)
     reports = [report_of(own)] if own else []
@@ -172,4 +178,4 @@ def _arrive(play: Play[WuxiaState], course: Course, move: Moving, halt: Halt) ->
     if why:
         detail = ", ".join(filter(None, [why, needs]))
         reports.append(Report(piece=mover.name, text=f"Stopped at {end}", detail=detail))
-    post_reports(play, reports, *about)
+    post_reports(context, reports, *about)

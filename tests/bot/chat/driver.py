@@ -7,17 +7,17 @@ import discord
 
 from bot.chat.client import Gridmarshal
 from bot.chat.slash import slash_parameters
-from bot.service.catalogues import catalogue_for, declarations
-from bot.service.messages import Request
-from bot.service.table import Table
+from bot.commands.registry import declarations, registry_for
+from bot.service.pipeline import GameService
 from bot.settings import Settings
 from bot.store.store import Store
-from rules.core.kinds import Choice, Flag, Number, Person, Upload
+from bot.table.messages import Request
+from rules.commands.parameters import Choice, Flag, Number, Person, Upload
 from tests.bot.desk import START, seats_in
 from tests.plays import read_script
 
 
-class RiggedTable(Table):
+class RiggedTable(GameService):
     """Discord has no way to set dice, so tests set them here, for the next command alone."""
 
     faces = ()
@@ -58,7 +58,7 @@ class Server:
     async def sweep(self, seconds=0):
         """Lets time pass while the bot is up, then runs its timer loop once."""
         self.now += seconds
-        self.bot.table.store.database.remember("heartbeat 0/1", str(self.now))
+        self.bot.service.store.database.remember("heartbeat 0/1", str(self.now))
         await self.env.advance_time(10)
 
     async def type(self, line, *faces, channel=None):
@@ -69,12 +69,12 @@ class Server:
         who, channel = "gm", channel or self.channel
         if line.startswith("@"):
             who, line = line[1:].split(" ", 1)
-        record = self.bot.table.store.encounters.latest(str(channel.id))
-        system = record and self.bot.table.store.encounters.state(record.id, 1).system
-        call = catalogue_for(system).read(line)
-        kinds = {p.name: p.kind for p in slash_parameters(declarations()[call.path])}
+        record = self.bot.service.store.encounters.latest(str(channel.id))
+        system = record and self.bot.service.store.encounters.state(record.id, 1).system
+        call = registry_for(system).read(line)
+        kinds = {p.name: p.type for p in slash_parameters(declarations()[call.path])}
         options = {name: self._value(kinds[name], text) for name, text in call.options.items()}
-        self.bot.table.faces = faces
+        self.bot.service.faces = faces
         return self.answered(await self.people[who].slash(channel, call.path, **options))
 
     def _value(self, kind, text):
@@ -82,7 +82,7 @@ class Server:
             return self.people[text]
         if isinstance(kind, Upload):
             return text, self.files[text]
-        typed = isinstance(kind, Flag) or (isinstance(kind, Number | Choice) and not kind.offers)
+        typed = isinstance(kind, Flag) or (isinstance(kind, Number | Choice) and not kind.completer)
         return kind.read(text, None) if typed and not callable(getattr(kind, "among", 0)) else text
 
     def answered(self, result):
@@ -94,13 +94,13 @@ class Server:
         return result
 
     async def click(self, who, label, message=None, faces=()):
-        self.bot.table.faces = faces
+        self.bot.service.faces = faces
         return self.answered(await self.people[who].click(message or self.posts[-1], label=label))
 
     async def start(self, scenario):
         """Starts a bundled scenario, with each seat's pieces claimed by that player."""
         await self.type(f"encounter start {scenario}")
-        rivals = self.bot.table.sit(self.request("gm")).encounter.system.rivals
+        rivals = self.bot.service.context(self.request("gm")).encounter.system.rivals
         for seat, pieces in seats_in(scenario).items():
             for name in [pieces[0]["side"]] if rivals else [piece["name"] for piece in pieces]:
                 assert not said(await self.type(f'@{seat} join "{name}"'))
@@ -124,7 +124,7 @@ class Server:
         return Request(str(self.channel.id), str(self.people[who].id), who, "")
 
     def view(self, who="gm"):
-        return self.bot.table.view_for(str(self.channel.id), str(self.people[who].id))
+        return self.bot.service.view_for(str(self.channel.id), str(self.people[who].id))
 
     def __getitem__(self, name):
         return {token.name: token for token in self.view().tokens}[name]

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.chat import composing
-from bot.service.catalogues import declarations
+from bot.commands.registry import declarations
 from tests.bot.chat.driver import said
 
 

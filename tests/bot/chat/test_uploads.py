@@ -20,8 +20,8 @@ def channel_text(server):
 
 
 def stored_art(server, name):
-    record = server.bot.table.store.encounters.latest(str(server.channel.id))
-    return opened(server.bot.table.art_of(record.id)(server[name].art)).convert("RGB")
+    record = server.bot.service.store.encounters.latest(str(server.channel.id))
+    return opened(server.bot.service.art_of(record.id)(server[name].art)).convert("RGB")
 
 
 def is_about(pixel, colour):

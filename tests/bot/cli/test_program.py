@@ -10,8 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import app
+from bot.commands.reference import reference
 from bot.importers.scenarios import bundled_scenarios
-from bot.service.reference import reference
 from bot.settings import Settings
 from tests.bot.service.duel import DUEL
 

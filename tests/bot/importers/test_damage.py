@@ -14,11 +14,11 @@ from bot.importers.rosters import add_rows, read_roster
 from bot.importers.saves import portable
 from bot.importers.scenarios import bundled_scenarios, read_scenario, read_toml, scenario_state
 from bot.store.snapshots import content_hash
-from rules.core.dice import SeededDice
-from rules.core.engine import execute
-from rules.core.seats import ALL_SEEING, Seat
+from rules.dice.source import SeededDice
+from rules.engine.execute import execute
 from rules.geometry.board import Art
 from rules.refusals import Refusal
+from rules.state.seats import ALL_SEEING, Seat
 from rules.systems import system_named
 from tests.bot.importers.samples import foundry, imported, picture, universal
 

@@ -201,8 +201,8 @@ def test_a_fight_in_any_system_goes_on_after_its_map_is_changed(desk, scenario):
                 desk.do(f'react "{question.default}" piece:"{question.piece}"')
             elif desk.active:
                 name = dice.choice(desk.active)
-                encounter = desk.table.sit(desk.request("gm", "")).encounter
-                offers = encounter.system.offers(encounter.state, encounter.state.pieces[name])
+                encounter = desk.service.context(desk.request("gm", "")).encounter
+                offers = encounter.system.suggestions(encounter.state, encounter.state.pieces[name])
                 line = dice.choice(["end", *(offer.command for offer in offers)])
                 desk.send(f'{line} piece:"{name}"')
 

@@ -1,10 +1,10 @@
 """Seeded commands for any system: sensible ones from panels, and wild ones from autocomplete."""
 
 from bot.importers.scenarios import bundled_scenarios
-from bot.service.waits import waits
-from rules.core.command import Call
-from rules.core.preview import legal_offers
-from rules.core.tokens import quote
+from bot.scheduling.waits import waits
+from rules.actions.dispatch import legal_suggestions
+from rules.commands.command import Call
+from rules.commands.lexer import quote
 from rules.systems import SYSTEM_IDS
 
 SCENARIOS = {
@@ -33,7 +33,7 @@ ODD_VALUES = (
 
 def sensible(desk, rng):
     """A seat that the game is waiting for, with a command that it would offer them."""
-    encounter = desk.table.sit(desk.request("gm", "")).encounter
+    encounter = desk.service.context(desk.request("gm", "")).encounter
     awaited = waits(encounter)
     if not awaited:
         return None
@@ -45,10 +45,10 @@ def sensible(desk, rng):
             f"react {quote(rng.choice(wait.question.options))} piece:{quote(wait.pieces[0])}",
         )
     sender = encounter.seat(seat)
-    known = [name for name in wait.pieces if name in encounter.scope(sender).known.pieces]
+    known = [name for name in wait.pieces if name in encounter.parse_context(sender).known.pieces]
     if not known:
         return seat, "end"
-    offers = legal_offers(encounter.system, encounter.state, sender, rng.choice(known))
+    offers = legal_suggestions(encounter.system, encounter.state, sender, rng.choice(known))
     first = [offer.command for offer, _ in zip(offers, range(rng.randint(0, 4)), strict=False)]
     keep_going = encounter.system.rivals and rng.random() < 0.8
     return seat, first[-1] if first else "status" if keep_going else "end"
@@ -56,7 +56,7 @@ def sensible(desk, rng):
 
 def wild(desk, rng, seat):
     """Any command, with options taken from its suggestions or from thin air."""
-    commands = desk.table.sit(desk.request(seat, "")).catalogue.commands
+    commands = desk.service.context(desk.request(seat, "")).registry.commands
     usable = [
         p
         for p, c in commands.items()
@@ -66,7 +66,7 @@ def wild(desk, rng, seat):
     for parameter in commands[path].parameters():
         if parameter.required or rng.random() < 0.25:
             request = desk.request(seat, Call(path=path, options=options))
-            found = [value for value, _ in desk.table.suggest(request, parameter.name)]
+            found = [value for value, _ in desk.service.suggest(request, parameter.name)]
             options[parameter.name] = rng.choice(
                 found if found and rng.random() < 0.9 else ODD_VALUES
             )

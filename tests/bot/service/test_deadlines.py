@@ -3,7 +3,7 @@
 import pytest
 
 from bot.importers.scenarios import bundled_scenarios
-from bot.service.waits import waits
+from bot.scheduling.waits import waits
 from rules.systems import SYSTEM_IDS
 from tests.bot.desk import seats_in
 
@@ -117,7 +117,7 @@ def test_a_table_where_everyone_is_away_pauses(duel):
 
 
 def test_downtime_is_added_to_a_deadline(duel):
-    outages = duel.table.store.outages
+    outages = duel.service.store.outages
     duel.wait("4h")
     outages.beat(0, 1, duel.now)
     duel.now += 72 * HOUR
@@ -129,9 +129,9 @@ def test_downtime_is_added_to_a_deadline(duel):
 
 
 def test_a_turn_that_was_never_announced_is_not_passed(duel):
-    duel.table.handle(duel.request("alice", "end"))
+    duel.service.handle(duel.request("alice", "end"))
     duel.now += 30 * HOUR
-    duel.table.tick(duel.channel)
+    duel.service.tick(duel.channel)
     assert duel.active == ["Borin"]
 
 
@@ -152,7 +152,7 @@ def test_deadlines_carry_a_silent_player_through_three_rounds_and_a_restart(desk
     desk.start(scenario)
     passed = 0
     while desk.view().round <= 3:
-        wait = waits(desk.table.sit(desk.request("gm", "")).encounter)[0]
+        wait = waits(desk.service.context(desk.request("gm", "")).encounter)[0]
         if wait.seat == silent:
             desk.restart()
             passed += "the turn passes" in desk.wait("24h").channel

@@ -158,7 +158,7 @@ def test_a_saved_scenario_is_its_gms_alone(desk):
 
 def test_an_export_from_discord_holds_no_players_id(duel):
     request = replace(duel.request("gm", "encounter export"), seated=False)
-    state = json.loads(duel.table.handle(request).files["encounter.json"])["state"]
+    state = json.loads(duel.service.handle(request).files["encounter.json"])["state"]
     assert (state["pieces"]["Aria"]["owner"], state["pieces"]["Aria"]["claimable"]) == (None, True)
 
 

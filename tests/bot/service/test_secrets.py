@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service.encounter import Encounter
+from bot.table.encounter import Encounter
 from renderers.describe import describe
 from renderers.picture import draw_map
-from rules.core.command import Call
-from rules.core.dice import SeededDice
+from rules.commands.command import Call
+from rules.dice.source import SeededDice
 from rules.geometry.cells import Cell, cell_name
 from tests.bot.desk import Desk, seats_in
 from tests.bot.service.chaos import SCENARIOS, sensible, wild
@@ -38,9 +38,9 @@ ASKED = (
 
 def outputs(desk, heard, seat):
     """All that reaches the seat, less the entry numbers that only the outbox uses."""
-    posts = [(p.lines, p.rows, p.focus, p.merge_key, desk.table.view_in(p)) for p in heard.posts]
+    posts = [(p.lines, p.rows, p.focus, p.merge_key, desk.service.view_in(p)) for p in heard.posts]
     suggested = [
-        desk.table.suggest(desk.request(seat, Call(path=p)), option) for p, option in ASKED
+        desk.service.suggest(desk.request(seat, Call(path=p)), option) for p, option in ASKED
     ]
     return replace(heard.reply), posts, suggested, desk.view(seat)
 
@@ -114,7 +114,7 @@ def test_a_hidden_piece_a_secret_door_fog_and_private_rolls_leave_no_trace(
 
 def test_the_gm_prepares_unseen(desk):
     opening = desk.start(DUEL, begin=False)
-    assert [t.name for t in desk.table.view_in(opening.posts[0]).tokens] == ["Aria", "Borin"]
+    assert [t.name for t in desk.service.view_in(opening.posts[0]).tokens] == ["Aria", "Borin"]
     heard = desk.do("gm add Troll H2")
     assert heard.posts == []
     assert "Troll" in {token.name for token in heard.reply.view.tokens}
@@ -181,7 +181,9 @@ def test_among_rivals_a_gm_learns_of_a_hidden_unit_only_with_a_notice(desk):
     desk.do("encounter begin")
     assert "looked" in desk.do("measure Ghost A1").channel
     assert "looked" in desk.send("gm place Reed C3").channel
-    assert "Ghost" not in dict(desk.table.suggest(desk.request("gm", Call(path="status")), "piece"))
+    assert "Ghost" not in dict(
+        desk.service.suggest(desk.request("gm", Call(path="status")), "piece")
+    )
     assert "red is now played by carol" in desk.do("gm assign Ghost carol").channel
 
 

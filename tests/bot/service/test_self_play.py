@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import pytest
 
-from bot.service.waits import waits
-from rules.core.dice import SeededDice
-from rules.core.engine import execute
-from rules.core.preview import actions_of, step_for
+from bot.scheduling.waits import waits
+from rules.actions.dispatch import actions_of, operation_for
+from rules.dice.source import SeededDice
+from rules.engine.execute import execute
 from rules.refusals import Refusal
 from tests.bot.desk import seats_in
 from tests.bot.service.chaos import SCENARIOS, sensible, wild
@@ -34,13 +34,13 @@ def test_a_twin_that_is_never_saved_keeps_in_step_with_the_database(
         if rng.random() < 0.5:
             seat = rng.choice(["gm", seat, rng.choice(seats)])
             line = wild(desk, rng, seat)
-        before = desk.table.sit(desk.request(seat, "")).encounter
+        before = desk.service.context(desk.request(seat, "")).encounter
         refused = desk.send(line, seat=seat).reply.error
-        after = desk.table.sit(desk.request(seat, "")).encounter
+        after = desk.service.context(desk.request(seat, "")).encounter
         if refused:
             assert (after.state, after.record.head) == (twin, before.record.head), line
         elif expected := replayed(before, twin, seat, line):
-            stored = desk.table.store.encounters.state(before.record.id, before.record.head + 1)
+            stored = desk.service.store.encounters.state(before.record.id, before.record.head + 1)
             assert stored == expected, line
         accepted += not refused
         twin = expected if not refused and expected == after.state else after.state
@@ -48,7 +48,7 @@ def test_a_twin_that_is_never_saved_keeps_in_step_with_the_database(
             desk.wait("25h")
             twin = desk.state
         playing = after.state.phase == "playing" and not after.state.outcome
-        if playing and any(not (p.secret or p.out) for p in after.state.pieces.values()):
+        if playing and any(not (p.secret or p.defeated) for p in after.state.pieces.values()):
             assert waits(after), f"stuck after {line}"
         elif after.state.phase == "setup":
             desk.send("encounter begin")
@@ -62,6 +62,6 @@ def replayed(encounter, twin, seat, line):
         call = actions_of(encounter.system).read(line)
         if line.startswith(f"{call.path} ") and call.path not in ("join", "gm assign", "gm add"):
             dice = SeededDice(encounter.record.seed, encounter.record.dice_used)
-            step = step_for(encounter.system, call)
+            step = operation_for(encounter.system, call)
             return execute(encounter.system, twin, encounter.seat(seat), step, dice).state
     return None

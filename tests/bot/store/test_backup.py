@@ -34,14 +34,14 @@ def test_a_restored_game_is_the_same_and_goes_on(desk, other, tmp_path, directio
     source, target = (desk, other) if direction == "out" else (other, desk)
     source.start("bridge")
     source.do("gm save mine")
-    source.table.handle(source.request("alice", "move D4", interaction="7"))
+    source.service.handle(source.request("alice", "move D4", interaction="7"))
     file = tmp_path / "backups" / "what now?.db"
     assert gridmarshal(source.url, "backup", file)[0] == 0
     written = file.read_bytes()
     assert gridmarshal(target.url, "restore", file)[0] == 0
     assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], written)
     assert file.stat().st_mode & 0o077 == 0
-    assert rows_of(target.table.store.database) == rows_of(source.table.store.database)
+    assert rows_of(target.service.store.database) == rows_of(source.service.store.database)
     heard = [side.do("@alice roll 10d20").channel for side in (source, target)]
     assert heard[0] == heard[1]
     assert heard[0].startswith("Aria moves")
@@ -66,7 +66,7 @@ def test_a_backup_taken_during_play_is_of_one_moment(desk, tmp_path):
         url = f"sqlite:///{file}.restored"
         assert gridmarshal(url, "restore", file)[0] == 0
         with closing(Desk(url)) as restored:
-            database = restored.table.store.database
+            database = restored.service.store.database
             (record,) = database.rows(encounters.select())
             assert len(database.rows(journal.select())) == record.head
             restored.do("@alice move D4")

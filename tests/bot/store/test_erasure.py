@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from bot.service.messages import Post
 from bot.store.schema import blobs
+from bot.table.messages import Post
 from tests.bot.store.contents import readable, rows_of
 
 SEAT = "123456789012345678"
@@ -17,15 +17,15 @@ def as_person(desk, name, *lines, **more):
     """Their posts are left waiting in the outbox."""
     for line in lines:
         request = replace(desk.request(SEAT, line, **more), name=name)
-        assert desk.table.handle(request).error is None, line
+        assert desk.service.handle(request).error is None, line
 
 
 def stored(desk):
-    return readable(desk.table.store.database)
+    return readable(desk.service.store.database)
 
 
 def history(desk):
-    entries = desk.table.store.encounters.entries(desk.record.id)
+    entries = desk.service.store.encounters.entries(desk.record.id)
     return [event.text for entry in entries for event in entry.events]
 
 
@@ -44,8 +44,8 @@ def fight(desk):
 def test_forget_me_leaves_no_id_name_art_or_character(fight):
     as_person(fight, "Formerly", "roll 1d6", "token face.png", "character Zanzibar stats:melee:3")
     as_person(fight, "Quillon", "move D4", "undo", "roll 1d6 private:true", "orders reaction:ask")
-    fight.table.handle(fight.request("gm", f"gm cogm {SEAT}"))
-    (art,) = fight.table.store.database.rows(blobs.select())
+    fight.service.handle(fight.request("gm", f"gm cogm {SEAT}"))
+    (art,) = fight.service.store.database.rows(blobs.select())
     traces = [SEAT.encode(), b"Formerly", b"Quillon", b"Zanzibar", art.data[40:80]]
     assert all(trace in stored(fight) for trace in traces[:-1])
     as_person(fight, "Quillon", "forget-me confirm:true")
@@ -75,9 +75,9 @@ def test_a_name_that_is_also_a_piece_or_a_word_is_left_in_the_fight(fight, name)
 
 
 def test_their_deadline_goes_with_them(fight):
-    assert fight.table.store.encounters.next_wake("1")
+    assert fight.service.store.encounters.next_wake("1")
     as_person(fight, "Quillon", "forget-me confirm:true")
-    assert fight.table.store.encounters.next_wake("1") is None
+    assert fight.service.store.encounters.next_wake("1") is None
 
 
 def test_their_art_goes_from_a_piece_that_has_changed_hands(fight):
@@ -85,14 +85,14 @@ def test_their_art_goes_from_a_piece_that_has_changed_hands(fight):
     fight.do("gm assign Aria bob")
     as_person(fight, "Quillon", "forget-me confirm:true")
     assert (fight.state.pieces["Aria"].owner, fight.state.pieces["Aria"].art) == ("bob", None)
-    assert fight.table.store.library.bytes_used(0) == 0
+    assert fight.service.store.library.bytes_used(0) == 0
 
 
 def test_art_that_the_gm_gave_a_piece_stays(fight):
     fight.do("token face.png Ogre")
     fight.do(f"gm assign Ogre {SEAT}")
     as_person(fight, "Quillon", "forget-me confirm:true")
-    assert fight.table.art_of(fight.record.id)(fight.state.pieces["Ogre"].art)
+    assert fight.service.art_of(fight.record.id)(fight.state.pieces["Ogre"].art)
 
 
 def test_encounter_forget_leaves_nothing_of_that_channel_and_all_of_another(fight):
@@ -112,7 +112,7 @@ def test_encounter_forget_leaves_nothing_of_that_channel_and_all_of_another(figh
 
 def test_a_purge_takes_one_servers_games_library_and_posts(desk):
     desk.start("bridge")
-    before, erasure = rows_of(desk.table.store.database), desk.table.store.erasure
+    before, erasure = rows_of(desk.service.store.database), desk.service.store.erasure
     desk.channel = "2"
     as_person(desk, "Quillon", "encounter start bridge", "gm save mine", guild=5)
     desk.channel = "3"
@@ -121,5 +121,5 @@ def test_a_purge_takes_one_servers_games_library_and_posts(desk):
     assert erasure.guilds() == {0: None, 5: 100, 6: None}
     for guild in (5, 6):
         erasure.forget_guild(guild)
-    assert rows_of(desk.table.store.database) == before
+    assert rows_of(desk.service.store.database) == before
     assert b"Quillon" not in stored(desk)

@@ -23,14 +23,14 @@ pieces = [{{ name = "Aria", side = "heroes", at = "A1" }}]
 
 
 def test_the_migrations_build_the_schema(desk):
-    with desk.table.store.database.snapshot() as connection:
+    with desk.service.store.database.snapshot() as connection:
         context = MigrationContext.configure(connection, opts={"compare_type": True})
         assert compare_metadata(context, metadata) == []
 
 
 def test_a_newer_database_is_refused_untouched(desk):
     desk.start("bridge")
-    database = desk.table.store.database
+    database = desk.service.store.database
     with database.writing() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     before = rows_of(database)
@@ -40,10 +40,10 @@ def test_a_newer_database_is_refused_untouched(desk):
     assert database.value(sa.text("SELECT version_num FROM alembic_version")) == "9999"
 
 
-@pytest.mark.parametrize("newer", [{"format": 2}, {"system": "sixth"}])
+@pytest.mark.parametrize("newer", [{"format": 3}, {"system": "sixth"}])
 def test_a_newer_state_is_refused_untouched(desk, newer):
     desk.start("bridge")
-    database = desk.table.store.database
+    database = desk.service.store.database
     saved = json.loads(zlib.decompress(pack(desk.state)[0]))
     saved["state"] |= newer
     with database.writing() as connection:
@@ -58,7 +58,7 @@ def test_a_big_set_of_walls_is_stored_once_whatever_its_doors_do(desk):
     desk.start(MAZE)
     for line in ("door", "move A2", "door"):
         desk.do(line)
-    database = desk.table.store.database
+    database = desk.service.store.database
     assert len(database.rows(blobs.select())) == 1
     for row in database.rows(journal.select()):
         assert len(json.loads(zlib.decompress(row.state))["state"]["board"]["walls"]) == 1

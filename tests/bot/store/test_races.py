@@ -26,7 +26,7 @@ def at_once(url, work):
 
 
 def error_of(desk, seat, line, **more):
-    return desk.table.handle(desk.request(seat, line, **more)).error
+    return desk.service.handle(desk.request(seat, line, **more)).error
 
 
 def test_of_several_starts_in_one_channel_one_wins(database_url):
@@ -40,7 +40,7 @@ def test_rolls_at_once_are_all_logged_and_share_no_die(desk):
     before = desk.record
     errors = at_once(desk.url, lambda desk, n: error_of(desk, f"guest{n}", "roll 1d20"))
     assert errors == [None] * WRITERS
-    entries = list(desk.table.store.encounters.entries(before.id, before.head))
+    entries = list(desk.service.store.encounters.entries(before.id, before.head))
     assert len({entry.seat for entry in entries}) == WRITERS
     assert len({die for entry in entries for die in entry.dice}) == WRITERS
     assert [post.lines[0].text for post in desk.drain()] == [e.events[0].text for e in entries]
@@ -62,7 +62,7 @@ def test_an_interaction_that_arrives_many_times_is_carried_out_once(desk):
 
 def test_a_write_from_a_stale_read_leaves_nothing_behind(desk):
     desk.start("bridge")
-    stale, store = desk.record, desk.table.store
+    stale, store = desk.record, desk.service.store
     desk.do("@alice move D4")
     with pytest.raises(Conflict):
         store.encounters.commit(Change(stale, posts=["{}"], blobs={"picture": b"x"}))
@@ -75,15 +75,15 @@ def test_a_deadline_fired_by_several_at_once_passes_one_turn(desk):
 
     def tick(other, _):
         other.now = START + 25 * 3600
-        other.table.tick(other.channel)
+        other.service.tick(other.channel)
 
     at_once(desk.url, tick)
     assert sum("out of time" in line.text for post in desk.drain() for line in post.lines) == 1
 
 
 def test_a_post_is_claimed_once_and_holds_back_those_after_it(desk):
-    desk.table.store.outbox.add("1", 0, ["first", "second"])
-    claims = at_once(desk.url, lambda desk, _: desk.table.store.outbox.claim("1", START))
+    desk.service.store.outbox.add("1", 0, ["first", "second"])
+    claims = at_once(desk.url, lambda desk, _: desk.service.store.outbox.claim("1", START))
     assert [claim.post for claim in claims if claim] == ["first"]
 
 
@@ -92,8 +92,8 @@ def test_a_new_memo_or_character_written_by_several_at_once_is_kept_once(desk):
 
     def write(other, number):
         for round_ in range(10):
-            other.table.store.database.remember(f"fact {round_}", str(number))
-            other.table.store.library.keep(shelf, f"Zed{round_}", bytes([number]))
+            other.service.store.database.remember(f"fact {round_}", str(number))
+            other.service.store.library.keep(shelf, f"Zed{round_}", bytes([number]))
 
     at_once(desk.url, write)
-    assert len(desk.table.store.library.names(shelf)) == 10
+    assert len(desk.service.store.library.names(shelf)) == 10

@@ -8,7 +8,7 @@ ON_SHARD_0, ON_SHARD_1 = 2 << 22, 3 << 22
 
 @pytest.fixture
 def store(desk):
-    return desk.table.store
+    return desk.service.store
 
 
 def test_a_first_start_and_steady_beats_are_no_outage(store):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.core.seats import PUBLIC
 from rules.geometry.cells import read_cell
+from rules.state.seats import PUBLIC
 from tests.rules.table import Game, piece
 
 

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.core.command import Call
-from rules.core.dice import SeededDice, face_of
-from rules.core.labels import labels
-from rules.core.notation import read_dice
-from rules.core.pieces import Piece
-from rules.core.preview import actions_of
+from rules.actions.dispatch import actions_of
+from rules.commands.command import Call
+from rules.dice.notation import read_dice
+from rules.dice.source import SeededDice, face_of
 from rules.refusals import Ambiguous, Refusal, Unreadable
+from rules.state.pieces import Piece
 from rules.systems import system_named
+from rules.view.labels import labels
 from rules.words import fold, pick
 
 read = actions_of(system_named("d20")).read

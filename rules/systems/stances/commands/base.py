@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from rules.core.command import Action
-from rules.core.kinds import MINE, AnyScope, Choice, Flag, Offers
+from rules.commands.command import Action
+from rules.commands.parameters import MINE, AnyParseContext, Choice, Completer, Flag
 from rules.systems.stances.declaring import declare
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Fight, Intent, StancesState
+from rules.systems.stances.piece import Combatant
+from rules.systems.stances.state import Intent, StancesContext, StancesState
 from rules.systems.stances.tables import TERMS
 from rules.words import fold
 
@@ -37,14 +37,14 @@ def usual_word(text: str) -> str:
 
 @dataclass(frozen=True)
 class LenientChoice(Choice):
-    def read(self, text: str, scope: AnyScope) -> str:
-        return super().read(SYNONYMS.get(fold(text), text), scope)
+    def read(self, text: str, context: AnyParseContext) -> str:
+        return super().read(SYNONYMS.get(fold(text), text), context)
 
 
-def open_choice(help_: str, among: Iterable[str], noun: str, offers: Offers) -> Choice:
+def open_choice(help_: str, among: Iterable[str], noun: str, suggestions: Completer) -> Choice:
     """Reads any of the words, so that a refusal can give its reason, and suggests only some."""
     words = tuple(among)
-    return LenientChoice(help_, lambda _: words, noun, offers=offers)
+    return LenientChoice(help_, lambda _: words, noun, completer=suggestions)
 
 
 class Declaration(Action[StancesState]):
@@ -54,16 +54,16 @@ class Declaration(Action[StancesState]):
     if TYPE_CHECKING:
         piece: str | None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed)
 
-    def actor(self, play: Fight, deed: str) -> Combatant:
+    def actor(self, context: StancesContext, deed: str) -> Combatant:
         off_turn = TERMS[deed].declared in ("any", "round")
-        return play.controlled(self.piece) if off_turn else play.actor(self.piece)
+        return context.controlled(self.piece) if off_turn else context.actor(self.piece)
 
-    def run(self, play: Fight) -> None:
-        piece = self.actor(play, self.timed_as())
-        declare(play, piece, self.intent(play, piece), split=getattr(self, "split", False))
+    def run(self, context: StancesContext) -> None:
+        piece = self.actor(context, self.timed_as())
+        declare(context, piece, self.intent(context, piece), split=getattr(self, "split", False))
 
     def timed_as(self) -> str:
         return self.deed

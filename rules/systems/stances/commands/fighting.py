@@ -2,21 +2,21 @@
 
 from typing import Annotated
 
-from rules.core.kinds import Choice, PieceName, PieceNames, Text
+from rules.commands.parameters import Choice, PieceName, PieceNames, Text
 from rules.systems.stances.choices import STYLES, attack_intent
 from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice, usual_word
-from rules.systems.stances.sheet import Combatant
-from rules.systems.stances.state import Fight, Intent
+from rules.systems.stances.piece import Combatant
+from rules.systems.stances.state import Intent, StancesContext
 from rules.systems.stances.strikes import usable_weapons
 from rules.systems.stances.suggesting import attack_option, targets_for
 from rules.systems.stances.tables import SHOTS
 from rules.words import pick
 
-TARGET = PieceName("Whom to attack", offers=attack_option("target", lambda t: t.foes))
+TARGET = PieceName("Whom to attack", completer=attack_option("target", lambda t: t.foes))
 WEAPON = Text(
     "Which weapon; by default the one in hand",
-    offers=attack_option(
-        "with", lambda t: {w.name: w for w in usable_weapons(t.scene.state, t.piece)}
+    completer=attack_option(
+        "with", lambda t: {w.name: w for w in usable_weapons(t.battlefield.state, t.piece)}
     ),
 )
 STYLE = open_choice(
@@ -30,7 +30,7 @@ SHOT = open_choice(
 )
 ALSO = PieceNames(
     "More foes, for swift strokes, a rain of arrows or a blindside",
-    offers=attack_option("also", lambda t: [f for f in t.foes if not t.chosen("target", [f])]),
+    completer=attack_option("also", lambda t: [f for f in t.foes if not t.chosen("target", [f])]),
 )
 
 
@@ -63,11 +63,11 @@ class Attack(Declaration):
     def timed_as(self) -> str:
         return STYLES[self._manner()[1]]
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         weapon, style, shot = self._manner()
         weapon = weapon and pick(weapon, piece.belongings, "weapon")
         targets = tuple(dict.fromkeys((self.target, *self.also)))
-        return attack_intent(play.state, piece, targets, weapon, style, shot)
+        return attack_intent(context.state, piece, targets, weapon, style, shot)
 
 
 class Maneuver(Declaration):
@@ -76,7 +76,7 @@ class Maneuver(Declaration):
     path = "stances maneuver"
     deed = "maneuver"
 
-    target: Annotated[str, PieceName("Which foe", offers=targets_for("maneuver"))]
+    target: Annotated[str, PieceName("Which foe", completer=targets_for("maneuver"))]
     take: Annotated[str, Choice("What a success costs it; Hate by default", ("hate", "die"))] = (
         "hate"
     )
@@ -86,7 +86,7 @@ class Maneuver(Declaration):
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.target,), choices=(self.take, self.tengwars))
 
 
@@ -96,11 +96,11 @@ class Challenge(Declaration):
     path = "stances challenge"
     deed = "challenge"
 
-    target: Annotated[str, PieceName("Which foe", offers=targets_for("challenge"))]
+    target: Annotated[str, PieceName("Which foe", completer=targets_for("challenge"))]
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.target,))
 
 
@@ -112,11 +112,11 @@ class Delay(Declaration):
 
     target: Annotated[
         str | None,
-        PieceName("The one foe to wait for; by default any", offers=targets_for("delay")),
+        PieceName("The one foe to wait for; by default any", completer=targets_for("delay")),
     ] = None
     piece: Mine = None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.target,) if self.target else ())
 
 
@@ -129,12 +129,12 @@ class Defend(Declaration):
     ward: Annotated[
         str | None,
         PieceName(
-            "A companion to protect as well", offers=targets_for("full-defence", allies=True)
+            "A companion to protect as well", completer=targets_for("full-defence", allies=True)
         ),
     ] = None
     piece: Mine = None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.ward,) if self.ward else ())
 
 
@@ -144,11 +144,13 @@ class Protect(Declaration):
     path = "stances protect"
     deed = "protect"
 
-    ward: Annotated[str, PieceName("Which companion", offers=targets_for("protect", allies=True))]
+    ward: Annotated[
+        str, PieceName("Which companion", completer=targets_for("protect", allies=True))
+    ]
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.ward,))
 
 
@@ -160,12 +162,14 @@ class Harry(Declaration):
 
     targets: Annotated[
         tuple[str, ...],
-        PieceNames("Foes with commas: two, then one for each tengwar", offers=targets_for("harry")),
+        PieceNames(
+            "Foes with commas: two, then one for each tengwar", completer=targets_for("harry")
+        ),
     ]
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=self.targets)
 
 
@@ -175,10 +179,10 @@ class Prepare(Declaration):
     path = "stances prepare"
     deed = "prepare"
 
-    target: Annotated[str, PieceName("Which foe", offers=targets_for("prepare"))]
+    target: Annotated[str, PieceName("Which foe", completer=targets_for("prepare"))]
     piece: Mine = None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.target,))
 
 
@@ -188,12 +192,12 @@ class Seek(Declaration):
     path = "stances seek"
     deed = "seek"
 
-    target: Annotated[str, PieceName("Which foe", offers=targets_for("seek"))]
+    target: Annotated[str, PieceName("Which foe", completer=targets_for("seek"))]
     skill: Annotated[
         str, Choice("By default your better one", ("awareness", "battle"), "skill")
     ] = ""
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, targets=(self.target,), skill=self.skill)

@@ -2,28 +2,30 @@
 
 from typing import Annotated
 
-from rules.core.command import Action
-from rules.core.kinds import Number
-from rules.core.places import WAYPOINTS, Place, PlaceOrPiece, Spot
-from rules.core.roster import nearest_room, obstruction
+from rules.commands.command import Action
+from rules.commands.parameters import Number
+from rules.commands.places import WAYPOINTS, Place, PlaceOrPiece, Spot
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.scenario.roster import nearest_room, obstruction
 from rules.systems.stances import suggesting
+from rules.systems.stances.battlefield import SQUARE_FEET, Battlefield
 from rules.systems.stances.choices import PACES, escape_intent
 from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice
 from rules.systems.stances.deed import barred
 from rules.systems.stances.escaping import place_of_return
 from rules.systems.stances.harm import lose_endurance
+from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import STRAIN
 from rules.systems.stances.routes import BLOCKING, Routes
-from rules.systems.stances.scene import SQUARE_FEET, Scene
-from rules.systems.stances.sheet import Combatant
 from rules.systems.stances.stance import check_stance, take_stance
-from rules.systems.stances.state import Fight, Intent, StancesState
+from rules.systems.stances.state import Intent, StancesContext, StancesState
 from rules.systems.stances.tables import STANCES, Stance
 
 TO = PlaceOrPiece(
-    "A square, a piece to go next to, or legs like 10n5e", legs=True, offers=suggesting.destinations
+    "A square, a piece to go next to, or legs like 10n5e",
+    legs=True,
+    completer=suggesting.destinations,
 )
 PACE = open_choice("By stealth, or up a high ledge", PACES, "pace", suggesting.paces)
 
@@ -43,10 +45,10 @@ class Move(Declaration):
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
-        if piece.out:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
+        if piece.defeated:
             raise Illegal(f"{piece.name} is out of the fight.")
-        path = self._path(play.known, piece)
+        path = self._path(context.known, piece)
         if len(path) < 2:
             raise Illegal(f"{piece.name} is there already. Name somewhere else.")
         return Intent(deed=PACES[self.pace], path=tuple(path))
@@ -91,23 +93,23 @@ class TakeStance(Action[StancesState]):
     stance: Annotated[Stance, open_choice("Which stance", STANCES, "stance", suggesting.stances)]
     piece: Mine = None
 
-    def run(self, play: Fight) -> None:
-        hero = play.controlled(self.piece)
-        if not hero.hero or hero.out:
+    def run(self, context: StancesContext) -> None:
+        hero = context.controlled(self.piece)
+        if not hero.hero or hero.defeated:
             raise Illegal(f"Only a hero who is in the fight has a stance, and {hero.name} is none.")
-        if play.state.waiting:
+        if context.state.waiting:
             raise Illegal("A question is open. Change stance once it has been answered.")
-        play.require(
+        context.require(
             not hero.spent.stance,
             f"{hero.name} is in {hero.stance.title()} for the rest of this round. A stance "
             "changes once a round, before the first action that needs one.",
         )
-        check_stance(Scene(play.known, play.waived), hero, self.stance)
+        check_stance(Battlefield(context.known, context.waived), hero, self.stance)
         kept = self.stance == hero.stance
         if kept:
-            play.say(f"{hero.name} keeps the {self.stance.title()} stance.", hero, style="note")
-        take_stance(play, hero, self.stance)
-        playing = play.state.phase == "playing"
+            context.say(f"{hero.name} keeps the {self.stance.title()} stance.", hero, style="note")
+        take_stance(context, hero, self.stance)
+        playing = context.state.phase == "playing"
         hero.spent.stance, hero.spent.stance_kept = playing and not kept, playing and kept
 
 
@@ -119,26 +121,26 @@ class Strain(Action[StancesState]):
     points: Annotated[int, Number("How many AP", 1, len(STRAIN) - 1)]
     piece: Mine = None
 
-    def run(self, play: Fight) -> None:
-        hero = play.controlled(self.piece)
+    def run(self, context: StancesContext) -> None:
+        hero = context.controlled(self.piece)
         name, before, most = hero.name, hero.spent.strain, len(STRAIN) - 1
-        if not hero.hero or hero.out:
+        if not hero.hero or hero.defeated:
             raise Illegal(f"Only a hero who is in the fight can strain, and {name} is none.")
         if before + self.points > most:
             raise Illegal(f"Straining gives {most} AP a round at most. {name} has had {before}.")
-        play.require(
-            not hero.spent.split and name not in play.state.begun,
+        context.require(
+            not hero.spent.split and name not in context.state.begun,
             f"{name} has split an action, and so cannot strain in this round.",
         )
-        reason = barred(Scene(play.known), hero)
-        play.require(not reason, f"{reason} More AP would be no use.")
+        reason = barred(Battlefield(context.known), hero)
+        context.require(not reason, f"{reason} More AP would be no use.")
         price = STRAIN[before + self.points] - STRAIN[before]
         if price >= hero.endurance:
             raise Illegal(f"That costs {price} Endurance, which would fell {name}.")
         hero.spent.strain += self.points
         hero.ap += self.points
-        play.say(f"{name} strains for {self.points} AP, and has {hero.ap}.", hero)
-        lose_endurance(play, hero, price)
+        context.say(f"{name} strains for {self.points} AP, and has {hero.ap}.", hero)
+        lose_endurance(context, hero, price)
 
 
 class Rise(Declaration):
@@ -168,8 +170,8 @@ class Escape(Declaration):
 
     piece: Mine = None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
-        return escape_intent(Scene(play.known), piece)
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
+        return escape_intent(Battlefield(context.known), piece)
 
 
 class Rejoin(Action[StancesState]):
@@ -180,15 +182,15 @@ class Rejoin(Action[StancesState]):
     to: Annotated[Cell | None, Place("A square near where you left; by default the nearest")] = None
     piece: Mine = None
 
-    def run(self, play: Fight) -> None:
-        state, hero = play.state, play.controlled(self.piece)
-        cell = hero.at = place_of_return(Scene(play.known, play.waived), hero, self.to)
-        if obstruction(play.system, state, hero):
-            hero.at = nearest_room(play.system, state, hero, cell)
+    def run(self, context: StancesContext) -> None:
+        state, hero = context.state, context.controlled(self.piece)
+        cell = hero.at = place_of_return(Battlefield(context.known, context.waived), hero, self.to)
+        if obstruction(context.system, state, hero):
+            hero.at = nearest_room(context.system, state, hero, cell)
             for other in state.pieces.values():
-                if other.at == cell and not other.out:
-                    play.reveal(other, f"{hero.name} runs into them")
-        play.say(f"{hero.name} rejoins the fight at {cell_name(hero.cell)}.", hero)
+                if other.at == cell and not other.defeated:
+                    context.reveal(other, f"{hero.name} runs into them")
+        context.say(f"{hero.name} rejoins the fight at {cell_name(hero.cell)}.", hero)
         if hero.absence and state.round < hero.absence.fights:
             hero.stance = "rearward"
         if hero.name in state.done and not hero.spent.turn:

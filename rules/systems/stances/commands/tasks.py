@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from rules.core.kinds import Choice, Flag, Number, Text
+from rules.commands.parameters import Choice, Flag, Number, Text
 from rules.refusals import Illegal
 from rules.systems.stances import suggesting
 from rules.systems.stances.choices import TRAIT_USES
 from rules.systems.stances.commands.base import Declaration, Mine, Split, open_choice
-from rules.systems.stances.sheet import SKILLS, Combatant
-from rules.systems.stances.state import Fight, Intent
+from rules.systems.stances.piece import SKILLS, Combatant
+from rules.systems.stances.state import Intent, StancesContext
 from rules.systems.stances.suggesting import items_for
 from rules.systems.stances.tables import TERMS
 from rules.words import pick
@@ -23,22 +23,22 @@ class Hearten(Declaration):
         bool | None, Flag("Name it now for the opening of the next round; false takes that back")
     ] = None
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, skill=self.skill)
 
-    def run(self, play: Fight) -> None:
-        hero, promised = play.controlled(self.piece), play.state.promised
-        if self.ahead and (hero.out or not hero.hero):
+    def run(self, context: StancesContext) -> None:
+        hero, promised = context.controlled(self.piece), context.state.promised
+        if self.ahead and (hero.defeated or not hero.hero):
             raise Illegal(f"Only a hero who is in the fight can do that, and {hero.name} is none.")
         if self.ahead:
-            promised[hero.name] = self.intent(play, hero)
+            promised[hero.name] = self.intent(context, hero)
             text = f"{hero.name} will open the next round with {TERMS[self.deed].name}."
-            play.say(text, hero, style="note")
+            context.say(text, hero, style="note")
         elif self.ahead is False and hero.name in promised:
             del promised[hero.name]
-            play.say(f"{hero.name} will take the next round as it comes.", hero, style="note")
+            context.say(f"{hero.name} will take the next round as it comes.", hero, style="note")
         else:
-            super().run(play)
+            super().run(context)
 
 
 class Embolden(Hearten):
@@ -65,7 +65,7 @@ class Intimidate(Declaration):
     piece: Mine = None
     split: Split = False
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, skill=self.skill)
 
 
@@ -78,7 +78,7 @@ class Trait(Declaration):
 
     path = "stances trait"
 
-    trait: Annotated[str, Text("Which of your traits", offers=suggesting.traits)]
+    trait: Annotated[str, Text("Which of your traits", completer=suggesting.traits)]
     use: Annotated[str, open_choice("What for", TRAIT_USES, "use", suggesting.trait_uses)]
     skill: Annotated[str, Choice("The skill that it bears on", tuple(SKILLS), "skill")] = ""
     difficulty: Annotated[
@@ -90,7 +90,7 @@ class Trait(Declaration):
     def timed_as(self) -> str:
         return f"trait-{self.use}"
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         trait = pick(self.trait, piece.traits, "trait") if piece.traits else self.trait
         return Intent(
             deed=self.timed_as(), item=trait, skill=self.skill, difficulty=self.difficulty
@@ -100,7 +100,7 @@ class Trait(Declaration):
 class Handle(Declaration):
     item: str
 
-    def intent(self, play: Fight, piece: Combatant) -> Intent:
+    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
         return Intent(deed=self.deed, item=pick(self.item, piece.belongings, "item"))
 
 
@@ -110,7 +110,7 @@ class Ready(Handle):
     path = "stances ready"
     deed = "ready"
 
-    item: Annotated[str, Text("What to take up", offers=items_for("ready"))]
+    item: Annotated[str, Text("What to take up", completer=items_for("ready"))]
     piece: Mine = None
     split: Split = False
 
@@ -121,7 +121,7 @@ class Stow(Handle):
     path = "stances stow"
     deed = "stow"
 
-    item: Annotated[str, Text("What to put away", offers=items_for("stow"))]
+    item: Annotated[str, Text("What to put away", completer=items_for("stow"))]
     piece: Mine = None
     split: Split = False
 
@@ -132,7 +132,7 @@ class Drop(Handle):
     path = "stances drop"
     deed = "drop"
 
-    item: Annotated[str, Text("What to let fall", offers=items_for("drop"))]
+    item: Annotated[str, Text("What to let fall", completer=items_for("drop"))]
     piece: Mine = None
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rules.core.pieces import Name
 from rules.model import Frozen
+from rules.state.pieces import Name
 
 Stance = Literal["forward", "open", "defensive", "rearward"]
 STANCES: tuple[Stance, ...] = ("forward", "open", "defensive", "rearward")

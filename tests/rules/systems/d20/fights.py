@@ -1,6 +1,6 @@
 """Small d20 fights. Pieces act in the order given, heroes are alice's and foes are the GM's."""
 
-from rules.core.scenario import MapTable
+from rules.scenario.loading import MapTable
 from tests.rules.table import Game, piece
 
 

@@ -80,7 +80,7 @@ class TestHarm:
         game.do("attack Orc", 15, 20)
         assert "Victory: heroes" in game.do("attack Orc", 15, 19)
         game.do("end")
-        assert (game["Orc"].out, game.active) == (True, ["Aria"])
+        assert (game["Orc"].defeated, game.active) == (True, ["Aria"])
 
     def test_the_helpless_lose_defense_and_dex(self):
         game = duel(orc={"defense": 4, "dex": 3})
@@ -94,7 +94,7 @@ class TestHarm:
         assert game["Orc"].stats["hp"] == 4
         assert "helpless" in game.do("attack Orc", 15, 1, 2)
         game.do("gm set Orc hp 5")
-        assert not game["Orc"].out
+        assert not game["Orc"].defeated
 
 
 class TestShooting:

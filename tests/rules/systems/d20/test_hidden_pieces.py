@@ -1,7 +1,7 @@
 import pytest
 
-from rules.core.seats import PUBLIC
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC
 from tests.rules.systems.d20.fights import cost, fight, foe, hero, patch
 from tests.rules.table import Game
 

@@ -9,7 +9,7 @@ import shapely
 
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Refusal
-from rules.systems.d20.field import Field
+from rules.systems.d20.battlefield import Battlefield
 from tests.rules.systems.d20.fights import cost, fight, foe, held, hero, patch
 
 GRIDS = ["square", "hex", "gridless"]
@@ -181,7 +181,7 @@ def test_sight_and_equal_reach_are_symmetric(grid):
     for _ in range(12):
         pieces = [hero("Ogre", size="large"), *(hero(name) for name in "ABCD")]
         game = scatter(random, grid, pieces, ["obstacle"] * 3 + ["smoke"] * 12, walls=3)
-        field = Field(game.state)
+        field = Battlefield(game.state)
         for a, b in permutations(game.state.pieces.values(), 2):
             assert field.sight.sees(a, b) == field.sight.sees(b, a)
             assert field.in_reach(a, b, 10) == field.in_reach(b, a, 10)
@@ -237,9 +237,11 @@ def test_a_refusal_changes_nothing_and_a_meddled_game_moves_on(grid, seed):
             game.do(f'react {random.choice(question.options)} "{question.piece}"')
         elif game.state.active and random.random() < 0.3:
             name = game.state.active[0]
-            offers = [offer.command for offer in game.offers(name)]
+            offers = [offer.command for offer in game.suggestions(name)]
             game.do(random.choice(offers) if offers else f'end "{name}"')
-        seen = [piece for piece in game.state.pieces.values() if not piece.secret and not piece.out]
+        seen = [
+            piece for piece in game.state.pieces.values() if not piece.secret and not piece.defeated
+        ]
         assert game.active or game.waiting or not seen
     assert refusals
     assert game.state.turn > 2

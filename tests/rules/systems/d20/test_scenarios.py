@@ -28,7 +28,7 @@ def test_a_fight_played_from_the_buttons_alone_draws_blood(name):
     for _ in range(80):
         if game.waiting:
             game.do("react yes")
-        elif offers := game.offers(game.active[0]):
+        elif offers := game.suggestions(game.active[0]):
             game.do(random.choice(offers[:2]).command)
         else:
             game.do("end")

@@ -20,7 +20,7 @@ def battle(*armies, map=(), **tables):  # noqa: A002
 def end_round(game, *faces):
     """Ends every turn that is left. The faces are for the attacks and the rout phase."""
     state = game.state
-    left = [n for n in state.order if n not in state.done and not state.pieces[n].out]
+    left = [n for n in state.order if n not in state.done and not state.pieces[n].defeated]
     for _ in [name for name in left if not state.pieces[name].secret][1:]:
         game.do("end")
     return game.do("end", *faces)

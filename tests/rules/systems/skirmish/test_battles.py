@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import pytest
 
-from rules.core.seats import PUBLIC
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC
 from rules.systems.skirmish.tactics import MANEUVERS, TACTICS
 from tests.rules.systems.skirmish.armies import battle, blue, red
 from tests.rules.table import Game
@@ -64,17 +64,17 @@ def play_out(seed, commands):
         elif state.waiting:
             game.do(f"react {chance.choice(state.waiting[0].options)}")
         elif not state.active:
-            assert all(army.out or army.secret for army in state.pieces.values())
+            assert all(army.defeated or army.secret for army in state.pieces.values())
             break
         else:
             name = chance.choice(state.active)
-            offers = [offer.command for offer in game.offers(name)]
+            offers = [offer.command for offer in game.suggestions(name)]
             game.do(
                 chance.choice([*offers[:3], *chance.sample(offers, len(offers))[:2], f"end {name}"])
             )
         game.view(PUBLIC)
         covered = [cell for army in game.state.pieces.values() for cell in army.cells]
-        assert game.state.frames or len(covered) == len(set(covered))
+        assert game.state.pending or len(covered) == len(set(covered))
     return game
 
 
@@ -89,7 +89,7 @@ def test_a_great_battle_stays_quick():
     armies += [red(f"R{n}", at[:2] + str(int(at[2:]) - 3)) for n, at in enumerate(places)]
     game = battle(*armies, map={"size": "200x200"}, options={"strike_back": True})
     start = time.process_time()
-    game.offers("B0")
+    game.suggestions("B0")
     game.do("order retreat")
     game.do(f"gm turn R{len(places) - 1}")
     assert "Melee phase" in game.do("end")

@@ -185,7 +185,7 @@ def test_retreat_moves_its_speed_then_doubles_and_never_attacks():
     assert game["Blue"].at == "H19"
     end_round(game)
     end_round(game)
-    assert (game["Blue"].at, game["Blue"].out) == ("H22", False)
+    assert (game["Blue"].at, game["Blue"].defeated) == ("H22", False)
 
 
 def test_a_retreat_that_fails_provokes():

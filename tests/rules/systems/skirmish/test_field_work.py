@@ -1,6 +1,6 @@
 import pytest
 
-from rules.core.seats import Viewer
+from rules.state.seats import Viewer
 from tests.rules.systems.skirmish.armies import PASS, battle, blue, end_round, red, soldiers, tactic
 
 ALICE = Viewer("alice", frozenset({"blue"}))

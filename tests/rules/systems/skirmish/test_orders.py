@@ -1,9 +1,9 @@
 import pytest
 from icepool import d20
 
-from rules.core.scope import Scope
-from rules.core.seats import Seat
+from rules.commands.parsing import ParseContext
 from rules.refusals import Refusal
+from rules.state.seats import Seat
 from rules.systems.skirmish.ordering import GiveOrder
 from rules.systems.skirmish.tactics import TACTICS
 from tests.rules.systems.skirmish.armies import FAIL, PASS, battle, blue, end_round, red, tactic
@@ -94,8 +94,8 @@ def test_an_unused_tactic_says_what_covers_it(name, cover):
 
 def test_autocomplete_offers_what_can_be_used_now():
     game = battle(blue(tactics=["feint", "pike-square", "rally"], intimidate=1), red())
-    kind = GiveOrder.parameters()[0].kind
-    scope = Scope(Seat("alice", "alice"), (game.system, game.state))
+    kind = GiveOrder.parameters()[0].type
+    scope = ParseContext(Seat("alice", "alice"), (game.system, game.state))
     assert {name for name, _ in kind.suggest("", scope)} == {
         *("standard", "change-formation", "full-defense", "withdrawal", "retreat", "feint")
     }

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.core.seats import PUBLIC, Viewer
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC, Viewer
 from tests.rules.systems.skirmish.armies import PASS, battle, blue, end_round, red, rolls, soldiers
 
 ALICE = Viewer("alice", frozenset({"blue"}))

@@ -130,7 +130,7 @@ def test_swift_strokes_hit_both_foes_or_neither():
 def test_pierce_pierces_whatever_the_feat_die(weapon):
     game = duel(weapon=weapon)
     assert "TN 14" in call(game, "pierce", *GREAT, *MISS)
-    assert game["Orc"].out
+    assert game["Orc"].defeated
 
 
 def test_a_rain_of_arrows_hits_two_and_only_from_rearward():

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from rules.core.tally import Tally
+from rules.dice.modifiers import Modifiers
 from rules.systems.stances.dice import Trial
 from tests.rules.systems.stances.company import (
     EXTRAORDINARY,
@@ -39,7 +39,9 @@ def test_the_sheets_attack_costs_ten_endurance():
     ],
 )
 def test_the_sheets_odds_against_fourteen(dice, weary, odds):
-    assert Trial("", Tally().plus(dice), Tally().plus(14), weary=weary).chance() == Fraction(odds)
+    assert Trial(
+        "", Modifiers().plus(dice), Modifiers().plus(14), weary=weary
+    ).chance() == Fraction(odds)
     game = duel({"parry": 4}, weapon_skill=dice, endurance=19 if weary else 20)
     assert game.preview("attack Orc").chance() == float(Fraction(odds))
 
@@ -124,21 +126,21 @@ def test_hope_adds_the_attribute_of_the_skill():
 def test_an_edge_pierces_and_one_wound_fells_an_ordinary_adversary(protection, felled):
     game = duel()
     game.do("attack Orc", 10, 2, 2, *protection)
-    assert game["Orc"].out == felled
+    assert game["Orc"].defeated == felled
 
 
 def test_a_hero_and_a_great_adversary_fall_to_a_second_wound():
     game = fight(hero(), orc(qualities=["Great Size"]))
     for felled in (False, True):
         game.do("attack Orc", 10, 2, 2, *MISS)
-        assert ("wounded" in game["Orc"].conditions, game["Orc"].out) == (True, felled)
+        assert ("wounded" in game["Orc"].conditions, game["Orc"].defeated) == (True, felled)
         game.do("gm turn Aria")
     game = fight(orc(), hero(helm=4))
     assert "+ 4 helm = 14" in game.do("attack Aria", 10, 2, 2, 10)
-    assert not game["Aria"].out
+    assert not game["Aria"].defeated
     game.do("gm turn Orc")
     game.do("attack Aria", 10, 2, 2, 10)
-    assert game["Aria"].out
+    assert game["Aria"].defeated
 
 
 def test_hope_can_turn_a_wound():

@@ -1,7 +1,7 @@
 """Private sheets, fog, and a player's export."""
 
 from bot.importers.saves import portable, read_save
-from rules.core.seats import PUBLIC
+from rules.state.seats import PUBLIC
 from rules.systems.stances import SYSTEM
 from tests.rules.systems.stances.company import HIT, fight, hero, orc
 from tests.rules.table import piece
@@ -18,7 +18,7 @@ def test_a_players_export_loads_with_foes_as_they_looked():
     game.do("gm condition Troll wounded")
     game.do("gm set Troll endurance 14")
     pieces = read_save(exported(game).encode(), seated=True).state.pieces
-    assert [(p.hero, p.out) for p in pieces.values()] == [
+    assert [(p.hero, p.defeated) for p in pieces.values()] == [
         *((True, False), (False, True), (False, False))
     ]
     troll = pieces["Troll"]

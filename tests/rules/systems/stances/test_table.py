@@ -7,12 +7,12 @@ from importlib.resources import files
 
 import pytest
 
-from rules.core.preview import actions_of
-from rules.core.scope import Scope
-from rules.core.seats import PUBLIC, Seat
-from rules.core.tokens import quote
+from rules.actions.dispatch import actions_of
+from rules.commands.lexer import quote
+from rules.commands.parsing import ParseContext
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC, Seat
 from rules.systems.stances import SYSTEM
 from tests.rules.systems.stances.company import HIT, MISS, ap, duel, fight, hero, orc
 from tests.rules.table import Game
@@ -21,8 +21,8 @@ OLD_ROAD = (files("rules.systems.stances") / "scenarios/old-road.toml").read_tex
 
 
 def suggested(game, path, option, **typed):
-    scope = Scope(Seat("alice", "alice"), (SYSTEM, game.state), typed)
-    [kind] = [p.kind for p in actions_of(SYSTEM).find(path).parameters() if p.name == option]
+    scope = ParseContext(Seat("alice", "alice"), (SYSTEM, game.state), typed)
+    [kind] = [p.type for p in actions_of(SYSTEM).find(path).parameters() if p.name == option]
     return [each if isinstance(each, str) else each[0] for each in kind.suggest("", scope)]
 
 
@@ -53,7 +53,7 @@ def test_autocomplete_offers_only_what_the_hero_can_afford():
 def test_the_commands_fit_discords_limits():
     own = [action for action in SYSTEM.actions if action.path.startswith("stances ")]
     texts = [a.summary() for a in SYSTEM.actions]
-    texts += [p.kind.help for a in SYSTEM.actions for p in a.parameters()]
+    texts += [p.type.help for a in SYSTEM.actions for p in a.parameters()]
     names = [a.path for a in own] + [p.name for a in own for p in a.parameters()]
     assert len(own) <= 25
     assert max(map(len, texts)) <= 100
@@ -140,10 +140,10 @@ def test_a_fight_played_from_offers_survives_a_meddling_gm(seed):
             game.do(f"react {quote(chance.choice(question.options))} piece:{quote(question.piece)}")
         elif game.active:
             name = game.active[0]
-            offers = [] if chance.random() < 0.25 else game.offers(name)
+            offers = [] if chance.random() < 0.25 else game.suggestions(name)
             game.do(chance.choice(offers).command if offers else f"end {quote(name)}")
         else:
-            assert all(piece.out or piece.secret for piece in game.state.pieces.values())
+            assert all(piece.defeated or piece.secret for piece in game.state.pieces.values())
         game.view(PUBLIC)
     assert game.state.round > 1
 

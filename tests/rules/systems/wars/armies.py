@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from rules.core.seats import Viewer
+from rules.state.seats import Viewer
 from tests.rules.table import Game, piece
 
 RED = Viewer("alice", frozenset({"red"}))

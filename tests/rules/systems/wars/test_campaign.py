@@ -206,8 +206,8 @@ def test_a_scenario_overrides_house_figures_and_keeps_the_rest():
     game = war(red("HQ", "C3", "headquarters"), figures=figures)
     game.do("create infantry")
     assert funds(game) == 750
-    assert "Costs 150" in game.system.cards(game.state)["infantry"]
-    assert "Costs 200" in game.system.cards(game.state)["medic"]
+    assert "Costs 150" in game.system.help_topics(game.state)["infantry"]
+    assert "Costs 200" in game.system.help_topics(game.state)["medic"]
     with pytest.raises(Unreadable, match="infantri"):
         war(figures={"cost": {"infantri": 1}})
 
@@ -277,7 +277,7 @@ def test_a_rally_heals_every_unit():
 
 def test_every_unit_building_terrain_and_feat_has_a_card():
     assert (len(KINDS), len(TERRAIN), len(FEATS)) == (31, 8, 11)
-    assert war().system.cards(None).keys() >= {"wars", "hidden", *KINDS, *TERRAIN, *FEATS}
+    assert war().system.help_topics(None).keys() >= {"wars", "hidden", *KINDS, *TERRAIN, *FEATS}
 
 
 def test_the_river_crossing_is_played_to_a_captured_headquarters():

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from renderers.picture import draw_map
-from rules.core.knowledge import known_to
-from rules.core.preview import legal_offers
-from rules.core.seats import PUBLIC, Seat
+from rules.actions.dispatch import legal_suggestions
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC, Seat
+from rules.visibility.redaction import known_to
 from tests.rules.systems.wars.armies import BLUE, RED, blue, hp, names, next_round, red, war
 
 
@@ -154,9 +154,9 @@ def test_wars_that_differ_only_in_a_secret_look_the_same_to_a_rival(seed):
         if not lines:
             actor = chance.choice(plain.active)
             seat = Seat(*[plain[actor].owner] * 2)
-            offers = list(legal_offers(plain.system, plain.state, seat, actor))
+            offers = list(legal_suggestions(plain.system, plain.state, seat, actor))
             if seat.id == "alice":
-                assert offers == list(legal_offers(twin.system, twin.state, seat, actor))
+                assert offers == list(legal_suggestions(twin.system, twin.state, seat, actor))
             # Blue knows its own secret, so it only passes.
             commands = [offer.command for offer in offers if seat.id == "alice"]
             lines = [f"@{seat.id} {chance.choice([*commands[:4], 'end'])}"]

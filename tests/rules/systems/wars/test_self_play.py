@@ -3,9 +3,9 @@ from contextlib import suppress
 
 import pytest
 
-from rules.core.seats import PUBLIC
 from rules.geometry.cells import cell_name
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC
 from rules.systems.wars.tables import KINDS, TERRAIN
 from tests.rules.systems.wars.armies import bundled
 
@@ -45,7 +45,7 @@ def self_play(scenario, seed, steps):
             game.do(f"react {chance.choice(['yes', 'no'])}")
         else:
             actor = chance.choice(game.state.active)
-            offers = game.offers(actor)
+            offers = game.suggestions(actor)
             if offers:
                 game.do(chance.choice(offers[: chance.choice([2, 30])]).command)
             elif chance.random() < 0.3:

@@ -24,7 +24,7 @@ def test_a_hit_costs_one_and_one_for_each_ten_of_margin_plus_the_weapon(faces, s
 def test_at_no_health_a_piece_is_out_and_the_fight_is_won():
     game = arena(hero(weapon_damage=5), foe("C2", health=2))
     assert "Victory: heroes" in game.do("attack Foe", 9, 1)
-    assert (game["Foe"].out, game["Foe"].stats["health"]) == (True, 0)
+    assert (game["Foe"].defeated, game["Foe"].stats["health"]) == (True, 0)
 
 
 def test_the_target_uses_its_best_defense_even_under_orders_never_to_react():

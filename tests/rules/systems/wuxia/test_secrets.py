@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from rules.core.knowledge import known_to
-from rules.core.seats import ALL_SEEING, PUBLIC, Viewer
+from rules.state.seats import ALL_SEEING, PUBLIC, Viewer
+from rules.visibility.redaction import known_to
 from tests.rules.systems.wuxia.arena import ally, arena, foe, hard, hero, lane
 
 ALICE = Viewer("alice", frozenset({"heroes"}))

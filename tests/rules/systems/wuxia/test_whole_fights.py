@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pytest
 
-from rules.core.seats import PUBLIC
-from rules.core.tokens import quote
+from rules.commands.lexer import quote
 from rules.refusals import Refusal
+from rules.state.seats import PUBLIC
 from tests.rules.systems.wuxia.arena import arena, foe, hard, hero
 from tests.rules.table import Game
 
@@ -21,7 +21,7 @@ def next_command(game, rng):
     if game.state.waiting:
         return f"react {quote(rng.choice(game.state.waiting[0].options))}"
     name = rng.choice(game.active)
-    offers = [offer.command for offer in game.offers(name)]
+    offers = [offer.command for offer in game.suggestions(name)]
     return rng.choice(offers[:3]) if offers and rng.random() < 0.85 else f"end {quote(name)}"
 
 
@@ -55,7 +55,7 @@ def test_no_meddling_breaks_or_stalls_a_fight(seed):
     game, rng = Game.from_toml(BRIDGE, seed=str(seed)), random.Random(seed)
     for _ in range(120):
         pieces = game.state.pieces.values()
-        if all(piece.out or piece.secret for piece in pieces):
+        if all(piece.defeated or piece.secret for piece in pieces):
             return
         assert game.active
         assert len({piece.at for piece in pieces}) == len(pieces)
@@ -74,7 +74,7 @@ def test_the_largest_board_stays_quick():
     crowd = [foe(f"B{chr(65 + n % 25)}{100 + n // 25}", f"Foe{n}") for n in range(300)]
     game = arena(hero(athletics=20), *crowd, size="200x200", terrain=[hard("A10:GR12", 20)])
     started = time.process_time()
-    assert any(offer.label.startswith("Advance") for offer in game.offers("Hero"))
+    assert any(offer.label.startswith("Advance") for offer in game.suggestions("Hero"))
     game.do("stretch M30 as:full river:none")
     game.view()
     assert time.process_time() - started < 3

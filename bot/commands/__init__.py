@@ -1,0 +1,50 @@
+"""Commands about the table rather than moves in the game."""
+
+from bot.commands import (
+    batches,
+    character,
+    export,
+    history,
+    lifecycle,
+    panel,
+    preview,
+    queue,
+    roll,
+    seats,
+    status,
+    uploads,
+)
+from bot.commands.help import Help
+from bot.table.context import TableCommand
+
+TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
+    panel.Panel,
+    status.ShowMap,
+    status.Status,
+    status.Measure,
+    preview.Preview,
+    queue.Queue,
+    seats.Away,
+    history.Undo,
+    history.Log,
+    roll.Roll,
+    character.Character,
+    uploads.TokenArt,
+    Help,
+    batches.Do,
+    lifecycle.ForgetMe,
+    lifecycle.Start,
+    seats.Pause,
+    seats.Resume,
+    lifecycle.Finish,
+    export.Export,
+    export.Replay,
+    lifecycle.Forget,
+    seats.TakeOver,
+    seats.Waive,
+    history.Rewind,
+    uploads.LoadMap,
+    uploads.LoadRoster,
+    export.SaveScenario,
+    seats.CoGm,
+)

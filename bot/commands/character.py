@@ -1,0 +1,98 @@
+"""`/character`: making and editing a character to bring to later encounters."""
+
+from typing import Annotated, NamedTuple
+
+from bot.table.characters import character_shelf, kept_character, written
+from bot.table.context import RequestContext, TableCommand
+from rules.actions.join import PARTY
+from rules.commands.lexer import read_pairs
+from rules.commands.parameters import Choice, Completion, Fields, Flag, Text
+from rules.engine.system import AnySystem
+from rules.refusals import Illegal, Unreadable
+from rules.scenario.roster import SHARED_FIELDS, make_piece
+from rules.state.pieces import Piece, Running
+from rules.state.stats import stat_names
+from rules.systems import SYSTEM_IDS, system_named
+from rules.words import listed
+
+MOST_CHARACTERS = 50
+
+
+class Form(NamedTuple):
+    system: str
+    name: str
+    sheet: str
+
+
+def _system(context: RequestContext, named: str | None) -> AnySystem:
+    if named is None and context.loaded:
+        return context.loaded.system
+    return system_named(named or SYSTEM_IDS[0])
+
+
+def form_for(context: RequestContext, name: str | None, system_id: str | None) -> Form:
+    """What the form opens with: the kept sheet over the defaults, a field on each line."""
+    system = _system(context, system_id)
+    piece_type: type[Piece] = system.piece_type
+    fields = ((field, piece_type.model_fields[field]) for field in stat_names(piece_type))
+    sheet = {
+        field: "none" if info.default is None else str(info.default).lower()
+        for field, info in fields
+        if Running not in info.metadata and isinstance(info.default, int | str | None)
+    }
+    kept = kept_character(context.store, character_shelf(context.request, system), name)
+    name, stats = kept or (name or context.request.name, "")
+    return Form(system.id, name, written(sheet | read_pairs(stats), "\n"))
+
+
+class Character(TableCommand):
+    """Make or edit a character in a form, and keep it for this server's encounters.
+
+    `/join name:` then brings it into a fight. With `stats` given, it is saved without the form.
+    An edit does not change a piece that is already in a fight: the GM does that with `/gm set`.
+    """
+
+    path = "character"
+
+    name: Annotated[str | None, Text("The character's name")] = None
+    system: Annotated[
+        str | None, Choice("Its rules; by default this encounter's", SYSTEM_IDS, "system")
+    ] = None
+    remove: Annotated[bool, Flag("Delete it")] = False
+    stats: Annotated[dict[str, str], Fields("Its sheet, like melee:6 speed:30")] = {}
+
+    @classmethod
+    def suggestions(
+        cls, option: str, typed: str, context: RequestContext
+    ) -> list[Completion] | None:
+        shelf = character_shelf(context.request, _system(context, None))
+        return [*context.store.library.names(shelf)] if option == "name" else None
+
+    def run(self, context: RequestContext) -> None:
+        system, library, reply = _system(context, self.system), context.store.library, context.reply
+        shelf = character_shelf(context.request, system)
+        names = library.names(shelf)
+        kept = kept_character(context.store, shelf, self.name) if self.name else None
+        if self.name and self.stats and not self.remove:
+            if shared := self.stats.keys() & set(SHARED_FIELDS):
+                raise Unreadable(f"{listed(sorted(shared))} is set in a fight, not on a character.")
+            if not kept and len(names) >= MOST_CHARACTERS:
+                raise Illegal(f"You have {MOST_CHARACTERS} characters. Delete one with `remove`.")
+            name, stats = kept or (self.name, "")
+            sheet = read_pairs(stats) | self.stats
+            name = make_piece(system, name, {**sheet, "side": PARTY}).name
+            context.check_quota(len(written(sheet)))
+            library.keep(shelf, name, written(sheet).encode())
+            reply.tell(f"{name} is kept. Bring it into a fight with `/join name:{name}`.")
+        elif kept and self.remove:
+            library.keep(shelf, kept[0], None)
+            reply.tell(f"{kept[0]} is deleted.")
+        elif kept:
+            reply.tell(f"{kept[0]}: {kept[1]}")
+        elif self.name or self.stats or self.remove:
+            raise Unreadable(
+                f"Name one of your characters ({listed(names) or 'none yet'}), "
+                "or give a new one a name and stats."
+            )
+        else:
+            reply.tell(f"Your {system.id} characters: {listed(names) or 'none yet'}.")

@@ -1,0 +1,204 @@
+"""Starting an encounter, ending it, and forgetting it."""
+
+import secrets
+from typing import Annotated
+
+from bot.importers.saves import Opening, read_save
+from bot.importers.scenarios import bundled_scenarios, read_scenario, scenario_state
+from bot.service.clicks import join_buttons
+from bot.store.library import Shelf
+from bot.store.records import Record, Seating
+from bot.table.context import RequestContext, TableCommand
+from bot.table.encounter import Encounter
+from bot.table.messages import Post
+from renderers.narration import Line
+from rules.actions.join import open_seats
+from rules.commands.parameters import Choice, Completion, Flag, Text, Upload
+from rules.dice.source import seed_hash
+from rules.engine.context import AnyContext
+from rules.refusals import Forbidden, Illegal, Unreadable
+from rules.systems import SYSTEM_IDS
+from rules.visibility.fog import in_party
+from rules.words import counted, listed, pick
+
+GRIDS = ("square", "hex", "gridless", "none")
+NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
+
+
+def saved_scenarios(context: RequestContext) -> Shelf:
+    return Shelf(context.request.guild, context.request.user, "scenario")
+
+
+class Start(TableCommand):
+    """Start an encounter in this channel, with you as its GM.
+
+    Give a scenario or a file, or else a system, grid and size for an empty board. You prepare
+    unseen until `/encounter begin`.
+    """
+
+    path = "encounter start"
+    heavy = True
+
+    scenario: Annotated[str | None, Text("A bundled scenario, or one that you saved")] = None
+    file: Annotated[str | None, Upload("A scenario file, or an export to go on with")] = None
+    system: Annotated[str | None, Choice("The rules; d20 by default", SYSTEM_IDS, "system")] = None
+    grid: Annotated[str | None, Choice("The kind of board", GRIDS, "grid")] = None
+    size: Annotated[str | None, Text("In cells, like 12x8")] = None
+
+    @classmethod
+    def suggestions(
+        cls, option: str, typed: str, context: RequestContext
+    ) -> list[Completion] | None:
+        if option != "scenario":
+            return None
+        saved = context.store.library.names(saved_scenarios(context))
+        bundled = [(name, found.system) for name, found in bundled_scenarios().items()]
+        return [*((name, "yours") for name in saved), *bundled]
+
+    def run(self, context: RequestContext) -> None:
+        request, last = context.request, context.loaded
+        if last and last.state.phase != "ended":
+            raise Illegal(
+                "This channel already has an encounter. Its GM can `/encounter end` it, or you can "
+                "start yours in a thread."
+            )
+        if request.lacks:
+            raise Illegal(
+                f"The bot needs {listed(request.lacks)} in this channel. Ask someone who can "
+                "manage its permissions, then start again."
+            )
+        state, pictures = self._opening(context)
+        owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
+        record = Record(
+            id=secrets.token_hex(8),
+            channel=request.channel,
+            number=last.record.number + 1 if last else 1,
+            guild=request.guild,
+            version=0,
+            head=0,
+            seed=secrets.token_hex(32),
+            dice_used=0,
+            seating=Seating(gms=[request.user], names=owners | {request.user: request.name}),
+        )
+        encounter = context.loaded = Encounter(record, state, 0, context.now, request.faces)
+        for picture in pictures:
+            context.keep_picture(picture)
+        encounter.open(context.seat)
+        self._invite(context)
+
+    def _opening(self, context: RequestContext) -> Opening:
+        seated, library = context.request.seated, context.store.library
+        board = {key: value for key, value in (("grid", self.grid), ("size", self.size)) if value}
+        if (self.scenario and self.file) or (
+            (self.scenario or self.file) and (board or self.system)
+        ):
+            raise Unreadable("Give one of these: a scenario, a file, or a system, grid and size.")
+        if self.file:
+            return read_scenario(context.request.read_file(self.file), seated=seated)
+        if not self.scenario:
+            return Opening(
+                scenario_state(
+                    {"system": self.system or SYSTEM_IDS[0], "map": board}, seated=seated
+                )
+            )
+        shelf = saved_scenarios(context)
+        name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
+        if saved := library.fetch(shelf, name):
+            return read_save(saved, seated=seated)
+        return read_scenario(bundled_scenarios()[name].file.read_bytes(), seated=seated)
+
+    def _invite(self, context: RequestContext) -> None:
+        encounter, record = context.encounter, context.encounter.record
+        free = open_seats(encounter.parse_context(encounter.seat("")))
+        lines = (
+            Line(text=encounter.state.title, style="heading"),
+            Line(text=f"{encounter.system.summary}. GM: {context.seat.name}.", style="action"),
+            Line(text=f"`/join` to play {listed(free, 'or')}." if free else "`/join` to play."),
+            Line(text=f"Dice seed hash: {seed_hash(record.seed)}", style="note"),
+        )
+        rows = (join_buttons(encounter),)
+        context.posts.append(
+            Post(lines=lines, rows=rows, encounter=record.id, sequence=record.head)
+        )
+        if encounter.state.phase != "setup":
+            return
+        context.reply.tell(
+            "You are the GM. Prepare with `/gm add`, `/gm map` and `/gm terrain`, then "
+            "`/encounter begin`."
+        )
+        if not encounter.system.rivals:
+            context.reply.tell("Until then, the players do not see your pieces.")
+            context.show(encounter.view(context.viewer))
+
+
+class Finish(TableCommand):
+    """End the encounter for good, and reveal the dice seed so that anyone can check the rolls."""
+
+    path = "encounter end"
+    gm_only = True
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+
+        def close(game: AnyContext) -> None:
+            state = game.state
+            if state.phase == "setup" and not game.system.rivals:
+                # What the GM prepared and never showed stays theirs.
+                for piece in state.pieces.values():
+                    piece.hidden |= not in_party(piece)
+            state.phase = "ended"
+            game.announce("The encounter has ended.")
+            game.announce(f"Dice seed: {encounter.record.seed}", "note")
+
+        encounter.apply(context.seat, close, self.path)
+        encounter.seating.queued, encounter.seating.paused = [], None
+        context.reply.tell(
+            "`/encounter replay` and `/encounter export` work until the next one starts."
+        )
+
+
+class Forget(TableCommand):
+    """Delete everything stored about this channel's encounters, once the last one has ended."""
+
+    path = "encounter forget"
+
+    def run(self, context: RequestContext) -> None:
+        if not (context.seat.gm or context.request.manages_server):
+            raise Forbidden("Only the GM, or a member with Manage Server, can do that.")
+        if context.encounter.state.phase != "ended":
+            raise Illegal("This encounter is still going. `/encounter end` it first.")
+        context.store.erasure.forget_channel(context.request.channel)
+        context.loaded = None
+        line = Line(
+            text=f"{context.seat.name} has had this channel's encounters deleted.", style="action"
+        )
+        context.posts.append(Post(lines=(line,)))
+
+
+class ForgetMe(TableCommand):
+    """Erase your id, name, token art, characters and saved scenarios, on every server."""
+
+    path = "forget-me"
+    heavy = True
+
+    confirm: Annotated[bool, Flag("This cannot be undone")] = False
+
+    def run(self, context: RequestContext) -> None:
+        if not self.confirm:
+            raise Illegal(
+                "This erases you from every encounter, hands your pieces to their GMs, and deletes "
+                "your characters and scenarios. To go ahead: `/forget-me confirm:true`."
+            )
+        store, user = context.store, context.request.user
+        led = [
+            record for record in store.encounters.joined_by(user) if record.seating.gms == [user]
+        ]
+        erased = store.erasure.forget_person(user)
+        for record in led:
+            if store.encounters.state(record.id, record.head).phase != "ended":
+                notice = Post(lines=(Line(text=NO_GM),)).model_dump_json()
+                store.outbox.add(record.channel, record.guild, [notice])
+        context.loaded = None
+        context.reply.tell(
+            f"You are erased from {counted(erased, 'encounter')}, and your library is gone."
+        )

@@ -1,0 +1,127 @@
+"""Who runs the table, who is at it, and whether its clocks are running."""
+
+from typing import Annotated
+
+from bot.table.context import RequestContext, TableCommand
+from rules.actions.dispatch import operation_for
+from rules.commands.parameters import Flag, Person
+from rules.engine.context import AnyContext
+from rules.refusals import Forbidden, Illegal, Refusal
+from rules.state.events import Event
+
+
+class Away(TableCommand):
+    """Step away, or come back. While you are away, nobody waits for you.
+
+    Your turns play their queued orders or are passed, and your questions take their defaults.
+    Any move of yours brings you back.
+    """
+
+    path = "away"
+
+    away: Annotated[bool | None, Flag("By default it switches")] = None
+
+    def run(self, context: RequestContext) -> None:
+        encounter, seat = context.running, context.seat
+        if seat.gm or not context.viewer.sides:
+            raise Illegal("`/away` is for players with a piece. A GM can `/encounter pause`.")
+        others = [other for other in encounter.seating.away if other != seat.id]
+        leaving = seat.id not in encounter.seating.away if self.away is None else self.away
+        encounter.seating.away = [*others, seat.id] if leaving else others
+        encounter.seating.passed = []
+        encounter.announce(seat, self.path, f"{seat.name} is {'away' if leaving else 'back'}.")
+
+
+class Pause(TableCommand):
+    """Stop the deadlines, the pings and the players' moves."""
+
+    path = "encounter pause"
+    gm_only = True
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+        if encounter.seating.paused == "by the GM":
+            raise Illegal("The encounter is already paused. `/encounter resume` goes on.")
+        encounter.seating.paused = "by the GM"
+        encounter.announce(context.seat, self.path, "The GM has paused the encounter.")
+
+
+class Resume(TableCommand):
+    """Go on after a pause, with fresh deadlines."""
+
+    path = "encounter resume"
+
+    def run(self, context: RequestContext) -> None:
+        encounter, seating = context.running, context.running.seating
+        if not seating.paused:
+            raise Illegal("The encounter is not paused.")
+        if not context.seat.gm and (seating.paused == "by the GM" or not context.viewer.sides):
+            raise Forbidden("Only this encounter's GM can resume it.")
+        seating.paused, seating.passed = None, []
+        encounter.announce(context.seat, self.path, "The encounter is running again.")
+
+
+class CoGm(TableCommand):
+    """Name another GM for this encounter, or remove one."""
+
+    path = "gm cogm"
+    gm_only = True
+
+    player: Annotated[str, Person("Who")]
+    remove: Annotated[bool, Flag("Take their GM rights away")] = False
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+        gms, name = encounter.seating.gms, encounter.seating.names[self.player]
+        if self.remove != (self.player in gms):
+            raise Illegal(f"{name} is {'not' if self.remove else 'already'} a GM here.")
+        if self.remove and self.player == gms[0] and (len(gms) == 1 or context.seat.id != gms[0]):
+            raise Illegal(f"{name} leads this table, and can only step down for another GM.")
+        encounter.seating.gms = [gm for gm in gms if gm != self.player] + [self.player] * (
+            not self.remove
+        )
+        text = f"{name} is {'no longer' if self.remove else 'now'} a GM."
+        encounter.note(context.seat, self.path, [Event(text=text, style="ruling")])
+
+
+class TakeOver(TableCommand):
+    """With Manage Server: become this encounter's GM. The channel is told."""
+
+    path = "encounter takeover"
+
+    def run(self, context: RequestContext) -> None:
+        encounter, seat = context.encounter, context.seat
+        if not context.request.manages_server:
+            raise Forbidden("Taking an encounter over needs the Manage Server permission.")
+        if encounter.seating.gms[:1] == [seat.id]:
+            raise Illegal("You already lead this encounter.")
+        encounter.seating.gms = [seat.id, *(gm for gm in encounter.seating.gms if gm != seat.id)]
+        encounter.announce(seat, self.path, f"{seat.name} has taken over as GM.")
+
+
+class Waive(TableCommand):
+    """Let the last refused command through, whatever rule it broke."""
+
+    path = "gm waive"
+    gm_only = True
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+        refused = encounter.seating.refused
+        if refused is None or refused.turn != encounter.state.turn:
+            raise Illegal("No command has been refused by the rules in this turn.")
+        seat, step = encounter.seat(refused.seat), operation_for(encounter.system, refused.call)
+
+        def let_through(game: AnyContext) -> None:
+            step(game)
+            text = f"The rules are waived for {seat.name}'s {refused.call.path}."
+            audience = game.audience(game.commanded) if game.commanded else None
+            game.events.insert(0, Event(text=text, style="ruling", audience=audience))
+
+        try:
+            encounter.apply(seat, let_through, f"{refused.call} (waived)", waived=True)
+        except Refusal as refusal:
+            # Among rivals, the reason may name what the GM is not to know.
+            why = f" {refusal}" if context.viewer.all_seeing else ""
+            raise Illegal(f"That command cannot be done even with a waiver.{why}") from refusal
+        encounter.seating.refused, encounter.seating.passed = None, []

@@ -1,0 +1,136 @@
+"""Bringing your own table: maps, token art and rosters."""
+
+from typing import Annotated
+
+from bot.importers.maps.laying import check_changeable, lay_board
+from bot.importers.maps.plain import Ruler
+from bot.importers.maps.reading import File, Sent, read_map
+from bot.importers.pictures import read_portrait
+from bot.importers.rosters import add_rows, read_roster
+from bot.table.context import RequestContext, TableCommand
+from rules.commands.parameters import Choice, Flag, Number, PieceName, Text, Upload
+from rules.commands.places import Place
+from rules.engine.context import AnyContext
+from rules.geometry.cells import Cell
+from rules.refusals import Ambiguous, Illegal, Unreadable
+from rules.state.seats import Audience
+from rules.view.model import Focus
+from rules.words import counted, listed, quoted
+
+LONGEST_ADDRESS = 6000
+
+
+def _file(context: RequestContext, name: str | None) -> File | None:
+    return File(name, context.request.read_file(name)) if name else None
+
+
+def _show_the_gm(context: RequestContext, *, whole: bool = False) -> None:
+    context.announce_gm_look()
+    context.show(context.encounter.view(context.viewer), Focus(whole=whole))
+
+
+class LoadMap(TableCommand):
+    """Use your own map: a Universal VTT file, a Foundry scene, a picture or an OTFBM address.
+
+    A plain picture needs its `size` or `cell`, or a name like cave_30x20.jpg. The old map's walls
+    and terrain go, and the pieces stay. A map with walls starts under fog.
+    """
+
+    path = "gm map"
+    gm_only = True
+    heavy = True
+
+    file: Annotated[str | None, Upload("A .dd2vtt or .uvtt file, or a Foundry scene's JSON")] = None
+    picture: Annotated[str | None, Upload("A PNG, JPEG or WebP, alone or for the file")] = None
+    address: Annotated[str | None, Text("An OTFBM address", longest=LONGEST_ADDRESS)] = None
+    size: Annotated[str | None, Text("A plain picture's size in cells, like 30x20")] = None
+    offset: Annotated[str | None, Text("Pixels to where its grid starts, like 35,20")] = None
+    cell: Annotated[int | None, Number("Pixels across one of its cells", 4, 5000)] = None
+    grid: Annotated[
+        str | None, Choice("The grid to play on", ("square", "hex", "gridless"), "grid")
+    ] = None
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+        check_changeable(encounter.state)
+        files = _file(context, self.file), _file(context, self.picture)
+        sent = Sent(*files, self.address, Ruler(self.size, self.offset, self.cell), self.grid)
+        imported = read_map(encounter.system, encounter.state.board.grid_kind, sent)
+        if imported.picture:
+            context.keep_picture(imported.picture)
+
+        def lay(game: AnyContext) -> None:
+            for line in imported.report:
+                game.whisper(line, Audience(seat=game.seat.id), "action")
+            lay_board(game, imported.board, imported.markers)
+
+        context.act(lay, self.path)
+        _show_the_gm(context, whole=True)
+
+
+class LoadRoster(TableCommand):
+    """Add the pieces in a CSV or TOML file: all of them, or none if it has a fault.
+
+    A CSV has a header like name,side,at,owner and then any fields of the sheet. TOML is written as
+    a scenario's pieces are.
+    """
+
+    path = "gm roster"
+    gm_only = True
+    heavy = True
+
+    file: Annotated[str, Upload("A CSV or TOML file of pieces")]
+    at: Annotated[Cell | None, Place("Where to gather those that have no place")] = None
+
+    def run(self, context: RequestContext) -> None:
+        encounter, request = context.running, context.request
+        rows, unused = read_roster(encounter.system, self.file, request.read_file(self.file))
+
+        def add(game: AnyContext) -> None:
+            gathered = [row._replace(near=self.at) for row in rows]
+            pieces = add_rows(game, gathered, seated=request.seated)
+            seats = {piece.owner for piece in pieces if piece.owner}
+            encounter.meet({seat: seat for seat in seats - encounter.seating.names.keys()})
+            if unused:
+                columns = listed(map(quoted, unused))
+                game.whisper(f"Columns left out, since these rules have no such field: {columns}.")
+            if free := sum(piece.claimable for piece in pieces):
+                game.whisper(f"Players can claim {counted(free, 'piece')} with `/join`.")
+
+        context.act(add, self.path)
+        _show_the_gm(context)
+
+
+class TokenArt(TableCommand):
+    """Put a picture on your piece's token. With none attached, it is your avatar."""
+
+    path = "token"
+    heavy = True
+
+    picture: Annotated[str | None, Upload("A PNG, JPEG, WebP or GIF", avatar=True)] = None
+    piece: Annotated[str | None, PieceName("Which of your pieces", which="mine")] = None
+    remove: Annotated[bool, Flag("Go back to the plain token")] = False
+
+    def run(self, context: RequestContext) -> None:
+        owned = [
+            p.name for p in context.running.state.pieces.values() if p.owner == context.seat.id
+        ]
+        if not self.piece and (len(owned) > 1 or (context.seat.gm and not owned)):
+            raise Ambiguous("Say which piece, with `piece:`.")
+
+        def paint(game: AnyContext) -> None:
+            piece = game.controlled(self.piece or next(iter(owned), None))
+            if self.remove and not piece.art:
+                raise Illegal(f"{piece.name} has no picture.")
+            piece.art = None if self.remove else self._stored(context)
+            text = f"{piece.name} has {'a new picture' if piece.art else 'a plain token again'}."
+            game.rule(text, piece)
+            if game.state.phase == "setup" and not game.seat.gm:
+                context.reply.tell(text)
+
+        context.act(paint, self.path)
+
+    def _stored(self, context: RequestContext) -> str:
+        if not self.picture:
+            raise Unreadable("Attach a picture, as `picture:`.")
+        return context.keep_picture(read_portrait(context.request.read_file(self.picture)))

@@ -1,0 +1,1 @@
+"""What happens without a person: waits, deadlines and queued turns."""

@@ -1,0 +1,144 @@
+"""One encounter, loaded for the length of one request."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from bot.store.encounters import Encounters
+from bot.store.records import Entry, Record, Seating
+from rules.commands.parsing import ParseContext
+from rules.dice.source import SeededDice
+from rules.engine.context import AnyContext
+from rules.engine.execute import Operation, execute
+from rules.engine.system import AnySystem
+from rules.engine.views import view_of
+from rules.state.events import Event
+from rules.state.position import AnyState
+from rules.state.seats import Seat, Viewer
+from rules.systems import system_named
+from rules.view.model import View
+from rules.visibility.redaction import known_to, viewer_for
+
+CLOCK = Seat("", "The clock", gm=True)
+
+
+def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
+    """Standing orders are a player's wishes, not moves: they neither block nor follow an undo."""
+    pieces = dict(state.pieces)
+    for name, piece in latest.pieces.items():
+        if name in pieces and pieces[name].orders != piece.orders:
+            pieces[name] = pieces[name].model_copy(update={"orders": piece.orders})
+    return state.model_copy(update={"pieces": pieces})
+
+
+@dataclass
+class Encounter:
+    """Changes pile up in `entries` and `blobs` until the sitting commits them."""
+
+    record: Record
+    state: AnyState
+    position: int
+    now: float
+    faces: Sequence[int] = ()
+    entries: list[tuple[Entry, AnyState]] = field(default_factory=list)
+    blobs: dict[str, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, store: Encounters, record: Record, now: float, faces: Sequence[int] = ()) -> Self:
+        position = store.entry(record.id, record.head).position
+        return cls(record, store.state(record.id, record.head), position, now, faces)
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.state.system)
+
+    @property
+    def seating(self) -> Seating:
+        return self.record.seating
+
+    def seat(self, user: str) -> Seat:
+        return Seat(user, self.seating.names.get(user, user), gm=user in self.seating.gms)
+
+    def viewer(self, seat: Seat) -> Viewer:
+        return viewer_for(self.system, self.state, seat)
+
+    def view(self, viewer: Viewer) -> View:
+        return view_of(self.system, self.state, viewer)
+
+    def parse_context(self, seat: Seat) -> ParseContext[AnyState]:
+        known = known_to(self.system, self.state, self.viewer(seat))
+        return ParseContext(seat, (self.system, known), people=self.seating.names)
+
+    def shows_targets(self, viewer: Viewer) -> bool:
+        return viewer.all_seeing or not self.state.options.hide_targets
+
+    def dice(self) -> SeededDice:
+        """They count as used only once they are handed to `note` or `apply`."""
+        return SeededDice(self.record.seed, self.record.dice_used, self.faces)
+
+    def open(self, seat: Seat) -> None:
+        """The journal's first entry."""
+        self._append("command", seat, "encounter start", [], self.dice(), barrier=True)
+
+    def apply(
+        self, seat: Seat, step: Operation, command: str, *, waived: bool = False
+    ) -> AnyContext:
+        dice, people = self.dice(), self.seating.names
+        context = execute(self.system, self.state, seat, step, dice, people=people, waived=waived)
+        unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
+        self.state = context.state
+        if unmoved:
+            self.note(seat, command, context.events, dice)
+        else:
+            self._append(
+                "command", seat, command, context.events, dice, context.rolled or context.revealed
+            )
+        return context
+
+    def note(
+        self, seat: Seat, command: str, events: Sequence[Event], dice: SeededDice | None = None
+    ) -> None:
+        """Logs something that leaves the position as it is."""
+        self._append("note", seat, command, events, dice or self.dice(), barrier=False)
+
+    def announce(self, seat: Seat, command: str, text: str) -> None:
+        self.note(seat, command, [Event(text=text)])
+
+    def restore(
+        self,
+        seat: Seat,
+        kind: Literal["undo", "rewind"],
+        position: int,
+        state: AnyState,
+        told: Event,
+    ) -> None:
+        self.position, self.state = position, with_orders_of(self.state, state)
+        self._append(kind, seat, kind, [told], self.dice(), barrier=False)
+
+    def meet(self, people: Mapping[str, str]) -> None:
+        self.seating.names |= people
+
+    def _append(
+        self,
+        kind: Literal["command", "note", "undo", "rewind"],
+        seat: Seat,
+        command: str,
+        events: Sequence[Event],
+        dice: SeededDice,
+        barrier: bool,
+    ) -> None:
+        self.record.head += 1
+        self.record.dice_used, self.faces = dice.counter, dice.queued
+        entry = Entry(
+            sequence=self.record.head,
+            kind=kind,
+            basis=self.position,
+            seat=seat.id or None,
+            command=command,
+            events=tuple(events),
+            dice=tuple(dice.fallen),
+            barrier=barrier,
+            at=self.now,
+        )
+        self.position = entry.position
+        self.entries.append((entry, self.state))

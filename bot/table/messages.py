@@ -1,0 +1,97 @@
+"""What goes into the service, and what comes out of it."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from renderers.narration import Line
+from rules.commands.command import Call
+from rules.model import Frozen
+from rules.refusals import Unreadable
+from rules.view.model import Focus, View
+
+DEFAULT_UPLOAD_LIMIT = 10 * 2**20
+
+
+def _no_file(name: str) -> bytes:
+    raise Unreadable("A file cannot be typed. Use the slash command, and attach it.")
+
+
+@dataclass(frozen=True)
+class Click:
+    """A button's id, and for a menu the value chosen."""
+
+    id: str
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """`people` names the members that the command mentions, and `read_file` gets its uploads.
+
+    `lacks` names the permissions that the bot is missing in the channel.
+    `seated` is the terminal, where any name is a seat. `faces` are dice queued there.
+    """
+
+    channel: str
+    user: str
+    name: str
+    what: str | Call | Click
+    guild: int = 0
+    interaction: str | None = None
+    people: Mapping[str, str] = field(default_factory=dict)
+    read_file: Callable[[str], bytes] = _no_file
+    manages_server: bool = False
+    lacks: tuple[str, ...] = ()
+    upload_limit: int = DEFAULT_UPLOAD_LIMIT
+    seated: bool = False
+    faces: tuple[int, ...] = ()
+
+
+class Button(Frozen):
+    """With `choices`, a menu."""
+
+    id: str
+    label: str
+    style: Literal["main", "plain"] = "plain"
+    choices: tuple[str, ...] = ()
+
+
+class Post(Frozen):
+    """A message for the channel, as it waits in the outbox.
+
+    Its map is the public view of the state at `sequence`. A post adds to the last message, in
+    place of sending another, if both have the same `merge_key`.
+    """
+
+    lines: tuple[Line, ...]
+    rows: tuple[tuple[Button, ...], ...] = ()
+    encounter: str | None = None
+    sequence: int | None = None
+    focus: Focus = Focus()
+    merge_key: str | None = None
+    nonce: str = Field(default_factory=lambda: secrets.token_hex(10))
+
+
+@dataclass
+class Reply:
+    """For the sender alone. With an `error`, nothing happened."""
+
+    error: str | None = None
+    lines: list[Line] = field(default_factory=list)
+    rows: list[tuple[Button, ...]] = field(default_factory=list)
+    view: View | None = None
+    encounter: str | None = None
+    focus: Focus = field(default_factory=Focus)
+    files: dict[str, bytes] = field(default_factory=dict)
+    result: dict[str, JsonValue] | None = None
+    faces_left: tuple[int, ...] = ()
+
+    def tell(self, *texts: str) -> None:
+        self.lines += (Line(text=text) for text in texts)
+
+    def head(self, text: str) -> None:
+        self.lines.append(Line(text=text, style="heading"))

@@ -1,0 +1,170 @@
+"""The GM's rulings on the board and the options."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from rules.commands.command import Ruling
+from rules.commands.parameters import AnyParseContext, Choice, Completion, Number, Text
+from rules.engine.context import AnyContext
+from rules.engine.system import AnySystem
+from rules.geometry.board import CLEAR, Board, Patch
+from rules.geometry.regions import pack_tiles
+from rules.geometry.walls import WallKind, cut_out, read_walls
+from rules.refusals import Illegal, Unreadable
+from rules.state.position import AnyState
+from rules.state.stats import allowed_values, field_name, shown, with_field
+from rules.visibility.fog import explored, is_foggy
+from rules.visibility.redaction import known_board
+from rules.words import listed, pick
+
+MOST_PATCHES = 5000
+MOST_WALLS = 20_000
+WALL_WORDS: dict[str, WallKind] = {
+    "wall": "wall",
+    "door": "door",
+    "open-door": "open",
+    "locked-door": "locked",
+    "secret-door": "secret",
+    "window": "window",
+}
+
+
+def terrain_kinds(system: AnySystem) -> list[str]:
+    return list(dict.fromkeys([*system.terrain, system.ground, CLEAR]))
+
+
+def with_terrain(system: AnySystem, board: Board, patch: Patch) -> Board:
+    """The board with a typed or filed patch on it, once that has been checked."""
+    if patch.kind is None and patch.elevation is None and patch.difficulty is None:
+        raise Unreadable("Terrain needs a kind, an elevation or a difficulty.")
+    if len(board.patches) >= MOST_PATCHES:
+        raise Illegal(f"A board takes {MOST_PATCHES} patches of terrain at most.")
+    board.tiles.read_many(patch.cells)
+    kind = pick(patch.kind, terrain_kinds(system), "terrain") if patch.kind else None
+    return board.painted(
+        patch.model_copy(update={"kind": CLEAR if kind == system.ground else kind})
+    )
+
+
+def with_walls(board: Board, text: str, kind: WallKind | None) -> Board:
+    """The board with walls drawn over whatever ran there before; with no kind, rubbed out."""
+    drawn = [w for run in text.split(",") for w in read_walls(run, board.tiles, kind or "wall")]
+    walls = (*cut_out(board.walls, drawn), *(drawn if kind else ()))
+    if len(walls) > MOST_WALLS:
+        raise Illegal(f"A board takes {MOST_WALLS:,} stretches of wall at most.")
+    return board.changed(walls=walls)
+
+
+def mapped(context: AnyContext) -> Board:
+    if context.state.board.grid_kind == "none":
+        raise Illegal("This encounter has no map.")
+    return context.state.board
+
+
+def rule_on_board(context: AnyContext, changed: Board, text: str) -> None:
+    """Under fog the words could give away what is unexplored, so the channel just gets the map."""
+    before, context.state.board = known_board(context.state), changed
+    if not is_foggy(context.state):
+        context.rule(text)
+        return
+    context.whisper(text, style="ruling")
+    if known_board(context.state) != before:
+        context.rule("The map changes.")
+
+
+class Terrain(Ruling[AnyState]):
+    """Paint terrain, height or difficulty on some cells. The kind `clear` takes terrain away."""
+
+    path = "gm terrain"
+
+    cells: Annotated[str, Text("A cell, a block like C3:D5, or a list", longest=2000)]
+    kind: Annotated[
+        str | None, Choice("What is there", lambda s: terrain_kinds(s.system), "terrain")
+    ] = None
+    elevation: Annotated[int | None, Number("Its height in feet", -1000, 1000)] = None
+    difficulty: Annotated[int | None, Number("The roll needed to cross it", 0, 999)] = None
+
+    def run(self, context: AnyContext) -> None:
+        patch = Patch(**self.model_dump())
+        board = with_terrain(context.system, mapped(context), patch)
+        parts = [self.kind] if self.kind else []
+        parts += [f"{self.elevation} ft high"] if self.elevation is not None else []
+        parts += [f"difficulty {self.difficulty}"] if self.difficulty is not None else []
+        rule_on_board(context, board, f"{self.cells.upper()} is now {listed(parts)}.")
+
+
+class DrawWall(Ruling[AnyState]):
+    """Draw or remove a wall, door or window, between the top-left corners of cells."""
+
+    path = "gm wall"
+
+    corners: Annotated[str, Text("Like B2-G2-G4", longest=2000)]
+    kind: Annotated[str, Choice("What to draw; a wall by default", (*WALL_WORDS, "remove"))] = (
+        "wall"
+    )
+
+    def run(self, context: AnyContext) -> None:
+        before = mapped(context)
+        board = with_walls(before, self.corners, WALL_WORDS.get(self.kind))
+        where = self.corners.upper()
+        if self.kind == "secret-door":
+            context.state.board = board
+            context.whisper(f"A secret door is at {where}.", style="ruling")
+        elif self.kind != "remove":
+            rule_on_board(context, board, f"New {self.kind.replace('-', ' ')} at {where}.")
+        elif board.walls == before.walls:
+            raise Illegal(f"No wall runs along {where}.")
+        else:
+            rule_on_board(context, board, f"The wall at {where} is gone.")
+
+
+class Fog(Ruling[AnyState]):
+    """Uncover some cells for the players, or cover them again.
+
+    If there was no fog, it comes down everywhere else. `/gm option fog sight` lifts it by itself
+    wherever the party can see.
+    """
+
+    path = "gm fog"
+
+    cells: Annotated[str, Text("A cell, a block like C3:H9, a list, or all", longest=2000)]
+    action: Annotated[str, Choice("uncover by default", ("uncover", "cover"))] = "uncover"
+
+    def run(self, context: AnyContext) -> None:
+        state, tiles = context.state, mapped(context).tiles
+        everywhere = frozenset(tiles.cells())
+        cells = (
+            everywhere if self.cells.lower() == "all" else frozenset(tiles.read_many(self.cells))
+        )
+        uncovering = self.action == "uncover"
+        seen = explored(state) if is_foggy(state) else frozenset() if uncovering else everywhere
+        state.explored = pack_tiles(tiles, seen | cells if uncovering else seen - cells)
+        if not is_foggy(state):
+            state.options.fog = "manual"
+        context.rule(f"The fog {'lifts from' if uncovering else 'covers'} {self.cells.upper()}.")
+
+
+def _option_names(context: AnyParseContext) -> Iterable[Completion]:
+    values = context.known.options.model_dump(mode="json")
+    return [(name, f"now {shown(value)}") for name, value in values.items()]
+
+
+def _option_values(context: AnyParseContext) -> Iterable[str]:
+    options, name = context.system.options_type, context.typed.get("name", "")
+    return allowed_values(options, name) if name in options.model_fields else []
+
+
+class SetOption(Ruling[AnyState]):
+    """Change one of the encounter's options. `/help options` lists them."""
+
+    path = "gm option"
+
+    name: Annotated[str, Text("Which option", completer=_option_names)]
+    value: Annotated[str, Text("Its new value", rest=True, completer=_option_values)]
+
+    def run(self, context: AnyContext) -> None:
+        name = field_name(self.name, list(context.system.options_type.model_fields), "option")
+        context.state.options = with_field(context.state.options, name, self.value, "Options")
+        field = name.partition(".")[0]
+        value = shown(context.state.options.model_dump(mode="json")[field])
+        context.rule(f"The option {field} is now {value}.")

@@ -1,0 +1,262 @@
+"""The GM's rulings on pieces."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from rules.actions.join import PARTY
+from rules.commands.command import Ruling
+from rules.commands.parameters import (
+    AnyParseContext,
+    Fields,
+    Flag,
+    Number,
+    Person,
+    PieceName,
+    PieceNames,
+    Text,
+)
+from rules.commands.places import Place, Places
+from rules.engine.context import AnyContext
+from rules.engine.views import reads_sheet
+from rules.geometry.cells import Cell
+from rules.refusals import Illegal, Unreadable
+from rules.scenario.naming import lettered, numbered
+from rules.scenario.roster import (
+    add_piece,
+    check_room,
+    drop_pending,
+    enlist,
+    make_piece,
+    nearest_room,
+    remove_piece,
+    settable,
+)
+from rules.state.pieces import Piece
+from rules.state.position import AnyState
+from rules.state.seats import PUBLIC
+from rules.state.stats import allowed_values, field_name, running_names, shown, with_field
+from rules.visibility.fog import is_foggy, shroud
+from rules.words import listed
+
+PIECE = PieceName("Which piece")
+PIECES = PieceNames("Which piece, or several with commas")
+MOST_AT_ONCE = 50
+
+
+class Add(Ruling[AnyState]):
+    """Add a piece, or several at once.
+
+    `/gm add name:Goblin at:D4,E4` makes Goblin1 and Goblin2, labelled GO1 and GO2.
+    `count` makes that many around one cell. Any field of the sheet can follow, like `melee:3`.
+    """
+
+    path = "gm add"
+
+    name: Annotated[str, Text("Its name; several are numbered")]
+    at: Annotated[tuple[Cell, ...], Places("A cell, or one for each", most=MOST_AT_ONCE)] = ()
+    side: Annotated[
+        str | None,
+        Text(
+            "Its side; by default foes, or heroes with an owner", completer=lambda s: s.known.sides
+        ),
+    ] = None
+    count: Annotated[int | None, Number("How many", 1, MOST_AT_ONCE)] = None
+    hidden: Annotated[bool, Flag("Keep it from the players")] = False
+    owner: Annotated[str | None, Person("The player who commands it")] = None
+    stats: Annotated[dict[str, str], Fields("Its sheet, like melee:3 defense:2")] = {}
+
+    def run(self, context: AnyContext) -> None:
+        if not self.at and context.state.board.grid_kind != "none":
+            raise Unreadable("Say where it stands, like `at:D4`.")
+        number = self.count or len(self.at) or 1
+        if number < len(self.at):
+            raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")
+        side = self.side or (PARTY if self.owner else context.system.gm_side)
+        if self.hidden or (is_foggy(context.state) and not self.owner):
+            names = lettered(context, self.name, number, salt=self.model_dump_json())
+        else:
+            names = numbered(context, self.name, number)
+        fields = {**self.stats, "side": side, "hidden": self.hidden}
+        pieces = [make_piece(context.system, name, fields) for name in names]
+        sketch = context.known.model_copy(update={"pieces": dict(context.known.pieces)})
+        for index, piece in enumerate(pieces):
+            piece.owner = self.owner
+            if index < len(self.at):
+                piece.at = self.at[index]
+            elif self.at:
+                piece.at = nearest_room(context.system, sketch, piece, self.at[-1])
+            sketch.pieces[piece.name] = piece
+        shroud(context, *pieces)
+        name = context.state.board.grid.name
+        placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in pieces)
+        context.rule(f"Added to {pieces[0].side}: {listed(placed)}.", *pieces)
+        add_piece(context, *pieces)
+
+
+class Remove(Ruling[AnyState]):
+    """Take pieces out of the encounter."""
+
+    path = "gm remove"
+
+    piece: Annotated[tuple[str, ...], PIECES]
+
+    def run(self, context: AnyContext) -> None:
+        for name in self.piece:
+            if piece := context.state.pieces.get(name):
+                context.rule(f"{name} is removed.", piece)
+                remove_piece(context, piece)
+
+
+class PlacePiece(Ruling[AnyState]):
+    """Put a piece anywhere, at no cost and provoking nothing."""
+
+    path = "gm place"
+
+    piece: Annotated[str, PIECE]
+    to: Annotated[Cell, Place("Its new cell")]
+
+    def run(self, context: AnyContext) -> None:
+        piece = context.state.pieces[self.piece]
+        piece.at = self.to
+        context.system.changed(context, piece, "at")
+        check_room(context, piece)
+        drop_pending(context.state, piece)
+        shroud(context, piece)
+        context.state.trails = [
+            trail for trail in context.state.trails if trail.piece != piece.name
+        ]
+        context.rule(f"{piece.name} is placed at {context.state.board.grid.name(self.to)}.", piece)
+
+
+def _stat_values(context: AnyParseContext) -> Iterable[str]:
+    stat = context.typed.get("stat", "")
+    return (
+        allowed_values(context.system.piece_type, stat) if stat in settable(context.system) else []
+    )
+
+
+class Set(Ruling[AnyState]):
+    """Change one of a piece's stats."""
+
+    path = "gm set"
+
+    piece: Annotated[str, PIECE]
+    stat: Annotated[str, Text("Which stat", completer=lambda context: settable(context.system))]
+    value: Annotated[str, Text("Its new value", rest=True, completer=_stat_values)]
+
+    def run(self, context: AnyContext) -> None:
+        old = context.state.pieces[self.piece]
+        stat = field_name(self.stat, settable(context.system), "stat")
+        field = stat.partition(".")[0]
+        piece = with_field(old, stat, self.value, old.name)
+        if field == "hidden":
+            (_hide if piece.hidden else _reveal)(context, old)
+            return
+        context.state.pieces[piece.name] = piece
+        enlist(context.state, piece)
+        value = shown(piece.model_dump(mode="json", include={field})[field])
+        ruling = f"{piece.name}'s {field} is now {value}."
+        is_open = field in (*running_names(type(piece)), "side", "initiative")
+        if is_open or reads_sheet(context.system, piece, PUBLIC):
+            context.rule(ruling, piece)
+        else:
+            context.rule(f"{piece.name}'s {field} is changed.", piece)
+            context.whisper(ruling)
+        context.system.changed(context, piece, field)
+        if context.system.cells(context.state, piece) != context.system.cells(
+            context.state, old
+        ) or (piece.span != old.span):
+            check_room(context, piece)
+
+
+class Assign(Ruling[AnyState]):
+    """Hand pieces to a player, or with no player take them back.
+
+    Where players are rival sides, the piece's whole side changes hands.
+    """
+
+    path = "gm assign"
+
+    piece: Annotated[tuple[str, ...], PIECES]
+    player: Annotated[str | None, Person("Who commands it from now on")] = None
+
+    def run(self, context: AnyContext) -> None:
+        who = context.people[self.player] if self.player else "the GM"
+        for name in self.piece:
+            named = context.state.pieces[name]
+            same_side = [p for p in context.state.pieces.values() if p.side == named.side]
+            for piece in same_side if context.system.rivals else [named]:
+                piece.owner, piece.claimable = self.player, False
+            if context.system.rivals:
+                context.announce(f"{named.side} is now played by {who}.", "ruling")
+            elif self.player:
+                context.say(f"{name} is now played by {who}.", named, style="ruling")
+            else:
+                context.rule(f"{name} is now played by the GM.", named)
+
+
+def _hide(context: AnyContext, piece: Piece) -> None:
+    if piece.hidden:
+        raise Illegal(f"{piece.name} is already hidden.")
+    context.rule(f"{piece.name} is hidden.", piece)
+    piece.hidden = True
+    # A question by it or about it would go on naming it in the channel.
+    for pending in context.state.pending:
+        if (
+            pending.question
+            and pending.answer is None
+            and piece.name in (pending.piece, pending.other)
+        ):
+            pending.question.answer = pending.question.default
+
+
+def _reveal(context: AnyContext, piece: Piece) -> None:
+    if not piece.hidden:
+        raise Illegal(f"{piece.name} is not hidden.")
+    shroud(context, piece)
+    if context.state.phase == "setup" or piece.fogged:
+        piece.hidden = False
+        context.rule(f"{piece.name} is no longer hidden.", piece)
+    else:
+        context.reveal(piece)
+
+
+class Hide(Ruling[AnyState]):
+    """Hide pieces from the players: from the map, the turn order and everything else."""
+
+    path = "gm hide"
+
+    piece: Annotated[tuple[str, ...], PIECES]
+
+    def run(self, context: AnyContext) -> None:
+        for name in self.piece:
+            _hide(context, context.state.pieces[name])
+
+
+class Reveal(Ruling[AnyState]):
+    """Show hidden pieces to everyone."""
+
+    path = "gm reveal"
+
+    piece: Annotated[tuple[str, ...], PIECES]
+
+    def run(self, context: AnyContext) -> None:
+        for name in self.piece:
+            _reveal(context, context.state.pieces[name])
+
+
+class Turn(Ruling[AnyState]):
+    """Make it a piece's turn now. Whatever was half done is dropped."""
+
+    path = "gm turn"
+
+    piece: Annotated[str, PIECE]
+
+    def run(self, context: AnyContext) -> None:
+        if context.state.phase != "playing":
+            raise Illegal("The fight has not begun. Begin it with `/encounter begin`.")
+        piece = context.state.pieces[self.piece]
+        if not piece.secret:
+            context.state.pending = []
+        context.rule(f"It is now {piece.name}'s turn.", piece)
+        context.system.give_turn(context, piece)

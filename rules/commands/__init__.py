@@ -1,0 +1,1 @@
+"""How a command is declared, and how typed text is read into one."""

@@ -1,0 +1,110 @@
+"""The text form of a command: bare words fill its options in order, or `name:value` names one."""
+
+from collections.abc import Iterable
+
+from rules.commands.command import Call, Command, Parameter
+from rules.commands.lexer import Word, split
+from rules.commands.parameters import Fields, Flag, Text
+from rules.refusals import Unreadable
+from rules.words import fold, pick, quoted
+
+LONGEST_COMMAND = 4000
+
+
+class CommandRegistry:
+    """The commands of one table. `prefix`, the system's name, may be left off in text."""
+
+    def __init__(self, commands: Iterable[type[Command]], prefix: str = "") -> None:
+        self.commands = {command.path: command for command in commands}
+        self.prefix = prefix
+
+    def find(self, path: str) -> type[Command]:
+        if path not in self.commands:
+            rules = f"the {self.prefix} rules, which this encounter uses"
+            raise Unreadable(f"`/{path}` is not part of {rules}. `/help` lists what is.")
+        return self.commands[path]
+
+    def read(self, text: str) -> Call:
+        if len(text) > LONGEST_COMMAND:
+            raise Unreadable(f"A command can be {LONGEST_COMMAND} characters long at most.")
+        command, tokens = self.locate(split(text.strip().removeprefix("/")))
+        return Call(path=command.path, options=assign(command, tokens))
+
+    def locate(self, tokens: list[Word]) -> tuple[type[Command], list[Word]]:
+        """The command that the first words name, and the tokens after them."""
+        if not tokens:
+            raise Unreadable("Type a command, like `move D4`. `/help` lists them.")
+        starts = {path.split()[0]: path.split()[0] for path in self.commands}
+        for path in self.commands:
+            group, _, name = path.partition(" ")
+            if group == self.prefix:
+                starts.setdefault(name, path)
+        first = fold(tokens[0].written).replace(" ", "-")
+        grouped = [path for path in self.commands if path.endswith(f" {first}")]
+        if first not in starts and len(grouped) == 1:
+            return self.commands[grouped[0]], tokens[1:]
+        path = starts[pick(tokens[0].written, starts, "command")]
+        if path in self.commands:
+            return self.commands[path], tokens[1:]
+        names = [p.removeprefix(f"{path} ") for p in self.commands if p.startswith(f"{path} ")]
+        if len(tokens) < 2:
+            raise Unreadable(f"`/{path}` needs one of {', '.join(names)}.")
+        name = pick(tokens[1].written, names, f"{path} command")
+        return self.commands[f"{path} {name}"], tokens[2:]
+
+
+def assign(command: type[Command], tokens: list[Word]) -> dict[str, str]:
+    parameters = {parameter.name: parameter for parameter in command.parameters()}
+    rest = next((p for p in parameters.values() if isinstance(p.type, Text) and p.type.rest), None)
+    extra = next((p for p in parameters.values() if isinstance(p.type, Fields)), None)
+    options: dict[str, str] = {}
+    bare: list[Word] = []
+    pairs: list[str] = []
+    for token in tokens:
+        if rest and token.name == rest.name and not any(t.name for t in bare):
+            bare.append(Word(None, token.value, token.written[len(rest.name) + 1 :].lstrip()))
+        elif extra and token.name == extra.name:
+            pairs.append(token.value)
+        elif token.name in options:
+            raise Unreadable(f"{token.name} is given twice.")
+        elif token.name in parameters:
+            options[token.name] = token.value
+        elif token.name and extra:
+            pairs.append(token.written)
+        elif token.name and not rest:
+            raise Unreadable(f"There is no option {quoted(token.name)} in `{command.usage()}`.")
+        else:
+            bare.append(token)
+    unfilled = [p for p in parameters.values() if p.name not in options and p is not extra]
+    options |= _fill(command, unfilled, bare, rest)
+    if extra and pairs:
+        options[extra.name] = " ".join(pairs)
+    return {name: options[name] for name in parameters if name in options}
+
+
+def _fill(
+    command: type[Command], unfilled: list[Parameter], bare: list[Word], rest: Parameter | None
+) -> dict[str, str]:
+    options = {}
+    # A flag's own name turns it on, as in `map private`.
+    flags = {p.name: p for p in unfilled if isinstance(p.type, Flag)}
+    needed = sum(parameter.required for parameter in unfilled)
+    words = bare[:needed]
+    for token in bare[needed:]:
+        if flag := flags.pop(token.written.lower(), None):
+            unfilled.remove(flag)
+            options[flag.name] = "true"
+        else:
+            words.append(token)
+    for index, token in enumerate(words):
+        if not unfilled:
+            raise Unreadable(
+                f"{quoted(token.written)} is a word too many for `{command.usage()}`. "
+                "Put quotes around a name with spaces."
+            )
+        parameter = unfilled.pop(0)
+        if parameter is rest and (len(words) > index + 1 or token.name):
+            options[parameter.name] = " ".join(later.written for later in words[index:])
+            break
+        options[parameter.name] = token.value
+    return options

@@ -1,1 +1,0 @@
-"""What every rule system shares: state, commands, dice, questions and views."""

@@ -1,0 +1,1 @@
+"""Rolling dice, writing them, and adding to them."""

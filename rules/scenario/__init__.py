@@ -1,0 +1,1 @@
+"""Setting an encounter up: scenario files, and adding and naming pieces."""

@@ -1,0 +1,1 @@
+"""What is stored about an encounter: its pieces, options, position and events."""

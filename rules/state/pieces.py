@@ -1,0 +1,87 @@
+"""What every piece has. A system's subclass adds its sheet."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from rules.geometry.cells import Cell
+from rules.model import Model
+from rules.words import one_line
+
+MOST_PIECES = 500
+MOST_SIDES = 8
+Policy = Literal["always", "never", "ask"]
+Name = Annotated[
+    str,
+    BeforeValidator(lambda value: one_line(value) if isinstance(value, str) else value),
+    StringConstraints(min_length=1, max_length=32),
+]
+# Bounds that keep a typing slip from becoming a wrong game or a slow one.
+Bonus = Annotated[int, Field(ge=-99, le=99)]
+Count = Annotated[int, Field(ge=0, le=9999)]
+
+
+class Internal:
+    """Marks a piece's field as bookkeeping: not a stat, and not for a file or `gm set` to give."""
+
+
+class Running:
+    """Marks a stat that play changes. Everyone sees it, even on a piece whose sheet is private."""
+
+
+class Condition(Model):
+    """A named state. With `rounds`, it counts down at the `edge` of each of `anchor`'s turns."""
+
+    name: Name
+    rounds: int | None = None
+    anchor: str | None = None
+    edge: Literal["start", "end"] = "start"
+    bonuses: dict[str, int] = {}
+
+
+class Piece(Model):
+    """`name` is the piece's identity. `at` is None off the board."""
+
+    # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
+    evident: ClassVar[tuple[str, ...]] = ()
+
+    name: Name
+    side: Name
+    at: Cell | None = None
+    owner: str | None = None
+    claimable: bool = False
+    initiative: Bonus | None = None
+    hidden: bool = False
+    fogged: bool = False
+    art: str | None = None
+    orders: dict[str, Policy] = {}
+    conditions: list[Condition] = []
+
+    @property
+    def secret(self) -> bool:
+        """Unknown to the channel, by the GM's word, its own stealth or the fog."""
+        return self.hidden or self.fogged
+
+    @property
+    def span(self) -> int:
+        """Width in cells."""
+        return 1
+
+    @property
+    def defeated(self) -> bool:
+        """Out of the fight, and given no turns."""
+        return False
+
+    def has(self, condition: str) -> bool:
+        return any(held.name == condition for held in self.conditions)
+
+    def gain(self, condition: str) -> None:
+        if not self.has(condition):
+            self.conditions.append(Condition(name=condition))
+
+    def lose(self, condition: str) -> None:
+        self.conditions = [held for held in self.conditions if held.name != condition]
+
+    def bonuses(self, stat: str) -> list[tuple[int, str]]:
+        """What the GM's named conditions add to a stat, each with its source."""
+        return [(held.bonuses[stat], held.name) for held in self.conditions if stat in held.bonuses]

@@ -1,0 +1,129 @@
+"""`/attack`: one roll against another, and the health that it costs."""
+
+import math
+from typing import Annotated, Literal, get_args
+
+from rules.commands.command import Action
+from rules.commands.lexer import quote
+from rules.commands.parameters import MINE, Choice, PieceName
+from rules.engine.context import ActionContext
+from rules.refusals import Illegal
+from rules.systems.wuxia.constraining import in_sight
+from rules.systems.wuxia.piece import CLOSE_SKILLS, Skill, Warrior
+from rules.systems.wuxia.privacy import health
+from rules.systems.wuxia.rolling import (
+    RIVER,
+    able_actor,
+    post_reports,
+    report_of,
+    resist,
+    roll_skill,
+)
+from rules.systems.wuxia.skills import (
+    CRITICAL,
+    best_first,
+    chance_to_meet,
+    modifiers,
+    resisting_results,
+    results,
+)
+from rules.systems.wuxia.state import Attacking, RiverOrder, WuxiaState
+from rules.visibility.fog import in_party
+
+AttackSkill = Literal["melee", "fight", "ranged"]
+WITH = Choice("Which skill; by default the best that suits", get_args(AttackSkill), "skill")
+
+
+class Attack(Action[WuxiaState]):
+    """Attack a piece.
+
+    A full action: melee or fight against a neighbour, or ranged against anyone in sight, plus
+    strike. The target rolls to dodge or block. Meeting that costs it 1 health, 1 more for each 10
+    to spare, and your weapon's damage.
+    """
+
+    path = "attack"
+
+    target: Annotated[str, PieceName("Whom to attack", which="foe")]
+    with_: Annotated[AttackSkill | None, WITH] = None
+    piece: Annotated[str | None, MINE] = None
+    river: Annotated[RiverOrder | None, RIVER] = None
+
+    def run(self, context: ActionContext[WuxiaState]) -> None:
+        attacker, target = able_actor(context, self.piece), context.state.pieces[self.target]
+        if target is attacker:
+            raise Illegal(f"{attacker.name} cannot attack itself. Name a foe.")
+        if target.defeated:
+            raise Illegal(f"{target.name} is already out of the fight. Name another foe.")
+        context.require(target.side != attacker.side, f"{target.name} is an ally. Name a foe.")
+        context.require(
+            attacker.full_action, f"{attacker.name}'s full action is spent. `/end` ends the turn."
+        )
+        skill = self._skill(context, attacker, target)
+        added = modifiers(attacker, skill, (attacker.strike, "strike"), *attacker.bonuses("attack"))
+        own, defense = (
+            results(attacker, skill, added, self.river),
+            resisting_results(target, "defend"),
+        )
+        context.forecast.chance = lambda: chance_to_meet(own, -math.inf, [defense])
+        context.forecast.notes.append(f"With {skill}, against a dodge or a block.")
+        attacker.full_action = False
+        context.reveal(attacker, "it attacks")
+        context.reveal(target, "it is attacked")
+        context.say(f"{attacker.name} attacks {target.name} with {skill}.")
+        context.state.pending.append(Attacking(piece=attacker.name, other=target.name))
+        roll_skill(context, attacker, skill, added, self.river)
+
+    def _skill(
+        self, context: ActionContext[WuxiaState], attacker: Warrior, target: Warrior
+    ) -> Skill:
+        board = context.known.board
+        hexes = board.tiles.steps(attacker.cell, target.cell)
+        # Everyone has one ranged die. Nobody should spend a turn on it by mistake.
+        shoots = hexes > 1 and attacker.ranged > 1
+        skill = self.with_ or ("ranged" if shoots else best_first(attacker, CLOSE_SKILLS)[0])
+        if skill != "ranged":
+            context.require(
+                hexes <= 1,
+                f"{target.name} is {hexes} hexes away, and {skill} reaches 1. Close in with "
+                f"`/move to:{quote(target.name)}`, or attack `with:ranged`.",
+            )
+        clear = in_sight(board, attacker.cell, target.cell) or skill != "ranged"
+        context.require(
+            clear and not board.walled_off(attacker.cell, target.cell),
+            f"A wall or a door is between {attacker.name} and {target.name}. Move first.",
+        )
+        return skill
+
+
+def land(context: ActionContext[WuxiaState], deed: Attacking) -> None:
+    attacker, target = context.state.pieces[deed.piece], context.state.pieces[deed.other]
+    attack, defense = deed.rolls[0], deed.roll_of(target.name)
+    if defense is None:
+        context.state.pending.append(deed)
+        resist(context, target, "defend", attack.total)
+        return
+    if attack.total < defense.total:
+        outcome = "dodges" if defense.skill == "dodge" else "blocks"
+    else:
+        damage = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
+        target.health = max(0, target.health - damage)
+        outcome = f"is hit for {damage}, {_left(target)}"
+    context.say(
+        f"{target.name} {outcome}.",
+        attacker,
+        target,
+        roll=str(attack),
+        against=f"{target.name}'s {defense}",
+        style="result",
+    )
+    reports = [report_of(attack, f"{target.name} {outcome}"), report_of(defense)]
+    post_reports(context, reports, attacker, target)
+
+
+def _left(target: Warrior) -> str:
+    if target.defeated:
+        return "and is out of the fight"
+    if in_party(target):
+        return f"with {target.health} health left"
+    return f"and is {health(target).words}"

@@ -1,0 +1,1 @@
+"""What rule systems share: a toolkit that each picks from."""

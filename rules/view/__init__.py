@@ -1,0 +1,1 @@
+"""What a renderer is given to draw."""

@@ -1,0 +1,1 @@
+"""Who may know what: fog, and taking secrets out of a state."""
