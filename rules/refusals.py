@@ -19,3 +19,7 @@ class Illegal(Refusal):
 
 class Forbidden(Refusal):
     """The command is not this sender's to give."""
+
+
+class Full(Illegal):
+    """The encounter has no room for more pieces or sides. The message names no piece."""

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from bot.commands.autocomplete import complete_command
 from bot.table.context import RequestContext, TableCommand
-from rules.commands.command import Action, Call
+from rules.commands.command import Call
 from rules.commands.lexer import split_commands
 from rules.commands.parameters import Completion, Text
 from rules.commands.registry import LONGEST_COMMAND
+from rules.engine.action import GameCommand
 from rules.refusals import Refusal, Unreadable
 
 MOST_IN_A_BATCH = 60
@@ -35,7 +36,7 @@ def read_calls(context: RequestContext, text: str) -> list[Call]:
 def read_actions(context: RequestContext, text: str, purpose: str) -> list[Call]:
     calls = read_calls(context, text)
     for call in calls:
-        if not issubclass(context.registry.find(call.path), Action):
+        if not issubclass(context.registry.find(call.path), GameCommand):
             raise Unreadable(
                 f"`/{call.path}` is not a move in the game, so it cannot be {purpose}."
             )
@@ -66,7 +67,7 @@ class Do(Batch):
             context.perform(calls[0])
             return
         for call in calls:
-            if not issubclass(context.registry.find(call.path), Action):
+            if not issubclass(context.registry.find(call.path), GameCommand):
                 raise Unreadable(f"`/{call.path}` must be sent by itself, not in a list with ;.")
         for index, call in enumerate(calls):
             encounter = context.encounter

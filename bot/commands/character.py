@@ -4,12 +4,11 @@ from typing import Annotated, NamedTuple
 
 from bot.table.characters import character_shelf, kept_character, written
 from bot.table.context import RequestContext, TableCommand
-from rules.actions.join import PARTY
 from rules.commands.lexer import read_pairs
 from rules.commands.parameters import Choice, Completion, Fields, Flag, Text
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal, Unreadable
-from rules.scenario.roster import SHARED_FIELDS, make_piece
+from rules.scenario.roster import PARTY, SHARED_FIELDS, make_piece
 from rules.state.pieces import Piece, Running
 from rules.state.stats import stat_names
 from rules.systems import SYSTEM_IDS, system_named

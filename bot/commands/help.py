@@ -33,7 +33,7 @@ def _index(commands: Iterable[type[Command]]) -> str:
 
 def _system_topics(context: RequestContext, system: AnySystem) -> Mapping[str, str]:
     known = context.parse_context.known if context.loaded else None
-    values = (known.options if known else system.options_type()).model_dump(mode="json")
+    values = (known.state.options if known else system.options_type()).model_dump(mode="json")
     options = system.options_type.model_fields
     piece_type: type[Piece] = system.piece_type
     blank = piece_type(name="new", side="new").model_dump(mode="json")

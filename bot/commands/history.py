@@ -128,8 +128,8 @@ class Rewind(TableCommand):
     @classmethod
     def suggestions(cls, option: str, typed: str, context: RequestContext) -> list[Completion]:
         record = context.encounter.record
-        # Among rivals this list must not be a quiet way to read their secrets.
-        viewer = PUBLIC if context.encounter.system.rivals else context.viewer
+        # A look at players' secrets is announced, and autocomplete cannot announce one.
+        viewer = PUBLIC if context.overlooks_rivals else context.viewer
         entries = context.store.encounters.entries(record.id, max(0, record.head - SUGGESTED_FROM))
         told = (
             (entry, heard(entry, viewer))

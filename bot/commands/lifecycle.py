@@ -12,13 +12,11 @@ from bot.table.context import RequestContext, TableCommand
 from bot.table.encounter import Encounter
 from bot.table.messages import Post
 from renderers.narration import Line
-from rules.actions.join import open_seats
 from rules.commands.parameters import Choice, Completion, Flag, Text, Upload
 from rules.dice.source import seed_hash
 from rules.engine.context import AnyContext
 from rules.refusals import Forbidden, Illegal, Unreadable
 from rules.systems import SYSTEM_IDS
-from rules.visibility.fog import in_party
 from rules.words import counted, listed, pick
 
 GRIDS = ("square", "hex", "gridless", "none")
@@ -109,7 +107,7 @@ class Start(TableCommand):
 
     def _invite(self, context: RequestContext) -> None:
         encounter, record = context.encounter, context.encounter.record
-        free = open_seats(encounter.parse_context(encounter.seat("")))
+        free = encounter.system.seats.open_seats(encounter.known(encounter.seat("")).state)
         lines = (
             Line(text=encounter.state.title, style="heading"),
             Line(text=f"{encounter.system.summary}. GM: {context.seat.name}.", style="action"),
@@ -126,7 +124,7 @@ class Start(TableCommand):
             "You are the GM. Prepare with `/gm add`, `/gm map` and `/gm terrain`, then "
             "`/encounter begin`."
         )
-        if not encounter.system.rivals:
+        if encounter.system.seats.prepares_unseen:
             context.reply.tell("Until then, the players do not see your pieces.")
             context.show(encounter.view(context.viewer))
 
@@ -142,10 +140,10 @@ class Finish(TableCommand):
 
         def close(game: AnyContext) -> None:
             state = game.state
-            if state.phase == "setup" and not game.system.rivals:
+            if state.phase == "setup" and game.system.seats.prepares_unseen:
                 # What the GM prepared and never showed stays theirs.
                 for piece in state.pieces.values():
-                    piece.hidden |= not in_party(piece)
+                    piece.hidden |= not piece.in_party
             state.phase = "ended"
             game.announce("The encounter has ended.")
             game.announce(f"Dice seed: {encounter.record.seed}", "note")

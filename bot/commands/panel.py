@@ -30,7 +30,8 @@ class Panel(TableCommand):
         mine = self._pieces(context)
         reply.head("Which piece?" if len(mine) > 1 else f"{mine[0]} can:")
         chosen = {command: label for label, command in islice(_offers(context, mine), MOST_OFFERS)}
-        whole_side = len(mine) > 1 or encounter.system.rivals
+        lead = context.parse_context.known.pieces[mine[0]]
+        whole_side = len(mine) > 1 or not encounter.system.seats.turn_piece(lead)
         ending = Call(path="end", options={} if whole_side else {"piece": mine[0]})
         chosen[str(ending)] = "End turn"
         stamp = position_stamp(encounter, context.seat)
@@ -50,7 +51,9 @@ class Panel(TableCommand):
         ready = map(
             parsing.known.pieces.__getitem__, [self.piece] if self.piece else parsing.ready()
         )
-        mine = [p.name for p in ready if p.name in parsing.known.active and parsing.controls(p)]
+        mine = [
+            p.name for p in ready if p.name in parsing.known.state.active and parsing.controls(p)
+        ]
         if mine and not encounter.state.waiting:
             return mine
         awaited = listed(name for wait in waits(encounter) for name in acting_name(encounter, wait))
@@ -63,7 +66,9 @@ class Panel(TableCommand):
 def _offers(context: RequestContext, pieces: list[str]) -> Iterator[Suggestion]:
     """One piece's commands or, for several, a way to the panel of each that can do anything."""
     encounter = context.encounter
-    open_to = partial(legal_suggestions, encounter.system, encounter.state, context.seat)
+    open_to = partial(
+        legal_suggestions, encounter.system, encounter.known(context.seat), context.seat
+    )
     if len(pieces) == 1:
         yield from open_to(pieces[0])
         return

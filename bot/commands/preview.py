@@ -31,19 +31,19 @@ class Preview(Batch):
             raise Unreadable("Preview one command at a time.")
         encounter, reply, viewer = context.running, context.reply, context.viewer
         system, seat = encounter.system, context.seat
-        state, ahead = encounter.state, False
+        known, ahead = encounter.known(seat), False
         with suppress(Refusal):
             piece = planner(context, call.options.get("piece"))
-            if not state.waiting and piece and piece not in state.active:
-                state, ahead = on_its_turn(context, piece), True
-        game = rehearse(system, state, seat, operation_for(system, call), encounter.seating.names)
+            if not known.waiting and piece and piece not in known.state.active:
+                known, ahead = on_its_turn(context, piece), True
+        game = rehearse(system, known, seat, operation_for(system, call), encounter.seating.names)
         targets = encounter.shows_targets(viewer)
         reply.head(f"Preview{', as if it were your turn' * ahead}: {call}")
         reply.lines += event_lines(
             (e for e in game.events if viewer.hears(e.audience)), targets=targets
         )
         _forecast(context, game, targets=targets)
-        before, after = view_of(system, state, viewer), view_of(system, game.state, viewer)
+        before, after = view_of(system, known.state, viewer), view_of(system, game.state, viewer)
         for row in after.overlay.rows:
             if row.target and row not in before.overlay.rows:
                 reply.tell(f"{row.subject} over {row.target}: {row.text.lower()} ({row.detail}).")

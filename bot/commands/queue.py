@@ -12,7 +12,7 @@ from rules.commands.registry import LONGEST_COMMAND
 from rules.engine.context import AnyContext
 from rules.engine.execute import rehearse
 from rules.refusals import Ambiguous, Forbidden, Illegal, Unreadable
-from rules.state.position import AnyState
+from rules.visibility.known import AnyKnown
 from rules.words import fold, listed
 
 
@@ -33,12 +33,12 @@ def planner(context: RequestContext, named: str | None) -> str:
         raise Forbidden(
             "You have no piece here. Take one with `/join`; a GM names one with `piece:`."
         )
-    if len(owned) > 1 and not parsing.system.rivals:
+    if len(owned) > 1 and parsing.system.seats.turn_piece(parsing.known.pieces[owned[0]]):
         raise Ambiguous(f"Say which piece, with `piece:` {listed(owned, 'or')}.")
-    return next((name for name in owned if name in parsing.known.active), owned[0])
+    return next((name for name in owned if name in parsing.known.state.active), owned[0])
 
 
-def on_its_turn(context: RequestContext, piece: str) -> AnyState:
+def on_its_turn(context: RequestContext, piece: str) -> AnyKnown:
     """The position as the sender knows it, but with that piece's next turn just begun."""
     encounter = context.encounter
     if encounter.state.phase != "playing":
@@ -48,7 +48,7 @@ def on_its_turn(context: RequestContext, piece: str) -> AnyState:
         game.state.pending = []
         game.system.give_turn(game, game.state.pieces[piece])
 
-    return rehearse(encounter.system, encounter.state, context.seat, jump).state
+    return rehearse(encounter.system, encounter.known(context.seat), context.seat, jump).known
 
 
 class Queue(Batch):
@@ -98,11 +98,11 @@ class Queue(Batch):
                 raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")
         named = (call.options["piece"] for call in calls if "piece" in call.options)
         lead = planner(context, self.for_ or next(named, None))
-        piece = None if encounter.system.rivals else lead
-        if piece and encounter.state.pieces[piece].secret:
+        piece = encounter.system.seats.turn_piece(encounter.known(seat).pieces[lead])
+        if piece and encounter.known(seat).pieces[piece].secret:
             raise Illegal(f"{piece} is hidden, so it has no turn of its own to post ahead.")
-        state = on_its_turn(context, lead)
-        plan, fallback = (_planned(context, state, piece, each) for each in (calls, spare))
+        known = on_its_turn(context, lead)
+        plan, fallback = (_planned(context, known, piece, each) for each in (calls, spare))
         others = [q for q in encounter.seating.queued if (q.piece or q.seat) != (piece or seat.id)]
         queued = Queued(
             seat=seat.id, piece=piece, plan=plan, fallback=fallback, turn=encounter.state.turn
@@ -111,7 +111,7 @@ class Queue(Batch):
 
 
 def _planned(
-    context: RequestContext, state: AnyState, piece: str | None, calls: list[Call]
+    context: RequestContext, known: AnyKnown, piece: str | None, calls: list[Call]
 ) -> list[Planned]:
     for call in calls:
         command = context.registry.find(call.path)
@@ -119,7 +119,7 @@ def _planned(
             call.options.setdefault("piece", piece)
         command.read(call, context.parse_context)
     planned = []
-    trials = try_out(context.encounter, state, context.seat, calls)
+    trials = try_out(context.encounter, known, context.seat, calls)
     for call, trial in zip(calls, trials, strict=True):
         if trial.refusal and trial.certain:
             context.reply.tell(f"As things stand, `{call}` would be refused: {trial.refusal}")

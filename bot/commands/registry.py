@@ -26,7 +26,7 @@ def declarations() -> dict[str, list[type[Command]]]:
     """Each path with every class that declares it: systems have a `move` of their own each."""
     found: dict[str, list[type[Command]]] = {}
     own = [action for name in SYSTEM_IDS for action in system_named(name).actions]
-    for command in (*own, *COMMON_ACTIONS, *TABLE_COMMANDS):
+    for command in (*COMMON_ACTIONS, *own, *TABLE_COMMANDS):
         found.setdefault(command.path, []).append(command)
     return found
 

@@ -17,7 +17,6 @@ from rules.commands.parameters import (
     piece_completions,
 )
 from rules.commands.places import PlaceOrPiece, Spot
-from rules.engine.views import reads_sheet
 from rules.geometry.cells import CELL_NAME, Cell
 from rules.refusals import Forbidden, Illegal
 from rules.state.pieces import Piece
@@ -61,9 +60,9 @@ class ShowMap(TableCommand):
         view = encounter.view(context.viewer)
         if reach:
             piece = parsing.known.pieces[reach]
-            if not reads_sheet(parsing.system, piece, context.viewer):
+            if not encounter.system.seats.reads_sheet(piece, context.viewer):
                 raise Forbidden(f"How far {reach} can go is for the GM to know.")
-            zones = (*parsing.system.movement(parsing.known, piece), *view.overlay.zones)
+            zones = (*encounter.system.movement(parsing.known, piece), *view.overlay.zones)
             view = replace(view, overlay=replace(view.overlay, zones=zones))
         context.announce_gm_look()
         context.show(view, focus)
@@ -102,10 +101,10 @@ class Status(TableCommand):
             _sheet(context, known.pieces[self.piece], tokens[self.piece])
             return
         headline = view.overlay.headline
-        reply.head(headline if known.phase == "setup" else f"{view.title}: {headline}")
+        reply.head(headline if known.state.phase == "setup" else f"{view.title}: {headline}")
         if encounter.seating.paused:
             reply.tell(f"Paused {encounter.seating.paused}.")
-        names = list(dict.fromkeys([*known.order, *known.pieces]))
+        names = list(dict.fromkeys([*known.state.order, *known.pieces]))
         for name in names[:MOST_LISTED]:
             mark = "▶ " if name in view.active else ""
             reply.lines.append(
@@ -145,7 +144,7 @@ def _sheet(context: RequestContext, piece: Piece, token: Token) -> None:
     reply.head(_summary(context, piece, token))
     stats = (f"{name} {shown(v)}" for name, v in token.stats.items() if v not in (None, [], ""))
     reply.lines.append(Line(text=" · ".join(stats), style="action"))
-    if reads_sheet(system, piece, context.viewer):
+    if system.seats.reads_sheet(piece, context.viewer):
         reply.tell(*system.status(context.parse_context.known, piece))
 
 

@@ -119,7 +119,8 @@ class TokenArt(TableCommand):
             raise Ambiguous("Say which piece, with `piece:`.")
 
         def paint(game: AnyContext) -> None:
-            piece = game.controlled(self.piece or next(iter(owned), None))
+            game.command(game.planning().controlled(self.piece or next(iter(owned), None)).name)
+            piece = game.actor
             if self.remove and not piece.art:
                 raise Illegal(f"{piece.name} has no picture.")
             piece.art = None if self.remove else self._stored(context)

@@ -13,10 +13,11 @@ from rules.engine.system import AnySystem
 from rules.geometry.cells import Cell
 from rules.refusals import Unreadable
 from rules.scenario.loading import check_piece_count, read_piece, within
-from rules.scenario.roster import add_piece, nearest_room, settable
+from rules.scenario.placement import nearest_room
+from rules.scenario.roster import add_pieces, settable
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
-from rules.visibility.fog import in_party, shroud
+from rules.visibility.fog import mark_fogged
 from rules.words import fold, listed
 
 TOML_LINE = re.compile(r"^[ \t]*(\[\[[^\n]*\]\]|pieces[ \t]*=)", re.IGNORECASE | re.MULTILINE)
@@ -104,10 +105,10 @@ def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[
             if piece.at is None and context.state.board.grid_kind != "none":
                 near = row.near or _gathering_place(sketch.state, piece)
                 piece.at = nearest_room(context.system, sketch.state, piece, near)
-            add_piece(sketch, piece.model_copy(deep=True))
-    shroud(context, *pieces)
+            add_pieces(sketch, piece.model_copy(deep=True))
+    mark_fogged(context.state, *pieces)
     _report(context, pieces)
-    add_piece(context, *pieces)
+    add_pieces(context, *pieces)
     return pieces
 
 
@@ -117,7 +118,7 @@ def _gathering_place(state: AnyState, piece: Piece) -> Cell:
     if fellows:
         return fellows[max(0, len(fellows) - HUDDLE)]
     board = state.board
-    west = in_party(piece) and not any(map(in_party, state.pieces.values()))
+    west = piece.in_party and not any(other.in_party for other in state.pieces.values())
     tile = Cell(board.columns * (1 if west else 3) // 4, board.rows // 2)
     return board.grid.at(board.tiles.centre(tile))
 

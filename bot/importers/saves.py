@@ -12,7 +12,7 @@ from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
 from rules.dice.source import Die, face_of, seed_hash
 from rules.engine.system import AnySystem
-from rules.engine.views import reads_sheet, view_of
+from rules.engine.views import view_of
 from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
@@ -70,10 +70,9 @@ def portable(
 
     Unless `seated`, it has no player's id either, so that erasing a person need not find it.
     """
-    known = known_to(system, state, viewer).working_copy()
+    known = known_to(system, state, viewer).state.working_copy()
     if not viewer.all_seeing:
         known.pending, known.hidden_turns = [], []
-        known.sides = list(view_of(system, state, viewer).sides)
         if known.options.fog != "off":
             known.board = known.board.changed(art=None)
     written = known.model_dump(mode="json")
@@ -85,7 +84,7 @@ def portable(
             fields |= {"owner": None, "claimable": True}
         for held in fields["conditions"]:
             held["anchor"] = held["anchor"] if held["anchor"] in (None, *known.pieces) else name
-        if not reads_sheet(system, piece, viewer):
+        if not system.seats.reads_sheet(piece, viewer):
             plain_to_see = {*running_names(type(piece)), *piece.evident}
             for stat in set(stat_names(type(piece))) - plain_to_see:
                 del fields[stat]

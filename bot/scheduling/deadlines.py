@@ -6,7 +6,7 @@ from bot.store.records import Deadline
 from bot.table.context import RequestContext
 from bot.table.encounter import CLOCK, Encounter
 from renderers.narration import Line
-from rules.actions.turn import settle_question
+from rules.actions.reactions import answer_question
 from rules.engine.context import AnyContext
 from rules.state.options import seconds
 from rules.words import listed
@@ -112,7 +112,7 @@ def _lapse(context: RequestContext, wait: Wait, why: str) -> None:
         game.announce(
             f"{'The GM' if question.for_gm else who[0]} {why}: {question.default}.", "note"
         )
-        settle_question(game, question.number, question.default)
+        answer_question(game, question.number, question.default)
 
     def pass_turn(game: AnyContext) -> None:
         game.announce(f"{listed(who)} {why}, and the turn passes.", "action")

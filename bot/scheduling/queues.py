@@ -12,8 +12,8 @@ from rules.actions.dispatch import operation_for
 from rules.commands.command import Call
 from rules.engine.execute import rehearse
 from rules.refusals import Refusal
-from rules.state.position import AnyState
 from rules.state.seats import Seat
+from rules.visibility.known import AnyKnown
 from rules.words import listed
 
 
@@ -26,12 +26,12 @@ class Trial(NamedTuple):
 
 
 def try_out(
-    encounter: Encounter, state: AnyState, seat: Seat, calls: Sequence[Call]
+    encounter: Encounter, known: AnyKnown, seat: Seat, calls: Sequence[Call]
 ) -> Iterator[Trial]:
-    certain = True
+    system, certain = encounter.system, True
     for call in calls:
         try:
-            context = rehearse(encounter.system, state, seat, operation_for(encounter.system, call))
+            context = rehearse(system, known, seat, operation_for(system, call))
         except Refusal as refusal:
             yield Trial((), str(refusal), certain)
             continue
@@ -39,7 +39,7 @@ def try_out(
         if context.rolled or context.state.pending:
             certain = False
         else:
-            state = context.state
+            known = context.known
 
 
 def _moment(encounter: Encounter) -> tuple[int, int]:
@@ -99,7 +99,7 @@ def _play_next(encounter: Encounter, seat: Seat, queued: Queued) -> str | None:
 
 
 def _problem(encounter: Encounter, seat: Seat, plan: Sequence[Planned]) -> str | None:
-    trials = try_out(encounter, encounter.state, seat, [planned.call for planned in plan])
+    trials = try_out(encounter, encounter.known(seat), seat, [planned.call for planned in plan])
     for planned, trial in zip(plan, trials, strict=True):
         if not trial.certain:
             break

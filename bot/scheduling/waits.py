@@ -33,7 +33,7 @@ def waits(encounter: Encounter) -> list[Wait]:
         ]
     by_owner: dict[str | None, list[str]] = {}
     for piece in map(state.pieces.__getitem__, state.active):
-        if encounter.system.rivals or not piece.secret:
+        if encounter.system.seats.is_awaited(piece):
             by_owner.setdefault(piece.owner, []).append(piece.name)
     return [
         Wait(f"turn {state.turn} {owner}", owner, tuple(names)) for owner, names in by_owner.items()
@@ -41,10 +41,11 @@ def waits(encounter: Encounter) -> list[Wait]:
 
 
 def acting_name(encounter: Encounter, wait: Wait) -> list[str]:
-    """Who it is, in public: among rivals the side, since its pieces may be secret."""
-    if encounter.system.rivals and not wait.question:
-        return [encounter.state.pieces[wait.pieces[0]].side]
-    return list(wait.pieces)
+    """Who is being waited for, by names that everyone may see."""
+    if wait.question:
+        return list(wait.pieces)
+    seats, pieces = encounter.system.seats, encounter.state.pieces
+    return list(dict.fromkeys(seats.seat_name(pieces[name]) for name in wait.pieces))
 
 
 def called(encounter: Encounter, wait: Wait) -> tuple[str, ...]:

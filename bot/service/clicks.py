@@ -8,7 +8,7 @@ from bot.scheduling.waits import waits
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
 from bot.table.messages import Button, Click
-from rules.actions.turn import settle_question
+from rules.actions.reactions import answer_question
 from rules.commands.command import Call
 from rules.refusals import Illegal, Refusal
 from rules.state.position import Question
@@ -114,4 +114,4 @@ def _answer(context: RequestContext, which: str) -> None:
         raise Illegal("That question is no longer open, so nothing happened.")
     answer = question.options[int(index)]
     call = Call(path="react", options={"answer": answer, "piece": question.piece})
-    context.act(lambda game: settle_question(game, question.number, answer), str(call))
+    context.act(lambda game: answer_question(game, question.number, answer), str(call))

@@ -41,10 +41,12 @@ def channel_post(context: RequestContext, awaited_before: set[str]) -> Post | No
     prompts = [_prompt(encounter, w) for w in news if w.question or not encounter.state.outcome]
     if not (lines or prompts or context.calls):
         return None
-    # Rivals set their armies out in the open.
-    playing = encounter.state.phase != "setup" or encounter.system.rivals
+    seats = encounter.system.seats
+    playing = encounter.state.phase != "setup" or not seats.prepares_unseen
     mapped = bool(prompts) or (playing and any(e.public and e.kind != "note" for e in entries))
-    same_turn = encounter.system.rivals and mapped and awaited and not prompts and not context.calls
+    # A side's turn is many orders, which share one post.
+    side_turn = awaited and not seats.turn_piece(encounter.state.pieces[awaited[0].pieces[0]])
+    same_turn = side_turn and mapped and not prompts and not context.calls
     return Post(
         lines=(*lines, *prompts, *context.calls),
         rows=_rows(encounter, awaited) if mapped or context.calls else (),

@@ -137,11 +137,9 @@ class RequestContext:
     @property
     def overlooks_rivals(self) -> bool:
         """Whether the sender is a GM who could see what rival players keep from each other."""
-        if self.loaded is None or not (self.loaded.system.rivals and self.viewer.all_seeing):
+        if self.loaded is None or not self.viewer.all_seeing:
             return False
-        state = self.loaded.state
-        played = (piece for piece in state.pieces.values() if piece.owner)
-        return state.phase == "playing" or (state.phase == "setup" and any(played))
+        return self.loaded.system.seats.announces_looks(self.loaded.state)
 
     @property
     def look_notice(self) -> str:

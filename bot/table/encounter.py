@@ -17,7 +17,8 @@ from rules.state.position import AnyState
 from rules.state.seats import Seat, Viewer
 from rules.systems import system_named
 from rules.view.model import View
-from rules.visibility.redaction import known_to, viewer_for
+from rules.visibility.known import AnyKnown
+from rules.visibility.redaction import known_to_seat
 
 CLOCK = Seat("", "The clock", gm=True)
 
@@ -60,14 +61,16 @@ class Encounter:
         return Seat(user, self.seating.names.get(user, user), gm=user in self.seating.gms)
 
     def viewer(self, seat: Seat) -> Viewer:
-        return viewer_for(self.system, self.state, seat)
+        return self.system.seats.viewer(self.state, seat)
+
+    def known(self, seat: Seat) -> AnyKnown:
+        return known_to_seat(self.system, self.state, seat)
 
     def view(self, viewer: Viewer) -> View:
         return view_of(self.system, self.state, viewer)
 
     def parse_context(self, seat: Seat) -> ParseContext[AnyState]:
-        known = known_to(self.system, self.state, self.viewer(seat))
-        return ParseContext(seat, (self.system, known), people=self.seating.names)
+        return ParseContext(seat, (self.system, self.known(seat)), people=self.seating.names)
 
     def shows_targets(self, viewer: Viewer) -> bool:
         return viewer.all_seeing or not self.state.options.hide_targets

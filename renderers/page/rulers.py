@@ -12,8 +12,7 @@ from renderers.paint.cache import SPRITES
 from renderers.paint.pen import stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size, text, text_width
 from renderers.paint.theme import GOLD, INK, MUTED, PAGE
-from rules.geometry.cells import Cell, column_name
-from rules.geometry.grids import GRIDLESS_FEET
+from rules.geometry.cells import CELL_FEET, Cell, column_name
 from rules.view.model import View
 
 THICKNESS = 42
@@ -71,7 +70,7 @@ def _active_cells(view: View) -> Sequence[Cell]:
 
 def _feet(cells: range, size: int, upright: bool) -> Ruler:
     lines = range(cells.start, cells.stop + 1)
-    labels = tuple((str(n * GRIDLESS_FEET), float((n - cells.start) * size)) for n in lines)
+    labels = tuple((str(n * CELL_FEET), float((n - cells.start) * size)) for n in lines)
     return Ruler(upright, labels, ticks=True)
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.view.model import NEUTRAL
+from rules.state.seats import NEUTRAL
 
 Colour = tuple[int, ...]
 

@@ -1,14 +1,12 @@
 """Commands that mean the same in every rule system."""
 
-from typing import Any
+from rules.actions import door, gm_board, gm_conditions, gm_pieces, join, reactions, turn
+from rules.engine.action import AnyGameCommand
 
-from rules.actions import door, gm_board, gm_conditions, gm_pieces, join, turn
-from rules.commands.command import Action
-
-COMMON_ACTIONS: tuple[type[Action[Any]], ...] = (
+COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
     turn.End,
-    turn.React,
-    turn.Orders,
+    reactions.React,
+    reactions.Orders,
     door.Door,
     join.Join,
     turn.Begin,

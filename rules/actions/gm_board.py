@@ -3,22 +3,20 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.commands.command import Ruling
 from rules.commands.parameters import AnyParseContext, Choice, Completion, Number, Text
+from rules.engine.action import Ruling
 from rules.engine.context import AnyContext
-from rules.engine.system import AnySystem
-from rules.geometry.board import CLEAR, Board, Patch
+from rules.geometry.board import Board, Patch
 from rules.geometry.regions import pack_tiles
-from rules.geometry.walls import WallKind, cut_out, read_walls
-from rules.refusals import Illegal, Unreadable
+from rules.geometry.walls import WallKind
+from rules.refusals import Illegal
+from rules.scenario.boards import terrain_kinds, with_terrain, with_walls
 from rules.state.position import AnyState
 from rules.state.stats import allowed_values, field_name, shown, with_field
 from rules.visibility.fog import explored, is_foggy
 from rules.visibility.redaction import known_board
-from rules.words import listed, pick
+from rules.words import listed
 
-MOST_PATCHES = 5000
-MOST_WALLS = 20_000
 WALL_WORDS: dict[str, WallKind] = {
     "wall": "wall",
     "door": "door",
@@ -29,36 +27,10 @@ WALL_WORDS: dict[str, WallKind] = {
 }
 
 
-def terrain_kinds(system: AnySystem) -> list[str]:
-    return list(dict.fromkeys([*system.terrain, system.ground, CLEAR]))
-
-
-def with_terrain(system: AnySystem, board: Board, patch: Patch) -> Board:
-    """The board with a typed or filed patch on it, once that has been checked."""
-    if patch.kind is None and patch.elevation is None and patch.difficulty is None:
-        raise Unreadable("Terrain needs a kind, an elevation or a difficulty.")
-    if len(board.patches) >= MOST_PATCHES:
-        raise Illegal(f"A board takes {MOST_PATCHES} patches of terrain at most.")
-    board.tiles.read_many(patch.cells)
-    kind = pick(patch.kind, terrain_kinds(system), "terrain") if patch.kind else None
-    return board.painted(
-        patch.model_copy(update={"kind": CLEAR if kind == system.ground else kind})
-    )
-
-
-def with_walls(board: Board, text: str, kind: WallKind | None) -> Board:
-    """The board with walls drawn over whatever ran there before; with no kind, rubbed out."""
-    drawn = [w for run in text.split(",") for w in read_walls(run, board.tiles, kind or "wall")]
-    walls = (*cut_out(board.walls, drawn), *(drawn if kind else ()))
-    if len(walls) > MOST_WALLS:
-        raise Illegal(f"A board takes {MOST_WALLS:,} stretches of wall at most.")
-    return board.changed(walls=walls)
-
-
-def mapped(context: AnyContext) -> Board:
-    if context.state.board.grid_kind == "none":
+def require_map(board: Board) -> Board:
+    if board.grid_kind == "none":
         raise Illegal("This encounter has no map.")
-    return context.state.board
+    return board
 
 
 def rule_on_board(context: AnyContext, changed: Board, text: str) -> None:
@@ -86,7 +58,7 @@ class Terrain(Ruling[AnyState]):
 
     def run(self, context: AnyContext) -> None:
         patch = Patch(**self.model_dump())
-        board = with_terrain(context.system, mapped(context), patch)
+        board = with_terrain(context.system, require_map(context.state.board), patch)
         parts = [self.kind] if self.kind else []
         parts += [f"{self.elevation} ft high"] if self.elevation is not None else []
         parts += [f"difficulty {self.difficulty}"] if self.difficulty is not None else []
@@ -104,7 +76,7 @@ class DrawWall(Ruling[AnyState]):
     )
 
     def run(self, context: AnyContext) -> None:
-        before = mapped(context)
+        before = require_map(context.state.board)
         board = with_walls(before, self.corners, WALL_WORDS.get(self.kind))
         where = self.corners.upper()
         if self.kind == "secret-door":
@@ -131,7 +103,7 @@ class Fog(Ruling[AnyState]):
     action: Annotated[str, Choice("uncover by default", ("uncover", "cover"))] = "uncover"
 
     def run(self, context: AnyContext) -> None:
-        state, tiles = context.state, mapped(context).tiles
+        state, tiles = context.state, require_map(context.state.board).tiles
         everywhere = frozenset(tiles.cells())
         cells = (
             everywhere if self.cells.lower() == "all" else frozenset(tiles.read_many(self.cells))
@@ -145,7 +117,7 @@ class Fog(Ruling[AnyState]):
 
 
 def _option_names(context: AnyParseContext) -> Iterable[Completion]:
-    values = context.known.options.model_dump(mode="json")
+    values = context.known.state.options.model_dump(mode="json")
     return [(name, f"now {shown(value)}") for name, value in values.items()]
 
 

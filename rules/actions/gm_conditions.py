@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from rules.commands.command import Ruling
 from rules.commands.parameters import (
     AnyParseContext,
     Choice,
@@ -14,6 +13,7 @@ from rules.commands.parameters import (
     PieceNames,
     Text,
 )
+from rules.engine.action import Ruling
 from rules.engine.context import AnyContext
 from rules.refusals import Illegal, Unreadable
 from rules.state.pieces import Condition, Piece

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.actions.join import PARTY
-from rules.commands.command import Ruling
 from rules.commands.parameters import (
     AnyParseContext,
     Fields,
@@ -16,26 +14,28 @@ from rules.commands.parameters import (
     Text,
 )
 from rules.commands.places import Place, Places
+from rules.engine.action import Ruling
 from rules.engine.context import AnyContext
-from rules.engine.views import reads_sheet
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
 from rules.scenario.naming import lettered, numbered
+from rules.scenario.placement import check_room, nearest_room
 from rules.scenario.roster import (
-    add_piece,
-    check_room,
+    PARTY,
+    add_pieces,
     drop_pending,
-    enlist,
     make_piece,
-    nearest_room,
+    make_way,
     remove_piece,
     settable,
+    spelt_as_known,
+    start_side,
 )
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
 from rules.state.stats import allowed_values, field_name, running_names, shown, with_field
-from rules.visibility.fog import is_foggy, shroud
+from rules.visibility.fog import is_foggy, mark_fogged
 from rules.words import listed
 
 PIECE = PieceName("Which piece")
@@ -57,7 +57,8 @@ class Add(Ruling[AnyState]):
     side: Annotated[
         str | None,
         Text(
-            "Its side; by default foes, or heroes with an owner", completer=lambda s: s.known.sides
+            "Its side; by default foes, or heroes with an owner",
+            completer=lambda s: s.known.state.sides,
         ),
     ] = None
     count: Annotated[int | None, Number("How many", 1, MOST_AT_ONCE)] = None
@@ -71,14 +72,15 @@ class Add(Ruling[AnyState]):
         number = self.count or len(self.at) or 1
         if number < len(self.at):
             raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")
-        side = self.side or (PARTY if self.owner else context.system.gm_side)
+        side = self.side or (PARTY if self.owner else context.system.seats.gm_side)
         if self.hidden or (is_foggy(context.state) and not self.owner):
             names = lettered(context, self.name, number, salt=self.model_dump_json())
         else:
             names = numbered(context, self.name, number)
         fields = {**self.stats, "side": side, "hidden": self.hidden}
         pieces = [make_piece(context.system, name, fields) for name in names]
-        sketch = context.known.model_copy(update={"pieces": dict(context.known.pieces)})
+        known = context.known
+        sketch = known.state.model_copy(update={"pieces": dict(known.pieces)})
         for index, piece in enumerate(pieces):
             piece.owner = self.owner
             if index < len(self.at):
@@ -86,11 +88,11 @@ class Add(Ruling[AnyState]):
             elif self.at:
                 piece.at = nearest_room(context.system, sketch, piece, self.at[-1])
             sketch.pieces[piece.name] = piece
-        shroud(context, *pieces)
+        mark_fogged(context.state, *pieces)
         name = context.state.board.grid.name
         placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in pieces)
         context.rule(f"Added to {pieces[0].side}: {listed(placed)}.", *pieces)
-        add_piece(context, *pieces)
+        add_pieces(context, *pieces)
 
 
 class Remove(Ruling[AnyState]):
@@ -119,9 +121,10 @@ class PlacePiece(Ruling[AnyState]):
         piece = context.state.pieces[self.piece]
         piece.at = self.to
         context.system.changed(context, piece, "at")
-        check_room(context, piece)
+        check_room(context.system, context.known, piece)
+        make_way(context, piece)
         drop_pending(context.state, piece)
-        shroud(context, piece)
+        mark_fogged(context.state, piece)
         context.state.trails = [
             trail for trail in context.state.trails if trail.piece != piece.name
         ]
@@ -152,21 +155,22 @@ class Set(Ruling[AnyState]):
         if field == "hidden":
             (_hide if piece.hidden else _reveal)(context, old)
             return
+        piece.side = spelt_as_known(context.known, piece.side)
         context.state.pieces[piece.name] = piece
-        enlist(context.state, piece)
+        start_side(context.state, piece.side)
         value = shown(piece.model_dump(mode="json", include={field})[field])
         ruling = f"{piece.name}'s {field} is now {value}."
         is_open = field in (*running_names(type(piece)), "side", "initiative")
-        if is_open or reads_sheet(context.system, piece, PUBLIC):
+        if is_open or context.system.seats.reads_sheet(piece, PUBLIC):
             context.rule(ruling, piece)
         else:
             context.rule(f"{piece.name}'s {field} is changed.", piece)
             context.whisper(ruling)
         context.system.changed(context, piece, field)
-        if context.system.cells(context.state, piece) != context.system.cells(
-            context.state, old
-        ) or (piece.span != old.span):
-            check_room(context, piece)
+        board = context.state.board
+        if (piece.tiles(board), piece.span) != (old.tiles(board), old.span):
+            check_room(context.system, context.known, piece)
+            make_way(context, piece)
 
 
 class Assign(Ruling[AnyState]):
@@ -182,17 +186,18 @@ class Assign(Ruling[AnyState]):
 
     def run(self, context: AnyContext) -> None:
         who = context.people[self.player] if self.player else "the GM"
-        for name in self.piece:
-            named = context.state.pieces[name]
-            same_side = [p for p in context.state.pieces.values() if p.side == named.side]
-            for piece in same_side if context.system.rivals else [named]:
+        seats = context.system.seats
+        for named in map(context.state.pieces.__getitem__, self.piece):
+            for piece in seats.owned_together(context.state, named):
                 piece.owner, piece.claimable = self.player, False
-            if context.system.rivals:
-                context.announce(f"{named.side} is now played by {who}.", "ruling")
+            text = f"{seats.seat_name(named)} is now played by {who}."
+            if not seats.turn_piece(named):
+                # The text names only the side, so a secret piece does not make it secret.
+                context.announce(text, "ruling")
             elif self.player:
-                context.say(f"{name} is now played by {who}.", named, style="ruling")
+                context.say(text, named, style="ruling")
             else:
-                context.rule(f"{name} is now played by the GM.", named)
+                context.rule(text, named)
 
 
 def _hide(context: AnyContext, piece: Piece) -> None:
@@ -200,7 +205,7 @@ def _hide(context: AnyContext, piece: Piece) -> None:
         raise Illegal(f"{piece.name} is already hidden.")
     context.rule(f"{piece.name} is hidden.", piece)
     piece.hidden = True
-    # A question by it or about it would go on naming it in the channel.
+    # An open question would go on naming the piece in the channel, so it takes its default.
     for pending in context.state.pending:
         if (
             pending.question
@@ -213,7 +218,7 @@ def _hide(context: AnyContext, piece: Piece) -> None:
 def _reveal(context: AnyContext, piece: Piece) -> None:
     if not piece.hidden:
         raise Illegal(f"{piece.name} is not hidden.")
-    shroud(context, piece)
+    mark_fogged(context.state, piece)
     if context.state.phase == "setup" or piece.fogged:
         piece.hidden = False
         context.rule(f"{piece.name} is no longer hidden.", piece)

@@ -3,121 +3,139 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import AnyParseContext, Completion, Fields, Text
 from rules.commands.places import Place
+from rules.engine.action import Action
 from rules.engine.context import AnyContext
+from rules.engine.planning import AnyPlanContext
 from rules.geometry.cells import Cell
 from rules.refusals import Ambiguous, Forbidden, Illegal
-from rules.scenario.naming import free_name
-from rules.scenario.roster import add_piece, check_room, make_piece, nearest_room
+from rules.scenario.placement import check_room, fits, nearest_room
+from rules.scenario.roster import PARTY, check_name, enter_piece, make_piece, spelt_as_known
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
-from rules.view.model import NEUTRAL
-from rules.visibility.fog import in_party
+from rules.visibility.known import AnyKnown
 from rules.words import fold, listed, pick
 
-PARTY = "heroes"
+
+def _open_seats(context: AnyParseContext) -> Iterable[Completion]:
+    return context.system.seats.open_seats(context.known.state)
 
 
-def open_seats(context: AnyParseContext) -> list[str]:
-    """The sides that nobody plays, among rivals; otherwise the pieces that are there to claim."""
-    pieces = context.known.pieces.values()
-    if context.system.rivals:
-        taken = {piece.side for piece in pieces if piece.owner} | {NEUTRAL}
-        return [side for side in context.known.sides if side not in taken]
-    return [piece.name for piece in pieces if piece.claimable]
-
-
-def _suggest_seats(context: AnyParseContext) -> Iterable[Completion]:
-    return open_seats(context)
-
-
-class Join(Action[AnyState]):
-    """Take a seat: claim a ready-made piece or side, or bring your own character.
-
-    `/join` alone takes the first free one. A new name makes a new piece, with any `stats` given.
-    """
+class JoinOptions(Action[AnyState, str | Piece]):
+    """What `/join` takes, under every seat policy."""
 
     path = "join"
     when = "always"
 
     name: Annotated[
-        str | None,
-        Text("A free piece or side, or a new character's name", completer=_suggest_seats),
+        str | None, Text("A free piece or side, or a new character's name", completer=_open_seats)
     ] = None
     at: Annotated[Cell | None, Place("Where a new character stands")] = None
     side: Annotated[str | None, Text("A side to play, or a new character's side")] = None
     stats: Annotated[dict[str, str], Fields("A new character's sheet, like melee:6 speed:30")] = {}
 
-    def run(self, context: AnyContext) -> None:
-        free = open_seats(context.parse_context)
-        if context.system.rivals:
-            self._take_side(context, free)
-            return
-        owned = [p.name for p in context.known.pieces.values() if p.owner == context.seat.id]
-        if owned and not self.name:
-            raise Illegal(f"You already play {listed(owned)}. To add a piece, give its name.")
-        described = self.at or self.stats or self.side
-        # One that was hidden when its encounter was saved is still there for whoever knows it.
-        unseen = {fold(p.name): p.name for p in context.state.pieces.values() if p.claimable}
-        exact = self.name and (
-            context.parse_context.exactly(self.name) or unseen.get(fold(self.name))
-        )
-        begun = [name for name in free if fold(name).startswith(fold(self.name or ""))]
-        if exact or (begun and not described):
-            name = exact or (pick(self.name, begun, "piece") if self.name else begun[0])
-            self._claim(context, context.state.pieces[name])
-        else:
-            self._create(context)
 
-    def _take_side(self, context: AnyContext, free: list[str]) -> None:
-        if mine := [p.side for p in context.state.pieces.values() if p.owner == context.seat.id]:
-            raise Illegal(f"You already play {mine[0]}, and sides keep secrets from each other.")
+class Join(JoinOptions):
+    """Take a seat: claim a ready-made piece or side, or bring your own character.
+
+    `/join` alone takes the first free one. A new name makes a new piece, with any `stats` given.
+    """
+
+    @property
+    def _described(self) -> bool:
+        return bool(self.at or self.stats or self.side)
+
+    def plan(self, context: AnyPlanContext) -> str | Piece:
+        """The name of the piece to claim, or a new piece."""
+        if context.owned() and not self.name:
+            owned = listed(context.owned())
+            raise Illegal(f"You already play {owned}. To add a piece, give its name.")
+        if name := self.name and context.exactly(self.name):
+            if not context.known.pieces[name].claimable:
+                raise Forbidden(f"{name} is already played. The GM can `/gm assign` it.")
+            if self._described:
+                raise Ambiguous(f"{name} is ready-made. Join with its name alone, or a new name.")
+            return name
+        free = context.system.seats.open_seats(context.known.state)
+        begun = [name for name in free if fold(name).startswith(fold(self.name or ""))]
+        if begun and not self._described:
+            return pick(self.name, begun, "piece") if self.name else begun[0]
+        return self._new_piece(context)
+
+    def _new_piece(self, context: AnyPlanContext) -> Piece:
+        known = context.known
+        if "hidden" in self.stats or "initiative" in self.stats:
+            raise Forbidden("Only the GM hides a piece or fixes its initiative.")
+        party = (piece.side for piece in known.pieces.values() if piece.in_party)
+        side = spelt_as_known(known, self.side or next(party, PARTY))
+        name = self.name or context.seat.name
+        piece = make_piece(context.system, name, {**self.stats, "side": side})
+        check_name(known, piece.name)
+        piece.owner, piece.at = context.seat.id, self.at
+        # Before a fight under fog, a player may know of no ground at all. `apply` then finds room.
+        blind = known.board.fog and known.state.phase == "setup"
+        if not self.at and known.board.grid_kind != "none":
+            near = _beside_the_party(known)
+            piece.at = near if blind else nearest_room(context.system, known.state, piece, near)
+        if self.at and not (blind and known.board.in_fog(self.at, piece.span)):
+            check_room(context.system, known, piece)
+        return piece
+
+    def apply(self, context: AnyContext, plan: str | Piece) -> None:
+        pieces = context.state.pieces
+        # A piece that was hidden when its encounter was saved can be claimed by its exact name.
+        named = (
+            p for p in pieces.values() if p.claimable and fold(p.name) == fold(self.name or "")
+        )
+        claimed = None if self._described else next(named, None)
+        if claimed is None and isinstance(plan, Piece):
+            self._bring(context, plan)
+            return
+        piece = claimed or pieces[str(plan)]
+        piece.owner, piece.claimable = context.seat.id, False
+        context.say(f"{context.seat.name} plays {piece.name}.", piece)
+
+    def _bring(self, context: AnyContext, piece: Piece) -> None:
+        state, system = context.state, context.system
+        # Secret pieces make way for it, so only the true ground and the known pieces count.
+        ground = state.model_copy(update={"pieces": dict(context.known.pieces)})
+        if piece.at and not fits(system, ground, piece):
+            piece.at = nearest_room(system, ground, piece, piece.at)
+        enter_piece(context, piece)
+        # A chosen place cannot be tried and undone: under fog, it shows the ground there.
+        context.revealed = self.at is not None
+        where = f" at {state.board.grid.name(piece.at)}" if piece.at else ""
+        context.say(f"{context.seat.name} joins as {piece.name}{where}.", piece)
+        system.added(context, piece)
+
+
+def _beside_the_party(known: AnyKnown) -> Cell:
+    board = known.board
+    edge = board.grid.at(board.tiles.centre(Cell(0, board.rows // 2)))
+    return next((piece.at for piece in known.pieces.values() if piece.in_party and piece.at), edge)
+
+
+class JoinSide(JoinOptions):
+    """Take a side that nobody plays. `/join` alone takes the first free one."""
+
+    def plan(self, context: AnyPlanContext) -> str:
+        known = context.known
+        if owned := context.owned():
+            side = known.pieces[owned[0]].side
+            raise Illegal(f"You already play {side}, and sides keep secrets from each other.")
+        free = context.system.seats.open_seats(known.state)
         if not free:
             raise Illegal(
                 "No side is free. The GM can start one with `/gm add`, or `/gm assign` one."
             )
         wanted = self.name or self.side
-        side = pick(wanted, free, "free side") if wanted else free[0]
+        return pick(wanted, free, "free side") if wanted else free[0]
+
+    def apply(self, context: AnyContext, plan: str | Piece) -> None:
         for piece in context.state.pieces.values():
-            if piece.side == side:
+            if piece.side == plan:
                 piece.owner, piece.claimable = context.seat.id, False
+        # The player now sees the side's secrets, so they cannot undo this and join another.
         context.revealed = True
-        context.announce(f"{context.seat.name} plays {side}.", "action")
-
-    def _claim(self, context: AnyContext, piece: Piece) -> None:
-        if not piece.claimable:
-            raise Forbidden(f"{piece.name} is already played. The GM can `/gm assign` it.")
-        if self.at or self.stats or self.side:
-            raise Ambiguous(f"{piece.name} is ready-made. Join with its name alone, or a new name.")
-        piece.owner, piece.claimable = context.seat.id, False
-        context.say(f"{context.seat.name} plays {piece.name}.", piece)
-
-    def _create(self, context: AnyContext) -> None:
-        known = context.known
-        party = [piece for piece in known.pieces.values() if in_party(piece)]
-        side = self.side or (party[0].side if party else PARTY)
-        if "hidden" in self.stats or "initiative" in self.stats:
-            raise Forbidden("Only the GM hides a piece or fixes its initiative.")
-        piece = make_piece(
-            context.system, self.name or context.seat.name, {**self.stats, "side": side}
-        )
-        piece.owner, piece.at = context.seat.id, self.at
-        board = known.board
-        if not self.at and board.grid_kind != "none":
-            edge = board.grid.at(board.tiles.centre(Cell(0, board.rows // 2)))
-            near = next((friend.at for friend in party if friend.at), edge)
-            # Under fog, those who join before the fight may know of no ground at all.
-            blind = board.fog and known.phase == "setup"
-            piece.at = nearest_room(context.system, context.state if blind else known, piece, near)
-        if known.phase == "playing":
-            check_room(context, piece)
-        free_name(context, piece.name)
-        mark = len(context.events)
-        add_piece(context, piece)
-        # Whether the place was free may be news, so a chosen one cannot be tried and undone.
-        context.revealed = self.at is not None
-        where = f" at {board.grid.name(piece.at)}" if piece.at else ""
-        context.say(f"{context.seat.name} joins as {piece.name}{where}.", piece)
-        context.events.insert(mark, context.events.pop())
+        context.announce(f"{context.seat.name} plays {plan}.", "action")

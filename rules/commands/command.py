@@ -1,9 +1,9 @@
-"""A command is declared once. Its slash form, text form, suggestions and help derive from it."""
+"""A command is declared once. Its slash form, text form, autocomplete and help derive from it."""
 
 import inspect
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,14 +11,8 @@ from rules.commands.lexer import quote
 from rules.commands.parameters import AnyParseContext, ParameterType
 from rules.model import Frozen
 from rules.refusals import Forbidden, Unreadable
-from rules.state.position import AnyState
 from rules.state.seats import Seat
 from rules.words import listed
-
-if TYPE_CHECKING:
-    from rules.engine.context import ActionContext
-
-S = TypeVar("S", bound=AnyState)
 
 
 class Call(Frozen):
@@ -47,7 +41,7 @@ class Parameter:
 
 
 class Command(BaseModel):
-    """Each field is `Annotated[type, Kind]`; a trailing `_` is not part of its name.
+    """Each field is `Annotated[type, ParameterType]`; a trailing `_` is not part of its name.
 
     `path` is what users type, such as `move` or `d20 maneuver`. The docstring's first line, at
     most 100 characters, is the description, and any more of it is shown by `/help`.
@@ -63,10 +57,10 @@ class Command(BaseModel):
     def parameters(cls) -> tuple[Parameter, ...]:
         """In declared order, but with the required ones first, as Discord demands."""
         declared = [
-            Parameter(name.rstrip("_"), name, kind, info.is_required())
+            Parameter(name.rstrip("_"), name, marker, info.is_required())
             for name, info in cls.model_fields.items()
-            for kind in info.metadata
-            if isinstance(kind, ParameterType)
+            for marker in info.metadata
+            if isinstance(marker, ParameterType)
         ]
         return tuple(sorted(declared, key=lambda parameter: not parameter.required))
 
@@ -103,21 +97,3 @@ class Command(BaseModel):
                 wanted = f"{parameter.name} ({parameter.type.help})"
                 raise Unreadable(f"`{cls.usage()}` needs {wanted}.")
         return cls.model_validate(values)
-
-
-class Action(Command, Generic[S]):
-    """A command that changes the game.
-
-    `when` is `turn` (under way, with no question open), `setup`, or `always`.
-    """
-
-    when: ClassVar[Literal["turn", "setup", "always"]] = "turn"
-
-    def run(self, context: "ActionContext[S]") -> None:
-        """Every refusal comes before the first die, and rests on `play.known` alone."""
-        raise NotImplementedError
-
-
-class Ruling(Action[S], Generic[S]):
-    gm_only = True
-    when = "always"

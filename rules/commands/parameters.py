@@ -1,4 +1,4 @@
-"""The few kinds of option that commands have. Each reads typed text and suggests some."""
+"""The types of a command's options. Each reads typed text, and offers completions."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +20,7 @@ YES, NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 
 @dataclass(frozen=True)
 class ParameterType:
-    """`offers` replaces the kind's own suggestions, and does not limit what it reads."""
+    """`completer` replaces the type's own completions. It does not limit what can be read."""
 
     help: str
     _: KW_ONLY
@@ -90,7 +90,7 @@ class Choice(ParameterType):
 
 @dataclass(frozen=True)
 class PieceName(ParameterType):
-    """Reads any piece that the sender knows of. `which` only narrows the suggestions."""
+    """Reads any piece that the sender knows of. `which` only narrows the completions."""
 
     which: Literal["any", "mine", "foe", "ally"] = "any"
 
@@ -146,8 +146,8 @@ class Fields(ParameterType):
 
 
 def piece_completions(context: AnyParseContext, which: str = "any") -> list[Completion]:
-    """Those who can act first for `mine`; otherwise the nearest to whoever is acting first."""
-    known = context.known
+    """For `mine`, active pieces come first. Otherwise, the nearest to the actor come first."""
+    known = context.known.state
     pieces = list(known.pieces.values())
     actor = known.pieces.get(context.likely_actor() or "")
     if which == "mine":

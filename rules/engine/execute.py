@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
 
-from rules.commands.command import Action, Call
-from rules.commands.parsing import HAS_ENDED
+from rules.commands.command import Call
+from rules.commands.parsing import HAS_ENDED, NOT_BEGUN
 from rules.dice.source import Dice, ImpossibleFace, NoDice, RollNeeded
+from rules.engine.action import AnyGameCommand, no_refusals
 from rules.engine.context import ActionContext, AnyContext
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal, Refusal
+from rules.state.facts import Defeated
 from rules.state.position import AnyState
 from rules.state.seats import Seat
-from rules.visibility.fog import update_fog
-from rules.visibility.redaction import known_to, viewer_for
+from rules.visibility.known import AnyKnown
 from rules.words import listed
 
+# Anything that the engine can carry out: a typed command, a button's answer, a missed deadline.
 Operation = Callable[[AnyContext], None]
 
 
@@ -23,17 +24,16 @@ def execute(
     system: AnySystem,
     state: AnyState,
     seat: Seat,
-    step: Operation,
+    operation: Operation,
     dice: Dice,
     *,
     people: Mapping[str, str] | None = None,
     waived: bool = False,
 ) -> AnyContext:
-    """Runs a step and all that follows from it, on a copy. The given state is never changed."""
-    context = ActionContext(system, state.working_copy(), seat, dice, people or {}, waived)
+    """Runs an operation and all that follows from it, on a copy. The state is never changed."""
+    context = ActionContext(system, state.working_copy(), seat, dice, people=people, waived=waived)
     try:
-        step(context)
-        run_pending(context)
+        _run(context, operation)
     except Refusal as refusal:
         if context.rolled and not isinstance(refusal, ImpossibleFace):
             # Taking the command back now would let its sender peek at the next dice.
@@ -44,73 +44,93 @@ def execute(
 
 def rehearse(
     system: AnySystem,
-    state: AnyState,
+    known: AnyKnown,
     seat: Seat,
-    step: Operation,
+    operation: Operation,
     people: Mapping[str, str] | None = None,
 ) -> AnyContext:
-    """Runs a step on what the seat knows, as far as its first die. Refuses as `execute` would."""
-    known = known_to(system, state, viewer_for(system, state, seat))
-    context = ActionContext(
-        system, known.working_copy(), seat, NoDice(), people or {}, rehearsal=True
-    )
+    """Runs an operation on what the seat knows, up to the first die. Refuses as `execute` would."""
+    state = known.state.working_copy()
+    context = ActionContext(system, state, seat, NoDice(), people=people, rehearsal=True)
     with suppress(RollNeeded):
-        step(context)
-        run_pending(context)
+        _run(context, operation)
     return context
 
 
-def performing(action: type[Action[Any]], call: Call) -> Operation:
-    def step(context: AnyContext) -> None:
-        action.check_sender(context.seat)
-        _check_timing(context, action)
-        action.read(call, context.parse_context).run(context)
+def performing(command: type[AnyGameCommand], call: Call) -> Operation:
+    def perform(context: AnyContext) -> None:
+        command.check_sender(context.seat)
+        planning = context.planning()
+        _check_timing(planning.known, command)
+        command.read(call, planning).perform(context, planning)
 
-    return step
+    return perform
 
 
-def _check_timing(context: AnyContext, action: type[Action[Any]]) -> None:
-    state = context.state
+def _check_timing(known: AnyKnown, command: type[AnyGameCommand]) -> None:
+    state = known.state
     if state.phase == "ended":
         raise Illegal(HAS_ENDED)
-    if action.when == "setup" and state.phase != "setup":
-        raise Illegal(f"The fight has begun, and `/{action.path}` is only for before it.")
-    if action.when != "turn":
+    if command.when == "setup" and state.phase != "setup":
+        raise Illegal(f"The fight has begun, and `/{command.path}` is only for before it.")
+    if command.when != "turn":
         return
     if state.phase == "setup":
-        raise Illegal("The fight has not begun. The GM begins it with `/encounter begin`.")
-    if state.waiting:
-        asked = listed(dict.fromkeys("the GM" if q.for_gm else q.piece for q in state.waiting))
+        raise Illegal(NOT_BEGUN)
+    if known.waiting:
+        asked = listed(dict.fromkeys("the GM" if q.for_gm else q.piece for q in known.waiting))
         raise Illegal(f"The game is waiting for {asked} to answer, by button or `/react`.")
     if state.outcome and not state.active:
         raise Illegal(f"The fight is over. {state.outcome}")
 
 
-def run_pending(context: AnyContext) -> None:
-    """Works down the stack until it is empty or a question blocks it."""
-    state, system = context.state, context.system
+def _run(context: AnyContext, operation: Operation) -> None:
+    """The operation, then the pending steps, until none is left or a question is open."""
+    state, defeats = context.state, _Defeats(context)
+    operation(context)
     context.waived = False
-    while state.phase == "playing":
-        _work_down(context)
-        context.acting = None
-        if not context.rehearsal:
-            update_fog(context)
-        if state.pending:
-            return
-        system.settle(context)
-        if not state.pending:
-            return
+    with no_refusals():
+        defeats.emit_new()
+        while state.phase == "playing":
+            while _resume_next(context):
+                defeats.emit_new()
+            context.acting = None
+            if not context.rehearsal:
+                context.update_fog()
+            if state.pending:
+                return
+            context.system.settle(context)
+            defeats.emit_new()
+            if not state.pending:
+                return
 
 
-def _work_down(context: AnyContext) -> None:
+def _resume_next(context: AnyContext) -> bool:
+    """Carries out the top pending step. False if there is none, or it waits for an answer."""
     state, system = context.state, context.system
-    while state.pending:
-        pending = state.pending[-1]
-        lapsed = system.lapsed(state, pending)
-        if pending.question and pending.answer is None and not lapsed:
-            state.pending = [f for f in state.pending if not system.lapsed(state, f)]
-            return
-        state.pending.pop()
-        if not lapsed:
-            context.acting = state.pieces.get(pending.piece)
-            system.resume(context, pending)
+    if not state.pending:
+        return False
+    step = state.pending[-1]
+    lapsed = system.lapsed(state, step)
+    if step.question and step.answer is None and not lapsed:
+        state.pending = [other for other in state.pending if not system.lapsed(state, other)]
+        return False
+    state.pending.pop()
+    if not lapsed:
+        context.acting = state.pieces.get(step.piece)
+        system.resume(context, step)
+    return True
+
+
+class _Defeats:
+    """Emits `Defeated` for pieces as they fall, so that no rule has to remember to."""
+
+    def __init__(self, context: AnyContext) -> None:
+        self._context = context
+        self._standing = {name for name, p in context.state.pieces.items() if not p.defeated}
+
+    def emit_new(self) -> None:
+        pieces = self._context.state.pieces
+        before, self._standing = self._standing, {n for n, p in pieces.items() if not p.defeated}
+        for name in sorted(before.intersection(pieces) - self._standing):
+            self._context.emit(Defeated(pieces[name]))

@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.caching import MEGABYTE, Cache, weight
 from rules.geometry.cells import Cell, block_cells, read_blocks
 from rules.geometry.grids import Grid, Gridless, Hexes, Squares, Tiling
-from rules.geometry.walls import STRETCH_BYTES, Barrier, Wall, barrier
+from rules.geometry.walls import DOOR_KINDS, STRETCH_BYTES, Barrier, Wall, barrier
 from rules.model import Frozen
 
 GridKind = Literal["square", "hex", "gridless", "none"]
@@ -19,7 +19,7 @@ CLEAR = "clear"
 # These hang over the ground, so a cell can be both difficult and smoky.
 AIR_KINDS = frozenset({"smoke", "darkness"})
 WALL_BYTES, PATCH_BYTES = 300, 700
-TERRAINS = Cache(10 * MEGABYTE, least=2)
+PAINTED = Cache(10 * MEGABYTE, least=2)
 
 
 class Patch(Frozen):
@@ -62,7 +62,7 @@ class Board(Frozen):
     walls: tuple[Wall, ...] = ()
     patches: tuple[Patch, ...] = ()
     art: Art | None = None
-    # Only on a board as players know it, where it keeps their plans to explored ground.
+    # The unexplored cells. Set only on a board as players know it, and never stored.
     fog: frozenset[Cell] = Field(default=frozenset(), exclude=True)
 
     def changed(self, **fields: object) -> Self:
@@ -71,7 +71,7 @@ class Board(Frozen):
         return self.rearranged(**{name: getattr(checked, name) for name in fields})
 
     def rearranged(self, **fields: Any) -> Self:
-        """`changed`, for values known to be sound: thousands of walls are slow to check."""
+        """`changed` without validation, which is slow for thousands of walls."""
         kept = {name: getattr(self, name) for name in type(self).model_fields}
         return cast(Self, self.model_construct(**kept | fields))
 
@@ -100,6 +100,10 @@ class Board(Frozen):
 
     def ground(self, tile: Cell) -> Ground:
         return self.terrain.get(tile, OPEN_GROUND)
+
+    @cached_property
+    def doors(self) -> tuple[Wall, ...]:
+        return tuple(wall for wall in self.walls if wall.kind in DOOR_KINDS)
 
     @cached_property
     def solid(self) -> Barrier:
@@ -134,7 +138,7 @@ class Board(Frozen):
         return self.has_room(b, span) and not any(self.walled_off(*move) for move in moves)
 
 
-@TERRAINS.keep
+@PAINTED.keep
 def _paint(patches: tuple[Patch, ...]) -> Mapping[Cell, Ground]:
     terrain: dict[Cell, Ground] = {}
     for patch in patches:

@@ -14,6 +14,7 @@ from rules.words import quoted
 
 CELL_NAME = re.compile(r"([A-Za-z]{1,2})([1-9][0-9]{0,2})")
 SHARED_SIDE = 200
+CELL_FEET = 5
 
 
 class Cell(NamedTuple):
@@ -28,6 +29,14 @@ class Point(NamedTuple):
 
     x: float
     y: float
+
+
+class Stand(NamedTuple):
+    """Where a piece is, or might be: its place, its width in cells, and feet above the ground."""
+
+    at: Cell
+    span: int = 1
+    altitude: int = 0
 
 
 def column_name(column: int) -> str:
@@ -68,7 +77,7 @@ def block_cells(top_left: Cell, bottom_right: Cell) -> list[Cell]:
 
 @cache
 def _row(y: int) -> tuple[Cell, ...]:
-    """All boards share their cells, which are slow to make and outweigh a set that holds them."""
+    """All boards share one set of cells, since making them takes time and memory."""
     return tuple(Cell(x, y) for x in range(SHARED_SIDE))
 
 

@@ -6,7 +6,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rules.geometry.cells import Cell, Point, block_cells, cell_name, read_blocks, read_cell
+from rules.geometry.cells import (
+    CELL_FEET,
+    Cell,
+    Point,
+    block_cells,
+    cell_name,
+    read_blocks,
+    read_cell,
+)
 from rules.refusals import Unreadable
 from rules.words import listed
 
@@ -30,8 +38,7 @@ AXIAL_COMPASS = {
 }
 HEX_RADIUS = 1 / math.sqrt(3)
 HEX_COLUMN = 1.5 * HEX_RADIUS
-GRIDLESS_FEET = 5
-GRIDLESS_UNITS = 100 * GRIDLESS_FEET
+GRIDLESS_UNITS = 100 * CELL_FEET
 FEET_POINT = re.compile(r"(\d{1,4}(?:\.\d+)?)\s*,\s*(\d{1,4}(?:\.\d+)?)")
 
 
@@ -245,7 +252,7 @@ class Gridless(Grid):
             return self.at(self.tiles.centre(self.tiles.read(text)))
         cell = Cell(round(float(found[1]) * 100), round(float(found[2]) * 100))
         if not self.fits(cell):
-            size = f"{self.columns * GRIDLESS_FEET} by {self.rows * GRIDLESS_FEET} ft"
+            size = f"{self.columns * CELL_FEET} by {self.rows * CELL_FEET} ft"
             raise Unreadable(f"{self.name(cell)} is off the board, which is {size}.")
         return cell
 

@@ -8,8 +8,6 @@ from typing import Any
 
 from pydantic import Field
 
-from rules.actions.gm_board import MOST_PATCHES, MOST_WALLS, with_terrain, with_walls
-from rules.actions.join import PARTY
 from rules.dice.source import NoDice
 from rules.engine.context import ActionContext, AnyContext
 from rules.engine.system import AnySystem
@@ -18,7 +16,8 @@ from rules.geometry.cells import read_blocks
 from rules.geometry.walls import WallKind
 from rules.model import Model
 from rules.refusals import Refusal, Unreadable
-from rules.scenario.roster import add_piece, make_piece
+from rules.scenario.boards import MOST_PATCHES, MOST_WALLS, with_terrain, with_walls
+from rules.scenario.roster import PARTY, add_pieces, make_piece
 from rules.state.pieces import MOST_PIECES, Piece
 from rules.state.position import AnyState
 from rules.state.seats import Seat
@@ -78,7 +77,7 @@ def load_scenario(system: AnySystem, tables: Mapping[str, Any], *, seated: bool)
     context = ActionContext(system, state, Seat("", "GM", gm=True), NoDice())
     for number, fields in enumerate(scenario.pieces, 1):
         with within(f"Piece {number}"):
-            add_piece(context, read_piece(context, fields, seated=seated))
+            add_pieces(context, read_piece(context, fields, seated=seated))
     return state
 
 
@@ -97,7 +96,7 @@ def read_piece(
     if isinstance(side := fields.get("side"), str):
         fields["side"] = side.rstrip(". ")
     piece = make_piece(
-        context.system, name, {"side": PARTY if owner else context.system.gm_side, **fields}
+        context.system, name, {"side": PARTY if owner else context.system.seats.gm_side, **fields}
     )
     if context.state.board.grid_kind != "none" and (at or placed):
         if not at:

@@ -10,15 +10,14 @@ from pydantic import BaseModel
 from rules.engine.context import AnyContext
 from rules.state.pieces import Condition, Piece
 from rules.state.stats import allowed_values, stat_names
-from rules.visibility.redaction import audience_of
 from rules.words import fold
 
-# Text in these is never a piece's name, whatever it happens to spell.
+# These fields never hold a piece's name, even if their text happens to match one.
 OTHER_TEXT = {"board", "options", "title", "system", "sides", "side", "owner", "orders", "kind"}
 
 
 def numbered(context: AnyContext, stem: str, how_many: int) -> list[str]:
-    """Goblin, or Goblin1 and Goblin2. A secret piece gives up a name that is wanted."""
+    """Goblin, or Goblin1 and Goblin2. A secret piece with one of those names is renamed."""
     seen = {fold(piece.name) for piece in context.state.pieces.values() if not piece.secret}
     if how_many == 1 and not {fold(stem), fold(f"{stem}1")} & seen:
         names = [stem]
@@ -41,19 +40,13 @@ def lettered(context: AnyContext, stem: str, how_many: int, salt: str) -> list[s
     return [f"{stem} {tag}" for tag in tags if fold(f"{stem} {tag}") not in taken][:how_many]
 
 
-def free_name(context: AnyContext, name: str) -> None:
-    """Refusing the name as taken would tell the sender that a piece they cannot see is there."""
-    holder = next((p for p in context.state.pieces.values() if fold(p.name) == fold(name)), None)
-    if holder and holder.name not in context.known.pieces:
-        rename(context, holder)
-
-
 def rename(context: AnyContext, holder: Piece) -> None:
+    """Gives a secret piece another name, everywhere in the state, so that its own is free."""
     taken = set(map(fold, context.state.pieces))
     spares = (f"{holder.name[:28]}-{number}" for number in count(2))
     spare = next(spare for spare in spares if fold(spare) not in taken)
     text = f"{holder.name} is now called {spare}, since a new piece takes its name."
-    context.whisper(text, audience_of(context.system, holder))
+    context.whisper(text, context.system.seats.audience(holder))
     _renamed(context.state, holder.name, spare)
 
 

@@ -1,28 +1,29 @@
-"""Bringing pieces into an encounter, finding them room, and taking them out."""
+"""Bringing pieces into an encounter, and taking them out."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from rules.engine.context import AnyContext
-from rules.engine.system import AnySystem
-from rules.geometry.cells import Cell
-from rules.refusals import Illegal, Unreadable
+from rules.refusals import Full, Illegal, Unreadable
+from rules.ruleset import AnyRuleset
+from rules.scenario.naming import rename
+from rules.scenario.placement import check_room, in_the_way, nearest_room
 from rules.state.pieces import MOST_PIECES, MOST_SIDES, Piece
 from rules.state.position import AnyState
 from rules.state.stats import build, nested, stat_names
+from rules.visibility.known import AnyKnown
 from rules.words import fold, pick, quoted
 
 SHARED_FIELDS = ("side", "initiative", "hidden")
+PARTY = "heroes"
 
 
-def settable(system: AnySystem) -> tuple[str, ...]:
+def settable(system: AnyRuleset) -> tuple[str, ...]:
     piece_type: type[Piece] = system.piece_type
     return *stat_names(piece_type), *SHARED_FIELDS
 
 
-def make_piece(system: AnySystem, name: str, fields: Mapping[str, Any]) -> Piece:
+def make_piece(system: AnyRuleset, name: str, fields: Mapping[str, Any]) -> Piece:
     """A piece from typed or filed fields, not yet on the board."""
     allowed = {fold(field): field for field in settable(system)}
     values = {}
@@ -35,111 +36,75 @@ def make_piece(system: AnySystem, name: str, fields: Mapping[str, Any]) -> Piece
     return piece
 
 
-def add_piece(context: AnyContext, *pieces: Piece) -> None:
-    """Places are checked on what the sender knows; one that a secret piece holds shifts aside."""
-    state = context.state
-    if len(state.pieces) + len(pieces) > MOST_PIECES:
-        raise Illegal(f"An encounter holds {MOST_PIECES} pieces at most.")
+def check_name(known: AnyKnown, name: str) -> None:
+    if fold(name) in map(fold, known.pieces):
+        raise Illegal(f"The name {name} is taken. Choose another.")
+
+
+def add_pieces(context: AnyContext, *pieces: Piece) -> None:
+    """Adds pieces for a GM or a scenario. Refuses a name or a place that is known to be taken."""
     for piece in pieces:
-        if fold(piece.name) in map(fold, state.pieces):
-            raise Illegal(f"The name {piece.name} is taken. Choose another.")
-        enlist(state, piece)
-        if piece.at and obstruction(context.system, state, piece):
-            check_room(context, piece)
-            piece.at = nearest_room(context.system, state, piece, piece.at)
-        if context.system.rivals and not piece.owner:
-            owners = (p.owner for p in state.pieces.values() if p.side == piece.side)
-            piece.owner = next(owners, None)
-        state.pieces[piece.name] = piece
+        known = context.known
+        check_name(known, piece.name)
+        piece.side = spelt_as_known(known, piece.side)
+        check_room(context.system, known, piece)
+        enter_piece(context, piece)
     # Only now, since the system may roll initiative, and no refusal may follow a roll.
     for piece in pieces:
         context.system.added(context, piece)
 
 
-def enlist(state: AnyState, piece: Piece) -> None:
-    """Spells the piece's side as it is already spelt, or starts a new side."""
-    piece.side = next((s for s in state.sides if fold(s) == fold(piece.side)), piece.side)
-    if piece.side not in state.sides:
-        if len(state.sides) >= MOST_SIDES:
-            raise Illegal(f"An encounter has {MOST_SIDES} sides at most: {', '.join(state.sides)}.")
-        state.sides.append(piece.side)
+def enter_piece(context: AnyContext, piece: Piece) -> None:
+    """Puts a checked piece in the state. The caller then calls the system's `added`.
+
+    A piece that the sender does not know of gives up its name or its place, since a refusal or a
+    changed result would give it away.
+    """
+    state, system = context.state, context.system
+    if len(state.pieces) >= MOST_PIECES:
+        raise Full(f"An encounter holds {MOST_PIECES} pieces at most.")
+    if namesake := next(
+        (p for p in state.pieces.values() if fold(p.name) == fold(piece.name)), None
+    ):
+        rename(context, namesake)
+    start_side(state, piece.side)
+    state.pieces[piece.name] = piece
+    fellows = system.seats.owned_together(state, piece)
+    piece.owner = piece.owner or next((p.owner for p in fellows if p.owner), None)
+    make_way(context, piece)
 
 
-def check_room(context: AnyContext, piece: Piece) -> None:
-    if problem := obstruction(context.system, context.known, piece):
-        raise Illegal(problem)
-
-
-def obstruction(system: AnySystem, state: AnyState, piece: Piece) -> str | None:
-    """Why the piece cannot be at its `at`."""
-    if piece.at is None:
-        return None
-    board = state.board
-    where = board.grid.name(piece.at)
-    cells = set(system.cells(state, piece))
-    if board.in_fog(piece.at, piece.span):
-        return f"{where} is under the fog. Choose a place that has been explored."
-    if not board.has_room(piece.at, piece.span) or not all(map(board.tiles.contains, cells)):
-        return f"{piece.name} does not fit at {where}: a wall or the board's edge is in the way."
-    if other := _in_the_way(system, state, piece, state.pieces.values()):
-        return f"{other.name} is in the way at {where}. Choose a free place."
-    return system.objection(state, piece)
-
-
-def _in_the_way(
-    system: AnySystem, state: AnyState, piece: Piece, others: Iterable[Piece]
-) -> Piece | None:
-    assert piece.at is not None
-    grid, cells = state.board.grid, set(system.cells(state, piece))
-    gridless = state.board.grid_kind == "gridless"
-    for other in others:
-        if other.name == piece.name or other.at is None:
-            continue
-        if gridless:
-            apart = math.dist(grid.centre(piece.at), grid.centre(other.at))
-            overlap = apart < (piece.span + other.span) / 2 - 1e-6
-        else:
-            overlap = not cells.isdisjoint(system.cells(state, other))
-        if overlap and not system.may_share(state, piece, other):
-            return other
-    return None
-
-
-def _tiles_held(system: AnySystem, state: AnyState, piece: Piece) -> Sequence[Cell]:
-    board = state.board
-    if piece.at and board.grid_kind == "gridless":
-        return [board.tiles.at(board.grid.centre(piece.at))]
-    return system.cells(state, piece)
-
-
-def nearest_room(system: AnySystem, state: AnyState, piece: Piece, near: Cell) -> Cell:
-    """The closest place where the piece fits, on this side of any wall if there is one."""
-    board = state.board
-    origin, trial, tried = board.grid.centre(near), piece.model_copy(), set[Cell]()
-    holders = defaultdict(list)
-    for other in state.pieces.values():
-        for tile in _tiles_held(system, state, other):
-            holders[tile].append(other)
-    for radius in (2, 6, 25, max(board.columns, board.rows)):
-        tiles = board.tiles.within(board.tiles.at(origin), radius)
-        places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles if tile not in tried]
-        tried.update(tiles)
-        places.sort(
-            key=lambda p: (board.walled_off(near, p), math.dist(origin, board.grid.centre(p)))
+def make_way(context: AnyContext, piece: Piece) -> None:
+    """Moves aside any secret piece that is where this one has been put, and tells its keeper."""
+    state, system = context.state, context.system
+    while piece.at and (other := in_the_way(system, state, piece, state.pieces.values())):
+        other.at = nearest_room(system, state, other, other.stand.at)
+        state.trails = [trail for trail in state.trails if trail.piece != other.name]
+        text = (
+            f"{other.name} moves to {state.board.grid.name(other.at)}, out of {piece.name}'s way."
         )
-        for place in places:
-            trial.at = place
-            # In a crowd most places are taken, which is far quicker to tell than the whole check.
-            held = (p for tile in _tiles_held(system, state, trial) for p in holders.get(tile, ()))
-            taken = board.grid.fits(place, piece.span) and _in_the_way(system, state, trial, held)
-            if not taken and not obstruction(system, state, trial):
-                return place
-    raise Illegal(f"There is no room on the board for {piece.name}.")
+        context.whisper(text, system.seats.audience(other))
+
+
+def spelt_as_known(known: AnyKnown, side: str) -> str:
+    return next((other for other in known.state.sides if fold(other) == fold(side)), side)
+
+
+def start_side(state: AnyState, side: str) -> None:
+    """Adds the side if it is new. An unseen side with the same name takes this spelling."""
+    if side in state.sides:
+        return
+    state.sides = [other for other in state.sides if fold(other) != fold(side)]
+    if len(state.sides) >= MOST_SIDES:
+        raise Full(f"An encounter has {MOST_SIDES} sides at most. Use one that it already has.")
+    state.sides.append(side)
+    for piece in state.pieces.values():
+        piece.side = side if fold(piece.side) == fold(side) else piece.side
 
 
 def remove_piece(context: AnyContext, piece: Piece) -> None:
     state = context.state
-    # Conditions timed by its turns keep their length by moving to the turn after it.
+    # Conditions that count this piece's turns now count the next piece's, and keep their length.
     index = state.order.index(piece.name) if piece.name in state.order else len(state.order)
     heir = next(iter(state.order[index + 1 :] + state.order[:index]), None)
     for bearer in state.pieces.values():
@@ -158,6 +123,4 @@ def remove_piece(context: AnyContext, piece: Piece) -> None:
 
 
 def drop_pending(state: AnyState, piece: Piece) -> None:
-    state.pending = [
-        pending for pending in state.pending if piece.name not in (pending.piece, pending.other)
-    ]
+    state.pending = [step for step in state.pending if piece.name not in (step.piece, step.other)]

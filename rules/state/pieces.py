@@ -1,10 +1,12 @@
 """What every piece has. A system's subclass adds its sheet."""
 
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from rules.geometry.cells import Cell
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, Stand
 from rules.model import Model
 from rules.words import one_line
 
@@ -16,13 +18,13 @@ Name = Annotated[
     BeforeValidator(lambda value: one_line(value) if isinstance(value, str) else value),
     StringConstraints(min_length=1, max_length=32),
 ]
-# Bounds that keep a typing slip from becoming a wrong game or a slow one.
+# These bounds catch typing slips, and keep the rules quick.
 Bonus = Annotated[int, Field(ge=-99, le=99)]
 Count = Annotated[int, Field(ge=0, le=9999)]
 
 
 class Internal:
-    """Marks a piece's field as bookkeeping: not a stat, and not for a file or `gm set` to give."""
+    """Marks a piece's field as bookkeeping, which no file or `gm set` can set."""
 
 
 class Running:
@@ -59,8 +61,13 @@ class Piece(Model):
 
     @property
     def secret(self) -> bool:
-        """Unknown to the channel, by the GM's word, its own stealth or the fog."""
+        """Unknown to the channel, because it is hidden or in the fog."""
         return self.hidden or self.fogged
+
+    @property
+    def in_party(self) -> bool:
+        """Whether it is a player's, or is there for a player to claim."""
+        return bool(self.owner) or self.claimable
 
     @property
     def span(self) -> int:
@@ -69,8 +76,28 @@ class Piece(Model):
 
     @property
     def defeated(self) -> bool:
-        """Out of the fight, and given no turns."""
+        """Beaten: it threatens nobody, and no longer keeps its side in the fight."""
         return False
+
+    @property
+    def takes_turns(self) -> bool:
+        """Override it where the defeated still have a turn, or some who stand have none."""
+        return not self.defeated
+
+    @property
+    def stand(self) -> Stand:
+        """For a piece that is on the board."""
+        assert self.at is not None
+        return Stand(self.at, self.span)
+
+    def move_to(self, stand: Stand) -> None:
+        self.at = stand.at
+
+    def tiles(self, board: Board) -> Sequence[Cell]:
+        """The tiles that it covers: none when it is off the board, or there is no grid."""
+        if self.at is None or board.grid_kind == "gridless":
+            return ()
+        return board.tiles.footprint(self.at, self.span)
 
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)

@@ -1,5 +1,6 @@
 """One encounter's whole position, including whatever it is waiting for."""
 
+from collections.abc import Collection
 from typing import Generic, Literal, Self, TypeVar
 
 from rules.geometry.board import Board
@@ -9,9 +10,11 @@ from rules.state.options import Options
 from rules.state.pieces import Piece
 from rules.state.seats import Audience
 
+TrailStyle = Literal["moved", "planned", "stopped"]
+
 
 class Question(Model):
-    """A choice that the game waits on. Only one really put to someone has a `number`."""
+    """A choice that the game waits on. `number` is 0 if standing orders answered it at once."""
 
     piece: str
     kind: str
@@ -24,7 +27,7 @@ class Question(Model):
 
 
 class PendingStep(Model):
-    """Work left to do, such as the rest of a move. Each subclass has a literal `frame` tag.
+    """Work left to do, such as the rest of a move. Each subclass has a literal `type` tag.
 
     It is dropped if `piece` or `other` leaves the game, and waits while its question is open.
     """
@@ -37,6 +40,10 @@ class PendingStep(Model):
     def answer(self) -> str | None:
         return self.question.answer if self.question else None
 
+    def redacted(self, known_pieces: Collection[str]) -> Self:
+        """The step with nothing in it about other pieces. Override it if the step names more."""
+        return self
+
 
 class Trail(Frozen):
     """A recent move, to be drawn."""
@@ -44,20 +51,23 @@ class Trail(Frozen):
     piece: str
     cells: tuple[Cell, ...]
     label: str = ""
-    style: Literal["moved", "planned", "stopped"] = "moved"
+    style: TrailStyle = "moved"
     audience: Audience | None = None
 
 
 P_co = TypeVar("P_co", bound=Piece, covariant=True)
-F_co = TypeVar("F_co", bound=PendingStep, covariant=True)
+Step_co = TypeVar("Step_co", bound=PendingStep, covariant=True)
 O_co = TypeVar("O_co", bound=Options, covariant=True)
 
 
-class State(Model, Generic[P_co, F_co, O_co]):
-    """`active` is who may act now, and `turn` counts the times that the right to act has moved on.
+class State(Model, Generic[P_co, Step_co, O_co]):
+    """A system gives it the types of its pieces, its pending steps and its options.
 
-    `order` and `done` serve systems in which pieces take single turns. `riding` are those
-    whose turn began while they were secret, and who have not used it yet. `frames` is a stack.
+    turn: goes up by one whenever a new turn starts.
+    order, done: the turn order, and who has had their turn, where pieces take single turns.
+    active: the pieces that may act now.
+    hidden_turns: secret pieces whose turn has started, and who have not used it yet.
+    pending: a stack of unfinished work. The last is done first.
     """
 
     format: Literal[2] = 2
@@ -75,7 +85,7 @@ class State(Model, Generic[P_co, F_co, O_co]):
     done: list[str] = []
     active: list[str] = []
     hidden_turns: list[str] = []
-    pending: list[F_co] = []
+    pending: list[Step_co] = []
     questions_asked: int = 0
     trails: list[Trail] = []
     outcome: str | None = None
@@ -83,12 +93,12 @@ class State(Model, Generic[P_co, F_co, O_co]):
     @property
     def waiting(self) -> list[Question]:
         """The open questions, in the order in which their answers will be used."""
-        questions = (pending.question for pending in reversed(self.pending))
+        questions = (step.question for step in reversed(self.pending))
         return [question for question in questions if question and question.answer is None]
 
     def working_copy(self) -> Self:
         # Several times quicker than deepcopy. The board is frozen, so it is shared.
-        # Pieces go one by one, so that a crowd's dumps never pile up for the garbage collector.
+        # Copying pieces one by one keeps the garbage collector from running on a large fight.
         pieces = {name: p.model_validate(p.model_dump()) for name, p in self.pieces.items()}
         rest = self.model_dump(exclude={"board", "pieces"})
         return self.model_validate(rest | {"board": self.board, "pieces": pieces})

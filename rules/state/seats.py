@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from rules.model import Frozen
 
+NEUTRAL = "neutral"
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -13,7 +15,7 @@ class Seat:
 
 
 class Audience(Frozen):
-    """Those let in on a secret: one side, one seat, and always a GM who sees everything."""
+    """Who may know a secret: one side or one seat, and always a GM who sees everything."""
 
     side: str | None = None
     seat: str | None = None

@@ -14,7 +14,6 @@ from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
 
 Ring = tuple[Point, ...]
-NEUTRAL = "neutral"
 
 
 @dataclass(frozen=True)

@@ -1,65 +1,115 @@
-"""The one place where secrets are taken out of a state."""
+"""Taking what a viewer may not know out of a state."""
 
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Sequence
+from typing import Any, Generic, Protocol, TypeVar
 
 from rules.geometry.board import Board
+from rules.geometry.doors import within_reach
 from rules.geometry.regions import explored_part, pack_tiles
 from rules.state.pieces import Piece
-from rules.state.position import AnyState
-from rules.state.seats import Audience, Seat, Viewer
-from rules.visibility.fog import in_party, in_view, is_foggy
-
-if TYPE_CHECKING:
-    from rules.engine.system import AnySystem
+from rules.state.position import AnyState, Question
+from rules.state.seats import Seat, Viewer
+from rules.visibility.fog import in_view, is_foggy
+from rules.visibility.known import Known
+from rules.visibility.seating import SeatPolicy
 
 S = TypeVar("S", bound=AnyState)
 
 
-def viewer_for(system: "AnySystem", state: AnyState, seat: Seat) -> Viewer:
-    """A GM sees everything, unless they play one of the rival sides."""
-    sides = frozenset(piece.side for piece in state.pieces.values() if piece.owner == seat.id)
-    return Viewer(seat.id, sides, all_seeing=seat.gm and not (system.rivals and sides))
+class Secrecy(Protocol):
+    """The part of a rule system that decides what is secret."""
+
+    @property
+    def seats(self) -> SeatPolicy: ...
+
+    def conceal(self, state: Any, viewer: Viewer) -> None: ...
 
 
-def audience_of(system: "AnySystem", piece: Piece) -> Audience:
-    """Who knows a piece's secrets: its whole side among rivals, and otherwise its owner."""
-    return Audience(side=piece.side) if system.rivals else Audience(seat=piece.owner)
+def known_to_seat(system: Secrecy, state: S, seat: Seat) -> Known[S]:
+    return known_to(system, state, system.seats.viewer(state, seat))
 
 
-def known_to(system: "AnySystem", state: S, viewer: Viewer) -> S:
-    """The state without whatever the viewer may not know. It shares parts with the original."""
+def known_to(system: Secrecy, state: S, viewer: Viewer) -> Known[S]:
+    """The result shares parts with the state, so it is good only until the state changes."""
+    seats = system.seats
     if viewer.all_seeing:
-        return state
-    preparing = state.phase == "setup" and not system.rivals
+        return _Redacted(state, state.waiting, seats)
+    preparing = state.phase == "setup" and seats.prepares_unseen
     pieces = {
         name: piece
         for name, piece in state.pieces.items()
-        if not (piece.secret or (preparing and not in_party(piece)))
-        or viewer.hears(audience_of(system, piece))
+        if not (piece.secret or (preparing and not piece.in_party))
+        or viewer.hears(seats.audience(piece))
     }
+    pending = (s for s in state.pending if {s.piece, s.other or s.piece} <= pieces.keys())
     known = state.model_copy(
         update={
             "pieces": pieces,
-            "board": known_board(state),
+            "board": _with_doors_in_reach(known_board(state), state, viewer),
             "order": [name for name in state.order if name in pieces],
             "done": [name for name in state.done if name in pieces],
             "active": [name for name in state.active if name in pieces],
             "hidden_turns": [name for name in state.hidden_turns if name in pieces],
-            "pending": [f for f in state.pending if {f.piece, f.other or f.piece} <= pieces.keys()],
+            "pending": [step.redacted(pieces) for step in pending],
             "trails": [t for t in state.trails if t.piece in pieces and viewer.hears(t.audience)],
         }
     )
+    known.sides = seats.public_sides(known)
     system.conceal(known, viewer)
-    return known
+    return _Redacted(known, state.waiting, seats)
 
 
 def known_board(state: AnyState) -> Board:
-    """Secret doors look like walls, and there is nothing under the fog."""
+    """The board as players know it: secret doors are walls, and nothing is under the fog."""
     board = state.board
-    if any(wall.kind == "secret" for wall in board.walls):
+    if any(door.kind == "secret" for door in board.doors):
         walls = (w._replace(kind="wall") if w.kind == "secret" else w for w in board.walls)
         board = board.rearranged(walls=tuple(walls))
     if not is_foggy(state):
         return board
     seen = pack_tiles(board.tiles, in_view(state)) if state.phase == "setup" else state.explored
     return explored_part(board, seen)
+
+
+def _with_doors_in_reach(known: Board, state: AnyState, viewer: Viewer) -> Board:
+    """A piece on its turn can find a door within its reach, even one just under the fog."""
+    if not known.fog or viewer.seat is None:
+        return known
+    own = [p for name in state.active if (p := state.pieces[name]).owner == viewer.seat and p.at]
+    unseen = set(state.board.doors if own else ()) - set(known.doors)
+    found = [
+        door
+        for door in sorted(unseen)
+        if door.kind != "secret" and any(within_reach(state.board, p.stand, door) for p in own)
+    ]
+    return known.rearranged(walls=(*known.walls, *found)) if found else known
+
+
+class _Redacted(Known[S], Generic[S]):
+    def __init__(self, state: S, waiting: Sequence[Question], seats: SeatPolicy) -> None:
+        self._state, self._waiting, self._seats = state, waiting, seats
+
+    def __getattr__(self, name: str) -> Any:  # TEMPORARY: for systems not yet converted
+        return getattr(self._state, name)
+
+    @property
+    def state(self) -> S:
+        return self._state
+
+    @property
+    def waiting(self) -> Sequence[Question]:
+        return self._waiting
+
+    def as_seen_by(self, piece: Piece, *also: str | None) -> Known[S]:
+        audience = self._seats.audience
+        unknown = {
+            other.name
+            for other in self._state.pieces.values()
+            if other.secret and other.side != piece.side and other.name not in also
+            if not (piece.secret and audience(other) == audience(piece))
+        }
+        if not unknown:
+            return self
+        pieces = {name: p for name, p in self._state.pieces.items() if name not in unknown}
+        state = self._state.model_copy(update={"pieces": pieces})
+        return _Redacted(state, self._waiting, self._seats)

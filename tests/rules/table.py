@@ -12,6 +12,7 @@ from rules.refusals import Refusal
 from rules.scenario.loading import load_scenario
 from rules.state.seats import ALL_SEEING, PUBLIC, Seat
 from rules.systems import system_named
+from rules.visibility.redaction import known_to_seat
 from tests.plays import read_script
 
 GM = Seat("gm", "GM", gm=True)
@@ -46,10 +47,10 @@ class Game:
 
     def do(self, line, *faces, waived=False):
         """Returns what the channel is told. Every face given must be used."""
-        seat, step = self._read(line)
+        seat, operation = self._read(line)
         dice = SeededDice(self.seed, self.counter, faces)
         people = {name: name for name in ("alice", "bob", "carol")}
-        play = execute(self.system, self.state, seat, step, dice, people=people, waived=waived)
+        play = execute(self.system, self.state, seat, operation, dice, people=people, waived=waived)
         assert not dice.queued, f"{line!r} left dice unused: {dice.queued}"
         # Through JSON, as the database does, so that every test also proves that it saves.
         self.state = self.system.state_type.model_validate_json(play.state.model_dump_json())
@@ -76,11 +77,15 @@ class Game:
         assert self.state.model_dump_json() == before
         return str(refusal.value)
 
+    def known(self, seat=GM):
+        return known_to_seat(self.system, self.state, seat)
+
     def preview(self, line):
-        return rehearse(self.system, self.state, *self._read(line)).forecast
+        seat, operation = self._read(line)
+        return rehearse(self.system, self.known(seat), seat, operation).forecast
 
     def suggestions(self, name):
-        return list(legal_suggestions(self.system, self.state, GM, name))
+        return list(legal_suggestions(self.system, self.known(), GM, name))
 
     def view(self, viewer=ALL_SEEING):
         return view_of(self.system, self.state, viewer)

@@ -12,11 +12,11 @@ from rules.engine.context import AnyContext
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
 from rules.refusals import Illegal
-from rules.scenario.roster import nearest_room, obstruction
+from rules.scenario.placement import fits, nearest_room
 from rules.state.pieces import MOST_SIDES, Piece
 from rules.state.position import AnyState, State
 from rules.state.stats import allowed_values
-from rules.visibility.fog import is_foggy, shroud
+from rules.visibility.fog import is_foggy, mark_fogged
 from rules.words import fold, listed
 
 
@@ -53,7 +53,9 @@ def lay_board(context: AnyContext, board: Board, markers: Sequence[Marker]) -> N
     for piece in state.pieces.values():
         _bring_on_board(piece, board)
     if state.phase == "playing":
-        shroud(context, *(p for p in state.pieces.values() if p.name not in state.active))
+        mark_fogged(
+            context.state, *(p for p in state.pieces.values() if p.name not in state.active)
+        )
     context.rule("The GM lays out a new map.")
     if named:
         add_rows(context, list(_rows(context, named)), seated=False)
@@ -111,7 +113,7 @@ def _reseat(
         if piece.at != cell:
             piece.at = cell
             system.changed(context, piece, "at")
-        if unplaced or not grid.fits(cell) or obstruction(system, sketch, piece):
+        if unplaced or not grid.fits(cell) or not fits(system, sketch, piece):
             misfits.append(piece)
         else:
             sketch.pieces[name] = piece

@@ -3,22 +3,23 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Completion, Flag, PieceNames, Text, piece_completions
 from rules.commands.parsing import ParseContext
 from rules.commands.places import PlaceOrPiece, Spot
-from rules.engine.context import ActionContext
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
+from rules.geometry.areas import Area, Blast
+from rules.geometry.cells import Stand
+from rules.geometry.cover import Cover, wall_cover
 from rules.refusals import Illegal
-from rules.systems.d20.actions_left import spend_action
-from rules.systems.d20.areas import Area
-from rules.systems.d20.battlefield import Battlefield
-from rules.systems.d20.cover import Cover
+from rules.systems.d20.battlefield import D20Battlefield
+from rules.systems.d20.economy import require_action, spend_action
 from rules.systems.d20.piece import Attack, Fighter
-from rules.systems.d20.reactions import take_risk
-from rules.systems.d20.space import Stand, stand_of
-from rules.systems.d20.state import Blast, D20State, Striking
+from rules.systems.d20.reactions import forecast_risk, take_risk
+from rules.systems.d20.state import D20Context, D20State, Striking
 from rules.systems.d20.strikes import Odds, objection, odds, strike, unmet_need
-from rules.words import listed, pick
+from rules.tactics.battlefield import visible, visible_first
+from rules.words import listed
 
 
 def _attack_names(context: ParseContext[D20State]) -> Iterable[Completion]:
@@ -26,20 +27,15 @@ def _attack_names(context: ParseContext[D20State]) -> Iterable[Completion]:
     return [(a.name, a.area or a.range) for a in piece.all_attacks] if piece else []
 
 
-def attack_named(piece: Fighter, text: str) -> Attack:
-    attacks = {attack.name: attack for attack in piece.all_attacks}
-    return attacks[pick(text, attacks, f"attack of {piece.name}'s called")]
-
-
-def usual_attack(battlefield: Battlefield, attacker: Fighter, target: Fighter) -> Attack:
-    """The first single attack that can be made; failing that, the one whose refusal says most."""
+def usual_attack(battlefield: D20Battlefield, attacker: Fighter, target: Fighter) -> Attack:
+    """The first single attack that can be made. Failing that, a ranged one, for its refusal."""
     single = [a for a in attacker.all_attacks if not a.area and not a.special]
     single.sort(key=lambda attack: attack.range != "touch")
     usable = (attack for attack in single if not objection(battlefield, attacker, target, attack))
     return next(usable, next((a for a in single if a.range != "touch"), single[0]))
 
 
-class MakeAttack(Action[D20State]):
+class MakeAttack(Action[D20State, Striking]):
     """Attack a foe.
 
     One action. It is a melee attack if the target is in reach, and otherwise a ranged one. Any
@@ -57,12 +53,12 @@ class MakeAttack(Action[D20State]):
     corner: Annotated[bool, Flag("Centre a burst on the cell's top-left corner")] = False
     also: Annotated[tuple[str, ...], PieceNames("With no map, who else the area catches")] = ()
 
-    def run(self, context: ActionContext[D20State]) -> None:
+    def plan(self, context: PlanContext[D20State]) -> Striking:
         attacker = context.actor(self.piece)
-        battlefield = Battlefield(context.known)
+        battlefield = D20Battlefield(context.known.state)
         target = self._target(battlefield, attacker)
         if self.with_ or target is None:
-            attack = attack_named(attacker, self.with_ or "melee")
+            attack = attacker.attack_named(self.with_ or "melee")
         else:
             attack = usual_attack(battlefield, attacker, target)
         if self.also and (attacker.at or not attack.area):
@@ -81,13 +77,20 @@ class MakeAttack(Action[D20State]):
             pending.other = target.name
             problem = objection(battlefield, attacker, target, attack)
             context.require(not problem, problem or "")
-        spend_action(context, attacker)
+        require_action(context, attacker)
         _forecast(context, _caught(battlefield, attacker, attack, pending))
-        context.state.pending.append(pending)
         if attack.range != "touch":
+            forecast_risk(context, attacker)
+        return pending
+
+    def apply(self, context: D20Context, plan: Striking) -> None:
+        attacker = context.actor
+        spend_action(context, attacker)
+        context.state.pending.append(plan)
+        if attacker.attack_named(plan.attack).range != "touch":
             take_risk(context, attacker)
 
-    def _target(self, battlefield: Battlefield, attacker: Fighter) -> Fighter | None:
+    def _target(self, battlefield: D20Battlefield, attacker: Fighter) -> Fighter | None:
         pieces = battlefield.state.pieces
         if self.target.cell is None:
             return pieces[self.target.piece or ""]
@@ -95,20 +98,22 @@ class MakeAttack(Action[D20State]):
         there = (
             piece
             for piece in battlefield.near(spot)
-            if battlefield.space.overlap(spot._replace(altitude=piece.altitude), stand_of(piece))
+            if battlefield.space.overlap(spot._replace(altitude=piece.altitude), piece.stand)
         )
         return min(
             there, key=lambda p: (p.secret, p.defeated, p.side == attacker.side), default=None
         )
 
 
-def _area(battlefield: Battlefield, attacker: Fighter, attack: Attack, pending: Striking) -> Area:
+def _area(
+    battlefield: D20Battlefield, attacker: Fighter, attack: Attack, pending: Striking
+) -> Area:
     assert attack.area is not None
     assert pending.aim is not None
     blast = Blast(
         name=attack.name,
         area=attack.area,
-        origin=stand_of(attacker).at,
+        origin=attacker.stand.at,
         span=attacker.span,
         aim=pending.aim,
         corner=pending.corner,
@@ -117,14 +122,14 @@ def _area(battlefield: Battlefield, attacker: Fighter, attack: Attack, pending: 
 
 
 def _check_aim(
-    context: ActionContext[D20State],
-    battlefield: Battlefield,
+    context: PlanContext[D20State],
+    battlefield: D20Battlefield,
     attacker: Fighter,
     attack: Attack,
     pending: Striking,
 ) -> None:
     area = _area(battlefield, attacker, attack, pending)
-    here, aim = stand_of(attacker), Stand(area.blast.aim, 1, pending.aim_altitude)
+    here, aim = attacker.stand, Stand(area.blast.aim, 1, pending.aim_altitude)
     where = battlefield.state.board.grid.name(aim.at)
     if area.shape != "burst":
         if area.aim == area.source:
@@ -134,12 +139,12 @@ def _check_aim(
         near = battlefield.space.reaches(here, aim, reach)
         context.require(near, f"{where} is out of {attacker.name}'s {reach} ft reach.")
     else:
-        clear = battlefield.sight.behind_walls(here, aim) is not Cover.TOTAL
+        clear = wall_cover(battlefield.space, here, aim) is not Cover.TOTAL
         context.require(clear, f"{attacker.name} has no clear line to {where}.")
 
 
 def _caught(
-    battlefield: Battlefield, attacker: Fighter, attack: Attack, pending: Striking
+    battlefield: D20Battlefield, attacker: Fighter, attack: Attack, pending: Striking
 ) -> list[tuple[Fighter, Odds]]:
     """Everyone whom the attack is rolled against, each with odds of their own."""
     pieces, burst = battlefield.state.pieces, None
@@ -153,20 +158,19 @@ def _caught(
         area = _area(battlefield, attacker, attack, pending)
         aim = Stand(pending.aim, 1, pending.aim_altitude)
         burst = aim if area.shape == "burst" else None
-        height = battlefield.space.height(burst or stand_of(attacker))
+        height = battlefield.space.height(burst or attacker.stand)
         spared = None if burst and attack.range != "touch" else attacker.name
         targets = [
             piece
             for piece in pieces.values()
-            if piece.name != spared and not piece.defeated and area.catches(stand_of(piece), height)
+            if piece.name != spared and not piece.defeated and area.catches(piece.stand, height)
             if not unmet_need(battlefield, attacker, piece, attack)
         ]
-    # The secret ones roll last, so that they do not change anyone else's dice.
-    targets.sort(key=lambda piece: piece.secret)
+    targets = visible_first(targets)
     return [(target, odds(battlefield, attacker, target, attack, burst)) for target in targets]
 
 
-def _forecast(context: ActionContext[D20State], caught: list[tuple[Fighter, Odds]]) -> None:
+def _forecast(context: PlanContext[D20State], caught: list[tuple[Fighter, Odds]]) -> None:
     if len(caught) == 1:
         context.forecast.chance = caught[0][1].chance
     for target, given in caught:
@@ -175,7 +179,7 @@ def _forecast(context: ActionContext[D20State], caught: list[tuple[Fighter, Odds
         context.forecast.targets.append(f"{target.name}: {defense}, {given.chance():.0%} to hit.")
 
 
-def land(context: ActionContext[D20State], pending: Striking) -> None:
+def land(context: D20Context, pending: Striking) -> None:
     attacker = context.state.pieces[pending.piece]
     attack = next((a for a in attacker.all_attacks if a.name == pending.attack), None)
     if attacker.reeling or attack is None:
@@ -183,12 +187,12 @@ def land(context: ActionContext[D20State], pending: Striking) -> None:
             f"{attacker.name}'s attack is spoiled, and the action is spent.", style="result"
         )
         return
-    battlefield = Battlefield(context.state)
+    battlefield = D20Battlefield(context.state)
     caught = _caught(battlefield, attacker, attack, pending)
     if pending.aim is not None:
         context.reveal(attacker)
         context.state.blast = _area(battlefield, attacker, attack, pending).blast
-        seen = listed(target.name for target, _ in caught if not target.secret) or "nobody"
+        seen = listed(piece.name for piece in visible(target for target, _ in caught)) or "nobody"
         where = context.state.board.grid.name(pending.aim)
         aims = f"{attacker.name} aims {attack.name} ({attack.area} ft) at {where}"
         context.say(f"{aims}, catching {seen}.")

@@ -1,4 +1,4 @@
-"""Who threatens whom, and who holds combat advantage, read off one position."""
+"""Threat in d20, and who holds combat advantage."""
 
 import math
 from collections import defaultdict
@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from rules.systems.d20.cover import Concealment, Cover, Sight
-from rules.systems.d20.piece import CELL_FEET, Fighter
-from rules.systems.d20.space import Stand, space_of, stand_of
+from rules.geometry.cover import Concealment
+from rules.geometry.space import Diagonal
+from rules.systems.d20.piece import Fighter
+from rules.systems.d20.sight import concealment, has_line, sees
 from rules.systems.d20.state import LEVELS, D20State, Grant, Level
+from rules.tactics.battlefield import Battlefield
 
 HIGH_GROUND_FEET = 3
-# In a crowd, one who is unseen is listed against only its nearest foes: this many pairs in all.
+# In a crowd, an unseen piece is listed against only its nearest foes: this many pairs in all.
 MOST_UNSEEN_PAIRS = 1000
-BLOCK = 4
 SOURCES = ("flanking", "high-ground", "concealment", "maneuver", "movement", "risky-action", "gm")
 
 
@@ -25,51 +26,30 @@ class Advantage(NamedTuple):
     sources: tuple[str, ...]
 
 
-class Battlefield:
-    """Make a new one after anything moves or falls: it remembers what it has worked out."""
+class D20Battlefield(Battlefield[D20State, Fighter]):
+    def diagonal(self) -> Diagonal:
+        return self.state.options.diagonal
 
-    def __init__(self, state: D20State) -> None:
-        self.state = state
-        self.space = space_of(state)
-        self.sight = Sight(self.space)
-        self._threats: dict[str, list[Fighter]] = {}
-
-    @cached_property
-    def _floored(self) -> set[str]:
-        grants = self.state.grants if self.state.options.combat_advantage else ()
-        return {grant.target for grant in grants if grant.level == "flat-footed"}
-
-    def flat_footed(self, piece: Fighter) -> bool:
-        caught = piece.unready and self.state.options.flat_footed_start
-        return caught or piece.has("flat-footed") or piece.name in self._floored
+    def reach(self, piece: Fighter) -> int:
+        return piece.threat_reach
 
     def on_guard(self, piece: Fighter) -> bool:
         return not piece.defeated and not self.flat_footed(piece)
 
-    def in_reach(self, piece: Fighter, target: Fighter, reach: int) -> bool:
+    def in_reach(self, piece: Fighter, target: Fighter, reach: int | None = None) -> bool:
+        """With no map, a piece reaches those that it is engaged with."""
         if piece.at is None or target.at is None:
             return target.name in self.state.engaged_with(piece.name)
-        return self.space.reaches(stand_of(piece), stand_of(target), reach)
-
-    def threatens(self, piece: Fighter, foe: Fighter) -> bool:
-        if piece.side == foe.side or not self.on_guard(piece):
-            return False
-        return self.in_reach(piece, foe, piece.threat_reach)
+        return super().in_reach(piece, target, reach)
 
     def threats_to(self, target: Fighter) -> list[Fighter]:
-        if target.name not in self._threats:
-            if target.at is None:
-                near = [self.state.pieces[name] for name in self.state.engaged_with(target.name)]
-            else:
-                near = self.near(stand_of(target))
-            foes = (piece for piece in near if self.threatens(piece, target))
-            self._threats[target.name] = sorted(foes, key=lambda piece: piece.name)
-        return self._threats[target.name]
+        engaged = (self.pieces[name] for name in self.state.engaged_with(target.name))
+        foes = super().threats_to(target) or [p for p in engaged if self.threatens(p, target)]
+        return sorted(foes, key=lambda piece: piece.name)
 
-    def near(self, stand: Stand) -> list[Fighter]:
-        """All who might touch or threaten someone there, and few others."""
-        x, y = self.space.centre(stand)
-        return self._by_block.get((int(x // BLOCK), int(y // BLOCK)), [])
+    def flat_footed(self, piece: Fighter) -> bool:
+        caught = piece.unready and self.state.options.flat_footed_start
+        return caught or piece.has("flat-footed") or piece.name in self._outmaneuvered
 
     def advantage(self, holder: Fighter, target: Fighter) -> Advantage | None:
         if not self.state.options.combat_advantage or holder.defeated:
@@ -87,10 +67,10 @@ class Battlefield:
         return not self.on_guard(target) or self.advantage(attacker, target) is not None
 
     def advantages(self) -> list[Advantage]:
-        """What is worth listing: being unseen counts only where the holder could attack."""
+        """Those worth listing. Being unseen is listed only where the holder could attack."""
         if not self.state.options.combat_advantage:
             return []
-        pieces = self.state.pieces
+        pieces = self.pieces
         standing = [piece for piece in pieces.values() if not piece.defeated]
         pairs = {(foe.name, piece.name) for piece in standing for foe in self.threats_to(piece)}
         pairs.update(self._grants, self._unseen(standing))
@@ -98,45 +78,44 @@ class Battlefield:
         return [advantage for advantage in held if advantage]
 
     def _unseen(self, standing: list[Fighter]) -> Iterator[tuple[str, str]]:
-        """Each who could attack a foe, and is hidden from it by something other than a wall."""
+        """Each piece that could attack a foe that cannot see it, walls aside, with that foe."""
         blind = [piece for piece in standing if piece.has("blinded")]
-        centres = {p.name: self.space.centre(stand_of(p)) if p.at else (0, 0) for p in standing}
+        centres = {p.name: self.space.centre(p.stand) if p.at else (0, 0) for p in standing}
         for holder in standing:
-            veiled = self.space.landscape.murky or holder.hidden or holder.has("invisible")
+            veiled = self.space.terrain.murky or holder.hidden or holder.has("invisible")
             foes = [piece for piece in (standing if veiled else blind) if piece.side != holder.side]
             home = centres[holder.name]
             apart = {foe.name: math.dist(home, centres[foe.name]) for foe in foes}
             for name in sorted(apart, key=apart.__getitem__)[: MOST_UNSEEN_PAIRS // len(standing)]:
-                foe = self.state.pieces[name]
-                unseen = self.sight.concealment(foe, holder) is Concealment.TOTAL
+                foe = self.pieces[name]
+                unseen = concealment(self.space, foe, holder) is Concealment.TOTAL
                 if unseen and self._could_attack(holder, foe):
                     yield holder.name, foe.name
 
     def _positional(self, holder: Fighter, target: Fighter) -> Iterator[str]:
         if holder.side == target.side:
             return
-        if not self.sight.sees(target, holder):
+        if not sees(self.space, target, holder):
             yield "concealment"
         threats = self.threats_to(target)
         if holder.at is None or target.at is None or not any(p is holder for p in threats):
             return
-        mine, theirs = stand_of(holder), stand_of(target)
-        # A secret ally lends no flank: the advantage would give it away.
-        allies = (p for p in threats if p is not holder and p.side == holder.side and not p.secret)
-        if any(self.space.opposite(mine, stand_of(ally), theirs) for ally in allies):
+        if self.flanks_from(holder, holder.stand, target):
             yield "flanking"
-        above = self.space.elevation(mine) - self.space.height(theirs)
+        above = self.space.elevation(holder.stand) - self.space.height(target.stand)
         if not holder.altitude and above >= HIGH_GROUND_FEET:
             yield "high-ground"
 
     def _could_attack(self, piece: Fighter, target: Fighter) -> bool:
-        if self.in_reach(piece, target, piece.threat_reach):
+        if self.in_reach(piece, target):
             return True
-        if all(attack.range == "touch" for attack in piece.all_attacks):
-            return False
-        if piece.at is None or target.at is None:
-            return True
-        return self.sight.behind_walls(stand_of(piece), stand_of(target)) is not Cover.TOTAL
+        shoots = any(attack.range != "touch" for attack in piece.all_attacks)
+        return shoots and has_line(self.space, piece, target)
+
+    @cached_property
+    def _outmaneuvered(self) -> set[str]:
+        grants = self.state.grants if self.state.options.combat_advantage else ()
+        return {grant.target for grant in grants if grant.level == "flat-footed"}
 
     @cached_property
     def _grants(self) -> dict[tuple[str, str], list[Grant]]:
@@ -144,17 +123,3 @@ class Battlefield:
         for grant in self.state.grants:
             by_pair[grant.holder, grant.target].append(grant)
         return by_pair
-
-    @cached_property
-    def _by_block(self) -> dict[tuple[int, int], list[Fighter]]:
-        """Each piece under the blocks of tiles that its threat might touch."""
-        blocks = defaultdict(list)
-        for piece in self.state.pieces.values():
-            if piece.at is not None:
-                x, y = self.space.centre(stand_of(piece))
-                # Far enough to include the centre of the biggest foe that it could touch.
-                far = piece.threat_reach / CELL_FEET + piece.span / 2 + 3
-                for column in range(int((x - far) // BLOCK), int((x + far) // BLOCK) + 1):
-                    for row in range(int((y - far) // BLOCK), int((y + far) // BLOCK) + 1):
-                        blocks[column, row].append(piece)
-        return blocks

@@ -3,33 +3,44 @@
 from collections.abc import Sequence
 from typing import Annotated, get_args
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Choice, PieceName, PieceNames
-from rules.engine.context import ActionContext
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
-from rules.systems.d20.actions_left import spend_action
-from rules.systems.d20.battlefield import Battlefield
+from rules.systems.d20.battlefield import D20Battlefield
+from rules.systems.d20.economy import require_action, spend_action
 from rules.systems.d20.piece import Fighter
 from rules.systems.d20.reactions import provoke
-from rules.systems.d20.state import D20State, Pace, Running
+from rules.systems.d20.state import BreakingAway, D20Context, D20State, Pace
+from rules.tactics.battlefield import visible
 from rules.words import listed
 
 PACE = Choice("full breaks away from your foes, and gives them openings", get_args(Pace), "pace")
 
 
-def _no_map(state: D20State) -> None:
-    if state.board.grid_kind != "none":
+def _require_no_map(context: PlanContext[D20State]) -> None:
+    if context.known.board.grid_kind != "none":
         raise Illegal("Engagements are for play with no map. Here, use `/move`.")
 
 
-def engage(
-    context: ActionContext[D20State], mover: Fighter, target: str, pace: Pace, past: Sequence[str]
+def check_engage(
+    context: PlanContext[D20State], mover: Fighter, target: str, pace: Pace, past: Sequence[str]
 ) -> None:
-    state = context.state
+    state = context.known.state
     if state.pieces[target].side == mover.side:
         raise Illegal(f"{target} is on {mover.name}'s side. Engage a foe.")
     if target in state.engaged_with(mover.name):
         raise Illegal(f"{mover.name} is already engaged with {target}.")
+    require_action(context, mover)
+    if pace == "full" or past:
+        context.forecast.provokes = [
+            foe.name for foe in visible(_passed(state, mover, target, past))
+        ]
+
+
+def engage(
+    context: D20Context, mover: Fighter, target: str, pace: Pace, past: Sequence[str]
+) -> None:
     spend_action(context, mover)
     if pace == "full" or past:
         _run(context, mover, target, past)
@@ -37,38 +48,39 @@ def engage(
         _close_with(context, mover, target)
 
 
-def _close_with(context: ActionContext[D20State], mover: Fighter, target: str) -> None:
+def _close_with(context: D20Context, mover: Fighter, target: str) -> None:
     context.reveal(mover)
     context.state.engagements.append((mover.name, target))
     context.say(f"{mover.name} engages {target}.", context.state.pieces[target])
 
 
-def _run(
-    context: ActionContext[D20State], mover: Fighter, target: str | None, past: Sequence[str]
-) -> None:
-    state, battlefield = context.state, Battlefield(context.state)
-    engaged = state.engaged_with(mover.name)
-    passed = (state.pieces[name] for name in dict.fromkeys([*engaged, *past]))
-    foes = [
-        p for p in passed if p.side != mover.side and p.name != target and battlefield.on_guard(p)
-    ]
-    context.forecast.provokes = [foe.name for foe in foes if not foe.secret]
-    if context.forecast.provokes:
-        context.say(f"{mover.name} runs past {listed(context.forecast.provokes)} at full pace.")
-    # For the moment of passing they are engaged, which is what lets them strike.
+def _passed(
+    state: D20State, mover: Fighter, target: str | None, past: Sequence[str]
+) -> list[Fighter]:
+    """The foes that get an opening: those that it leaves, and those that it runs past."""
+    on_guard = D20Battlefield(state).on_guard
+    near = (state.pieces[name] for name in dict.fromkeys([*state.engaged_with(mover.name), *past]))
+    return [p for p in near if p.side != mover.side and p.name != target and on_guard(p)]
+
+
+def _run(context: D20Context, mover: Fighter, target: str | None, past: Sequence[str]) -> None:
+    state = context.state
+    engaged, foes = state.engaged_with(mover.name), _passed(state, mover, target, past)
+    if seen := listed(foe.name for foe in visible(foes)):
+        context.say(f"{mover.name} runs past {seen} at full pace.")
+    # They count as engaged while it passes, which is what lets them strike.
     state.engagements += [(mover.name, foe.name) for foe in foes if foe.name not in engaged]
-    state.pending.append(Running(piece=mover.name, other=target))
+    state.pending.append(BreakingAway(piece=mover.name, other=target))
     provoke(context, mover, foes, "movement")
 
 
-def break_away(context: ActionContext[D20State], pending: Running) -> None:
-    mover = context.state.pieces[pending.piece]
+def break_away(context: D20Context, pending: BreakingAway) -> None:
+    state = context.state
+    mover = state.pieces[pending.piece]
     if mover.reeling:
         context.say(f"{mover.name} does not get away.", style="result")
         return
-    context.state.engagements = [
-        pair for pair in context.state.engagements if mover.name not in pair
-    ]
+    state.engagements = [pair for pair in state.engagements if mover.name not in pair]
     if pending.other:
         _close_with(context, mover, pending.other)
     else:
@@ -89,9 +101,12 @@ class Engage(Action[D20State]):
     past: Annotated[tuple[str, ...], PieceNames("Foes to run past", which="foe")] = ()
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: ActionContext[D20State]) -> None:
-        _no_map(context.state)
-        engage(context, context.actor(self.piece), self.target, self.pace, self.past)
+    def plan(self, context: PlanContext[D20State]) -> None:
+        _require_no_map(context)
+        check_engage(context, context.actor(self.piece), self.target, self.pace, self.past)
+
+    def apply(self, context: D20Context, plan: None) -> None:
+        engage(context, context.actor, self.target, self.pace, self.past)
 
 
 class Disengage(Action[D20State]):
@@ -103,13 +118,20 @@ class Disengage(Action[D20State]):
     past: Annotated[tuple[str, ...], PieceNames("Foes to run past", which="foe")] = ()
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: ActionContext[D20State]) -> None:
-        _no_map(context.state)
-        mover = context.actor(self.piece)
-        if not context.known.engaged_with(mover.name) and not self.past:
+    def plan(self, context: PlanContext[D20State]) -> None:
+        _require_no_map(context)
+        mover, state = context.actor(self.piece), context.known.state
+        if not state.engaged_with(mover.name) and not self.past:
             raise Illegal(f"{mover.name} is not engaged with anyone.")
+        require_action(context, mover)
+        if self.pace == "full" or self.past:
+            foes = visible(_passed(state, mover, None, self.past))
+            context.forecast.provokes = [foe.name for foe in foes]
+
+    def apply(self, context: D20Context, plan: None) -> None:
+        mover = context.actor
         spend_action(context, mover)
         if self.pace == "full" or self.past:
             _run(context, mover, None, self.past)
         else:
-            context.state.pending.append(Running(piece=mover.name))
+            context.state.pending.append(BreakingAway(piece=mover.name))

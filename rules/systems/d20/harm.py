@@ -1,12 +1,14 @@
 """What a hit does: the harm track, or hit points."""
 
+from dataclasses import replace
+
 from rules.dice.modifiers import Modifiers
 from rules.dice.notation import read_dice
-from rules.engine.context import ActionContext
-from rules.systems.d20.piece import DEFAULT_HP, Attack, Fighter
-from rules.systems.d20.state import D20State
+from rules.state.facts import Damaged
+from rules.systems.d20.piece import Attack, Fighter
+from rules.systems.d20.state import D20Context, D20State
+from rules.tactics.health import damage, rough_health
 from rules.view.model import Health
-from rules.visibility.fog import in_party
 from rules.words import listed
 
 STUNS_BY = 5
@@ -14,7 +16,7 @@ STAGGERS_BY = 10
 
 
 def inflict(
-    context: ActionContext[D20State],
+    context: D20Context,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
@@ -22,7 +24,7 @@ def inflict(
 ) -> None:
     extra += Modifiers(tuple(attacker.bonuses("effect")))
     if context.state.options.harm == "hit_points":
-        _wound(context, target, attack.damage or attacker.damage, extra)
+        _wound(context, attacker, target, attack.damage or attacker.damage, extra)
         return
     effect = Modifiers().plus(attacker.effect if attack.effect is None else attack.effect, "effect")
     toughness = Modifiers().plus(10).plus(target.toughness, "toughness")
@@ -30,6 +32,8 @@ def inflict(
     toughness += Modifiers(tuple(target.bonuses("toughness")))
     _, total, roll = context.d20(effect + extra)
     harms = _harm(context.state, target, total - toughness.total)
+    if harms:
+        context.emit(Damaged(target, 1, attacker))
     result = f"is {listed(harms)}" if harms else "shrugs it off"
     against = toughness.named("Toughness")
     context.say(f"{target.name} {result}.", target, roll=roll, against=against, style="result")
@@ -47,31 +51,22 @@ def _harm(state: D20State, target: Fighter, margin: int) -> list[str]:
         target.gain(harm)
         target.reeling = True
     if "staggered" in harms:
-        # One action a turn: if it is in the middle of its own, that one is spent.
+        # Staggered means one action a turn. If this is its own turn, it has used that one.
         target.actions = max(0, target.actions - 1)
     return harms
 
 
 def _wound(
-    context: ActionContext[D20State], target: Fighter, damage: str, extra: Modifiers
+    context: D20Context, attacker: Fighter, target: Fighter, dice: str, extra: Modifiers
 ) -> None:
-    rolled = read_dice(damage).roll(context)
+    rolled = read_dice(dice).roll(context)
     amount = max(0, rolled.total + extra.total)
-    left, target.max_hp = hit_points(target)
-    target.hp = max(0, left - amount)
-    if not target.hp:
-        fell(context.state, target)
+    damage(context, target, amount, attacker)
     state = (
         "helpless, and out of the fight" if target.defeated else health(context.state, target).words
     )
     text = f"{target.name} takes {amount} damage, and is {state}."
     context.say(text, target, roll=extra.after(rolled.shown, rolled.total), style="result")
-
-
-def hit_points(piece: Fighter) -> tuple[int, int]:
-    """Present and most."""
-    most = piece.max_hp or DEFAULT_HP
-    return most if piece.hp is None else piece.hp, most
 
 
 def fell(state: D20State, piece: Fighter) -> None:
@@ -88,7 +83,7 @@ def forget(state: D20State, piece: Fighter) -> None:
 
 
 def contest(
-    context: ActionContext[D20State], maker: Fighter, foe: Fighter, penalty: Modifiers
+    context: D20Context, maker: Fighter, foe: Fighter, penalty: Modifiers
 ) -> tuple[int, str]:
     """Opposed maneuver checks, the maker's first: its margin, and the rolls written out."""
     _, made, maker_roll = context.d20(maneuver_bonus(maker) + penalty)
@@ -102,9 +97,7 @@ def maneuver_bonus(piece: Fighter) -> Modifiers:
     )
 
 
-def topple(
-    context: ActionContext[D20State], attacker: Fighter, target: Fighter, condition: str
-) -> None:
+def topple(context: D20Context, attacker: Fighter, target: Fighter, condition: str) -> None:
     margin, roll = contest(context, attacker, target, Modifiers())
     if margin >= 0:
         target.gain(condition)
@@ -118,10 +111,7 @@ def health(state: D20State, piece: Fighter) -> Health:
     if piece.defeated:
         return Health(0, 4, "helpless")
     if state.options.harm == "hit_points":
-        left, most = hit_points(piece)
-        pips = 4 if left == most else min(3, 1 + (left * 3 - 1) // most)
-        words = ("down", "near death", "badly hurt", "hurt", "unhurt")[pips]
-        return Health(pips, 4, words, left if in_party(piece) else None)
+        return replace(rough_health(piece.pool), number=piece.pool.left if piece.in_party else None)
     if piece.has("staggered"):
         return Health(1, 4, "staggered")
     if piece.injuries >= 3:

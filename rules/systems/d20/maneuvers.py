@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Flag, PieceName
 from rules.dice.modifiers import Modifiers
-from rules.engine.context import ActionContext
+from rules.dice.odds import opposed_d20_chance
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
-from rules.systems.d20.actions_left import spend_action
-from rules.systems.d20.battlefield import Battlefield
+from rules.systems.d20.battlefield import D20Battlefield
+from rules.systems.d20.economy import require_action, spend_action
 from rules.systems.d20.harm import contest, maneuver_bonus
 from rules.systems.d20.piece import Fighter
-from rules.systems.d20.state import LEVELS, D20State, Grant
+from rules.systems.d20.state import LEVELS, D20Context, D20State, Grant
 
 MARGIN_PER_LEVEL = 5
 PENALTY = -5
@@ -25,12 +26,11 @@ def require_advantage_rules(state: D20State) -> None:
 
 def _chance(maker: Fighter, foe: Fighter, penalty: Modifiers) -> Callable[[], float]:
     lead = (maneuver_bonus(maker) + penalty).total - maneuver_bonus(foe).total
-    faces = range(1, 21)
-    return lambda: sum(mine + lead >= theirs for mine in faces for theirs in faces) / 400
+    return lambda: opposed_d20_chance(lead)
 
 
 def outmaneuver(
-    context: ActionContext[D20State],
+    context: D20Context,
     maker: Fighter,
     target: Fighter,
     penalty: Modifiers,
@@ -65,25 +65,33 @@ class Maneuver(Action[D20State]):
     fast: Annotated[bool, Flag("At -5, it takes no action; once a turn")] = False
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: ActionContext[D20State]) -> None:
-        require_advantage_rules(context.state)
-        maker, target = context.actor(self.piece), context.state.pieces[self.target]
+    @property
+    def _penalty(self) -> Modifiers:
+        return Modifiers().plus(PENALTY * self.lasting, "lasting").plus(PENALTY * self.fast, "fast")
+
+    def plan(self, context: PlanContext[D20State]) -> None:
+        state = context.known.state
+        require_advantage_rules(state)
+        maker, target = context.actor(self.piece), state.pieces[self.target]
         if target.side == maker.side or target.defeated:
             raise Illegal(f"{target.name} is not a foe who is still in the fight.")
-        near = Battlefield(context.known).in_reach(maker, target, maker.threat_reach)
+        near = D20Battlefield(state).in_reach(maker, target)
         approach = f"`/move to:{target.name}` goes next to it."
         context.require(near, f"{target.name} is out of reach. {approach}")
         if self.fast:
             again = f"{maker.name} has made its fast maneuver this turn. Leave out `fast`."
             context.require(not maker.used_fast_maneuver, again)
+        else:
+            require_action(context, maker)
+        context.forecast.chance = _chance(maker, target, self._penalty)
+
+    def apply(self, context: D20Context, plan: None) -> None:
+        maker, target = context.actor, context.state.pieces[self.target]
+        if self.fast:
             maker.used_fast_maneuver = True
         else:
             spend_action(context, maker)
-        penalty = (
-            Modifiers().plus(PENALTY * self.lasting, "lasting").plus(PENALTY * self.fast, "fast")
-        )
-        context.forecast.chance = _chance(maker, target, penalty)
-        outmaneuver(context, maker, target, penalty, lasting=self.lasting)
+        outmaneuver(context, maker, target, self._penalty, lasting=self.lasting)
 
 
 def _lasting_over(state: D20State, piece: Fighter) -> list[Grant]:
@@ -91,7 +99,7 @@ def _lasting_over(state: D20State, piece: Fighter) -> list[Grant]:
     return [grant for grant in lasting if grant.target == piece.name]
 
 
-class Recover(Action[D20State]):
+class Recover(Action[D20State, str]):
     """Shake off a lasting maneuver, by winning an opposed maneuver check. One action."""
 
     path = "d20 recover"
@@ -99,22 +107,28 @@ class Recover(Action[D20State]):
     target: Annotated[str | None, PieceName("Whose maneuver", which="foe")] = None
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: ActionContext[D20State]) -> None:
-        require_advantage_rules(context.state)
+    def plan(self, context: PlanContext[D20State]) -> str:
+        """The foe whose maneuver to shake off."""
+        state = context.known.state
+        require_advantage_rules(state)
         piece = context.actor(self.piece)
-        grants = [g for g in _lasting_over(context.known, piece) if self.target in (None, g.holder)]
+        grants = [g for g in _lasting_over(state, piece) if self.target in (None, g.holder)]
         if not grants:
             who = f"{self.target} holds no" if self.target else "Nobody holds a"
             raise Illegal(
                 f"{who} lasting maneuver over {piece.name}. "
                 "Other advantage ends by itself, or when you move."
             )
+        require_action(context, piece)
+        context.forecast.chance = _chance(piece, state.pieces[grants[0].holder], Modifiers())
+        return grants[0].holder
+
+    def apply(self, context: D20Context, plan: str) -> None:
+        state, piece, holder = context.state, context.actor, context.state.pieces[plan]
         spend_action(context, piece)
-        holder = context.state.pieces[grants[0].holder]
-        context.forecast.chance = _chance(piece, holder, Modifiers())
         margin, roll = contest(context, piece, holder, Modifiers())
         if margin >= 0:
-            shaken = [grant for grant in grants if grant.holder == holder.name]
-            context.state.grants = [grant for grant in context.state.grants if grant not in shaken]
+            shaken = [grant for grant in _lasting_over(state, piece) if grant.holder == plan]
+            state.grants = [grant for grant in state.grants if grant not in shaken]
         verb = "recovers" if margin >= 0 else "fails to recover"
-        context.say(f"{piece.name} {verb} from {holder.name}'s maneuver.", piece, holder, roll=roll)
+        context.say(f"{piece.name} {verb} from {plan}'s maneuver.", piece, holder, roll=roll)

@@ -1,21 +1,23 @@
 """A d20 piece, its attacks, and the table's options."""
 
-import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from rules.dice.notation import DiceText
+from rules.geometry.areas import AreaText
+from rules.geometry.cells import Stand
+from rules.geometry.space import Diagonal
 from rules.model import Model
 from rules.state.options import TurnOptions
-from rules.state.pieces import Bonus, Count, Internal, Name, Piece, Running
-from rules.words import fold
+from rules.state.pieces import Bonus, Count, Internal, Name, Running
+from rules.tactics.health import Pool
+from rules.tactics.system import TacticalPiece
+from rules.words import fold, pick
 
-CELL_FEET = 5
 ACTIONS = 2
 DEFAULT_HP = 10
 SPANS = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
-AREA = re.compile(r"(burst|cone|line)\W*(\d{1,3})(?: ?ft)?")
 Feet = Annotated[int, Field(ge=0, le=1000)]
 Reach = Annotated[int, Field(ge=0, le=60)]
 
@@ -30,20 +32,10 @@ class Attack(Model):
     damage: DiceText | None = None
     reach: Reach | None = None
     increment: Annotated[int, Field(ge=5, le=5000)] | None = None
-    area: str | None = None
+    area: AreaText | None = None
     requires_combat_advantage: bool = False
     surprise: bool = False
     special: Literal["trip", "disarm"] | None = None
-
-    @field_validator("area")
-    @classmethod
-    def _is_a_shape(cls, area: str | None) -> str | None:
-        if area is None:
-            return None
-        found = AREA.fullmatch(area.strip().lower())
-        if not found or not 5 <= int(found[2]) <= 300:
-            raise ValueError("write burst, cone or line and 5 to 300 feet, like burst 15")
-        return f"{found[1]} {int(found[2])}"
 
     @model_validator(mode="after")
     def _melee_stays_plain(self) -> Self:
@@ -57,7 +49,7 @@ class Attack(Model):
         return self.range == "touch" and not self.area and not self.special
 
 
-class Fighter(Piece):
+class Fighter(TacticalPiece):
     evident = ("size", "reach")
 
     speed: Feet = 30
@@ -83,11 +75,10 @@ class Fighter(Piece):
     attacks: Annotated[list[Attack], Field(max_length=20)] = []
     actions: Annotated[int, Field(ge=0, le=20), Running] = 0
     injuries: Annotated[Count, Running] = 0
-    rolled_initiative: Annotated[int, Internal] = 0
-    opportunities_taken: Annotated[int, Internal] = 0
     used_fast_maneuver: Annotated[bool, Internal] = False
-    # Stunned since its present move or action began, which spoils it.
+    # Whether it was stunned or tripped during its present move or action, which spoils that.
     reeling: Annotated[bool, Internal] = False
+    # Whether it has yet to take its first turn.
     unready: Annotated[bool, Internal] = False
 
     @model_validator(mode="before")
@@ -117,6 +108,22 @@ class Fighter(Piece):
         return self.has("helpless")
 
     @property
+    def stand(self) -> Stand:
+        assert self.at is not None
+        return Stand(self.at, SPANS[self.size], self.altitude)
+
+    def move_to(self, stand: Stand) -> None:
+        self.at, self.altitude = stand.at, stand.altitude
+
+    @property
+    def pool(self) -> Pool:
+        full = self.max_hp or DEFAULT_HP
+        return Pool(full if self.hp is None else self.hp, full)
+
+    def set_pool(self, left: int) -> None:
+        self.hp, self.max_hp = left, self.pool.full
+
+    @property
     def threat_reach(self) -> int:
         if not self.attacks:
             return self.reach
@@ -127,9 +134,13 @@ class Fighter(Piece):
 
     @property
     def all_attacks(self) -> list[Attack]:
-        """Those that anyone has, then its own. One of its own can replace a common one."""
+        """The common attacks, then its own. Its own replaces a common one of the same name."""
         common = [MELEE, *([RANGED] if self.ranged is not None else []), TRIP, DISARM]
         return list({fold(attack.name): attack for attack in [*common, *self.attacks]}.values())
+
+    def attack_named(self, text: str) -> Attack:
+        attacks = {attack.name: attack for attack in self.all_attacks}
+        return attacks[pick(text, attacks, f"attack of {self.name}'s called")]
 
 
 MELEE = Attack(name="melee")
@@ -145,7 +156,7 @@ class D20Options(TurnOptions):
     attacks_of_opportunity: bool = Field(True, description="Openings draw a free melee attack")
     reaction_attacks: bool = Field(True, description="A Hero Die buys an action on a foe's turn")
     flat_footed_start: bool = Field(False, description="All are flat-footed until their first turn")
-    diagonal: Literal["double", "equal", "alternating"] = Field(
+    diagonal: Diagonal = Field(
         "double", description="A diagonal step is 10 ft, 5 ft, or 5 and 10 by turns"
     )
     harm: Literal["toughness", "hit_points"] = Field(

@@ -2,33 +2,36 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.engine.context import ActionContext
-from rules.systems.d20.battlefield import Battlefield
+from rules.dice.modifiers import Modifiers
+from rules.engine.planning import PlanContext
+from rules.systems.d20.battlefield import D20Battlefield
+from rules.systems.d20.maneuvers import outmaneuver
 from rules.systems.d20.piece import Attack, Fighter
-from rules.systems.d20.state import D20State, Grant, Opportunity, ReactionAttack
-from rules.systems.d20.strikes import objection
+from rules.systems.d20.state import D20Context, D20State, Grant, ReactionAttack
+from rules.systems.d20.strikes import objection, strike_now
+from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.reactions import offer_opportunities
 from rules.words import listed
 
 
-def heroic_holds(battlefield: Battlefield, piece: Fighter) -> set[tuple[str, str]]:
-    """Each holder of advantage over the piece who has a Hero Die, with each source."""
-    heroes = (foe for foe in battlefield.state.pieces.values() if foe.hero_dice)
+def heroic_holds(battlefield: D20Battlefield, piece: Fighter) -> set[tuple[str, str]]:
+    """Each foe with a Hero Die that holds advantage over the piece, paired with each source."""
+    heroes = (foe for foe in battlefield.pieces.values() if foe.hero_dice)
     held = filter(None, (battlefield.advantage(foe, piece) for foe in heroes))
     return {(advantage.holder, source) for advantage in held for source in advantage.sources}
 
 
-def take_risk(context: ActionContext[D20State], piece: Fighter) -> None:
-    """Push the risky action's own frame first: whatever this adds is resolved before it."""
-    known = Battlefield(context.known)
-    context.forecast.provokes = [
-        foe.name for foe in known.threats_to(known.state.pieces[piece.name])
-    ]
-    provoke(context, piece, Battlefield(context.state).threats_to(piece), "risky-action")
+def forecast_risk(context: PlanContext[D20State], piece: Fighter) -> None:
+    threats = D20Battlefield(context.known.state).threats_to(piece)
+    context.forecast.provokes = [foe.name for foe in threats]
 
 
-def provoke(
-    context: ActionContext[D20State], piece: Fighter, foes: Sequence[Fighter], source: str
-) -> None:
+def take_risk(context: D20Context, piece: Fighter) -> None:
+    """Push the risky action's own pending step first, so that the reactions come before it."""
+    provoke(context, piece, D20Battlefield(context.state).threats_to(piece), "risky-action")
+
+
+def provoke(context: D20Context, piece: Fighter, foes: Sequence[Fighter], source: str) -> None:
     """Nobody takes an opening from a piece that they do not know is there."""
     state, options = context.state, context.state.options
     if piece.secret or not foes:
@@ -40,46 +43,44 @@ def provoke(
         new = [grant for grant in grants if grant not in state.grants]
         state.grants += new
         gainers = [state.pieces[grant.holder] for grant in new]
-        if seen := [foe.name for foe in gainers if not foe.secret]:
+        if seen := listed(foe.name for foe in visible(gainers)):
             why = "moving at full pace" if source == "movement" else "a risky action"
-            text = f"{piece.name} gives {listed(seen)} combat advantage by {why}."
-            context.say(text, piece, style="result")
+            context.say(f"{name} gives {seen} combat advantage by {why}.", piece, style="result")
         offer_reactions(context, piece, (foe.name for foe in gainers))
-    battlefield = Battlefield(state)
-    for foe in _last_first(state, (foe.name for foe in foes)):
-        if opportunity_attack(battlefield, foe, piece):
-            prompt = f"Does {foe.name} take an attack of opportunity on {piece.name}?"
-            question = context.ask(foe, "opportunity", prompt)
-            state.pending.append(Opportunity(piece=foe.name, other=piece.name, question=question))
+    battlefield = D20Battlefield(state)
+    quickest_first = _in_turn_order(state, (foe.name for foe in foes))
+    able = (foe for foe in quickest_first if opportunity_attack(battlefield, foe, piece))
+    offer_opportunities(context, piece, able)
 
 
-def offer_reactions(
-    context: ActionContext[D20State], piece: Fighter, gainers: Iterable[str]
-) -> None:
-    """To those who have just gained advantage over a piece, on that piece's own turn."""
-    battlefield = Battlefield(context.state)
-    for foe in _last_first(context.state, gainers):
+def offer_reactions(context: D20Context, piece: Fighter, gainers: Iterable[str]) -> None:
+    """Offers a Hero Die attack to those who have just gained advantage over the acting piece."""
+    battlefield = D20Battlefield(context.state)
+    for foe in reversed(visible_first(_in_turn_order(context.state, gainers))):
         if not piece.secret and (choices := reaction_choices(battlefield, foe, piece)):
             prompt = f"Does {foe.name} spend a Hero Die to attack {piece.name} now ({choices[0]})?"
             question = context.ask(foe, "reaction-attack", prompt, ["yes", *choices[1:20], "no"])
-            pending = ReactionAttack(piece=foe.name, other=piece.name, question=question)
-            context.state.pending.append(pending)
+            offer = ReactionAttack(piece=foe.name, other=piece.name, question=question)
+            context.state.pending.append(offer)
 
 
-def opportunity_attack(battlefield: Battlefield, piece: Fighter, target: Fighter) -> Attack | None:
+def opportunity_attack(
+    battlefield: D20Battlefield, piece: Fighter, target: Fighter
+) -> Attack | None:
     """The plain melee attack that the piece could make on this opening."""
     allowed = battlefield.state.options.attacks_of_opportunity and not target.defeated
-    if (
-        not allowed
-        or piece.opportunities_taken >= piece.opportunities
-        or not battlefield.on_guard(piece)
-    ):
+    has_one_left = piece.opportunities_taken < piece.opportunities
+    if not (allowed and has_one_left and battlefield.on_guard(piece)):
         return None
+    return plain_attack(battlefield, piece, target)
+
+
+def plain_attack(battlefield: D20Battlefield, piece: Fighter, target: Fighter) -> Attack | None:
     plain = (attack for attack in piece.all_attacks if attack.plain)
     return next((a for a in plain if not objection(battlefield, piece, target, a)), None)
 
 
-def reaction_choices(battlefield: Battlefield, piece: Fighter, target: Fighter) -> list[str]:
+def reaction_choices(battlefield: D20Battlefield, piece: Fighter, target: Fighter) -> list[str]:
     """What a Hero Die could buy against the target, the plainest attack first."""
     options = battlefield.state.options
     allowed = options.reaction_attacks and options.combat_advantage
@@ -90,8 +91,18 @@ def reaction_choices(battlefield: Battlefield, piece: Fighter, target: Fighter) 
     return [*names, "maneuver"] if names and battlefield.threatens(piece, target) else names
 
 
-def _last_first(state: D20State, names: Iterable[str]) -> list[Fighter]:
-    """In the order to stack them: the quickest on top, and the secret ones at the bottom."""
+def spend_hero_die(context: D20Context, offer: ReactionAttack) -> None:
+    piece, target = context.state.pieces[offer.piece], context.state.pieces[offer.other]
+    choices = reaction_choices(D20Battlefield(context.state), piece, target)
+    choice = offer.answer if offer.answer in choices else choices[0]
+    piece.hero_dice -= 1
+    context.say(f"{piece.name} spends a Hero Die.", style="note")
+    if choice == "maneuver":
+        outmaneuver(context, piece, target, Modifiers())
+    else:
+        strike_now(context, piece, target, piece.attack_named(choice), "makes a reaction attack on")
+
+
+def _in_turn_order(state: D20State, names: Iterable[str]) -> list[Fighter]:
     wanted = set(names)
-    pieces = (state.pieces[name] for name in reversed(state.order) if name in wanted)
-    return sorted(pieces, key=lambda piece: not piece.secret)
+    return [state.pieces[name] for name in state.order if name in wanted] if wanted else []

@@ -2,15 +2,14 @@
 
 from typing import Annotated, Literal
 
-from rules.commands.command import Ruling
 from rules.commands.parameters import Choice, Fields, Flag, PieceName, Text
-from rules.engine.context import ActionContext
+from rules.engine.action import Ruling
 from rules.refusals import Illegal
 from rules.state.stats import build
 from rules.systems.d20.maneuvers import require_advantage_rules
 from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.reactions import offer_reactions
-from rules.systems.d20.state import LEVELS, D20State, Grant, Level
+from rules.systems.d20.state import LEVELS, D20Context, D20State, Grant, Level
 from rules.words import fold, pick
 
 
@@ -28,7 +27,7 @@ class GiveAdvantage(Ruling[D20State]):
         Level | Literal["none"], Choice("off-balance by default", (*LEVELS, "none"), "level")
     ] = "off-balance"
 
-    def run(self, context: ActionContext[D20State]) -> None:
+    def run(self, context: D20Context) -> None:
         state, pair = context.state, (self.holder, self.target)
         require_advantage_rules(state)
         if self.holder == self.target:
@@ -66,7 +65,7 @@ class Arm(Ruling[D20State]):
     remove: Annotated[bool, Flag("Take the attack away")] = False
     stats: Annotated[dict[str, str], Fields("Like range:ranged bonus:4 area:burst-15")] = {}
 
-    def run(self, context: ActionContext[D20State]) -> None:
+    def run(self, context: D20Context) -> None:
         piece = context.state.pieces[self.piece]
         name = self.name
         if self.remove:

@@ -4,10 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.engine.context import ActionContext
+from rules.geometry.areas import Blast
 from rules.geometry.cells import Cell
 from rules.model import Frozen
 from rules.state.position import PendingStep, State
 from rules.systems.d20.piece import D20Options, Fighter
+from rules.tactics.reactions import Opportunity
+from rules.tactics.steps import Walk
 
 Level = Literal["off-balance", "vulnerable", "flat-footed"]
 LEVELS: tuple[Level, ...] = ("off-balance", "vulnerable", "flat-footed")
@@ -24,28 +28,8 @@ class Grant(Frozen):
     until: str | None = None
 
 
-class Step(Frozen):
-    """`spent` is the move's cost so far. `opens_to` are the foes given an opening before it."""
-
-    to: Cell
-    altitude: int
-    spent: float
-    opens_to: tuple[str, ...] = ()
-
-
-class Moving(PendingStep):
-    type: Literal["moving"] = "moving"
-    steps: list[Step]
-    walked: list[Cell]
-    pace: Pace
-    spent: float = 0
-    # Where it last had room to stand: how many places it had walked, and how high it was.
-    last_room: tuple[int, int]
-    interrupted: bool = False
-
-
 class Striking(PendingStep):
-    """An attack on `other`, or on an area, that comes once its openings have been taken."""
+    """An attack on `other`, or on an area. It lands after any reactions that it provoked."""
 
     type: Literal["striking"] = "striking"
     attack: str
@@ -56,45 +40,38 @@ class Striking(PendingStep):
 
 
 class Doing(PendingStep):
+    """Any other action, in words. It `ends` a condition, such as prone, unless it is spoiled."""
+
     type: Literal["doing"] = "doing"
     deed: str
     ends: str | None = None
 
 
-class Running(PendingStep):
-    """With no map: breaking away, and then engaging `other` if there is one."""
+class BreakingAway(PendingStep):
+    """With no map: leaving all foes, and then engaging `other` if there is one."""
 
     type: Literal["running"] = "running"
 
 
-class Opportunity(PendingStep):
-    type: Literal["opportunity"] = "opportunity"
-    other: str
-
-
 class ReactionAttack(PendingStep):
+    """`piece` may spend a Hero Die to attack `other`."""
+
     type: Literal["reaction-attack"] = "reaction-attack"
     other: str
 
 
-AnyPending = Moving | Striking | Doing | Running | Opportunity | ReactionAttack
-
-
-class Blast(Frozen):
-    """The last area attack, kept to be drawn."""
-
-    name: str
-    area: str
-    origin: Cell
-    aim: Cell
-    span: int = 1
-    corner: bool = False
+AnyPending = Walk | Striking | Doing | BreakingAway | Opportunity | ReactionAttack
 
 
 class D20State(State[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]):
+    """`blast` is the last area attack, kept to be drawn."""
+
     grants: list[Grant] = []
     engagements: list[tuple[str, str]] = []
     blast: Blast | None = None
 
     def engaged_with(self, name: str) -> list[str]:
         return [b if a == name else a for a, b in self.engagements if name in (a, b)]
+
+
+D20Context = ActionContext[D20State]

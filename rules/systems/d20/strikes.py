@@ -4,13 +4,15 @@ import math
 from typing import NamedTuple
 
 from rules.dice.modifiers import Modifiers
-from rules.engine.context import ActionContext
-from rules.systems.d20.battlefield import Battlefield
-from rules.systems.d20.cover import Concealment, Cover
+from rules.dice.odds import d20_chance
+from rules.geometry.cells import Stand
+from rules.geometry.cover import Concealment, Cover
+from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.harm import inflict, topple
 from rules.systems.d20.piece import Attack, Fighter
-from rules.systems.d20.space import Stand, stand_of
-from rules.systems.d20.state import D20State
+from rules.systems.d20.sight import concealment, cover, sees
+from rules.systems.d20.state import D20Context
+from rules.tactics.battlefield import visible
 
 CRITICAL_EFFECT = 5
 
@@ -27,11 +29,11 @@ class Odds(NamedTuple):
         return face == 20 or (face > 1 and face + self.bonus.total >= self.defense.total)
 
     def chance(self) -> float:
-        return 1.0 if self.certain else sum(map(self.hits, range(1, 21))) / 20
+        return 1.0 if self.certain else d20_chance(self.hits)
 
 
 def objection(
-    battlefield: Battlefield, attacker: Fighter, target: Fighter, attack: Attack
+    battlefield: D20Battlefield, attacker: Fighter, target: Fighter, attack: Attack
 ) -> str | None:
     """Why this attack cannot be made on this target."""
     if attack.range == "touch":
@@ -43,34 +45,34 @@ def objection(
                 f"{target.name} is out of {attacker.name}'s {reach} ft reach, or behind a wall. "
                 f"`/move to:{target.name}` goes next to it."
             )
-    elif attacker.at and battlefield.sight.cover(stand_of(attacker), target) is Cover.TOTAL:
+    elif attacker.at and cover(battlefield.space, attacker.stand, target) is Cover.TOTAL:
         return f"{target.name} has total cover from {attacker.name}. Move to get a clear line."
-    elif attack.range == "perception" and not battlefield.sight.sees(attacker, target):
+    elif attack.range == "perception" and not sees(battlefield.space, attacker, target):
         return f"{attack.name} needs {attacker.name} to see {target.name}."
     return unmet_need(battlefield, attacker, target, attack)
 
 
 def unmet_need(
-    battlefield: Battlefield, attacker: Fighter, target: Fighter, attack: Attack
+    battlefield: D20Battlefield, attacker: Fighter, target: Fighter, attack: Attack
 ) -> str | None:
     needs_it = attack.requires_combat_advantage and battlefield.state.options.combat_advantage
     if not (needs_it or attack.surprise) or battlefield.susceptible(target, attacker):
         return None
     if not battlefield.state.options.combat_advantage:
-        seen = battlefield.sight.sees(target, attacker)
+        seen = sees(battlefield.space, target, attacker)
         return f"{attack.name} is a surprise attack, and {target.name} sees it." if seen else None
     kind = "is a surprise attack, and needs" if attack.surprise else "requires"
     return f"{attack.name} {kind} combat advantage over {target.name}. Flank it, or maneuver."
 
 
 def odds(
-    battlefield: Battlefield,
+    battlefield: D20Battlefield,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
     burst: Stand | None = None,
 ) -> Odds:
-    """`burst` is the middle of a burst, from which cover is judged and to which range is."""
+    """For a burst, cover is judged from its middle, and range is measured to it."""
     options = battlefield.state.options
     melee = attack.range == "touch"
     if attack.bonus is not None:
@@ -85,7 +87,7 @@ def odds(
     bonus = bonus.plus(*_obscured(battlefield, attacker, target, attack, burst))
     if not melee:
         bonus += _shooting(battlefield, attacker, target, attack, burst)
-    if not options.combat_advantage and not battlefield.sight.sees(target, attacker):
+    if not options.combat_advantage and not sees(battlefield.space, target, attacker):
         bonus = bonus.plus(2, "unseen")
     sneaks = options.combat_advantage and battlefield.susceptible(target, attacker)
     extra = Modifiers().plus(attacker.sneak_attack * sneaks, "sneak attack")
@@ -95,7 +97,7 @@ def odds(
 
 
 def defense_of(
-    battlefield: Battlefield, target: Fighter, attacker: Fighter | None = None
+    battlefield: D20Battlefield, target: Fighter, attacker: Fighter | None = None
 ) -> Modifiers:
     defense = Modifiers().plus(10).plus(target.defense, "defense").plus(target.dex, "dex")
     defense += Modifiers(tuple(target.bonuses("defense")))
@@ -111,25 +113,25 @@ def defense_of(
 
 
 def _obscured(
-    battlefield: Battlefield,
+    battlefield: D20Battlefield,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
     burst: Stand | None,
 ) -> tuple[int, str]:
     """The worse of cover and concealment. An area does not need to be aimed by sight."""
-    eye = burst or (stand_of(attacker) if attacker.at and not attack.plain else None)
-    cover = battlefield.sight.cover(None if attack.special else eye, target)
-    veil = Concealment.NONE if attack.area else battlefield.sight.concealment(attacker, target)
+    eye = burst or (attacker.stand if attacker.at and not attack.plain else None)
+    shelter = cover(battlefield.space, None if attack.special else eye, target)
+    veil = Concealment.NONE if attack.area else concealment(battlefield.space, attacker, target)
     penalties = [
-        (-2 * min(cover, Cover.HARD), "cover" if cover is Cover.SOME else "hard cover"),
+        (-2 * min(shelter, Cover.HARD), "cover" if shelter is Cover.SOME else "hard cover"),
         (-2 * veil, "concealment" if veil is Concealment.PARTIAL else "total concealment"),
     ]
     return min(penalties, key=lambda penalty: penalty[0])
 
 
 def _shooting(
-    battlefield: Battlefield,
+    battlefield: D20Battlefield,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
@@ -137,16 +139,16 @@ def _shooting(
 ) -> Modifiers:
     penalties = Modifiers()
     if attacker.at and target.at:
-        feet = battlefield.space.feet(stand_of(attacker), burst or stand_of(target))
+        feet = battlefield.space.feet(attacker.stand, burst or target.stand)
         beyond = max(0, math.ceil(feet / (attack.increment or attacker.range)) - 1)
         penalties = penalties.plus(-2 * beyond, f"range {feet:g} ft")
     if attack.area:
         return penalties
     friends = (
         piece
-        for piece in battlefield.state.pieces.values()
+        for piece in visible(battlefield.pieces.values())
         if piece.side == attacker.side and piece.name not in (attacker.name, target.name)
-        if not piece.defeated and not piece.secret
+        if not piece.defeated
     )
     crowded = any(
         battlefield.threatens(f, target) or battlefield.threatens(target, f) for f in friends
@@ -155,7 +157,7 @@ def _shooting(
 
 
 def strike(
-    context: ActionContext[D20State],
+    context: D20Context,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
@@ -185,7 +187,7 @@ def strike(
 
 
 def strike_now(
-    context: ActionContext[D20State],
+    context: D20Context,
     attacker: Fighter,
     target: Fighter,
     attack: Attack,
@@ -196,6 +198,6 @@ def strike_now(
         attacker,
         target,
         attack,
-        odds(Battlefield(context.state), attacker, target, attack),
+        odds(D20Battlefield(context.state), attacker, target, attack),
         verb,
     )

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal, get_args
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Choice
+from rules.engine.legacy import LegacyAction
 from rules.refusals import Illegal
 from rules.systems.skirmish.battlefield import Battlefield, contact, feet_between
 from rules.systems.skirmish.movement import FOE, Charge, foe_named, steady_army
@@ -47,7 +47,7 @@ def require_reach(battlefield: Battlefield, army: Army, aim: Aim) -> int:
     raise Illegal(f"A wall hides {aim.target} from {army.name}. Move to see it first.")
 
 
-class Attack(Action[Battle]):
+class Attack(LegacyAction[Battle]):
     """Name your army's target. The attack is rolled once every army has moved.
 
     It takes the standard action. Until the turn ends, naming another target replaces it.
@@ -89,7 +89,7 @@ class Attack(Action[Battle]):
         )
 
 
-class TakeCover(Action[Battle]):
+class TakeCover(LegacyAction[Battle]):
     """In a Shield Wall of tower shields, spend the standard action on total cover this round."""
 
     path = "skirmish cover"

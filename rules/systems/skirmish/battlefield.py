@@ -11,7 +11,7 @@ from rules.systems.skirmish import shapes
 from rules.systems.skirmish.piece import Army, Contact, Face
 from rules.systems.skirmish.shapes import AHEAD, BEHIND, Facing, beyond, half_squares, in_feet
 from rules.systems.skirmish.state import Battle
-from rules.visibility.fog import in_party, is_foggy
+from rules.visibility.fog import is_foggy
 from rules.visibility.redaction import known_board
 from rules.words import fold
 
@@ -28,7 +28,7 @@ class Battlefield:
     def __init__(
         self, state: Battle, eyes: Army | None = None, *, through_fog: bool = False
     ) -> None:
-        fogged = eyes and in_party(eyes) and is_foggy(state) and not through_fog
+        fogged = eyes and eyes.in_party and is_foggy(state) and not through_fog
         self.state, self.board = state, known_board(state) if fogged else state.board
         self.armies = [
             army

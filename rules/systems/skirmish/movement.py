@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Choice, PieceName
 from rules.commands.places import DESTINATION, WAYPOINTS, Spot
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.systems.skirmish.battlefield import Battlefield, shifted
@@ -32,7 +32,7 @@ FOE = PieceName("Which foe", which="foe")
 
 
 def on_the_field(context: BattleContext, name: str | None) -> Army:
-    army = context.actor(name)
+    army = context.legacy_actor(name)
     if army.defeated:
         raise Illegal(f"{army.name} is out of the fight.")
     return army
@@ -177,7 +177,7 @@ def _withdrawal(
     return March(strides, ACTIONS, about_face=True)
 
 
-class Move(Action[Battle]):
+class Move(LegacyAction[Battle]):
     """Move an army as one body, keeping its facing.
 
     `to` is where its top left goes. Up to its speed is one move action, and up to twice that is
@@ -205,7 +205,7 @@ class Move(Action[Battle]):
         march.begin(context, army)
 
 
-class Turn(Action[Battle]):
+class Turn(LegacyAction[Battle]):
     """Wheel an army to face another way, for one move action."""
 
     path = "skirmish turn"
@@ -231,7 +231,7 @@ class Turn(Action[Battle]):
             context.say(f"{army.name} turns {self.facing}.", army)
 
 
-class Charge(Action[Battle]):
+class Charge(LegacyAction[Battle]):
     """Charge a foe with both actions: +2 to hit it in the melee phase, and -2 AC this round."""
 
     path = "skirmish charge"

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Completion, Number, PieceName, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import Place
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell
 from rules.refusals import Forbidden, Illegal
 from rules.systems.skirmish.command_range import followers, unheard
@@ -47,7 +47,7 @@ def _forms(context: ParseContext[Battle]) -> Iterable[Completion]:
     return dict.fromkeys(o.form for o in _usable(context) if o.form and o.tactic.startswith(typed))
 
 
-class GiveOrder(Action[Battle]):
+class GiveOrder(LegacyAction[Battle]):
     """Give your commander's one order of the round. Each army checks morale to heed it.
 
     It costs the army no action of its own. `order open` is short for `order change-formation

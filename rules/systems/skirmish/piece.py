@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from rules.dice.notation import DiceText, read_dice
+from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.model import Frozen, Model
 from rules.refusals import Unreadable
@@ -243,6 +244,9 @@ class Army(Piece):
     @property
     def cells(self) -> Body:
         return placed(self.at, self.body) if self.at and not self.defeated else ()
+
+    def tiles(self, board: Board) -> Body:
+        return self.cells
 
     @property
     def fronts(self) -> tuple[Facing, ...]:

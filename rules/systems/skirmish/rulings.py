@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from rules.commands.command import Ruling
 from rules.commands.parameters import Choice, Text
+from rules.engine.action import Ruling
 from rules.systems.skirmish.shapes import COMPASS_WORDS
 from rules.systems.skirmish.state import Battle, BattleContext, read_camp
 from rules.words import fold

@@ -7,9 +7,9 @@ from pydantic import JsonValue
 
 from rules.commands.command import Suggestion
 from rules.dice.modifiers import Modifiers
-from rules.engine.system import Reaction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
+from rules.ruleset import Reaction
 from rules.state.position import Question
 from rules.state.seats import Viewer
 from rules.systems.skirmish import display, phases
@@ -120,11 +120,8 @@ class Skirmish(TurnSystem[Battle, Army]):
             raise Unreadable("The DC is a whole number from 10 to 30, like `/react 15`.")
         return text.strip()
 
-    def cells(self, state: Battle, piece: Army) -> Sequence[Cell]:
-        return piece.cells
-
-    def objection(self, known: Battle, piece: Army) -> str | None:
-        fault = bad_ground(known.board, piece.cells)
+    def ground_objection(self, state: Battle, piece: Army) -> str | None:
+        fault = bad_ground(state.board, piece.cells)
         return fault and f"{piece.name} does not fit at {cell_name(piece.corner)}: {fault}."
 
     def added(self, context: BattleContext, piece: Army) -> None:
@@ -153,14 +150,14 @@ class Skirmish(TurnSystem[Battle, Army]):
         state = context.state
         state.pieces = _knowing_only(state.pieces)
 
-    def conceal(self, known: Battle, viewer: Viewer) -> None:
-        sides = {fold(army.side) for army in known.pieces.values()}
-        known.pieces = _knowing_only(known.pieces)
-        known.camps = {side: where for side, where in known.camps.items() if side in sides}
-        known.snares = [
+    def conceal(self, state: Battle, viewer: Viewer) -> None:
+        sides = {fold(army.side) for army in state.pieces.values()}
+        state.pieces = _knowing_only(state.pieces)
+        state.camps = {side: where for side, where in state.camps.items() if side in sides}
+        state.snares = [
             snare
-            for snare in known.snares
-            if snare.side in viewer.sides or not (snare.hidden or snare.cell in known.board.fog)
+            for snare in state.snares
+            if snare.side in viewer.sides or not (snare.hidden or snare.cell in state.board.fog)
         ]
 
     def token(self, known: Battle, piece: Army, plain: Token) -> Token:

@@ -10,7 +10,6 @@ from rules.systems.stances.routes import Routes
 from rules.systems.stances.state import Effect, EffectKind, StancesState
 from rules.systems.stances.tables import CLOSE, TERMS
 from rules.view.model import Health, Link, Mark, Overlay, Row, Token, Zone
-from rules.visibility.fog import in_party
 from rules.words import listed
 
 BADGES = {"forward": "FWD", "open": "OPN", "defensive": "DEF", "rearward": "REAR"}
@@ -38,7 +37,7 @@ def token(known: StancesState, piece: Combatant, plain: Token) -> Token:
 
 def _health(piece: Combatant) -> Health:
     left, full = 0 if piece.felled else piece.endurance, piece.max_endurance or 1
-    if in_party(piece):
+    if piece.in_party:
         return Health(left, full, f"{piece.endurance} of {full} Endurance", piece.endurance)
     quarters = piece.quarters
     words = ("down", "failing", "badly hurt", "hurt", "fresh")[quarters]

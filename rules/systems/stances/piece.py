@@ -9,7 +9,6 @@ from rules.model import Frozen, Model
 from rules.state.options import TurnOptions
 from rules.state.pieces import Internal, Name, Piece, Running
 from rules.systems.stances.tables import Rating, Stance
-from rules.visibility.fog import in_party
 from rules.words import fold
 
 Attribute = Annotated[int, Field(ge=1, le=20)]
@@ -213,10 +212,10 @@ class Combatant(Piece):
 
     def if_public(self, words: str) -> str:
         """Words that quote its sheet, or none when that is the GM's."""
-        return words if in_party(self) else ""
+        return words if self.in_party else ""
 
     def glimpsed(self) -> Self:
-        if in_party(self):
+        if self.in_party:
             return self
         glimpse = Glimpse(hero=self.hero, great=self.great, quarters=self.quarters)
         return self.model_copy(update={"glimpse": glimpse})

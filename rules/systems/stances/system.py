@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from pydantic import JsonValue
 
 from rules.commands.command import Suggestion
-from rules.engine.system import Reaction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.ruleset import Reaction
 from rules.state.seats import Viewer
 from rules.systems.stances import display, harm, panel, rounds
 from rules.systems.stances.battlefield import SQUARE_FEET, Battlefield
@@ -130,8 +130,8 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def may_share(self, state: StancesState, piece: Combatant, other: Combatant) -> bool:
         return piece.felled or other.felled
 
-    def objection(self, known: StancesState, piece: Combatant) -> str | None:
-        kind = known.board.ground(piece.cell).kind
+    def ground_objection(self, state: StancesState, piece: Combatant) -> str | None:
+        kind = state.board.ground(piece.cell).kind
         where = cell_name(piece.cell)
         return f"{piece.name} cannot stand at {where} ({kind})." if kind in BLOCKING else None
 
@@ -162,23 +162,23 @@ class Stances(TurnSystem[StancesState, Combatant]):
             if pending.question and pending.question.piece == piece.name:
                 pending.question = None
 
-    def conceal(self, known: StancesState, viewer: Viewer) -> None:
-        known.pieces = {name: piece.glimpsed() for name, piece in known.pieces.items()}
-        seen = known.pieces.keys()
+    def conceal(self, state: StancesState, viewer: Viewer) -> None:
+        state.pieces = {name: piece.glimpsed() for name, piece in state.pieces.items()}
+        seen = state.pieces.keys()
         # A scenario's weapon would tell of the unseen piece that bears it.
-        borne = {fold(item) for piece in known.pieces.values() for item in piece.belongings}
-        known.weapons = [weapon for weapon in known.weapons if fold(weapon.name) in borne]
-        known.effects = [effect for effect in known.effects if effect.names <= seen]
-        known.awaited = [name for name in known.awaited if name in seen]
-        known.promised = {name: each for name, each in known.promised.items() if name in seen}
-        known.begun = {
+        borne = {fold(item) for piece in state.pieces.values() for item in piece.belongings}
+        state.weapons = [weapon for weapon in state.weapons if fold(weapon.name) in borne]
+        state.effects = [effect for effect in state.effects if effect.names <= seen]
+        state.awaited = [name for name in state.awaited if name in seen]
+        state.promised = {name: each for name, each in state.promised.items() if name in seen}
+        state.begun = {
             name: begun
-            for name, begun in known.begun.items()
+            for name, begun in state.begun.items()
             if {name, *begun.intent.targets} <= seen
         }
-        known.pending = [
+        state.pending = [
             pending
-            for pending in known.pending
+            for pending in state.pending
             if not pending.question or pending.question.piece in seen
             if not isinstance(pending, Doing | Rolled | Declaring)
             or {*pending.intent.targets} <= seen

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from rules.actions.gm_board import with_terrain
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Choice, PieceName
 from rules.commands.places import Place
+from rules.engine.legacy import LegacyAction
 from rules.geometry.board import Patch
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
+from rules.scenario.boards import with_terrain
 from rules.scenario.roster import remove_piece
 from rules.systems.wars.battlefield import Battlefield
 from rules.systems.wars.commanding import (
@@ -29,7 +29,7 @@ from rules.systems.wars.tables import TERRAIN
 from rules.words import listed
 
 
-class Capture(Action[WarsState]):
+class Capture(LegacyAction[WarsState]):
     """Work at taking the building next to an infantry or construction unit.
 
     A standard action. The building loses as many hit points as the unit has, and changes hands
@@ -80,7 +80,7 @@ def _seize(context: WarsContext, unit: Unit, building: Unit) -> None:
         judge(context, [loser])
 
 
-class Heal(Action[WarsState]):
+class Heal(LegacyAction[WarsState]):
     """Have a medic heal the friendly unit next to it. A standard action."""
 
     path = "wars heal"
@@ -104,7 +104,7 @@ class Heal(Action[WarsState]):
         context.say(f"{medic.name} heals {patient.name} by {gained}, to {patient.hp} hp.", patient)
 
 
-class Combine(Action[WarsState]):
+class Combine(LegacyAction[WarsState]):
     """Merge a unit into the one of its kind next to it, adding their hit points.
 
     A standard action. The unit that is named stays, with its own feat and actions.
@@ -150,7 +150,7 @@ def _neighbouring_friend(context: WarsContext, actor: Unit, name: str) -> Unit:
     return friend
 
 
-class Alter(Action[WarsState]):
+class Alter(LegacyAction[WarsState]):
     """Have a geomancer change the terrain of a square next to it. A standard action."""
 
     path = "wars alter"

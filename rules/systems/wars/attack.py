@@ -4,9 +4,9 @@ from contextlib import suppress
 from statistics import mean
 from typing import Annotated, get_args
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Flag
 from rules.commands.places import PlaceOrPiece, Spot
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Ambiguous, Illegal, Unreadable
 from rules.systems.wars.battlefield import Battlefield
@@ -56,7 +56,7 @@ class Aim(PlaceOrPiece):
         return super().read(text, context)
 
 
-class Attack(Action[WarsState]):
+class Attack(LegacyAction[WarsState]):
     """Attack a unit or building.
 
     A standard action. The damage is d20 + attack - defense, and a target that can reach the
@@ -164,7 +164,7 @@ def _trade(context: WarsContext, unit: Unit, trade: str) -> None:
     unit.gain(trade)
 
 
-class TradeOff(Action[WarsState]):
+class TradeOff(LegacyAction[WarsState]):
     """Use Combat Expertise or Reckless Attack until the unit's next turn.
 
     It takes no action, but must come before the unit's standard action.
@@ -187,7 +187,7 @@ class TradeOff(Action[WarsState]):
         context.say(f"{unit.name} uses {unit.feat} until its next turn.")
 
 
-class Defend(Action[WarsState]):
+class Defend(LegacyAction[WarsState]):
     """Dig in for +2 defense until the unit's next turn.
 
     A standard action. The unit still counters, but takes no attacks of opportunity.

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rules.commands.command import Action, Ruling
 from rules.commands.parameters import MINE, Choice, Completion, Number, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import Place
+from rules.engine.action import Ruling
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
-from rules.scenario.roster import add_piece
+from rules.scenario.roster import add_pieces
 from rules.systems.wars.battlefield import Battlefield, distance
 from rules.systems.wars.commanding import (
     WarsContext,
@@ -40,7 +41,7 @@ BUYER = Text(
 )
 
 
-class Create(Action[WarsState]):
+class Create(LegacyAction[WarsState]):
     """Have a headquarters or base make a unit, which acts from next round.
 
     Each makes one a round, on its own square or one next to it.
@@ -67,7 +68,7 @@ class Create(Action[WarsState]):
         _raise(context, battlefield, unit, f"{maker.name} creates", maker)
 
 
-class Build(Action[WarsState]):
+class Build(LegacyAction[WarsState]):
     """Have a construction unit put up a building on or next to its square. A standard action."""
 
     path = "wars build"
@@ -84,7 +85,7 @@ class Build(Action[WarsState]):
         _raise(context, charted(context, builder.side), building, f"{builder.name} builds", builder)
 
 
-class Buy(Action[WarsState]):
+class Buy(LegacyAction[WarsState]):
     """Before the battle, buy a unit or building and place it in your territory.
 
     A side with no territory can place anywhere, and its first headquarters is free. The GM starts
@@ -182,7 +183,7 @@ def _raise(
     context.announce(
         f"{deed} {piece.name} ({piece.kind}{trained}) at {where} for {price}: {left}.", "action"
     )
-    add_piece(context, piece)
+    add_pieces(context, piece)
     piece.actions = 0
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from rules.scenario.roster import enlist, remove_piece
+from rules.scenario.roster import remove_piece, start_side
+from rules.state.seats import NEUTRAL
 from rules.systems.wars.battlefield import Battlefield
 from rules.systems.wars.commanding import WarsContext
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState, is_neutral
 from rules.systems.wars.tables import POWERS
-from rules.view.model import NEUTRAL
 
 FULL_CHARGE = max(power.charge for power in POWERS.values())
 
@@ -44,7 +44,7 @@ def mend(unit: Unit, amount: int) -> int:
 
 def hand_over(state: WarsState, piece: Unit) -> None:
     """Gives a piece that has changed sides to whoever plays its new one."""
-    enlist(state, piece)
+    start_side(state, piece.side)
     fellows = [other for other in state.forces(piece.side) if other is not piece]
     piece.owner = next((other.owner for other in fellows if other.owner), None)
     piece.claimable = any(other.claimable for other in fellows)

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE
+from rules.engine.legacy import LegacyAction
 from rules.refusals import Illegal
 from rules.state.seats import Viewer
 from rules.systems.wars.battlefield import RADAR_RANGE, Battlefield
@@ -12,7 +12,7 @@ from rules.systems.wars.piece import ACTIONS, Unit
 from rules.systems.wars.state import March, WarsState
 
 
-class Hide(Action[WarsState]):
+class Hide(LegacyAction[WarsState]):
     """Hide a stealth unit or a submarine from the other sides.
 
     A standard action. `/map private:true` still shows it to you.

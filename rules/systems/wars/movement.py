@@ -3,10 +3,10 @@
 import math
 from typing import Annotated, get_args
 
-from rules.commands.command import Action
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice
 from rules.commands.places import DESTINATION, WAYPOINTS, Spot
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.systems.wars.battlefield import Battlefield
@@ -32,7 +32,7 @@ PACE = Choice("double and run take the whole turn; a run tires the unit", get_ar
 MOST_FATIGUE = 98
 
 
-class Move(Action[WarsState]):
+class Move(LegacyAction[WarsState]):
     """Move a unit.
 
     One action, up to its speed, by the cheapest path. A double move goes twice as far and a run

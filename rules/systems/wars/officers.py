@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import Choice
+from rules.engine.legacy import LegacyAction
 from rules.refusals import Illegal
 from rules.systems.wars.commanding import WarsContext, commanded_side
 from rules.systems.wars.state import WarsState
@@ -11,7 +11,7 @@ from rules.systems.wars.tables import POWERS
 from rules.systems.wars.upkeep import restore
 
 
-class UsePower(Action[WarsState]):
+class UsePower(LegacyAction[WarsState]):
     """Spend your officer's charge on a power, once a turn. It needs the option `officers`."""
 
     path = "wars power"

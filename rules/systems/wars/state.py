@@ -6,9 +6,9 @@ from pydantic import Field, field_validator
 
 from rules.geometry.cells import Cell
 from rules.state.position import PendingStep, State
+from rules.state.seats import NEUTRAL
 from rules.systems.wars.piece import Unit, WarsOptions
 from rules.systems.wars.tables import HOUSE_FIGURES, MOST_FUNDS, WEATHER, Figures, Money, Weather
-from rules.view.model import NEUTRAL
 from rules.words import fold
 
 Pace = Literal["single", "double", "run"]

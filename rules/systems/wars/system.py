@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
+from rules.actions.join import JoinSide
 from rules.commands.command import Suggestion
-from rules.engine.system import Reaction, System
+from rules.engine.system import System
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal
-from rules.scenario.roster import check_room
+from rules.ruleset import Reaction
+from rules.scenario.placement import check_room
 from rules.state.seats import Viewer
 from rules.systems.wars import abilities, attack, display, economy, hiding, transport, turns
 from rules.systems.wars.battlefield import Battlefield, distance, may_share
@@ -23,6 +25,7 @@ from rules.systems.wars.state import AnyPending, March, WarsState
 from rules.systems.wars.suggestions import suggestions
 from rules.systems.wars.tables import HOUSE_FIGURES, TERRAIN
 from rules.view.model import Overlay, Token, Zone
+from rules.visibility.seating import SideSeats
 from rules.words import counted
 
 
@@ -50,6 +53,7 @@ class Wars(System[WarsState, Unit]):
         economy.Buy,
         economy.Funds,
         UsePower,
+        JoinSide,
     )
     terrain = {name: row.help for name, row in TERRAIN.items()}
     ground = "plains"
@@ -59,7 +63,7 @@ class Wars(System[WarsState, Unit]):
     }
     conditions = (*CONDITIONS, "defending")
     bonus_stats = ("attack", "defense", "speed")
-    rivals = True
+    seats = SideSeats()
     scenario_keys = ("funds", "figures")
 
     def begin(self, context: WarsContext) -> None:
@@ -88,11 +92,11 @@ class Wars(System[WarsState, Unit]):
     def may_share(self, state: WarsState, piece: Unit, other: Unit) -> bool:
         return may_share(piece, other)
 
-    def objection(self, known: WarsState, piece: Unit) -> str | None:
+    def ground_objection(self, state: WarsState, piece: Unit) -> str | None:
         # Most pieces stand on open ground, which needs no index of the board.
-        if not piece.can("naval") and piece.at not in known.board.terrain:
+        if not piece.can("naval") and piece.at not in state.board.terrain:
             return None
-        problem = Battlefield(known).bad_ground(piece, piece.square)
+        problem = Battlefield(state).bad_ground(piece, piece.square)
         return problem and f"{piece.name} cannot stand there: {problem}."
 
     def added(self, context: WarsContext, piece: Unit) -> None:
@@ -111,7 +115,7 @@ class Wars(System[WarsState, Unit]):
         elif stat == "kind":
             if piece.aboard and not transport.portable(piece):
                 raise Illegal(f"{piece.name} is aboard {piece.aboard}. Use `/gm place` first.")
-            check_room(context, piece)
+            check_room(context.system, context.known, piece)
         elif stat == "side":
             hand_over(state, piece)
             _forget_empty_sides(state)
@@ -130,8 +134,8 @@ class Wars(System[WarsState, Unit]):
         transport.lose_cargo(context, piece)
         _forget_empty_sides(context.state)
 
-    def conceal(self, known: WarsState, viewer: Viewer) -> None:
-        hiding.conceal(known, viewer)
+    def conceal(self, state: WarsState, viewer: Viewer) -> None:
+        hiding.conceal(state, viewer)
 
     def token(self, known: WarsState, piece: Unit, plain: Token) -> Token:
         return display.token(known, piece, plain)

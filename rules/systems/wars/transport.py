@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, PieceName
 from rules.commands.places import Place
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.scenario.roster import remove_piece
@@ -28,7 +28,7 @@ def portable(piece: Unit) -> bool:
     return not piece.building and not piece.can("bulky")
 
 
-class Load(Action[WarsState]):
+class Load(LegacyAction[WarsState]):
     """Put a unit aboard the transport next to it. It is the passenger's move action."""
 
     path = "wars load"
@@ -63,7 +63,7 @@ class Load(Action[WarsState]):
         context.say(f"{unit.name} boards {transport.name}.", unit, transport)
 
 
-class Unload(Action[WarsState]):
+class Unload(LegacyAction[WarsState]):
     """Land a passenger next to its transport. It is the passenger's move action."""
 
     path = "wars unload"

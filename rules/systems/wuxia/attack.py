@@ -3,10 +3,10 @@
 import math
 from typing import Annotated, Literal, get_args
 
-from rules.commands.command import Action
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice, PieceName
 from rules.engine.context import ActionContext
+from rules.engine.legacy import LegacyAction
 from rules.refusals import Illegal
 from rules.systems.wuxia.constraining import in_sight
 from rules.systems.wuxia.piece import CLOSE_SKILLS, Skill, Warrior
@@ -28,13 +28,12 @@ from rules.systems.wuxia.skills import (
     results,
 )
 from rules.systems.wuxia.state import Attacking, RiverOrder, WuxiaState
-from rules.visibility.fog import in_party
 
 AttackSkill = Literal["melee", "fight", "ranged"]
 WITH = Choice("Which skill; by default the best that suits", get_args(AttackSkill), "skill")
 
 
-class Attack(Action[WuxiaState]):
+class Attack(LegacyAction[WuxiaState]):
     """Attack a piece.
 
     A full action: melee or fight against a neighbour, or ranged against anyone in sight, plus
@@ -124,6 +123,6 @@ def land(context: ActionContext[WuxiaState], deed: Attacking) -> None:
 def _left(target: Warrior) -> str:
     if target.defeated:
         return "and is out of the fight"
-    if in_party(target):
+    if target.in_party:
         return f"with {target.health} health left"
     return f"and is {health(target).words}"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, Text
 from rules.commands.places import Places
 from rules.engine.context import ActionContext
+from rules.engine.legacy import LegacyAction
 from rules.geometry.board import Board
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
@@ -21,7 +21,7 @@ PENALTY_PER_HEX = 5
 MOST_HEXES = 40
 
 
-class Constrain(Action[WuxiaState]):
+class Constrain(LegacyAction[WuxiaState]):
     """Roll tactics to make some hexes hard for foes to enter, until the round ends.
 
     A free action, once a turn. The roll takes -5 for each hex after the first, and -5 for each hex

@@ -3,11 +3,11 @@
 import math
 from typing import Annotated, get_args
 
-from rules.commands.command import Action
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice, Flag
 from rules.commands.places import WAYPOINTS, PlaceOrPiece, Spot
 from rules.engine.context import ActionContext
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.systems.wuxia.battlefield import IMPASSABLE, Battlefield
@@ -33,7 +33,7 @@ PACE = Choice(
 AS = Choice("Choose now: a full action, or a free one at 10 less", get_args(Pace), "action")
 
 
-class Move(Action[WuxiaState]):
+class Move(LegacyAction[WuxiaState]):
     """Move a piece.
 
     The free move: up to 2 hexes, by the path with the lowest difficulty. To get through a
@@ -60,7 +60,7 @@ class Move(Action[WuxiaState]):
         _set_off(context, self, planner.battlefield, planner.easiest(path, max(hexes, FREE_HEXES)))
 
 
-class Stretch(Action[WuxiaState]):
+class Stretch(LegacyAction[WuxiaState]):
     """Declare a path, and roll athletics to see how far along it you get.
 
     It takes the place of the free move. After the roll you choose a full action, which goes the

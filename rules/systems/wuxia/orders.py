@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rules.actions.turn import Orders
+from rules.actions.reactions import Orders
 from rules.engine.context import AnyContext
 from rules.systems.wuxia.rolling import RIVER
 from rules.systems.wuxia.state import RiverOrder
@@ -13,9 +13,9 @@ class RiverOrders(Orders):
 
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def run(self, context: AnyContext) -> None:
+    def apply(self, context: AnyContext, plan: list[str]) -> None:
         if self.reaction or not self.river:
-            super().run(context)
+            super().apply(context, plan)
         if self.river:
             policy = "always" if self.river == "best" else "never"
-            Orders(reaction=policy, piece=self.piece, kind="river").run(context)
+            Orders(reaction=policy, piece=self.piece, kind="river").apply(context, plan)

@@ -35,7 +35,7 @@ STAKES = {
 
 def able_actor(context: ActionContext[WuxiaState], name: str | None) -> Warrior:
     """No waiver lets a fallen piece act, since its deed would lapse at once."""
-    piece = context.actor(name)
+    piece = context.legacy_actor(name)
     if piece.defeated:
         raise Illegal(f"{piece.name} is out of the fight. Give it some `health` with `/gm set`.")
     return piece

@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from rules.commands.command import Action, Suggestion
+from rules.commands.command import Suggestion
+from rules.engine.action import Action
 from rules.engine.context import ActionContext
-from rules.engine.system import Reaction
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.refusals import Illegal
+from rules.ruleset import Reaction
 from rules.state.options import TurnOptions
 from rules.state.position import Question
 from rules.state.seats import Viewer
@@ -111,8 +112,8 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             return next(skill for skill in question.options if skill in CLOSE_SKILLS)
         return super().read_answer(known, question, text)
 
-    def objection(self, known: WuxiaState, piece: Warrior) -> str | None:
-        if known.board.ground(piece.cell).kind != IMPASSABLE:
+    def ground_objection(self, state: WuxiaState, piece: Warrior) -> str | None:
+        if state.board.ground(piece.cell).kind != IMPASSABLE:
             return None
         return f"{piece.name} cannot stand at {cell_name(piece.cell)}: it is impassable."
 
@@ -138,11 +139,11 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     def removed(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
         _forget_the_absent(context.state)
 
-    def conceal(self, known: WuxiaState, viewer: Viewer) -> None:
-        _forget_the_absent(known)
-        known.reports = [report for report in known.reports if viewer.hears(report.audience)]
-        known.pieces = {name: as_it_looks(piece) for name, piece in known.pieces.items()}
-        known.veiled = known.options.hide_targets
+    def conceal(self, state: WuxiaState, viewer: Viewer) -> None:
+        _forget_the_absent(state)
+        state.reports = [report for report in state.reports if viewer.hears(report.audience)]
+        state.pieces = {name: as_it_looks(piece) for name, piece in state.pieces.items()}
+        state.veiled = state.options.hide_targets
 
     def token(self, known: WuxiaState, piece: Warrior, plain: Token) -> Token:
         return display.token(piece, plain)

@@ -11,7 +11,6 @@ from rules.systems.wuxia.rolling import post_reports, report_of, resist
 from rules.systems.wuxia.routes import hexes_for
 from rules.systems.wuxia.skills import CRITICAL
 from rules.systems.wuxia.state import Moving, Pace, Report, Roll, WuxiaState
-from rules.visibility.fog import in_party
 from rules.words import counted, listed
 
 # The Lightfoot level at which a free move loses nothing. A level costs as much chi as its number.
@@ -78,7 +77,7 @@ def _pay(context: ActionContext[WuxiaState], battlefield: Battlefield, move: Mov
         level = WHOLE_ROLL
     if level:
         mover.chi = max(0, mover.chi - level)
-        left = f", and has {mover.chi} chi left" if in_party(mover) else ""
+        left = f", and has {mover.chi} chi left" if mover.in_party else ""
         context.say(f"{mover.name} uses Lightfoot {level}{left}.", style="note")
     if roll:
         mover.full_action = mover.full_action and move.pace == "free"

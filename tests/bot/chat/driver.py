@@ -13,6 +13,7 @@ from bot.settings import Settings
 from bot.store.store import Store
 from bot.table.messages import Request
 from rules.commands.parameters import Choice, Flag, Number, Person, Upload
+from rules.visibility.seating import SideSeats
 from tests.bot.desk import START, seats_in
 from tests.plays import read_script
 
@@ -100,9 +101,13 @@ class Server:
     async def start(self, scenario):
         """Starts a bundled scenario, with each seat's pieces claimed by that player."""
         await self.type(f"encounter start {scenario}")
-        rivals = self.bot.service.context(self.request("gm")).encounter.system.rivals
+        seats = self.bot.service.context(self.request("gm")).encounter.system.seats
         for seat, pieces in seats_in(scenario).items():
-            for name in [pieces[0]["side"]] if rivals else [piece["name"] for piece in pieces]:
+            for name in (
+                [pieces[0]["side"]]
+                if isinstance(seats, SideSeats)
+                else [piece["name"] for piece in pieces]
+            ):
                 assert not said(await self.type(f'@{seat} join "{name}"'))
 
     async def play(self, script, after_each=None):

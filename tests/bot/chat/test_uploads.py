@@ -59,7 +59,7 @@ async def ambush(server, name, data):
         while server.view().active != ("Aria",):
             assert "end" not in said(await server.type("end"))
         await server.type(f"@alice attack {foe}", 15, 4)
-        assert server[foe].out, server.last
+        assert server[foe].defeated, server.last
         await server.type("@alice end")
     assert "Victory: heroes" in channel_text(server)
     assert server.posts[-1].attachments[0].filename.endswith(".jpg")

@@ -202,7 +202,8 @@ def test_a_fight_in_any_system_goes_on_after_its_map_is_changed(desk, scenario):
             elif desk.active:
                 name = dice.choice(desk.active)
                 encounter = desk.service.context(desk.request("gm", "")).encounter
-                offers = encounter.system.suggestions(encounter.state, encounter.state.pieces[name])
+                known = encounter.known(encounter.seat("gm"))
+                offers = encounter.system.suggestions(known, known.pieces[name])
                 line = dice.choice(["end", *(offer.command for offer in offers)])
                 desk.send(f'{line} piece:"{name}"')
 

@@ -48,9 +48,9 @@ def sensible(desk, rng):
     known = [name for name in wait.pieces if name in encounter.parse_context(sender).known.pieces]
     if not known:
         return seat, "end"
-    offers = legal_suggestions(encounter.system, encounter.state, sender, rng.choice(known))
+    offers = legal_suggestions(encounter.system, encounter.known(sender), sender, rng.choice(known))
     first = [offer.command for offer, _ in zip(offers, range(rng.randint(0, 4)), strict=False)]
-    keep_going = encounter.system.rivals and rng.random() < 0.8
+    keep_going = encounter.system.id == "wars" and rng.random() < 0.8
     return seat, first[-1] if first else "status" if keep_going else "end"
 
 

@@ -1,6 +1,6 @@
 """What players type. Each command turns its options into an intent, and declares it."""
 
-from rules.commands.command import Action
+from rules.engine.action import Action
 from rules.systems.stances.commands import fighting, footwork, tasks
 from rules.systems.stances.state import StancesState
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from rules.commands.command import Action
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Completer, Flag
+from rules.engine.legacy import LegacyAction
 from rules.systems.stances.declaring import declare
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Intent, StancesContext, StancesState
@@ -47,7 +47,7 @@ def open_choice(help_: str, among: Iterable[str], noun: str, suggestions: Comple
     return LenientChoice(help_, lambda _: words, noun, completer=suggestions)
 
 
-class Declaration(Action[StancesState]):
+class Declaration(LegacyAction[StancesState]):
     """A subclass declares `piece` itself, and `split` if it has one, to keep them last."""
 
     deed: ClassVar[str]
@@ -59,7 +59,7 @@ class Declaration(Action[StancesState]):
 
     def actor(self, context: StancesContext, deed: str) -> Combatant:
         off_turn = TERMS[deed].declared in ("any", "round")
-        return context.controlled(self.piece) if off_turn else context.actor(self.piece)
+        return context.controlled(self.piece) if off_turn else context.legacy_actor(self.piece)
 
     def run(self, context: StancesContext) -> None:
         piece = self.actor(context, self.timed_as())

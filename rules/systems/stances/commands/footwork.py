@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from rules.commands.command import Action
 from rules.commands.parameters import Number
 from rules.commands.places import WAYPOINTS, Place, PlaceOrPiece, Spot
+from rules.engine.legacy import LegacyAction
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.scenario.roster import nearest_room, obstruction
+from rules.scenario.placement import fits, nearest_room
 from rules.systems.stances import suggesting
 from rules.systems.stances.battlefield import SQUARE_FEET, Battlefield
 from rules.systems.stances.choices import PACES, escape_intent
@@ -80,7 +80,7 @@ class Move(Declaration):
         return path
 
 
-class TakeStance(Action[StancesState]):
+class TakeStance(LegacyAction[StancesState]):
     """Change stance, for free: once a round, before your first action that needs one.
 
     The target number, for your attacks and against you, starts from 6 in Forward, 9 in Open, and 12
@@ -113,7 +113,7 @@ class TakeStance(Action[StancesState]):
         hero.spent.stance, hero.spent.stance_kept = playing and not kept, playing and kept
 
 
-class Strain(Action[StancesState]):
+class Strain(LegacyAction[StancesState]):
     """Spend 1, 3 or 6 Endurance for 1, 2 or 3 more AP in this round."""
 
     path = "stances strain"
@@ -174,7 +174,7 @@ class Escape(Declaration):
         return escape_intent(Battlefield(context.known), piece)
 
 
-class Rejoin(Action[StancesState]):
+class Rejoin(LegacyAction[StancesState]):
     """Come back after an escape, once enough rounds have passed."""
 
     path = "stances rejoin"
@@ -185,7 +185,7 @@ class Rejoin(Action[StancesState]):
     def run(self, context: StancesContext) -> None:
         state, hero = context.state, context.controlled(self.piece)
         cell = hero.at = place_of_return(Battlefield(context.known, context.waived), hero, self.to)
-        if obstruction(context.system, state, hero):
+        if not fits(context.system, state, hero):
             hero.at = nearest_room(context.system, state, hero, cell)
             for other in state.pieces.values():
                 if other.at == cell and not other.defeated:

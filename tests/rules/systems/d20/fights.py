@@ -39,7 +39,7 @@ def path(game, move):
 def feet(game, start, end):
     state = game.state
     ends = (state.pieces.get(text) or state.board.grid.read(text) for text in (start, end))
-    return game.system.measure(state, *ends)[1]["feet"]
+    return game.system.measure(game.known(), *ends)[1]["feet"]
 
 
 def zone(game, legend):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from rules.geometry.cells import Cell, cell_name
-from rules.systems.d20.battlefield import Battlefield
+from rules.systems.d20.battlefield import D20Battlefield
 from tests.rules.systems.d20.fights import cost, fight, foe, hero, patch
 
 
@@ -25,7 +25,7 @@ def test_500_archers_among_300_walls_in_smoke_stay_quick(grid):
     foes = (piece for piece in game.state.pieces.values() if piece.side == "foes")
     far_off = min(foes, key=lambda piece: math.dist(centre(piece.at), (12, 30))).name
     began = time.process_time()
-    assert Battlefield(game.state).advantages()
+    assert D20Battlefield(game.state).advantages()
     assert cost(game, "A36") >= 30
     assert "Aria moves" in game.do(f"move {far_off}")
     assert time.process_time() - began < 8

@@ -174,7 +174,7 @@ def test_a_wall_drawn_during_a_question_stops_the_move():
 
 def test_the_reach_map_tells_careful_cells_from_those_that_need_full_pace():
     game = fight(hero("Aria", "B1", speed=15), foe("Orc", "A1"), size="8x1")
-    safe, risky = game.system.movement(game.state, game.state.pieces["Aria"])
+    safe, risky = game.system.movement(game.known(), game.state.pieces["Aria"])
     assert (names(game, safe.cells), names(game, risky.cells)) == ({"B1", "C1", "D1"}, {"E1"})
 
 

@@ -9,7 +9,8 @@ import shapely
 
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Refusal
-from rules.systems.d20.battlefield import Battlefield
+from rules.systems.d20.battlefield import D20Battlefield
+from rules.systems.d20.sight import sees
 from tests.rules.systems.d20.fights import cost, fight, foe, held, hero, patch
 
 GRIDS = ["square", "hex", "gridless"]
@@ -181,11 +182,11 @@ def test_sight_and_equal_reach_are_symmetric(grid):
     for _ in range(12):
         pieces = [hero("Ogre", size="large"), *(hero(name) for name in "ABCD")]
         game = scatter(random, grid, pieces, ["obstacle"] * 3 + ["smoke"] * 12, walls=3)
-        field = Battlefield(game.state)
+        field = D20Battlefield(game.state)
         for a, b in permutations(game.state.pieces.values(), 2):
-            assert field.sight.sees(a, b) == field.sight.sees(b, a)
+            assert sees(field.space, a, b) == sees(field.space, b, a)
             assert field.in_reach(a, b, 10) == field.in_reach(b, a, 10)
-            outcomes.add(field.sight.sees(a, b))
+            outcomes.add(sees(field.space, a, b))
     assert outcomes == {True, False}
 
 

@@ -95,7 +95,7 @@ def test_an_army_cannot_stand_on_impassable_ground():
 
 def test_the_map_shades_safe_and_provoking_places():
     game = battle(blue(), red())
-    safe, risky = game.system.movement(game.state, game.state.pieces["Blue"])
+    safe, risky = game.system.movement(game.known(), game.state.pieces["Blue"])
     assert not safe.cells
     assert (7, 15) in risky.cells
     assert (7, 16) not in risky.cells
@@ -115,7 +115,7 @@ def test_a_camp_is_the_edge_behind_unless_it_is_given():
 
 def test_measuring_gives_the_gap_and_the_centres():
     game = battle(blue(at="H13"), red())
-    assert game.system.measure(game.state, *game.state.pieces.values())[1] == {
+    assert game.system.measure(game.known(), *game.state.pieces.values())[1] == {
         "feet": 40,
         "centres": 60,
     }

@@ -95,7 +95,7 @@ def test_an_unused_tactic_says_what_covers_it(name, cover):
 def test_autocomplete_offers_what_can_be_used_now():
     game = battle(blue(tactics=["feint", "pike-square", "rally"], intimidate=1), red())
     kind = GiveOrder.parameters()[0].type
-    scope = ParseContext(Seat("alice", "alice"), (game.system, game.state))
+    scope = ParseContext(Seat("alice", "alice"), (game.system, game.known()))
     assert {name for name, _ in kind.suggest("", scope)} == {
         *("standard", "change-formation", "full-defense", "withdrawal", "retreat", "feint")
     }

@@ -21,13 +21,13 @@ OLD_ROAD = (files("rules.systems.stances") / "scenarios/old-road.toml").read_tex
 
 
 def suggested(game, path, option, **typed):
-    scope = ParseContext(Seat("alice", "alice"), (SYSTEM, game.state), typed)
+    scope = ParseContext(Seat("alice", "alice"), (SYSTEM, game.known()), typed)
     [kind] = [p.type for p in actions_of(SYSTEM).find(path).parameters() if p.name == option]
     return [each if isinstance(each, str) else each[0] for each in kind.suggest("", scope)]
 
 
 def status(game, name="Aria"):
-    return SYSTEM.status(game.state, game.state.pieces[name])[-1]
+    return SYSTEM.status(game.known(), game.state.pieces[name])[-1]
 
 
 def test_status_lists_only_what_the_hero_can_afford():
@@ -73,10 +73,10 @@ def test_the_map_shows_stance_points_reach_weariness_and_wounds():
 def test_movement_and_measure_go_by_reach():
     game = duel({"at": "H3"})
     aria, foe = game.state.pieces.values()
-    safe, risky = SYSTEM.movement(game.state, aria)
+    safe, risky = SYSTEM.movement(game.known(), aria)
     assert {cell_name(cell) for cell in risky.cells} == {"F2", "F3", "F4", "G3"}
     assert Cell(4, 2) in safe.cells
-    assert SYSTEM.measure(game.state, aria, foe)[1]["feet"] == 25
+    assert SYSTEM.measure(game.known(), aria, foe)[1]["feet"] == 25
 
 
 def test_a_hidden_piece_leaves_no_trace():

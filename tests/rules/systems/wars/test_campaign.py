@@ -206,8 +206,8 @@ def test_a_scenario_overrides_house_figures_and_keeps_the_rest():
     game = war(red("HQ", "C3", "headquarters"), figures=figures)
     game.do("create infantry")
     assert funds(game) == 750
-    assert "Costs 150" in game.system.help_topics(game.state)["infantry"]
-    assert "Costs 200" in game.system.help_topics(game.state)["medic"]
+    assert "Costs 150" in game.system.help_topics(game.known())["infantry"]
+    assert "Costs 200" in game.system.help_topics(game.known())["medic"]
     with pytest.raises(Unreadable, match="infantri"):
         war(figures={"cost": {"infantri": 1}})
 
@@ -259,9 +259,9 @@ def charged_war():
 def test_damage_charges_officers_whose_powers_last_a_round(power, line):
     game = charged_war()
     game.do(f"@alice power {power}")
-    assert line in " ".join(game.system.status(game.state, game.state.pieces["A"]))
+    assert line in " ".join(game.system.status(game.known(), game.state.pieces["A"]))
     next_round(game)
-    assert line not in " ".join(game.system.status(game.state, game.state.pieces["A"]))
+    assert line not in " ".join(game.system.status(game.known(), game.state.pieces["A"]))
 
 
 def test_a_rally_heals_every_unit():

@@ -167,7 +167,7 @@ def test_foes_are_asked_together_and_a_fallen_mover_ends_the_questions():
 
 def test_the_map_shades_safe_and_provoking_squares():
     game = war(red("A", "C3", "heavy-armor"), blue("B", "D3"))
-    safe, risky = game.system.movement(game.state, game.state.pieces["A"])
+    safe, risky = game.system.movement(game.known(), game.state.pieces["A"])
     assert len(safe.cells) == 7
     assert "A3" in map(cell_name, risky.cells)
 

@@ -131,7 +131,7 @@ def experience(game, line):
         answer = game.told(RED)
     except Refusal as refusal:
         answer = str(refusal)
-    known = known_to(game.system, game.state, RED)
+    known = known_to(game.system, game.state, RED).state
     return answer, game.counter, game.view(RED), game.view(PUBLIC), known.model_dump_json()
 
 
@@ -154,9 +154,9 @@ def test_wars_that_differ_only_in_a_secret_look_the_same_to_a_rival(seed):
         if not lines:
             actor = chance.choice(plain.active)
             seat = Seat(*[plain[actor].owner] * 2)
-            offers = list(legal_suggestions(plain.system, plain.state, seat, actor))
+            offers = list(legal_suggestions(plain.system, plain.known(seat), seat, actor))
             if seat.id == "alice":
-                assert offers == list(legal_suggestions(twin.system, twin.state, seat, actor))
+                assert offers == list(legal_suggestions(twin.system, twin.known(seat), seat, actor))
             # Blue knows its own secret, so it only passes.
             commands = [offer.command for offer in offers if seat.id == "alice"]
             lines = [f"@{seat.id} {chance.choice([*commands[:4], 'end'])}"]

@@ -210,7 +210,7 @@ def test_the_map_shows_where_the_mover_stopped_and_why():
 
 def test_the_reach_map_parts_free_hexes_from_those_that_take_a_roll():
     game = lane(hero(athletics=2), foe(), terrain=[hard("C3", 20)])
-    zones = game.system.movement(game.state, game.state.pieces["Hero"])
+    zones = game.system.movement(game.known(), game.state.pieces["Hero"])
     cells = {zone.style: set(map(cell_name, zone.cells)) for zone in zones}
     # Two dice make 20 exactly one time in ten.
     assert cells == {"safe": {"C2"}, "risky": {"C3", "C4", "C5"}}

@@ -93,7 +93,7 @@ def test_a_hit_does_not_tell_what_health_a_gms_piece_has_left():
     game = arena(hero(), foe("C2", health=78))
     told = game.do("@alice attack Foe", 5, 5)
     assert "Foe is hit for 1, and is hurt" in told
-    known = known_to(game.system, game.state, ALICE)
+    known = known_to(game.system, game.state, ALICE).state
     assert not re.search("77|78", told + known.model_dump_json())
 
 

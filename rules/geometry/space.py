@@ -5,44 +5,36 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal
 
 from rules.geometry.board import Board
-from rules.geometry.cells import Cell, Point
+from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
+from rules.geometry.sight import stretches_near
+from rules.geometry.terrain import Terrain, terrain_of
 from rules.geometry.walls import TOUCHING
-from rules.systems.d20.landscape import Landscape, landscape_of
-from rules.systems.d20.piece import CELL_FEET, Fighter
-from rules.systems.d20.state import D20State
 
 FLANKING_DEGREES = 135
+# In cells. A base squeezes by a foot at walls, so that a 5 ft door is not an exact fit.
+SQUEEZE = 0.2
+# In cells. Bases may touch, so what blocks is this much smaller than the bases themselves.
+HAIR = 0.014
+# A diagonal step is one cell, two, or one and two by turns.
+Diagonal = Literal["equal", "double", "alternating"]
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
-
-
-class Stand(NamedTuple):
-    """Where a piece is, or might be."""
-
-    at: Cell
-    span: int = 1
-    altitude: int = 0
-
-
-def stand_of(piece: Fighter) -> Stand:
-    assert piece.at is not None
-    return Stand(piece.at, piece.span, piece.altitude)
 
 
 @dataclass(frozen=True, eq=False)
 class Space(ABC):
     board: Board
-    diagonal: str
+    diagonal: Diagonal
 
     @cached_property
-    def landscape(self) -> Landscape:
-        return landscape_of(self.board)
+    def terrain(self) -> Terrain:
+        return terrain_of(self.board)
 
     def walled_off(self, a: Cell, b: Cell) -> bool:
         """By a wall, a closed door or an obstacle."""
-        solid, centre = self.landscape.solid, self.board.grid.centre
+        solid, centre = self.terrain.solid, self.board.grid.centre
         return not solid.empty and solid.blocks(centre(a), centre(b))
 
     def centre(self, stand: Stand) -> Point:
@@ -61,6 +53,25 @@ class Space(ABC):
     @abstractmethod
     def overlap(self, a: Stand, b: Stand) -> bool: ...
 
+    def bad_ground(self, stand: Stand) -> str | None:
+        """What stops a piece from being there, other pieces aside."""
+        if self.board.in_fog(stand.at, stand.span):
+            return "it is under the fog"
+        if not self.walls_leave_room(stand):
+            return "a wall or the board's edge is in the way"
+        return self.bad_terrain(stand)
+
+    def bad_terrain(self, stand: Stand) -> str | None:
+        if not self.board.terrain:
+            return None
+        kinds = {self.board.ground(tile).kind for tile in self.tiles_under(stand)}
+        if "obstacle" in kinds:
+            return "an obstacle fills it"
+        return "the ground is impassable" if "impassable" in kinds and not stand.altitude else None
+
+    def walls_leave_room(self, stand: Stand) -> bool:
+        return self.board.has_room(stand.at, stand.span)
+
     def elevation(self, stand: Stand) -> int:
         if not self.board.terrain:
             return 0
@@ -70,6 +81,7 @@ class Space(ABC):
         return self.elevation(stand) + stand.altitude
 
     def opposite(self, a: Stand, b: Stand, foe: Stand) -> bool:
+        """Whether two pieces are on opposite sides of a third."""
         (ax, ay), (bx, by), (x, y) = self.centre(a), self.centre(b), self.centre(foe)
         if (x, y) in ((ax, ay), (bx, by)):
             return False
@@ -77,12 +89,12 @@ class Space(ABC):
         return min(apart, 360 - apart) >= FLANKING_DEGREES - TOUCHING
 
 
-class Tiled(Space):
+class TiledSpace(Space):
     def tiles_under(self, stand: Stand) -> tuple[Cell, ...]:
         return self.board.tiles.footprint(stand.at, stand.span)
 
     def levels_apart(self, a: Stand, b: Stand) -> int:
-        """A piece is as many cells tall as it is wide."""
+        """Cells of height from one to the other. A piece is as tall as it is wide."""
         rise = math.trunc((self.height(b) - self.height(a)) / CELL_FEET)
         return max(0, rise - a.span + 1, -rise - b.span + 1)
 
@@ -97,7 +109,7 @@ class Tiled(Space):
         )
 
     def cells_in_reach(self, stand: Stand, reach: int) -> set[Cell]:
-        """Whatever their height."""
+        """The cells that it reaches on the plane, ignoring height."""
         return {
             far
             for near in self.tiles_under(stand)
@@ -148,11 +160,17 @@ def _meet(first: tuple[Point, Point], second: tuple[Point, Point]) -> bool:
     return all(-TOUCHING <= share <= 1 + TOUCHING for share in (along_first, along_second))
 
 
-class Open(Space):
+class OpenSpace(Space):
     """Gridless: a piece is a disc `span` cells across, and as tall."""
 
     def tiles_under(self, stand: Stand) -> tuple[Cell, ...]:
         return (self.board.tiles.at(self.centre(stand)),)
+
+    def walls_leave_room(self, stand: Stand) -> bool:
+        """A medium piece can press itself against a wall. A bigger one needs room for its base."""
+        needed = HAIR if stand.span == 1 else stand.span / 2 - SQUEEZE
+        cramped = stretches_near(self.terrain.solid, self.centre(stand), needed)
+        return not cramped and super().walls_leave_room(stand)
 
     def headroom(self, a: Stand, b: Stand) -> float:
         """Cells of air between the top of one and the foot of the other; below 0 if level."""
@@ -180,10 +198,9 @@ class Open(Space):
 
 
 def _either_flies(a: Stand, b: Stand) -> bool:
-    """One who stands on a ledge cannot overhang another piece."""
+    """Only a flyer can be above another piece: a ledge does not overhang."""
     return bool(a.altitude or b.altitude)
 
 
-def space_of(state: D20State) -> Space:
-    kind = Open if state.board.grid_kind == "gridless" else Tiled
-    return kind(state.board, state.options.diagonal)
+def space_of(board: Board, diagonal: Diagonal) -> Space:
+    return (OpenSpace if board.grid_kind == "gridless" else TiledSpace)(board, diagonal)

@@ -1,4 +1,4 @@
-"""What a board's terrain means to these rules, worked out once for each board."""
+"""The shapes of the common kinds of terrain, worked out once for each board."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -17,16 +17,25 @@ from rules.geometry.walls import STRETCH_BYTES, Barrier, barrier
 SLOW_GROUND = frozenset({"difficult", "cover", "water"})
 # A step up or down of so many feet costs nothing more.
 EASY_RISE = 5
-LANDSCAPES = Cache(12 * MEGABYTE, least=2)
+TERRAIN_HELP = {
+    "difficult": "entering it costs double",
+    "water": "entering it costs double",
+    "cover": "crates or a low wall: difficult, and cover against shots across it",
+    "obstacle": "a pillar or a boulder: stops movement, reach, sight and blasts",
+    "impassable": "a chasm: only flyers cross it",
+    "smoke": "hard to see through; more than 10 ft of it blocks sight",
+    "darkness": "those in it are unseen",
+}
+TERRAINS = Cache(12 * MEGABYTE, least=2)
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class Terrain:
     board: Board
 
     @property
     def weight(self) -> int:
-        """For the cache, which weighs the board apart: its own two barriers."""
+        """The bytes of its two barriers. The cache weighs the board separately."""
         return 2 * STRETCH_BYTES * (len(self.board.walls) + len(self._obstacle_edges))
 
     @cached_property
@@ -81,6 +90,6 @@ class Landscape:
         return shape
 
 
-@LANDSCAPES.keep
-def landscape_of(board: Board) -> Landscape:
-    return Landscape(board)
+@TERRAINS.keep
+def terrain_of(board: Board) -> Terrain:
+    return Terrain(board)

@@ -3,10 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bot.store.upgrades import d20, skirmish, wars
 from rules.refusals import Unreadable
 
 FORMAT = 2
 Json = dict[str, Any]
+# Format 1 had a kind of step for a move in each system. These are by the system and the step's tag.
+WALKS = {
+    ("d20", "moving"): d20.walk,
+    ("skirmish", "marching"): skirmish.walk,
+    ("wars", "march"): wars.walk,
+}
 
 
 def upgraded(saved: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -19,10 +26,11 @@ def upgraded(saved: Mapping[str, Any]) -> Mapping[str, Any]:
 def _from_format_1(state: Json) -> Json:
     state["format"] = 2
     state["hidden_turns"] = state.pop("riding", [])
-    state["pending"] = [_pending_step(dict(frame)) for frame in state.pop("frames", [])]
+    state["pending"] = [_pending_step(state, dict(frame)) for frame in state.pop("frames", [])]
     return state
 
 
-def _pending_step(frame: Json) -> Json:
+def _pending_step(state: Json, frame: Json) -> Json:
     frame["type"] = frame.pop("frame")
-    return frame
+    upgrade = WALKS.get((state["system"], frame["type"]))
+    return upgrade(frame, state["pieces"][frame["piece"]]) if upgrade else frame

@@ -1,19 +1,44 @@
 """Bursts, cones and lines: the ground that they cover, and who is caught."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import shapely
+from pydantic import AfterValidator
 
-from rules.geometry.cells import Cell, Point
+from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
 from rules.geometry.sight import disc
+from rules.geometry.space import OpenSpace, Space
 from rules.geometry.walls import TOUCHING
-from rules.systems.d20.piece import CELL_FEET
-from rules.systems.d20.space import Open, Space, Stand
-from rules.systems.d20.state import Blast
+from rules.model import Frozen
 
 CONE_HALF_ANGLE = math.pi / 4
+AREA = re.compile(r"(burst|cone|line)\W*(\d{1,3})(?: ?ft)?")
+
+
+def _read_area(text: str) -> str:
+    found = AREA.fullmatch(text.strip().lower())
+    if not found or not 5 <= int(found[2]) <= 300:
+        raise ValueError("write burst, cone or line and 5 to 300 feet, like burst 15")
+    return f"{found[1]} {int(found[2])}"
+
+
+# A sheet field that holds a shape and its size in feet.
+AreaText = Annotated[str, AfterValidator(_read_area)]
+
+
+class Blast(Frozen):
+    """An area as it was aimed. With `corner`, `aim` means that cell's top-left corner."""
+
+    name: str
+    area: AreaText
+    origin: Cell
+    aim: Cell
+    span: int = 1
+    corner: bool = False
 
 
 @dataclass
@@ -46,7 +71,7 @@ class Area:
 
     @cached_property
     def _eye(self) -> Point:
-        """A corner may lie on a wall: the burst is then on the side of the cell that it names."""
+        """Just inside the aimed cell, in case its corner lies on a wall."""
         if self.shape != "burst" or not self.blast.corner:
             return self.source
         return Point(self.source.x + 0.01, self.source.y + 0.01)
@@ -66,12 +91,12 @@ class Area:
 
     @cached_property
     def region(self) -> shapely.Geometry:
-        reached = disc(self._eye, self.radius, self.space.landscape.solid)
+        reached = disc(self._eye, self.radius, self.space.terrain.solid)
         return shapely.intersection(reached, self._fan)
 
     @cached_property
     def cells(self) -> frozenset[Cell]:
-        solid, tiles = self.space.landscape.solid, self.space.board.tiles
+        solid, tiles = self.space.terrain.solid, self.space.board.tiles
         near = tiles.within(tiles.at(self.source), math.ceil(self.radius * 1.2) + 1)
         own = () if self.shape == "burst" else tiles.footprint(self.blast.origin, self.blast.span)
         return frozenset(
@@ -87,9 +112,9 @@ class Area:
         space, centre = self.space, self.space.centre(stand)
         foot = (space.height(stand) - height) / CELL_FEET
         above = max(0, foot, -foot - stand.span + 1)
-        # Off the source's own level, it is the far side of the cell above or below that counts.
+        # On another level, measure to the far side of the cell, as is done across the board.
         rise = above + 0.5 if above >= 1 else 0
-        if not isinstance(space, Open):
+        if not isinstance(space, OpenSpace):
             under = self.cells.intersection(space.tiles_under(stand))
             return any(math.hypot(self._farthest(c), rise) <= self.radius + TOUCHING for c in under)
         if math.hypot(math.dist(centre, self.source), above if rise else 0) > self.radius:

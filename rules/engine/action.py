@@ -1,0 +1,80 @@
+"""Commands that change the game: players' actions, and the GM's rulings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, Generic, Literal, final
+
+from typing_extensions import TypeVar
+
+from rules.commands.command import Command
+from rules.dice.source import ImpossibleFace
+from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
+from rules.refusals import Full, Refusal
+from rules.state.position import AnyState
+
+S = TypeVar("S", bound=AnyState)
+Plan = TypeVar("Plan", default=None)
+Timing = Literal["turn", "setup", "always"]
+
+
+class GameCommand(Command, Generic[S]):
+    """`when` is `turn` (the fight is under way, with no question open), `setup`, or `always`."""
+
+    when: ClassVar[Timing] = "turn"
+
+    def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
+        """The engine's way in. Subclass `Action` or `Ruling` instead of writing this."""
+        raise NotImplementedError
+
+
+class Action(GameCommand[S], Generic[S, Plan]):
+    """A command that a player can give. It is planned on what they know, then carried out."""
+
+    def plan(self, context: PlanContext[S]) -> Plan:
+        """Checks the command and decides what it will do. Every refusal comes from here.
+
+        It changes nothing. Its pieces may be copies, so pass them on to `apply` by name.
+        """
+        raise NotImplementedError
+
+    def apply(self, context: ActionContext[S], plan: Plan) -> None:
+        """Carries the plan out on the true state. It cannot refuse: a surprise happens instead."""
+        raise NotImplementedError
+
+    @final
+    def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
+        plan = self.plan(planning)
+        if planning.commanded:
+            context.command(planning.commanded, uses_turn=planning.uses_turn)
+        with no_refusals():
+            self.apply(context, plan)
+
+
+class Ruling(GameCommand[S], Generic[S]):
+    """A GM's command. It may refuse at any point before its first die."""
+
+    gm_only = True
+    when: ClassVar[Timing] = "always"
+
+    def run(self, context: ActionContext[S]) -> None:
+        """Checks the command and carries it out."""
+        raise NotImplementedError
+
+    @final
+    def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
+        self.run(context)
+
+
+AnyGameCommand = GameCommand[Any]
+
+
+@contextmanager
+def no_refusals() -> Iterator[None]:
+    """Makes a refusal a bug. Here it could rest on a secret, and let a player probe for free."""
+    try:
+        yield
+    except (Full, ImpossibleFace):
+        raise
+    except Refusal as refusal:
+        raise RuntimeError(f"Refused on the true state: {refusal}") from refusal

@@ -1,0 +1,70 @@
+"""Which doors a place is next to."""
+
+import math
+from collections.abc import Sequence
+
+import shapely
+
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, Point, Stand, cell_name
+from rules.geometry.walls import Barrier, Wall, barrier
+
+# In cells, from the edge of a piece's space. It reaches the doors at the space's corners.
+ARMS_LENGTH = 0.1
+
+
+def within_reach(board: Board, stand: Stand, door: Wall) -> bool:
+    centre = board.grid.centre(stand.at, stand.span)
+    if math.dist(centre, door.middle) > stand.span + 1 + math.dist(door.start, door.middle):
+        return False
+    near = _distance(centre, door) <= stand.span / 2 * math.sqrt(2) + ARMS_LENGTH
+    if near and not board.solid.blocks(centre, _toward(centre, door, 0.9)):
+        return True
+    lean = (stand.span - 1) / 2
+    corners = {Point(centre.x + x, centre.y + y) for x in (-lean, lean) for y in (-lean, lean)}
+    return any(_bars_a_step(board, corner, door) for corner in corners)
+
+
+def doors_beside(board: Board, point: Point, doors: Sequence[Wall]) -> list[Wall]:
+    near = [door for door in doors if _distance(point, door) <= 1]
+    return near or [door for door in doors if _bars_a_step(board, point, door)]
+
+
+def nearest_doors(point: Point, doors: Sequence[Wall]) -> list[Wall]:
+    """The nearest one, and any others that are just as near."""
+    least = min(math.dist(point, door.middle) for door in doors)
+    return [door for door in doors if math.dist(point, door.middle) < least + 1e-6]
+
+
+def door_name(board: Board, door: Wall) -> str:
+    return _cell_near(board, door.middle)
+
+
+def far_side(board: Board, point: Point, door: Wall) -> str:
+    """The name of the cell beyond a door, as seen from a point."""
+    share = max(2, 1 / max(math.dist(point, door.middle), ARMS_LENGTH))
+    return _cell_near(board, _toward(point, door, share))
+
+
+def _cell_near(board: Board, point: Point) -> str:
+    """A door in the board's edge is named by the cell inside it."""
+    x, y = board.tiles.at(point)
+    return cell_name(Cell(min(max(x, 0), board.columns - 1), min(max(y, 0), board.rows - 1)))
+
+
+def _toward(point: Point, door: Wall, share: float) -> Point:
+    return Point(*(c + (m - c) * share for c, m in zip(point, door.middle, strict=True)))
+
+
+def _bars_a_step(board: Board, centre: Point, door: Wall) -> bool:
+    """A door that is off the grid lines can be most of a step away from the cell that it closes."""
+    if board.grid_kind == "gridless" or _distance(centre, door) > math.sqrt(2):
+        return False
+    leaf = Barrier([(door.start, door.end)])
+    rest = barrier(tuple((w.start, w.end) for w in board.walls if w.stops_movement and w != door))
+    onward = map(board.tiles.centre, board.tiles.neighbours(board.tiles.at(centre)))
+    return any(leaf.blocks(centre, to) and not rest.blocks(centre, to) for to in onward)
+
+
+def _distance(point: Point, door: Wall) -> float:
+    return float(shapely.Point(point).distance(shapely.LineString([door.start, door.end])))

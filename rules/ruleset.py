@@ -1,0 +1,77 @@
+"""The first part of a rule system: what it is made of, where pieces fit, and what is secret.
+
+`engine.context.Hooks` adds how play goes on, and `engine.system.System` its commands and display.
+"""
+
+from abc import ABC
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rules.geometry.board import GridKind
+from rules.geometry.cells import CELL_FEET
+from rules.state.options import Options
+from rules.state.pieces import Piece, Policy
+from rules.state.position import AnyState, Question
+from rules.state.seats import Viewer
+from rules.visibility.known import Known
+from rules.visibility.seating import PartySeats, SeatPolicy
+from rules.words import pick
+
+S = TypeVar("S", bound=AnyState)
+P = TypeVar("P", bound=Piece)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """A kind of question. One that `spends` something is declined when its time runs out."""
+
+    help: str
+    policy: Policy = "always"
+    spends: bool = False
+
+
+class Ruleset(ABC, Generic[S, P]):
+    """It keeps nothing itself: all that changes is in the state."""
+
+    id: ClassVar[str]
+    summary: ClassVar[str]
+    state_type: type[S]
+    piece_type: type[P]
+    options_type: type[Options]
+    seats: SeatPolicy = PartySeats()
+    # The first is the default.
+    grids: ClassVar[Sequence[GridKind]] = ("square",)
+    cell_feet: ClassVar[int] = CELL_FEET
+    cost_unit: ClassVar[str] = "ft"
+    # Terrain kinds with a line of help each, and the kind of an unpainted cell.
+    terrain: ClassVar[Mapping[str, str]] = {}
+    ground: ClassVar[str] = "clear"
+    reactions: ClassVar[Mapping[str, Reaction]] = {}
+    # Conditions that the rules act on, and the stats that a GM's own condition can add to.
+    conditions: ClassVar[Sequence[str]] = ()
+    bonus_stats: ClassVar[Sequence[str]] = ()
+    # Top-level keys of a scenario file that are fields of the state.
+    scenario_keys: ClassVar[Sequence[str]] = ()
+
+    def may_share(self, state: S, piece: P, other: P) -> bool:
+        """Whether two pieces whose spaces overlap can both stay there."""
+        return False
+
+    def ground_objection(self, state: S, piece: P) -> str | None:
+        """Why the terrain does not let a piece be where it is, as a sentence."""
+        return None
+
+    def conceal(self, state: S, viewer: Viewer) -> None:
+        """Takes the system's own secrets out of a shallow copy that has lost its secret pieces.
+
+        Assign new values to its fields: the old values are shared with the true state.
+        """
+        return
+
+    def read_answer(self, known: Known[S], question: Question, text: str) -> str:
+        """The option that a typed answer means. Refuses text that means none."""
+        return pick(text, question.options, "answer")
+
+
+AnyRuleset = Ruleset[Any, Any]

@@ -1,0 +1,89 @@
+"""Whether a piece fits where it is put, and finding it room."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell
+from rules.refusals import Full, Illegal
+from rules.ruleset import AnyRuleset
+from rules.state.pieces import Piece
+from rules.state.position import AnyState
+from rules.visibility.known import AnyKnown
+
+
+def check_room(system: AnyRuleset, known: AnyKnown, piece: Piece) -> None:
+    """Refuses if the piece cannot be at its `at`, as far as the sender knows."""
+    if problem := _obstruction(system, known.state, piece):
+        raise Illegal(problem)
+
+
+def fits(system: AnyRuleset, state: AnyState, piece: Piece) -> bool:
+    return _obstruction(system, state, piece) is None
+
+
+def nearest_room(system: AnyRuleset, state: AnyState, piece: Piece, near: Cell) -> Cell:
+    """The closest place where the piece fits, on this side of any wall if there is one."""
+    board = state.board
+    origin, trial, tried = board.grid.centre(near), piece.model_copy(), set[Cell]()
+    holders = defaultdict(list)
+    for other in state.pieces.values():
+        for tile in _tiles_held(board, other):
+            holders[tile].append(other)
+    for radius in (2, 6, 25, max(board.columns, board.rows)):
+        tiles = board.tiles.within(board.tiles.at(origin), radius)
+        places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles if tile not in tried]
+        tried.update(tiles)
+        places.sort(
+            key=lambda p: (board.walled_off(near, p), math.dist(origin, board.grid.centre(p)))
+        )
+        for place in places:
+            trial.at = place
+            # In a crowd most places are taken, which is far quicker to tell than the whole check.
+            held = (p for tile in _tiles_held(board, trial) for p in holders.get(tile, ()))
+            taken = board.grid.fits(place, piece.span) and in_the_way(system, state, trial, held)
+            if not taken and fits(system, state, trial):
+                return place
+    raise Full("There is no room left on the board.")
+
+
+def in_the_way(
+    system: AnyRuleset, state: AnyState, piece: Piece, others: Iterable[Piece]
+) -> Piece | None:
+    """The first of the others with which the piece cannot share its place."""
+    assert piece.at is not None
+    board = state.board
+    cells, gridless = set(piece.tiles(board)), board.grid_kind == "gridless"
+    for other in others:
+        if other.name == piece.name or other.at is None:
+            continue
+        if gridless:
+            apart = math.dist(board.grid.centre(piece.at), board.grid.centre(other.at))
+            overlap = apart < (piece.span + other.span) / 2 - 1e-6
+        else:
+            overlap = not cells.isdisjoint(other.tiles(board))
+        if overlap and not system.may_share(state, piece, other):
+            return other
+    return None
+
+
+def _obstruction(system: AnyRuleset, state: AnyState, piece: Piece) -> str | None:
+    if piece.at is None:
+        return None
+    board = state.board
+    where = board.grid.name(piece.at)
+    if board.in_fog(piece.at, piece.span):
+        return f"{where} is under the fog. Choose a place that has been explored."
+    on_board = all(map(board.tiles.contains, piece.tiles(board)))
+    if not board.has_room(piece.at, piece.span) or not on_board:
+        return f"{piece.name} does not fit at {where}: a wall or the board's edge is in the way."
+    if other := in_the_way(system, state, piece, state.pieces.values()):
+        return f"{other.name} is in the way at {where}. Choose a free place."
+    return system.ground_objection(state, piece)
+
+
+def _tiles_held(board: Board, piece: Piece) -> Sequence[Cell]:
+    if piece.at and board.grid_kind == "gridless":
+        return [board.tiles.at(board.grid.centre(piece.at))]
+    return piece.tiles(board)

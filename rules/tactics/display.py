@@ -1,0 +1,55 @@
+"""Parts of a map that systems share: threatened ground, areas, and who is next."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.geometry.areas import Area, Blast
+from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.sight import disc, rings
+from rules.geometry.space import Space, TiledSpace
+from rules.state.pieces import Piece
+from rules.state.position import AnyState
+from rules.tactics.battlefield import AnyBattlefield
+from rules.view.model import Zone
+
+
+def threat_zones(battlefield: AnyBattlefield) -> Iterator[Zone]:
+    """Each side's threat: outlined for the side that is acting, and hatched for its foes."""
+    state, space, reach = battlefield.state, battlefield.space, battlefield.reach
+    if state.board.grid_kind == "none":
+        return
+    acting = next((state.pieces[name].side for name in [*state.active, *state.pieces]), None)
+    for side in state.sides:
+        own = (piece for piece in state.pieces.values() if piece.side == side and piece.at)
+        guards = list(filter(battlefield.on_guard, own))
+        zone = Zone("outline" if side == acting else "threat", f"{side} threaten", side)
+        if guards and isinstance(space, TiledSpace):
+            cells = (cell for guard in guards for cell in _threatened(space, guard, reach(guard)))
+            yield replace(zone, cells=frozenset(cells))
+        elif guards:
+            low = (guard for guard in guards if guard.stand.altitude - CELL_FEET < reach(guard))
+            radii = ((guard, guard.span / 2 + reach(guard) / CELL_FEET) for guard in low)
+            discs = (disc(space.centre(g.stand), r, space.terrain.solid) for g, r in radii)
+            yield replace(zone, rings=tuple(ring for shape in discs for ring in rings(shape)))
+
+
+def _threatened(space: TiledSpace, guard: Piece, reach: int) -> Iterator[Cell]:
+    """The cells in which it would threaten someone standing on the ground."""
+    stand = guard.stand
+    level = not space.board.terrain and not stand.altitude
+    for cell in space.cells_in_reach(stand, reach):
+        if level or space.levels_apart(stand, Stand(cell)) <= reach // CELL_FEET:
+            yield cell
+
+
+def blast_zone(space: Space, blast: Blast) -> Zone:
+    area = Area(space, blast)
+    if isinstance(space, TiledSpace):
+        return Zone("blast", blast.name, cells=area.cells)
+    return Zone("blast", blast.name, rings=rings(area.region))
+
+
+def next_to_act(state: AnyState) -> str | None:
+    """The piece whose turn comes after this one, in this round or the next."""
+    waiting = sorted(state.order, key=lambda name: name in state.done)
+    return next((n for n in waiting if n not in state.active and state.pieces[n].takes_turns), None)

@@ -1,0 +1,127 @@
+"""`/move`: from the words typed to a route, or to the reason why there is none."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Generic
+
+from typing_extensions import TypeVar
+
+from rules.commands.lexer import quote
+from rules.commands.places import DESTINATION, WAYPOINTS, Spot
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
+from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.refusals import Illegal
+from rules.state.pieces import Piece
+from rules.state.position import AnyState
+from rules.tactics.routes import AnyPlanner, Goal
+from rules.tactics.steps import Route, corners
+
+S = TypeVar("S", bound=AnyState)
+Plan = TypeVar("Plan", default=Route)
+
+
+class MoveAction(Action[S, Plan], Generic[S, Plan]):
+    """A system's move subclasses this, and adds `piece` and its own options after these."""
+
+    path = "move"
+
+    to: Annotated[Spot, DESTINATION]
+    via: Annotated[tuple[Cell, ...], WAYPOINTS] = ()
+
+    def find_route(
+        self, context: PlanContext[S], planner: AnyPlanner, goal: Goal | None = None
+    ) -> Route:
+        """The route to the goal, by default `to`. It also fills in the preview."""
+        goal = goal or read_goal(context, planner, self.to, self.via)
+        limit = math.inf if context.waived else planner.search_limit()
+        route = planner.route(goal, limit)
+        if route is None and context.waived:
+            planner.ignore_foes = True
+            route = planner.route(goal, limit)
+        if route is None:
+            raise Illegal(self.no_route(context, planner, goal))
+        if not planner.fits(route) and not context.waived:
+            raise Illegal(self.too_far(context, planner, goal, route))
+        forecast = context.forecast
+        forecast.cost, forecast.provokes = route.cost, route.provokes
+        forecast.path = corners(planner.board, route.cells)
+        return route
+
+    def no_route(self, context: PlanContext[S], planner: AnyPlanner, goal: Goal) -> str:
+        """The refusal when no way there is found."""
+        limit = f" within {planner.search_limit():g} {context.system.cost_unit}"
+        return (
+            f"{planner.mover.name} has no way there{'' if context.waived else limit}, past the "
+            "walls, closed doors, terrain and foes. `/map reach:` shows where it can go."
+        )
+
+    def too_far(
+        self, context: PlanContext[S], planner: AnyPlanner, goal: Goal, route: Route
+    ) -> str:
+        """The refusal when the route costs more than the mover has."""
+        unit, name = context.system.cost_unit, planner.mover.name
+        problem = (
+            f"That move costs {route.cost:g} {unit}, and {name} can go {route.speed:g} {unit}."
+        )
+        return f"{problem} {self.advice(planner, goal, route)}".rstrip()
+
+    def advice(self, planner: AnyPlanner, goal: Goal, route: Route) -> str:
+        """What to try instead of a route that costs too much."""
+        stop = planner.furthest(route)
+        return f"It can get as far as {planner.board.grid.name(stop)}." if stop else ""
+
+
+def read_goal(
+    context: PlanContext[S],
+    planner: AnyPlanner,
+    to: Spot,
+    via: Sequence[Cell] = (),
+    *,
+    altitude: int | None = None,
+    flank: bool = False,
+) -> Goal:
+    """Where the words say to go. Refuses a place where the mover plainly cannot be."""
+    battlefield, grid = planner.battlefield, planner.board.grid
+    mover: Piece = planner.mover
+    here = mover.stand
+    for cell in via:
+        aloft = Stand(cell, mover.span, altitude=1 if planner.fly_speed() else 0)
+        if reason := battlefield.bad_ground(mover, aloft):
+            raise Illegal(f"{mover.name} cannot pass through {grid.name(cell)}: {reason}.")
+    if to.piece and to.piece != mover.name:
+        return _goal_beside(planner, battlefield.pieces[to.piece], via, altitude, flank)
+    if flank:
+        raise Illegal("To flank, name the foe: `/move to:Orc flank:true`.")
+    *legs, cell = to.waypoints(grid, here.at, context.system.cell_feet) or [here.at]
+    there = Stand(cell, mover.span, here.altitude if altitude is None else altitude)
+    if there == here and not via and not legs:
+        raise Illegal(f"{mover.name} is already at {grid.name(cell)}.")
+    if reason := battlefield.bad_ground(mover, there):
+        raise Illegal(f"{mover.name} cannot stand at {grid.name(cell)}: {reason}.")
+    if other := battlefield.in_the_way(mover, there):
+        beside = f"`/move to:{quote(other.name)}` goes next to it."
+        raise Illegal(f"{other.name} is in the way at {grid.name(cell)}. {beside}")
+    return Goal(cell, via=(*via, *legs), altitude=there.altitude)
+
+
+def altitude_beside(planner: AnyPlanner, other: Piece) -> int:
+    """A flyer climbs or dives no more than it must to get at the other piece."""
+    own: int = planner.mover.stand.altitude
+    theirs = other.stand.altitude
+    return min(max(own, theirs - CELL_FEET), theirs + CELL_FEET) if planner.fly_speed() else own
+
+
+def _goal_beside(
+    planner: AnyPlanner, other: Piece, via: Sequence[Cell], altitude: int | None, flank: bool
+) -> Goal:
+    mover = planner.mover
+    if other.at is None:
+        raise Illegal(f"{other.name} is not on the board. Name a cell, or another piece.")
+    altitude = altitude_beside(planner, other) if altitude is None else altitude
+    goal = Goal(beside=other.name, via=via, altitude=altitude, flank=flank)
+    if flank and not planner.battlefield.flank_partners(mover, other):
+        raise Illegal(f"No ally threatens {other.name}, so there is no flank to take.")
+    if planner.is_goal(goal, mover.stand) and not via:
+        raise Illegal(f"{mover.name} is already {'flanking' if flank else 'next to'} {other.name}.")
+    return goal

@@ -1,0 +1,35 @@
+"""Opportunity attacks: offering them, in order, and hearing the answer."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from rules.engine.context import AnyContext
+from rules.state.pieces import Piece
+from rules.state.position import PendingStep
+from rules.tactics.battlefield import visible_first
+
+
+class Opportunity(PendingStep):
+    """`piece` may attack `other`, before `other` does what provoked it."""
+
+    type: Literal["opportunity"] = "opportunity"
+    other: str
+
+
+def offer_opportunities(context: AnyContext, target: Piece, foes: Iterable[Piece]) -> None:
+    """Asks them all at once. They attack in the order given, but secret ones last."""
+    offers = []
+    for foe in visible_first(foes):
+        prompt = f"Does {foe.name} take an attack of opportunity on {target.name}?"
+        question = context.ask(foe, "opportunity", prompt)
+        offers.append(Opportunity(piece=foe.name, other=target.name, question=question))
+    context.state.pending += reversed(offers)
+
+
+def accepted(context: AnyContext, offer: PendingStep) -> bool:
+    """Whether a reaction is taken. One that a person was asked about and declined is reported."""
+    if offer.answer != "no":
+        return True
+    if offer.question and offer.question.number:
+        context.say(f"{offer.piece} lets the chance go.", style="note")
+    return False

@@ -1,0 +1,171 @@
+"""A ready-made assembly of the toolkit, for games that move in feet and roll initiative once."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from rules.commands.command import Suggestion
+from rules.dice.modifiers import Modifiers
+from rules.engine.context import ActionContext
+from rules.engine.system import Measurement
+from rules.geometry.board import Board, GridKind
+from rules.geometry.cells import Cell, Stand
+from rules.geometry.cover import wall_cover
+from rules.geometry.terrain import TERRAIN_HELP
+from rules.refusals import Illegal
+from rules.ruleset import Reaction
+from rules.state.options import TurnOptions
+from rules.state.pieces import Internal, Piece
+from rules.state.position import PendingStep, State
+from rules.tactics.battlefield import Battlefield, visible_first
+from rules.tactics.display import threat_zones
+from rules.tactics.health import PoolPiece, shown_health
+from rules.tactics.initiative import TurnSystem
+from rules.tactics.reactions import Opportunity, accepted
+from rules.tactics.routes import RoutePlanner
+from rules.tactics.steps import Walk
+from rules.tactics.suggestions import NEAREST, advance_on, for_each
+from rules.tactics.walker import Walker
+from rules.view.model import Overlay, Token, Zone
+from rules.visibility.known import Known
+
+# By the degree of cover.
+LINES = ("a clear line", "cover", "hard cover", "no line of sight")
+
+
+class TacticalPiece(PoolPiece):
+    rolled_initiative: Annotated[int, Internal] = 0
+    opportunities_taken: Annotated[int, Internal] = 0
+
+
+S = TypeVar("S", bound=State[TacticalPiece, PendingStep, TurnOptions])
+P = TypeVar("P", bound=TacticalPiece)
+
+
+class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
+    """It expects commands called `move` and `attack`, and `Walk` and `Opportunity` as steps."""
+
+    planner_type: type[RoutePlanner[S, P]]
+    walker_type: type[Walker[S, P]] = Walker
+    grids: ClassVar[Sequence[GridKind]] = ("square", "hex", "gridless")
+    terrain = TERRAIN_HELP
+    reactions = {"opportunity": Reaction("A free attack on a foe who leaves your reach")}
+
+    @abstractmethod
+    def opportunity_attack(self, context: ActionContext[S], piece: P, target: P) -> None:
+        """Makes the attack, once the piece has chosen to. The piece may still be hidden."""
+
+    def has_opportunity(self, battlefield: Battlefield[S, P], piece: P, target: P) -> bool:
+        """Whether the piece can still take an opportunity attack. By default, one in a round."""
+        return not (piece.opportunities_taken or target.defeated) and battlefield.on_guard(piece)
+
+    def roll_initiative(self, context: ActionContext[S], piece: P) -> tuple[int, str]:
+        """The result, and the roll written out."""
+        return context.d20(Modifiers())[1:]
+
+    def rank(self, piece: P) -> tuple[int, ...]:
+        """The highest acts first. Pieces that tie keep the order in which they came."""
+        return (piece.rolled_initiative,)
+
+    def battlefield(self, state: S) -> Battlefield[S, P]:
+        return self.planner_type.battlefield_type(state)
+
+    # Turns
+
+    def begin(self, context: ActionContext[S]) -> None:
+        reports = {}
+        for piece in visible_first(self.battlefield(context.state).pieces.values()):
+            self._take_place(context, piece)
+            reports[piece.name] = context.events.pop()
+        context.events += (reports[name] for name in context.state.order)
+        super().begin(context)
+
+    def start_round(self, context: ActionContext[S]) -> None:
+        for piece in context.state.pieces.values():
+            piece.opportunities_taken = 0
+
+    def added(self, context: ActionContext[S], piece: P) -> None:
+        if context.state.phase == "playing":
+            self._take_place(context, piece)
+
+    def changed(self, context: ActionContext[S], piece: P, stat: str) -> None:
+        state = context.state
+        if stat == "initiative" and piece.name in state.order:
+            state.order.remove(piece.name)
+            done = list(state.done)
+            self._take_place(context, piece)
+            state.done = done
+
+    def _take_place(self, context: ActionContext[S], piece: P) -> None:
+        state, roll = context.state, ""
+        if piece.initiative is None:
+            piece.rolled_initiative, roll = self.roll_initiative(context, piece)
+        else:
+            piece.rolled_initiative = piece.initiative
+        ahead = sum(
+            self.rank(other) >= self.rank(piece) for other in self.named(state, state.order)
+        )
+        self.enter_order(state, piece, ahead)
+        text = f"{piece.name}: initiative {piece.rolled_initiative}"
+        context.say(f"{text}, from {roll}" if roll else text, piece, style="note")
+
+    # Pending steps
+
+    def resume(self, context: ActionContext[S], pending: Any) -> None:
+        if isinstance(pending, Walk):
+            self.walker_type(context, pending).run()
+        elif accepted(context, pending):
+            piece, target = self.named(context.state, [pending.piece, pending.other])
+            piece.opportunities_taken += 1
+            self.opportunity_attack(context, piece, target)
+
+    def lapsed(self, state: S, pending: Any) -> bool:
+        if not isinstance(pending, Opportunity):
+            return False
+        piece, target = self.named(state, [pending.piece, pending.other])
+        return not self.has_opportunity(self.battlefield(state), piece, target)
+
+    # The board
+
+    def may_share(self, state: S, piece: P, other: P) -> bool:
+        battlefield = self.battlefield(state)
+        apart = not battlefield.space.overlap(piece.stand, other.stand)
+        return apart or battlefield.may_share(piece, other)
+
+    def ground_objection(self, state: S, piece: P) -> str | None:
+        reason = self.battlefield(state).bad_ground(piece, piece.stand)
+        where = state.board.grid.name(piece.stand.at)
+        return reason and f"{piece.name} cannot stand at {where}: {reason}."
+
+    # Display
+
+    def token(self, known: Known[S], piece: P, plain: Token) -> Token:
+        return replace(plain, health=shown_health(piece, "hp"))
+
+    def overlay(self, known: Known[S]) -> Overlay:
+        return Overlay(zones=tuple(threat_zones(self.battlefield(known.state))))
+
+    def suggestions(self, known: Known[S], piece: P) -> Iterable[Suggestion]:
+        planner = self.planner_type(known, piece)
+        foes = planner.battlefield.foes(piece)[:NEAREST]
+        yield from for_each(foes, "Attack {}", "attack {}")
+        if foes and piece.at:
+            yield from for_each(foes, "Move next to {}", "move {}")
+            yield from advance_on(planner, foes[0])
+
+    def movement(self, known: Known[S], piece: P) -> Sequence[Zone]:
+        if piece.at is None:
+            return []
+        return [Zone("safe", "can move here", cells=self.planner_type(known, piece).reachable())]
+
+    def measure(self, known: Known[S], start: Cell | P, end: Cell | P) -> Measurement:
+        if known.board.grid_kind == "none":
+            raise Illegal("With no map there are no distances.")
+        space = self.battlefield(known.state).space
+        a, b = (e.stand if isinstance(e, Piece) else Stand(e) for e in (start, end))
+        feet = space.feet(a, b)
+        return f"{feet:g} ft, with {LINES[wall_cover(space, a, b)]}", {"feet": feet}
+
+    def scale(self, board: Board) -> str:
+        return "" if board.grid_kind in ("none", "gridless") else super().scale(board)
