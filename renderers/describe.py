@@ -5,8 +5,8 @@ from rules.words import clipped, listed, one_line
 
 
 def describe(view: View, limit: int = 1024) -> str:
-    """At most `limit` characters. What does not fit is left out whole, and counted."""
-    # Those who act come first, and scenery last, as the end is what gets cut.
+    """At most `limit` characters. Sentences that do not fit are dropped and counted."""
+    # Active pieces come first and defeated ones last, since the end is what gets cut.
     tokens = sorted(
         view.tokens, key=lambda t: (t.name not in view.active, t.defeated, t.form == "building")
     )

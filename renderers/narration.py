@@ -13,9 +13,9 @@ LONGEST_LINE = 900
 
 
 class Line(Frozen):
-    """`help` is our own wording, where backticks mark a command. The rest is shown as it is.
+    """One line of a message. Only in the `help` style, the bot's own words, do backticks mark code.
 
-    `seats` are the people whom the line calls on, and `due` is when their time runs out.
+    `seats` are the people to mention, and `due` is their deadline as a Unix time.
     """
 
     text: str
@@ -50,7 +50,7 @@ def escape(text: str) -> str:
 
 
 def markdown(lines: Iterable[Line], limit: int) -> list[str]:
-    """Messages of at most `limit` characters, parted between lines."""
+    """Messages of at most `limit` characters, split between lines."""
     messages = [""]
     for written in (part for line in lines for part in _marked_up(line)):
         if len(messages[-1]) + len(written) + 1 > limit:
@@ -76,5 +76,5 @@ def _styled(line: Line, text: str) -> str:
 
 
 def _parts(text: str) -> list[str]:
-    """Short enough that, even with every character escaped, each fits in a message."""
+    """Splits text into parts that each fit in a message, even with every character escaped."""
     return re.findall(rf".{{1,{LONGEST_LINE}}}(?=\s|$)|.{{{LONGEST_LINE}}}", text)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from renderers.board.artwork import ArtLoader
-from renderers.board.frame import frame_for
-from renderers.page.sheet import draw_sheet
+from renderers.grid.viewport import viewport_for
+from renderers.page.layout import draw_page
+from renderers.paint.artwork import ArtLoader
 from renderers.paint.encoding import as_jpeg, as_png
 from rules.view.model import Focus, View
 
-ON_THE_FIGHT = Focus()
+DEFAULT_FOCUS = Focus()
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Picture:
     extension: str
 
 
-def draw_map(view: View, focus: Focus = ON_THE_FIGHT, art: ArtLoader | None = None) -> Picture:
+def draw_map(view: View, focus: Focus = DEFAULT_FOCUS, art: ArtLoader | None = None) -> Picture:
     """`art` loads a stored picture by its hash; without it, the map is drawn plain."""
     image = compose_map(view, focus, art)
     if art and view.board.art and view.board.grid_kind != "none":
@@ -30,7 +30,7 @@ def draw_map(view: View, focus: Focus = ON_THE_FIGHT, art: ArtLoader | None = No
 
 
 def compose_map(
-    view: View, focus: Focus = ON_THE_FIGHT, art: ArtLoader | None = None
+    view: View, focus: Focus = DEFAULT_FOCUS, art: ArtLoader | None = None
 ) -> Image.Image:
-    """The picture before it is encoded. It is the caller's to change."""
-    return draw_sheet(view, frame_for(view, focus), art)
+    """The picture before it is encoded. The caller may draw on it."""
+    return draw_page(view, viewport_for(view, focus), art)

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from bot.importers.maps.laying import check_changeable, lay_board
-from bot.importers.maps.plain import Ruler
-from bot.importers.maps.reading import File, Sent, read_map
+from bot.importers.maps.apply import apply_map, check_changeable
+from bot.importers.maps.importer import File, MapUpload, read_map
+from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.pictures import read_portrait
 from bot.importers.rosters import add_rows, read_roster
 from bot.table.context import RequestContext, TableCommand
@@ -54,7 +54,9 @@ class LoadMap(TableCommand):
         encounter = context.running
         check_changeable(encounter.state)
         files = _file(context, self.file), _file(context, self.picture)
-        sent = Sent(*files, self.address, Ruler(self.size, self.offset, self.cell), self.grid)
+        sent = MapUpload(
+            *files, self.address, GridAlignment(self.size, self.offset, self.cell), self.grid
+        )
         imported = read_map(encounter.system, encounter.state.board.grid_kind, sent)
         if imported.picture:
             context.keep_picture(imported.picture)
@@ -62,7 +64,7 @@ class LoadMap(TableCommand):
         def lay(game: AnyContext) -> None:
             for line in imported.report:
                 game.whisper(line, Audience(seat=game.seat.id), "action")
-            lay_board(game, imported.board, imported.markers)
+            apply_map(game, imported.board, imported.markers)
 
         context.act(lay, self.path)
         _show_the_gm(context, whole=True)

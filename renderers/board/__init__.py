@@ -1,1 +1,1 @@
-"""The board, layer by layer: ground, zones, walls, fog, and what is marked on them."""
+"""The board, layer by layer: terrain, zones, walls, fog, and what is marked on them."""

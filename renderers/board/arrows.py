@@ -6,21 +6,21 @@ from itertools import pairwise
 
 from PIL import Image
 
-from renderers.board.frame import Frame
+from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
 from renderers.paint.text import chip
-from renderers.paint.theme import WHITE, Colour, Livery, faded, livery, mix
+from renderers.paint.theme import WHITE, Colour, SideStyle, faded, mix, side_style
 from renderers.pieces.shapes import silhouette
 from rules.view.model import Arrow, View
 
 
-def draw_arrows(image: Image.Image, view: View, frame: Frame) -> None:
+def draw_arrows(image: Image.Image, view: View, viewport: Viewport) -> None:
     for arrow in view.overlay.arrows:
-        path = _path(arrow, frame)
+        path = _path(arrow, viewport)
         if len(path) < 2:
             continue
-        side, cell = livery(view.sides, arrow.side), frame.cell
+        side, cell = side_style(view.sides, arrow.side), viewport.cell
         if arrow.style != "planned":
             stamp(image, _footprint(side, round(cell * (arrow.span - 0.42))), path[0])
         ends = (token.centre for token in view.tokens if token.centre)
@@ -39,23 +39,23 @@ def draw_arrows(image: Image.Image, view: View, frame: Frame) -> None:
         stamp(image, _head(head, heading, side.colour, arrow.style == "stopped"), tip)
 
 
-def draw_arrow_labels(image: Image.Image, view: View, frame: Frame) -> None:
-    """Beside the path, at whichever spot is clearest of pieces and of other labels."""
+def draw_arrow_labels(image: Image.Image, view: View, viewport: Viewport) -> None:
+    """Puts each label beside its path, as clear of pieces and other labels as possible."""
     arrows = [arrow for arrow in view.overlay.arrows if arrow.label]
-    taken = [(frame.pixel(t.centre), t.span) for t in view.tokens if t.centre and arrows]
+    taken = [(viewport.pixel(t.centre), t.span) for t in view.tokens if t.centre and arrows]
     for arrow in arrows:
-        size = max(14, min(24, round(frame.cell * 0.3)))
-        label = chip(arrow.label[:40], size, livery(view.sides, arrow.side).colour)
-        legs = sorted(pairwise(_path(arrow, frame)), key=lambda leg: -math.dist(*leg))[:3]
+        size = max(14, min(24, round(viewport.cell * 0.3)))
+        label = chip(arrow.label[:40], size, side_style(view.sides, arrow.side).colour)
+        legs = sorted(pairwise(_path(arrow, viewport)), key=lambda leg: -math.dist(*leg))[:3]
         spots = [
             (x, y)
             for leg in legs
-            for x, y in _beside(*leg, label, frame.cell * 0.14)
+            for x, y in _beside(*leg, label, viewport.cell * 0.14)
             if 0 <= x <= image.width and 0 <= y <= image.height
         ]
         if spots:
             enough = label.width / 2
-            spot = max(spots, key=lambda at: min(enough, _clearance(at, taken, frame.cell)))
+            spot = max(spots, key=lambda at: min(enough, _clearance(at, taken, viewport.cell)))
             stamp_inside(image, label, spot)
             taken.append((spot, 1))
 
@@ -72,10 +72,10 @@ def _beside(start: XY, end: XY, label: Image.Image, gap: float) -> list[XY]:
     return [(x + nx * off, y + ny * off) for x, y in along for off in (reach, -reach)]
 
 
-def _path(arrow: Arrow, frame: Frame) -> list[XY]:
+def _path(arrow: Arrow, viewport: Viewport) -> list[XY]:
     """The arrow's corners in pixels, without repeats or the points along straight stretches."""
     path: list[XY] = []
-    for point in map(frame.pixel, arrow.points):
+    for point in map(viewport.pixel, arrow.points):
         if path and math.dist(path[-1], point) < 1:
             continue
         if len(path) > 1:
@@ -103,7 +103,7 @@ def _dashes(start: XY, end: XY, period: float) -> list[tuple[XY, XY]]:
 
 
 @SPRITES.keep
-def _footprint(side: Livery, size: int) -> Image.Image:
+def _footprint(side: SideStyle, size: int) -> Image.Image:
     pen, shape = Pen.centred(size * 1.2 + 4), silhouette(side.shape, size / 2)
     pen.shape(shape, side.colour)
     pen.shape(shape.buffer(-max(1, size / 26)), faded(mix(side.colour, WHITE, 0.6), 0.6))

@@ -1,4 +1,4 @@
-"""A fight with no map: each melee on its own card, and the unengaged on one apart."""
+"""A fight with no map: one card for each melee, and one for the unengaged pieces."""
 
 import math
 from collections.abc import Sequence
@@ -6,21 +6,22 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from renderers.board.artwork import ArtLoader
-from renderers.board.links import Spot, draw_chevrons, draw_ties
+from renderers.board.links import draw_chevrons, draw_link_lines
+from renderers.paint.artwork import ArtLoader
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, stamp
 from renderers.paint.text import fitted, shortened, text
 from renderers.paint.theme import INK, MUTED, PAGE, PARCHMENT, Colour
 from renderers.pieces.figures import figure
-from renderers.pieces.look import condition_codes, look_of
+from renderers.pieces.placement import Placement
+from renderers.pieces.style import condition_codes, piece_style
 from rules.view.model import Token, View
 
 WIDTH = 1008
 MOST_SHOWN = 60
-# Lengths are in pieces' widths.
+# Lengths are in units of one piece's width.
 ACROSS, DOWN, TITLE, GAP = 1.65, 1.95, 0.45, 0.12
-APART = (203, 206, 212)
+UNENGAGED_FILL = (203, 206, 212)
 
 
 class Card(NamedTuple):
@@ -31,30 +32,32 @@ class Card(NamedTuple):
 
 
 def draw_engagements(view: View, load: ArtLoader | None) -> Image.Image:
-    melees, apart = _groups(view)
+    melees, unengaged = _groups(view)
     cards = [_melee_card(melee) for melee in melees]
-    count = sum(map(len, melees)) + len(apart)
+    count = sum(map(len, melees)) + len(unengaged)
     span = max([9 if count <= 12 else 12 if count <= 30 else 16, *(card.width for card in cards)])
-    if apart or not cards:
-        cards.append(_apart_card(apart, span))
-    cell, shelves = int(WIDTH / span), _shelves(cards, span)
-    height = sum(max(card.height for card in shelf) + GAP for shelf in shelves) - GAP
+    if unengaged or not cards:
+        cards.append(_unengaged_card(unengaged, span))
+    cell, card_rows = int(WIDTH / span), _card_rows(cards, span)
+    height = sum(max(card.height for card in card_row) + GAP for card_row in card_rows) - GAP
     left_out = len(view.tokens) - count
     image = Image.new("RGB", (WIDTH, math.ceil(height * cell) + 40 * bool(left_out)), PAGE)
-    spots = _lay_cards(image, shelves, cell)
-    draw_ties(image, view.overlay.links, spots, cell)
+    placements = _draw_cards(image, card_rows, cell)
+    draw_link_lines(image, view.overlay.links, placements, cell)
     codes = condition_codes(view)
     for card in cards:
         for token, (_, y) in card.places:
-            centre, radius = spots[token.name]
-            stamp(image, figure(look_of(view, token, radius * 2, cell, codes), load), centre)
+            centre, radius = placements[token.name]
+            stamp(image, figure(piece_style(view, token, radius * 2, cell, codes), load), centre)
             if token.name != token.label:
                 size = max(10, round(cell * 0.21))
                 words = shortened(token.name, size, cell * (ACROSS - 0.1))
-                name = text(words, size, INK, halo=PARCHMENT if card.title == "Engaged" else APART)
+                name = text(
+                    words, size, INK, halo=PARCHMENT if card.title == "Engaged" else UNENGAGED_FILL
+                )
                 below = -1 if card.title == "Engaged" and y < 0 else 1
                 stamp(image, name, (centre[0], centre[1] + below * cell * 0.7))
-    draw_chevrons(image, view.overlay.links, spots, cell)
+    draw_chevrons(image, view.overlay.links, placements, cell)
     if left_out:
         stamp(image, text(f"+{left_out} more", 24, MUTED), (WIDTH / 2, image.height - 18))
     return image
@@ -74,12 +77,15 @@ def _groups(view: View) -> tuple[list[list[Token]], list[Token]]:
     for token in sorted(view.tokens, key=lambda token: rank.get(token.side, len(rank))):
         if token.name in group:
             melees.setdefault(min(group[token.name]), []).append(token)
-    apart = [melee[0] for melee in melees.values() if len(melee) == 1]
-    return [melee for melee in melees.values() if len(melee) > 1], apart
+    unengaged = [melee[0] for melee in melees.values() if len(melee) == 1]
+    return [melee for melee in melees.values() if len(melee) > 1], unengaged
 
 
 def _melee_card(tokens: Sequence[Token]) -> Card:
-    """Two facing ranks where that is clear, and a ring otherwise. Places are about the middle."""
+    """Two small sides face each other in rows; any other melee forms a ring.
+
+    Positions are relative to the card's centre.
+    """
     sides = list(dict.fromkeys(token.side for token in tokens))
     ranks = [[token for token in tokens if token.side == side] for side in sides]
     longest = max(map(len, ranks))
@@ -98,7 +104,7 @@ def _melee_card(tokens: Sequence[Token]) -> Card:
     return Card("Engaged", 2 * radius + ACROSS + 0.3, TITLE + 2 * radius + DOWN, places)
 
 
-def _apart_card(tokens: Sequence[Token], span: float) -> Card:
+def _unengaged_card(tokens: Sequence[Token], span: float) -> Card:
     columns = max(1, min(len(tokens), int((span - 0.3) / ACROSS)))
     rows = max(1, math.ceil(len(tokens) / columns))
     places = [
@@ -109,34 +115,36 @@ def _apart_card(tokens: Sequence[Token], span: float) -> Card:
     return Card(title, columns * ACROSS + 0.3, TITLE + rows * 1.6 + 0.1, places)
 
 
-def _shelves(cards: Sequence[Card], span: float) -> list[list[Card]]:
-    shelves: list[list[Card]] = []
+def _card_rows(cards: Sequence[Card], span: float) -> list[list[Card]]:
+    card_rows: list[list[Card]] = []
     for card in cards:
-        if shelves and sum(other.width + GAP for other in shelves[-1]) + card.width <= span:
-            shelves[-1].append(card)
+        if card_rows and sum(other.width + GAP for other in card_rows[-1]) + card.width <= span:
+            card_rows[-1].append(card)
         else:
-            shelves.append([card])
-    return shelves
+            card_rows.append([card])
+    return card_rows
 
 
-def _lay_cards(image: Image.Image, shelves: Sequence[Sequence[Card]], cell: int) -> dict[str, Spot]:
-    spots, top = {}, 0.0
-    for shelf in shelves:
-        stretch = (WIDTH - GAP * cell * (len(shelf) - 1)) / sum(card.width for card in shelf)
-        left, height = 0.0, max(card.height for card in shelf) * cell
-        for card in shelf:
+def _draw_cards(
+    image: Image.Image, card_rows: Sequence[Sequence[Card]], cell: int
+) -> dict[str, Placement]:
+    placements, top = {}, 0.0
+    for card_row in card_rows:
+        stretch = (WIDTH - GAP * cell * (len(card_row) - 1)) / sum(card.width for card in card_row)
+        left, height = 0.0, max(card.height for card in card_row) * cell
+        for card in card_row:
             width = card.width * stretch
-            colour = PARCHMENT if card.title == "Engaged" else APART
+            colour = PARCHMENT if card.title == "Engaged" else UNENGAGED_FILL
             x, y = left + width / 2, top + height / 2
             stamp(image, _card(round(width), round(height), colour), (x, y))
             title = fitted(card.title, max(16, round(cell * 0.22)), width - 24, (98, 96, 96))
             stamp(image, title, (left + 14 + title.width / 2, top + cell * 0.27))
             for token, (dx, dy) in card.places:
                 centre = x + dx * cell, y + (dy + TITLE / 2 - 0.05) * cell
-                spots[token.name] = Spot(centre, cell * 0.46)
+                placements[token.name] = Placement(centre, cell * 0.46)
             left += width + GAP * cell
         top += height + GAP * cell
-    return spots
+    return placements
 
 
 @SPRITES.keep

@@ -1,4 +1,4 @@
-"""Ground never seen, which is opaque, and ground only remembered, which is dimmed."""
+"""Fog of war: unexplored cells are covered, and explored cells out of sight are dimmed."""
 
 import math
 from collections.abc import Iterator, Set
@@ -7,8 +7,8 @@ from itertools import groupby
 
 from PIL import Image
 
-from renderers.board.frame import Frame
-from renderers.board.lattice import Step, flat_tile, shade_tile
+from renderers.grid.pixel_grid import CellXY, flat_tile, shade_tile
+from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.theme import FOG, Colour, faded
 from rules.geometry.cells import Point
@@ -16,22 +16,22 @@ from rules.geometry.walls import TOUCHING, Wall
 from rules.view.model import View
 
 DIM = faded(FOG, 0.52)
-DOORSTEP = 0.3
+DOOR_SIDE_OFFSET = 0.3
 
 
-def draw_dim(image: Image.Image, view: View, frame: Frame) -> None:
-    """Also softens the fog's edge. The softness falls on seen cells, so nothing shows through."""
+def draw_dim(image: Image.Image, view: View, viewport: Viewport) -> None:
+    """Dims cells out of sight, and blurs the fog's edge outward so that it reveals nothing."""
     if view.dim:
-        _fill(image, frame, view.dim, DIM)
-    shade = cache(lambda near: shade_tile(frame.lattice, near, FOG, 0.07, 0.09))
-    for cell in frame.cells() if view.fog else ():
-        if cell not in view.fog and any(near := frame.lattice.neighbours(cell, view.fog)):
-            frame.lay(image, shade(near), cell)
+        _fill(image, viewport, view.dim, DIM)
+    shade = cache(lambda near: shade_tile(viewport.grid, near, FOG, 0.07, 0.09))
+    for cell in viewport.cells() if view.fog else ():
+        if cell not in view.fog and any(near := viewport.grid.neighbours(cell, view.fog)):
+            viewport.paste_tile(image, shade(near), cell)
 
 
-def draw_fog(image: Image.Image, view: View, frame: Frame) -> None:
+def draw_fog(image: Image.Image, view: View, viewport: Viewport) -> None:
     if view.fog:
-        _fill(image, frame, view.fog, FOG)
+        _fill(image, viewport, view.fog, FOG)
 
 
 def is_known(view: View, wall: Wall) -> bool:
@@ -39,33 +39,33 @@ def is_known(view: View, wall: Wall) -> bool:
     if not view.fog:
         return True
     (x, y), tiles = wall.middle, view.board.tiles
-    steps = (-DOORSTEP, DOORSTEP)
+    steps = (-DOOR_SIDE_OFFSET, DOOR_SIDE_OFFSET)
     beside = [tiles.at(Point(x + dx, y + dy)) for dx in steps for dy in steps]
-    # Off the grid lines, the cell that it opens from can be most of a step away.
+    # A door that is off the grid lines can be nearly a cell from the one that opens it.
     around = tiles.around(tiles.at(wall.middle))
     beside += (cell for cell in around if math.dist(tiles.centre(cell), wall.middle) < 1 - TOUCHING)
     return any(tiles.contains(cell) and cell not in view.fog for cell in beside)
 
 
-def _fill(image: Image.Image, frame: Frame, cells: Set[Step], colour: Colour) -> None:
-    if frame.lattice.hexes:
-        tile = flat_tile(frame.lattice, colour)
-        for cell in frame.cells():
+def _fill(image: Image.Image, viewport: Viewport, cells: Set[CellXY], colour: Colour) -> None:
+    if viewport.grid.hexes:
+        tile = flat_tile(viewport.grid, colour)
+        for cell in viewport.cells():
             if cell in cells:
-                frame.lay(image, tile, cell)
+                viewport.paste_tile(image, tile, cell)
         return
-    for first, count in _runs(frame, cells):
-        left, top = frame.corner(first)
+    for first, count in _runs(viewport, cells):
+        left, top = viewport.corner(first)
         if len(colour) == 3:
-            image.paste(colour, (left, top, left + count * frame.cell, top + frame.cell))
+            image.paste(colour, (left, top, left + count * viewport.cell, top + viewport.cell))
         else:
-            frame.lay(image, _band(count * frame.cell, frame.cell, colour), first)
+            viewport.paste_tile(image, _band(count * viewport.cell, viewport.cell, colour), first)
 
 
-def _runs(frame: Frame, cells: Set[Step]) -> Iterator[tuple[Step, int]]:
-    for y in frame.rows:
-        x = frame.columns.start
-        for within, run in groupby([(column, y) in cells for column in frame.columns]):
+def _runs(viewport: Viewport, cells: Set[CellXY]) -> Iterator[tuple[CellXY, int]]:
+    for y in viewport.rows:
+        x = viewport.columns.start
+        for within, run in groupby([(column, y) in cells for column in viewport.columns]):
             count = len(list(run))
             if within:
                 yield (x, y), count

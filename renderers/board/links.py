@@ -2,29 +2,22 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from PIL import Image
 
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
 from renderers.paint.theme import GOLD, INK, WHITE
+from renderers.pieces.placement import Placement
 from rules.view.model import Link
 
 
-class Spot(NamedTuple):
-    """Where a piece was drawn, in pixels."""
-
-    centre: XY
-    radius: float
-
-
-def draw_ties(
-    image: Image.Image, links: Sequence[Link], spots: Mapping[str, Spot], cell: int
+def draw_link_lines(
+    image: Image.Image, links: Sequence[Link], placements: Mapping[str, Placement], cell: int
 ) -> None:
-    """What runs under the pieces: engagement bars, and a dotted trail for distant advantage."""
+    """Draws a bar for each engagement, and a dotted line for advantage over a distant piece."""
     engaged = {frozenset((link.source, link.target)) for link in links if not link.strength}
-    for link, source, target in _placed(links, spots):
+    for link, source, target in _placed(links, placements):
         if not link.strength:
             stroke(image, source.centre, target.centre, max(3, round(cell * 0.15)), INK)
             stroke(image, source.centre, target.centre, max(1, round(cell * 0.08)), WHITE)
@@ -38,17 +31,17 @@ def draw_ties(
 
 
 def draw_chevrons(
-    image: Image.Image, links: Sequence[Link], spots: Mapping[str, Spot], cell: int
+    image: Image.Image, links: Sequence[Link], placements: Mapping[str, Placement], cell: int
 ) -> None:
     held = {(link.source, link.target) for link in links if link.strength}
     size = max(10, min(40, round(cell * 0.4)))
-    for link, source, target in _placed(links, spots):
+    for link, source, target in _placed(links, placements):
         if not link.strength:
             continue
         angle = math.atan2(*(target.centre[axis] - source.centre[axis] for axis in (1, 0)))
         gap = _gap(source, target)
-        x, y = _clear_place(source, target, size, spots.values())
-        # Between close neighbours it steps aside from their labels; a mutual pair takes both sides.
+        x, y = _clear_place(source, target, size, placements.values())
+        # Shift sideways to clear the labels of adjacent pieces, or a chevron pointing back.
         aside = cell * (0.31 + 0.12 * math.sin(angle) ** 4) if gap < size * 0.8 else 0
         dx, dy = math.sin(angle), -math.cos(angle)
         if (link.target, link.source) in held:
@@ -61,8 +54,10 @@ def draw_chevrons(
             stamp_inside(image, chevrons(link.strength, size, heading), spot)
 
 
-def _clear_place(source: Spot, target: Spot, size: int, others: Collection[Spot]) -> XY:
-    """Next to the target, or further back along the trail when another piece stands there."""
+def _clear_place(
+    source: Placement, target: Placement, size: int, others: Collection[Placement]
+) -> XY:
+    """A point next to the target, or further back along the line if a piece is in the way."""
     gap = _gap(source, target)
     backs = [min(gap / 2, size * 0.9)]
     backs += [size * n for n in range(2, 8) if size * (n + 0.5) < gap]
@@ -98,11 +93,13 @@ def _dot(size: int) -> Image.Image:
     return pen.finish()
 
 
-def _gap(a: Spot, b: Spot) -> float:
+def _gap(a: Placement, b: Placement) -> float:
     return math.dist(a.centre, b.centre) - a.radius - b.radius
 
 
-def _placed(links: Sequence[Link], spots: Mapping[str, Spot]) -> Iterator[tuple[Link, Spot, Spot]]:
+def _placed(
+    links: Sequence[Link], placements: Mapping[str, Placement]
+) -> Iterator[tuple[Link, Placement, Placement]]:
     for link in links:
-        if link.source in spots and link.target in spots:
-            yield link, spots[link.source], spots[link.target]
+        if link.source in placements and link.target in placements:
+            yield link, placements[link.source], placements[link.target]

@@ -2,30 +2,30 @@
 
 from PIL import Image
 
-from renderers.board.frame import Frame
-from renderers.board.lattice import Step
+from renderers.grid.pixel_grid import CellXY
+from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, side_by_side, stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size
-from renderers.paint.theme import INK, WHITE, Colour, faded, livery
+from renderers.paint.theme import INK, WHITE, Colour, faded, side_style
 from rules.view.model import Mark, View
 
 PAPER = (250, 246, 234)
 STEEL = (206, 210, 218)
 
 
-def draw_features(image: Image.Image, view: View, frame: Frame) -> None:
+def draw_features(image: Image.Image, view: View, viewport: Viewport) -> None:
     for mark in view.overlay.marks:
-        if mark.symbol and frame.among([mark.cell]):
-            colour = livery(view.sides, mark.side).colour
-            stamp(image, feature(mark.symbol, frame.cell, colour), frame.middle(mark.cell))
+        if mark.symbol and viewport.visible_cells([mark.cell]):
+            colour = side_style(view.sides, mark.side).colour
+            stamp(image, feature(mark.symbol, viewport.cell, colour), viewport.middle(mark.cell))
 
 
-def draw_mark_texts(image: Image.Image, view: View, frame: Frame) -> None:
-    """In the middle of an empty cell, and at the foot of one with anything else in it."""
-    by_cell: dict[Step, list[Mark]] = {}
+def draw_mark_texts(image: Image.Image, view: View, viewport: Viewport) -> None:
+    """Text goes in the middle of an empty cell, and at the bottom of an occupied one."""
+    by_cell: dict[CellXY, list[Mark]] = {}
     for mark in view.overlay.marks:
-        if mark.text and mark.cell.x in frame.columns and mark.cell.y in frame.rows:
+        if mark.text and mark.cell.x in viewport.columns and mark.cell.y in viewport.rows:
             by_cell.setdefault(mark.cell, []).append(mark)
     if not by_cell:
         return
@@ -33,18 +33,20 @@ def draw_mark_texts(image: Image.Image, view: View, frame: Frame) -> None:
     for token in view.tokens:
         busy.update(token.cells or ([view.board.tiles.at(token.centre)] if token.centre else []))
     for cell, marks in by_cell.items():
-        (x, y), crowded = frame.middle(cell), cell in busy
+        (x, y), crowded = viewport.middle(cell), cell in busy
         words = "  ".join(mark.text[:12] for mark in marks[:3])
-        size = fitting_size(words, frame.cell * (0.23 if crowded else 0.32), frame.cell * 0.75)
+        size = fitting_size(
+            words, viewport.cell * (0.23 if crowded else 0.32), viewport.cell * 0.75
+        )
         chips = [mark_chip(view, mark, max(7, size)) for mark in marks[:3]]
         sprite = side_by_side(chips, 1) if len(chips) > 1 else chips[0]
-        stamp_inside(image, sprite, (x, y + frame.cell * 0.42 * crowded))
+        stamp_inside(image, sprite, (x, y + viewport.cell * 0.42 * crowded))
 
 
 def mark_chip(view: View, mark: Mark, size: int) -> Image.Image:
     if mark.side is None:
         return chip(mark.text[:12], size, PAPER, INK, faded(INK, 0.45))
-    return chip(mark.text[:12], size, livery(view.sides, mark.side).colour)
+    return chip(mark.text[:12], size, side_style(view.sides, mark.side).colour)
 
 
 @SPRITES.keep

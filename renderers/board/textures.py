@@ -1,4 +1,4 @@
-"""What each kind of terrain looks like. Motifs are drawn in hundredths of a cell, about (0, 0)."""
+"""What each kind of terrain looks like. Motifs are in hundredths of a cell, centred on (0, 0)."""
 
 import math
 import zlib
@@ -20,7 +20,7 @@ Motif = Callable[[Pen, Colour, tuple[XY, ...]], None]
 
 
 class Texture(NamedTuple):
-    """`fill` covers the region and `edge` rims it. A texture with no `edge` is its motif alone."""
+    """`fill` colours the region and `edge` its border. With no `edge`, only the motif is drawn."""
 
     fill: Colour
     edge: Colour | None
@@ -146,7 +146,7 @@ TEXTURES = {
 
 
 def texture(kind: str) -> Texture:
-    """An unknown kind gets a quiet tint of its own, so that two of them can be told apart."""
+    """An unknown kind gets a pale tint from its name, so that unknown kinds look different."""
     if kind in TEXTURES:
         return TEXTURES[kind]
     tint = tuple(180 + byte % 40 for byte in zlib.crc32(kind.encode()).to_bytes(4)[:3])
@@ -155,8 +155,8 @@ def texture(kind: str) -> Texture:
 
 @SPRITES.keep
 def motif(kind: str, size: int, variant: int = 0) -> Image.Image:
-    pen, look = Pen.centred(size, size / 100), texture(kind)
-    look.motif(pen, look.ink, SCATTERS[variant])
+    pen, style = Pen.centred(size, size / 100), texture(kind)
+    style.motif(pen, style.ink, SCATTERS[variant])
     return pen.finish()
 
 

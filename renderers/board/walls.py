@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from renderers.board.frame import Frame
-from renderers.board.lattice import Step
+from renderers.grid.viewport import Viewport
 from renderers.paint.cache import LAYERS, SPRITES
-from renderers.paint.pen import XY, Pen, coloured, stamp, stroke
+from renderers.paint.pen import XY, Pen, PixelXY, coloured, stamp, stroke
 from renderers.paint.text import chip
 from renderers.paint.theme import GOLD, INK, WHITE, Colour, faded
 from rules.geometry.walls import Wall
 
 STONE = (112, 100, 84)
 WOOD = (190, 128, 56)
-FIXTURE_COLOURS = {
+DOOR_AND_WINDOW_COLOURS = {
     "door": WOOD,
     "open": WOOD,
     "locked": (150, 56, 40),
@@ -25,20 +24,22 @@ FIXTURE_COLOURS = {
     "window": (166, 218, 244),
 }
 CHUNK = 128
-ZOOM = 3
+SUPERSAMPLING = 3
 Segment = tuple[str, XY, XY]
-LONGEST_LEAF = 4
+LONGEST_DOOR_SPRITE = 4
 
 
 class WallLayer(NamedTuple):
-    """Only the `chunks` that have ink, since blending a whole empty layer is slow."""
+    """`chunks` are only the squares with a wall in them: blending empty pixels is slow."""
 
-    chunks: list[tuple[Image.Image, Step]]
-    fixtures: list[Wall]
+    chunks: list[tuple[Image.Image, PixelXY]]
+    doors_and_windows: list[Wall]
 
 
-def wall_layer(walls: tuple[Wall, ...], frame: Frame, over_art: bool) -> WallLayer:
-    return LAYERS.get(("walls", walls, frame, over_art), lambda: _layer(walls, frame, over_art))
+def wall_layer(walls: tuple[Wall, ...], viewport: Viewport, over_art: bool) -> WallLayer:
+    return LAYERS.get(
+        ("walls", walls, viewport, over_art), lambda: _layer(walls, viewport, over_art)
+    )
 
 
 def draw_walls(image: Image.Image, layer: WallLayer) -> None:
@@ -46,45 +47,49 @@ def draw_walls(image: Image.Image, layer: WallLayer) -> None:
         image.paste(chunk, corner, chunk)
 
 
-def draw_fixtures(image: Image.Image, frame: Frame, fixtures: Sequence[Wall]) -> None:
-    for wall in fixtures:
-        start, end = frame.pixel(wall.start), frame.pixel(wall.end)
-        if math.dist(start, end) <= LONGEST_LEAF * frame.cell:
+def draw_doors_and_windows(
+    image: Image.Image, viewport: Viewport, doors_and_windows: Sequence[Wall]
+) -> None:
+    for wall in doors_and_windows:
+        start, end = viewport.pixel(wall.start), viewport.pixel(wall.end)
+        if math.dist(start, end) <= LONGEST_DOOR_SPRITE * viewport.cell:
             run = round(end[0] - start[0]), round(end[1] - start[1])
-            stamp(image, fixture(wall.kind, run, frame.cell), frame.pixel(wall.middle))
+            stamp(image, door_or_window(wall.kind, run, viewport.cell), viewport.pixel(wall.middle))
         elif wall.kind != "open":
-            stroke(image, start, end, frame.cell * 0.16, INK)
-            stroke(image, start, end, frame.cell * 0.1, FIXTURE_COLOURS[wall.kind])
+            stroke(image, start, end, viewport.cell * 0.16, INK)
+            stroke(image, start, end, viewport.cell * 0.1, DOOR_AND_WINDOW_COLOURS[wall.kind])
 
 
-def _layer(walls: tuple[Wall, ...], frame: Frame, over_art: bool) -> WallLayer:
-    """Chunks are fixed to the board, so they outlast a door opening or the frame moving."""
-    near = [wall for wall in walls if _may_show(wall, frame)]
-    crossing: dict[Step, list[Segment]] = {}
+def _layer(walls: tuple[Wall, ...], viewport: Viewport, over_art: bool) -> WallLayer:
+    """Chunks align to the board, so they stay cached when a door opens or the viewport moves."""
+    near = [wall for wall in walls if _may_show(wall, viewport)]
+    crossing: dict[PixelXY, list[Segment]] = {}
     for wall in near:
-        # Art already shows its furniture.
+        # Furniture is not outlined over map art, which already shows it.
         if wall.kind == "wall" or (wall.kind == "object" and not over_art):
-            a, b = ((x * frame.scale[0], y * frame.scale[1]) for x, y in (wall.start, wall.end))
-            for corner in _chunks_along(a, b, frame):
+            a, b = (
+                (x * viewport.scale[0], y * viewport.scale[1]) for x, y in (wall.start, wall.end)
+            )
+            for corner in _chunks_along(a, b, viewport):
                 crossing.setdefault(corner, []).append((wall.kind, a, b))
     chunks = []
     for (left, top), segments in crossing.items():
-        if inked := _chunk(left, top, tuple(segments), frame.cell, over_art):
+        if inked := _chunk(left, top, tuple(segments), viewport.cell, over_art):
             sprite, (x, y) = inked
-            chunks.append((sprite, (left + x - frame.origin[0], top + y - frame.origin[1])))
-    return WallLayer(chunks, [wall for wall in near if wall.kind in FIXTURE_COLOURS])
+            chunks.append((sprite, (left + x - viewport.origin[0], top + y - viewport.origin[1])))
+    return WallLayer(chunks, [wall for wall in near if wall.kind in DOOR_AND_WINDOW_COLOURS])
 
 
-def _may_show(wall: Wall, frame: Frame) -> bool:
-    return frame.shows(wall.middle, math.dist(wall.start, wall.end) / 2 + 0.5)
+def _may_show(wall: Wall, viewport: Viewport) -> bool:
+    return viewport.shows(wall.middle, math.dist(wall.start, wall.end) / 2 + 0.5)
 
 
-def _chunks_along(a: XY, b: XY, frame: Frame) -> Iterator[Step]:
-    pad = frame.cell // 12 + 3
+def _chunks_along(a: XY, b: XY, viewport: Viewport) -> Iterator[PixelXY]:
+    pad = viewport.cell // 12 + 3
 
     def starts(axis: int) -> range:
-        low = max(min(a[axis], b[axis]) - pad, frame.origin[axis])
-        high = min(max(a[axis], b[axis]) + pad, frame.origin[axis] + frame.size[axis])
+        low = max(min(a[axis], b[axis]) - pad, viewport.origin[axis])
+        high = min(max(a[axis], b[axis]) + pad, viewport.origin[axis] + viewport.size[axis])
         return range(int(low) // CHUNK * CHUNK, math.ceil(high), CHUNK)
 
     reach = (CHUNK * 0.71 + pad) * math.dist(a, b)
@@ -97,27 +102,30 @@ def _chunks_along(a: XY, b: XY, frame: Frame) -> Iterator[Step]:
 @LAYERS.keep
 def _chunk(
     left: int, top: int, segments: tuple[Segment, ...], cell: int, over_art: bool
-) -> tuple[Image.Image, Step] | None:
+) -> tuple[Image.Image, PixelXY] | None:
     width = max(1.5, cell * (0.045 if over_art else 0.115))
     under = ("wall", width + 2, faded(WHITE, 0.45)) if over_art else ("object", width * 0.4, STONE)
     chunk = Image.new("RGBA", (CHUNK, CHUNK))
     for kind, thickness, colour in (under, ("wall", width, INK)):
         if lines := [ends for this, *ends in segments if this == kind]:
-            mask = Image.new("L", (CHUNK * ZOOM, CHUNK * ZOOM))
+            mask = Image.new("L", (CHUNK * SUPERSAMPLING, CHUNK * SUPERSAMPLING))
             draw = ImageDraw.Draw(mask)
             for line in lines:
-                ends = [(round((x - left) * ZOOM), round((y - top) * ZOOM)) for x, y in line]
-                draw.line(ends, 255, round(thickness * ZOOM))
+                ends = [
+                    (round((x - left) * SUPERSAMPLING), round((y - top) * SUPERSAMPLING))
+                    for x, y in line
+                ]
+                draw.line(ends, 255, round(thickness * SUPERSAMPLING))
                 for end in ends:
-                    draw.circle(end, max(0, thickness * ZOOM / 2 - 0.5), 255)
-            chunk.alpha_composite(coloured(mask.reduce(ZOOM), colour))
+                    draw.circle(end, max(0, thickness * SUPERSAMPLING / 2 - 0.5), 255)
+            chunk.alpha_composite(coloured(mask.reduce(SUPERSAMPLING), colour))
     inked = chunk.getbbox()
     return (chunk.crop(inked), inked[:2]) if inked else None
 
 
 @SPRITES.keep
-def fixture(kind: str, run: Step, cell: int) -> Image.Image:
-    """A door or window about its middle. `run` is the pixels from its start to its end."""
+def door_or_window(kind: str, run: PixelXY, cell: int) -> Image.Image:
+    """A sprite centred on the door or window. `run` is its end minus its start, in pixels."""
     length = math.hypot(*run) or 1
     half, thick = length / 2, max(2.0, cell * (0.065 if kind == "window" else 0.095))
     rim = max(0.8, cell / 40)
@@ -148,14 +156,14 @@ def fixture(kind: str, run: Step, cell: int) -> Image.Image:
     leaf = max(half - thick * 0.8, half * 0.7)
     slab(-leaf - rim / 2, leaf + rim / 2, thick + rim / 2, faded(WHITE, 0.7))
     slab(-leaf, leaf, thick, INK)
-    slab(rim - leaf, leaf - rim, thick - rim, FIXTURE_COLOURS[kind])
+    slab(rim - leaf, leaf - rim, thick - rim, DOOR_AND_WINDOW_COLOURS[kind])
     if kind == "window":
         slab(-rim / 2, rim / 2, thick, INK)
     if kind == "locked":
         _padlock(pen, cell / 100)
     sprite = pen.finish()
     if kind == "secret":
-        mark = chip("S", max(7, round(cell * 0.24)), FIXTURE_COLOURS[kind])
+        mark = chip("S", max(7, round(cell * 0.24)), DOOR_AND_WINDOW_COLOURS[kind])
         stamp(sprite, mark, (width / 2, height / 2))
     return sprite
 

@@ -1,4 +1,4 @@
-"""Threatened areas and other regions. Sides differ in hatching and inset, so overlaps read."""
+"""Threatened areas and other regions. Each side's hatching and inset keep overlaps legible."""
 
 import math
 from collections.abc import Sequence
@@ -10,78 +10,87 @@ import shapely
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
-from renderers.board.frame import Frame
-from renderers.board.lattice import Lattice, Neighbours, rounded
+from renderers.grid.pixel_grid import Neighbours, PixelGrid, rounded
+from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Box, Pen, PixelBox, coloured, dashed, mask_of
-from renderers.paint.theme import INK, WHITE, Colour, faded, livery, mix
+from renderers.paint.theme import INK, WHITE, Colour, faded, mix, side_style
 from rules.view.model import Ring, View, Zone
 
 STYLE_COLOURS = {"blast": (244, 92, 12), "safe": (36, 156, 88), "risky": (226, 146, 10)}
-WASH = {"threat": 0.11, "outline": 0, "tint": 0.2, "blast": 0.36, "safe": 0.24, "risky": 0.24}
-EDGE = {"tint": 0.8, "blast": 1.5}
+FILL_OPACITY = {
+    "threat": 0.11,
+    "outline": 0,
+    "tint": 0.2,
+    "blast": 0.36,
+    "safe": 0.24,
+    "risky": 0.24,
+}
+EDGE_SCALE = {"tint": 0.8, "blast": 1.5}
 BOTTOM_FIRST = ("tint", "safe", "risky", "threat", "outline", "blast")
 HATCHES_PER_CELL = 5
 PATCH = 256
-# Pixels by which the widest edge stands out from its region.
+# How many pixels the widest border extends beyond its region.
 BLEED = 8
-ZOOM = 3
+SUPERSAMPLING = 3
 
 
-class ZoneLook(NamedTuple):
-    style: str
+class ZoneStyle(NamedTuple):
+    kind: str
     colour: Colour
     rank: int
     over_art: bool = False
 
 
-def zone_look(view: View, zone: Zone, over_art: bool = False) -> ZoneLook:
-    side = livery(view.sides, zone.side)
+def zone_style(view: View, zone: Zone, over_art: bool = False) -> ZoneStyle:
+    side = side_style(view.sides, zone.side)
     colour = STYLE_COLOURS.get(zone.style, side.colour)
-    return ZoneLook(zone.style, colour, side.rank, over_art)
+    return ZoneStyle(zone.style, colour, side.rank, over_art)
 
 
-def draw_zones(image: Image.Image, view: View, frame: Frame, over_art: bool) -> None:
-    # Zones that look alike are one region: a side's threat does not darken where it doubles.
-    alike: dict[tuple[ZoneLook, str], list[Zone]] = {}
+def draw_zones(image: Image.Image, view: View, viewport: Viewport, over_art: bool) -> None:
+    # Merge zones of the same style, so that a side's threat is no darker where two overlap.
+    alike: dict[tuple[ZoneStyle, str], list[Zone]] = {}
     for zone in sorted(view.overlay.zones, key=lambda zone: BOTTOM_FIRST.index(zone.style)):
-        alike.setdefault((zone_look(view, zone, over_art), zone.legend), []).append(zone)
-    for (look, _), zones in alike.items():
+        alike.setdefault((zone_style(view, zone, over_art), zone.legend), []).append(zone)
+    for (style, _), zones in alike.items():
         cells = frozenset().union(*(zone.cells for zone in zones))
         tiles: dict[Neighbours, Image.Image] = {}
-        for cell in frame.among(cells):
-            near = frame.lattice.neighbours(cell, cells)
+        for cell in viewport.visible_cells(cells):
+            near = viewport.grid.neighbours(cell, cells)
             if near not in tiles:
-                tiles[near] = zone_tile(frame.lattice, look, near)
-            if WASH[look.style] or not all(near):
-                frame.lay(image, tiles[near], cell)
+                tiles[near] = zone_tile(viewport.grid, style, near)
+            if FILL_OPACITY[style.kind] or not all(near):
+                viewport.paste_tile(image, tiles[near], cell)
         if rings := [ring for zone in zones for ring in zone.rings if len(ring) > 2]:
-            _draw_rings(image, frame, look, rings)
+            _draw_rings(image, viewport, style, rings)
 
 
 @SPRITES.keep
-def zone_tile(lattice: Lattice, look: ZoneLook, near: Neighbours) -> Image.Image:
-    lane = look.rank % 3 if look.style in ("threat", "outline") else 0
-    inset = 0.5 + _edge_width(lattice, look) * (1.3 + 1.8 * lane if look.over_art else 0.5 + lane)
-    region = rounded(lattice.region(near), inset, lattice.size * 0.08)
+def zone_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Image.Image:
+    lane = style.rank % 3 if style.kind in ("threat", "outline") else 0
+    inset = 0.5 + _edge_width(grid, style) * (1.3 + 1.8 * lane if style.over_art else 0.5 + lane)
+    region = rounded(grid.region(near), inset, grid.size * 0.08)
     edge: BaseGeometry = region.boundary
-    if look.style == "outline":
-        edge = dashed(shapely.line_merge(edge.intersection(lattice.outline())), lattice.size / 3)
-    width, height = lattice.tile_width, lattice.size
+    if style.kind == "outline":
+        edge = dashed(shapely.line_merge(edge.intersection(grid.outline())), grid.size / 3)
+    width, height = grid.tile_width, grid.size
     edge = shapely.clip_by_rect(edge, -BLEED, -BLEED, width + BLEED, height + BLEED)
-    return lattice.trimmed(_painted(lattice, look, (0, 0, width, height), region, edge))
+    return grid.clip_to_cell(_painted(grid, style, (0, 0, width, height), region, edge))
 
 
-def _draw_rings(image: Image.Image, frame: Frame, look: ZoneLook, rings: Sequence[Ring]) -> None:
-    """In patches cached by their contents and fixed to the board, so that a move redraws few."""
-    (x, y), (width, height) = frame.origin, frame.size
-    for part, edge in _ring_parts(tuple(rings), frame.scale, look.style == "outline"):
+def _draw_rings(
+    image: Image.Image, viewport: Viewport, style: ZoneStyle, rings: Sequence[Ring]
+) -> None:
+    """Draws polygon zones in cached patches aligned to the board, so a move redraws only a few."""
+    (x, y), (width, height) = viewport.origin, viewport.size
+    for part, edge in _ring_parts(tuple(rings), viewport.scale, style.kind == "outline"):
         left, top, right, bottom = (round(bound) for bound in part.bounds)
         for x0, x1 in _spans(left, right, x, x + width):
             for y0, y1 in _spans(top, bottom, y, y + height):
                 box = x0 - BLEED, y0 - BLEED, x1 + BLEED, y1 + BLEED
                 inside, outline = shapely.to_wkb(shapely.clip_by_rect([part, edge], *box))
-                patch = _ring_patch(frame.lattice, look, (x0, y0, x1, y1), inside, outline)
+                patch = _ring_patch(viewport.grid, style, (x0, y0, x1, y1), inside, outline)
                 image.paste(patch, (x0 - x, y0 - y), patch)
 
 
@@ -95,7 +104,7 @@ def _spans(low: int, high: int, first: int, last: int) -> list[tuple[int, int]]:
 def _ring_parts(
     rings: tuple[Ring, ...], scale: XY, dashes: bool
 ) -> list[tuple[BaseGeometry, BaseGeometry]]:
-    """Each separate stretch of the region, with its edge, in pixels from the board's corner."""
+    """Each connected part of the region, with its edge, in pixels from the board's corner."""
     shapes = [shapely.polygons(np.array(ring) * scale) for ring in rings]
     region = shapely.union_all(shapely.make_valid(shapes)).buffer(0)
     parts = [part for part in shapely.get_parts(region.normalize()) if not part.is_empty]
@@ -104,74 +113,74 @@ def _ring_parts(
 
 @SPRITES.keep
 def _ring_patch(
-    lattice: Lattice, look: ZoneLook, box: PixelBox, region: bytes, edge: bytes
+    grid: PixelGrid, style: ZoneStyle, box: PixelBox, region: bytes, edge: bytes
 ) -> Image.Image:
-    return _painted(lattice, look, box, shapely.from_wkb(region), shapely.from_wkb(edge))
+    return _painted(grid, style, box, shapely.from_wkb(region), shapely.from_wkb(edge))
 
 
 def _painted(
-    lattice: Lattice, look: ZoneLook, box: PixelBox, region: BaseGeometry, edge: BaseGeometry
+    grid: PixelGrid, style: ZoneStyle, box: PixelBox, region: BaseGeometry, edge: BaseGeometry
 ) -> Image.Image:
-    """From masks, which are several times quicker to smooth than a pen's colours."""
+    """Paints through masks, which anti-alias several times faster than a `Pen` does."""
     left, top, right, bottom = box
     patch = Image.new("RGBA", (right - left, bottom - top))
-    if WASH[look.style]:
-        x, y = left % (2 * lattice.pitch), top % lattice.size
-        wash = _wash(lattice, look).crop((x, y, x + patch.width, y + patch.height))
+    if FILL_OPACITY[style.kind]:
+        x, y = left % (2 * grid.pitch), top % grid.size
+        fill = _fill_pattern(grid, style).crop((x, y, x + patch.width, y + patch.height))
         # The region's own outline need not be smooth: the edge covers it.
-        patch.paste(wash, mask=mask_of(region, box, zoom=1))
+        patch.paste(fill, mask=mask_of(region, box, zoom=1))
     if not edge.is_empty:
         lines = edge.simplify(0.1)
-        for width, colour in _edge_coats(lattice, look):
-            # A mask takes in every pixel that the outline touches.
-            band = lines.buffer((width - 1 / ZOOM) / 2, quad_segs=2)
-            patch.alpha_composite(coloured(mask_of(band, box, ZOOM), colour))
+        for width, colour in _edge_strokes(grid, style):
+            # A mask includes every pixel that the outline touches, so narrow the band by one.
+            band = lines.buffer((width - 1 / SUPERSAMPLING) / 2, quad_segs=2)
+            patch.alpha_composite(coloured(mask_of(band, box, SUPERSAMPLING), colour))
     return patch
 
 
-def _edge_width(lattice: Lattice, look: ZoneLook) -> float:
-    return max(1.2, min(3.2, lattice.size / 22)) * EDGE.get(look.style, 1)
+def _edge_width(grid: PixelGrid, style: ZoneStyle) -> float:
+    return max(1.2, min(3.2, grid.size / 22)) * EDGE_SCALE.get(style.kind, 1)
 
 
 @SPRITES.keep
-def _wash(lattice: Lattice, look: ZoneLook) -> Image.Image:
-    """A patch of a zone's inside, and as much more as it takes for the hatching to repeat."""
-    width, colour, wash = _edge_width(lattice, look), look.colour, WASH[look.style]
-    across, down = 2 * lattice.pitch, lattice.size
+def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
+    """A zone's fill, one hatching period larger than a patch so it can be cropped anywhere."""
+    width, colour, fill = _edge_width(grid, style), style.colour, FILL_OPACITY[style.kind]
+    across, down = 2 * grid.pitch, grid.size
     pen = Pen(across, down)
-    # Art can be any colour, so over it the wash is a pale veil and the edge is cased twice.
-    veil = faded(mix(colour, WHITE, 0.4), min(0.45, wash * 3))
-    pen.box((0, 0, across, down), veil if look.over_art else faded(colour, wash))
-    if look.style in ("threat", "risky") and lattice.size >= 20:
-        hatching = _hatching(lattice, look.rank, (0, 0, across, down))
-        pen.lines(hatching, width * 0.6, faded(colour, 0.6 if look.over_art else 0.32))
-    pattern, sheet = pen.finish(), Image.new("RGBA", (PATCH + across, PATCH + down))
-    for corner in product(range(0, sheet.width, across), range(0, sheet.height, down)):
-        sheet.paste(pattern, corner)
-    return sheet
+    # Art can be any colour, so over it the fill is paler and the border has two outlines.
+    veil = faded(mix(colour, WHITE, 0.4), min(0.45, fill * 3))
+    pen.box((0, 0, across, down), veil if style.over_art else faded(colour, fill))
+    if style.kind in ("threat", "risky") and grid.size >= 20:
+        hatching = _hatching(grid, style.rank, (0, 0, across, down))
+        pen.lines(hatching, width * 0.6, faded(colour, 0.6 if style.over_art else 0.32))
+    pattern, tiled = pen.finish(), Image.new("RGBA", (PATCH + across, PATCH + down))
+    for corner in product(range(0, tiled.width, across), range(0, tiled.height, down)):
+        tiled.paste(pattern, corner)
+    return tiled
 
 
-def _edge_coats(lattice: Lattice, look: ZoneLook) -> list[tuple[float, Colour]]:
+def _edge_strokes(grid: PixelGrid, style: ZoneStyle) -> list[tuple[float, Colour]]:
     """The width and colour of each line along an edge, bottom first."""
-    width = _edge_width(lattice, look)
-    casing = [(width * 2.6, faded(INK, 0.6)), (width * 2.1, WHITE)] if look.over_art else []
-    return [*casing, (width, faded(look.colour, 0.6) if look.style == "tint" else look.colour)]
+    width = _edge_width(grid, style)
+    casing = [(width * 2.6, faded(INK, 0.6)), (width * 2.1, WHITE)] if style.over_art else []
+    return [*casing, (width, faded(style.colour, 0.6) if style.kind == "tint" else style.colour)]
 
 
-def _hatching(lattice: Lattice, rank: int, box: Box) -> BaseGeometry:
-    """Lines that run along the lattice, and so meet up from one tile to the next."""
+def _hatching(grid: PixelGrid, rank: int, box: Box) -> BaseGeometry:
+    """Hatching lines aligned to the grid, so that they join up from one tile to the next."""
     left, top, right, bottom = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
-    count = HATCHES_PER_CELL if lattice.size >= 48 else 3
-    if lattice.hexes:
+    count = HATCHES_PER_CELL if grid.size >= 48 else 3
+    if grid.hexes:
         count -= 1
     if rank % 4 == 3:
-        gap = lattice.pitch / count
+        gap = grid.pitch / count
         places = range(math.floor(left / gap), math.ceil(right / gap))
         return shapely.MultiLineString(
             [[((n + 0.5) * gap, top), ((n + 0.5) * gap, bottom)] for n in places]
         )
-    slope = (1, -1, 0)[rank % 4] * (lattice.size / 2 / lattice.pitch if lattice.hexes else 1)
-    gap = lattice.size / count
+    slope = (1, -1, 0)[rank % 4] * (grid.size / 2 / grid.pitch if grid.hexes else 1)
+    gap = grid.size / count
     heights = [(y - slope * x) / gap for x in (left, right) for y in (top, bottom)]
     return shapely.MultiLineString(
         [

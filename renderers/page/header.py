@@ -1,8 +1,8 @@
-"""The headline and its subline. Its height is fixed, so the board stays put from map to map."""
+"""The headline and its subline. The header's height is fixed, so the board never shifts."""
 
 from PIL import Image
 
-from renderers.page.measures import Page, write
+from renderers.page.dimensions import Page, stamp_from_left
 from renderers.paint.text import fitted, text, text_width
 from renderers.paint.theme import BRIGHT, MUTED
 from rules.view.model import View
@@ -15,10 +15,12 @@ def draw_header(image: Image.Image, view: View, page: Page) -> None:
     large, small = page.px(40), page.px(28)
     together = text_width(headline, large) + page.px(32) + text_width(subline, small, False)
     if subline and together > page.inner:
-        write(image, fitted(headline, page.px(35), page.inner, BRIGHT), page.margin, page.px(28))
+        stamp_from_left(
+            image, fitted(headline, page.px(35), page.inner, BRIGHT), page.margin, page.px(28)
+        )
         aside = fitted(subline, page.px(26), page.inner, MUTED, bold=False)
-        write(image, aside, page.margin, page.px(66))
+        stamp_from_left(image, aside, page.margin, page.px(66))
         return
-    write(image, fitted(headline, large, page.inner, BRIGHT), page.margin, page.px(46))
+    stamp_from_left(image, fitted(headline, large, page.inner, BRIGHT), page.margin, page.px(46))
     aside = text(subline, small, MUTED, bold=False)
-    write(image, aside, page.width - page.margin - aside.width, page.px(50))
+    stamp_from_left(image, aside, page.width - page.margin - aside.width, page.px(50))

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from renderers.board.lattice import Lattice
 from renderers.board.marks import feature, mark_chip
 from renderers.board.textures import motif, texture
-from renderers.board.zones import ZoneLook, zone_look, zone_tile
-from renderers.page.measures import Page, write
+from renderers.board.zones import ZoneStyle, zone_style, zone_tile
+from renderers.grid.pixel_grid import PixelGrid
+from renderers.page.dimensions import Page, stamp_from_left
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, stamp
 from renderers.paint.text import fitted
-from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, livery, mix
-from renderers.pieces.look import condition_chip, condition_codes
+from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, mix, side_style
+from renderers.pieces.style import condition_chip, condition_codes
 from rules.view.model import View
 
 LINE, SWATCH, TEXT, GAP = 40, 30, 25, 26
@@ -53,17 +53,17 @@ def legend_strip(view: View, terrain: Sequence[str], note: str, page: Page) -> I
         placed.append((name, page.inner - name.width, line))
     strip = Image.new("RGB", (page.inner, (line + bool(placed)) * page.px(LINE)), PAGE)
     for sprite, left, line in placed:
-        write(strip, sprite, left, (line + 0.55) * page.px(LINE))
+        stamp_from_left(strip, sprite, left, (line + 0.55) * page.px(LINE))
     return strip
 
 
 def _entries(view: View, terrain: Sequence[str], size: int) -> Iterator[Entry]:
     for zone in view.overlay.zones:
         if zone.legend and (zone.cells or zone.rings):
-            yield Entry(zone.legend, _zone_swatch(zone_look(view, zone), size))
+            yield Entry(zone.legend, _zone_swatch(zone_style(view, zone), size))
     for words, mark in {mark.legend: mark for mark in view.overlay.marks if mark.legend}.items():
         if mark.symbol:
-            colour = livery(view.sides, mark.side).colour
+            colour = side_style(view.sides, mark.side).colour
             yield Entry(words, _feature_swatch(mark.symbol, colour, size))
         else:
             yield Entry(words, mark_chip(view, mark, round(size * 0.66)))
@@ -85,8 +85,8 @@ def _swatch(size: int, fill: Colour, sprite: Image.Image) -> Image.Image:
 
 
 @SPRITES.keep
-def _zone_swatch(look: ZoneLook, size: int) -> Image.Image:
-    tile = zone_tile(Lattice(False, 46), look, (False,) * 8)
+def _zone_swatch(style: ZoneStyle, size: int) -> Image.Image:
+    tile = zone_tile(PixelGrid(False, 46), style, (False,) * 8)
     tile = tile.crop(tile.getbbox()).resize((size - 2, size - 2), Image.Resampling.LANCZOS)
     return _swatch(size, PARCHMENT, tile)
 

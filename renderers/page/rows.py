@@ -6,11 +6,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from renderers.board.links import chevrons
-from renderers.page.measures import Page, write
+from renderers.page.dimensions import Page, stamp_from_left
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, side_by_side, stamp
 from renderers.paint.text import fitted, text, text_width, wrapped
-from renderers.paint.theme import BRIGHT, CARD, INK, MUTED, PAGE, Colour, livery
+from renderers.paint.theme import BRIGHT, CARD, INK, MUTED, PAGE, Colour, side_style
 from rules.view.model import Row, View
 
 MOST_ROWS = 6
@@ -34,7 +34,7 @@ def row_strips(view: View, page: Page) -> list[Image.Image]:
     sides = {token.name: token.side for token in view.tokens}
 
     def colour(name: str | None) -> Colour:
-        return livery(view.sides, sides.get(name or "", name)).light
+        return side_style(view.sides, sides.get(name or "", name)).light
 
     def widest(texts: Sequence[str], share: float) -> int:
         widths = [text_width(words, size) + 4 for words in texts if words]
@@ -50,7 +50,7 @@ def row_strips(view: View, page: Page) -> list[Image.Image]:
     if len(rows) > len(shown):
         more = Image.new("RGB", (page.inner, page.px(LINE)), PAGE)
         words = text(f"+{len(rows) - len(shown)} more", page.px(25), MUTED, bold=False)
-        write(more, words, page.px(PAD), more.height / 2)
+        stamp_from_left(more, words, page.px(PAD), more.height / 2)
         strips.append(more)
     return strips
 
@@ -87,7 +87,7 @@ def _strip(row: Row, subject: Colour, target: Colour, columns: Columns, page: Pa
             placed.append((text(words, small, MUTED, bold=False), x, line + offset))
     strip = _card(page, placed[-1][2]).copy()
     for sprite, left, line in placed:
-        write(strip, sprite, left, page.px(HEIGHT) / 2 + line * page.px(LINE))
+        stamp_from_left(strip, sprite, left, page.px(HEIGHT) / 2 + line * page.px(LINE))
     return strip
 
 

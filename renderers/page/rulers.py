@@ -1,15 +1,14 @@
-"""Coordinates on all four sides. A gridless board has feet on top and at the left."""
+"""Coordinates on all four sides. On a gridless board, the top and left show distances in feet."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from PIL import Image
 
-from renderers.board.frame import Frame
-from renderers.board.lattice import Step
-from renderers.page.measures import Page
+from renderers.grid.viewport import Viewport
+from renderers.page.dimensions import Page
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import stamp, stamp_inside
+from renderers.paint.pen import PixelXY, stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size, text, text_width
 from renderers.paint.theme import GOLD, INK, MUTED, PAGE
 from rules.geometry.cells import CELL_FEET, Cell, column_name
@@ -27,21 +26,28 @@ class Ruler(NamedTuple):
     ticks: bool = False
 
 
-def draw_rulers(image: Image.Image, view: View, frame: Frame, page: Page, corner: Step) -> None:
-    (left, top), (width, height), thick = corner, frame.size, page.px(THICKNESS)
-    names = Ruler(False, tuple((column_name(x), frame.middle((x, 0))[0]) for x in frame.columns))
+def draw_rulers(
+    image: Image.Image, view: View, viewport: Viewport, page: Page, corner: PixelXY
+) -> None:
+    (left, top), (width, height), thick = corner, viewport.size, page.px(THICKNESS)
+    names = Ruler(
+        False, tuple((column_name(x), viewport.middle((x, 0))[0]) for x in viewport.columns)
+    )
     first, last = (
-        Ruler(True, tuple((str(y + 1), frame.middle((column, y))[1]) for y in frame.rows))
-        for column in (frame.columns[0], frame.columns[-1])
+        Ruler(True, tuple((str(y + 1), viewport.middle((column, y))[1]) for y in viewport.rows))
+        for column in (viewport.columns[0], viewport.columns[-1])
     )
     above = names
     if view.board.grid_kind == "gridless":
-        above, first = _feet(frame.columns, frame.cell, False), _feet(frame.rows, frame.cell, True)
+        above, first = (
+            _feet(viewport.columns, viewport.cell, False),
+            _feet(viewport.rows, viewport.cell, True),
+        )
     cells = _active_cells(view)
     lit = frozenset({column_name(cell.x) for cell in cells} | {str(cell.y + 1) for cell in cells})
-    longest = max(column_name(frame.columns[-1]), str(frame.rows.stop), key=len)
+    longest = max(column_name(viewport.columns[-1]), str(viewport.rows.stop), key=len)
     size = min(
-        max(page.px(17), min(page.px(28), round(frame.lattice.pitch * 0.56))),
+        max(page.px(17), min(page.px(28), round(viewport.grid.pitch * 0.56))),
         fitting_size("0" * len(longest), 99, thick - 8),
     )
     for ruler, at in (
@@ -59,7 +65,7 @@ def draw_rulers(image: Image.Image, view: View, frame: Frame, page: Page, corner
 
 
 def _active_cells(view: View) -> Sequence[Cell]:
-    """Nothing is lit when a whole side is active: most of the ruler would be."""
+    """The cell whose coordinates are highlighted. There is none when several pieces are active."""
     centres = [t for t in view.tokens if t.name in view.active]
     if len(centres) != 1 or centres[0].centre is None:
         return ()
@@ -76,7 +82,7 @@ def _feet(cells: range, size: int, upright: bool) -> Ruler:
 
 @SPRITES.keep
 def _strip(ruler: Ruler, length: int, thick: int, size: int) -> Image.Image:
-    """Where names would touch, only every second or fifth is written."""
+    """Where labels would touch, only every second, fifth or tenth is drawn."""
     labels = ruler.labels
     if ruler.ticks:
         size = fitting_size(labels[-1][0], size * 0.85, thick - 12)

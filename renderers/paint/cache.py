@@ -12,6 +12,6 @@ def _of_image(image: Image.Image) -> int:
     return IMAGE_BYTES + image.width * image.height * (1 if image.mode in ("L", "P") else 4)
 
 
-# Apart, so that one huge board cannot push out every small sprite.
+# Two caches, so that one huge board cannot evict every small sprite.
 SPRITES = Cache(35 * MEGABYTE)
 LAYERS = Cache(95 * MEGABYTE)

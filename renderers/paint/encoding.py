@@ -9,15 +9,15 @@ from renderers.paint import theme
 PLAIN_BYTES = 200_000
 ART_BYTES = 700_000
 SAMPLE_PIXELS = 50_000
-# Thin rims and small text can slip through the sample, so their colours are always there.
-KEPT = (
+# Sampling can miss thin borders and small text, so their colours are always in the palette.
+RESERVED_COLOURS = (
     *(theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT),
-    *(side.light for side in theme.LIVERIES),
+    *(side.light for side in theme.SIDE_STYLES),
 )
 
 
 def as_png(image: Image.Image) -> bytes:
-    """Fast if that is small enough; else packed harder, and at last with fewer colours."""
+    """Tries fast compression, then stronger, then fewer colours, until the PNG is small enough."""
     indexed = with_palette(image)
     data = _saved(indexed, "PNG", compress_level=2)
     if len(data) >= PLAIN_BYTES:
@@ -28,7 +28,7 @@ def as_png(image: Image.Image) -> bytes:
 
 
 def as_jpeg(image: Image.Image) -> bytes:
-    """Colour is kept at full resolution while it fits: halving it smears small coloured text."""
+    """Lowers quality until the JPEG fits. Chroma subsampling comes late: it smears small text."""
     for quality, subsampling in ((85, 0), (70, 0), (60, 2), (40, 2), (25, 2)):
         data = _saved(image, "JPEG", quality=quality, subsampling=subsampling)
         if len(data) < ART_BYTES:
@@ -40,12 +40,12 @@ def with_palette(image: Image.Image, colours: int = 256) -> Image.Image:
     """Choosing colours from a sample is several times faster than from every pixel."""
     step = max(1, round((image.width * image.height / SAMPLE_PIXELS) ** 0.5))
     size = max(1, image.width // step - 1), max(1, image.height // step - 1)
-    # Slightly askew, or it could step over every one of the evenly spaced cell lines.
+    # Skew the sample slightly, or it could miss all of the evenly spaced grid lines.
     skew = step, step / size[1], 0, step / size[0], step, 0
     sample = image.transform(size, Image.Transform.AFFINE, skew)
-    # The octree averages nearby colours, which would shift flat areas from one map to the next.
+    # Keep the commonest colours exact: the octree's averages would vary from map to map.
     counted = sorted(sample.getcolors(size[0] * size[1]) or [], reverse=True)[: colours // 3]
-    exact = [*KEPT, *(colour for _, colour in counted if isinstance(colour, tuple))]
+    exact = [*RESERVED_COLOURS, *(colour for _, colour in counted if isinstance(colour, tuple))]
     blends = sample.quantize(colours - len(exact), Image.Quantize.FASTOCTREE).getpalette() or []
     palette = Image.new("P", (1, 1))
     palette.putpalette([level for colour in exact for level in colour] + blends)

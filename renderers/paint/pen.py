@@ -10,18 +10,19 @@ from PIL import Image, ImageDraw, ImageFilter
 from shapely.geometry.base import BaseGeometry
 
 from renderers.paint.cache import SPRITES
-from renderers.paint.theme import NOTHING, Colour
+from renderers.paint.theme import TRANSPARENT, Colour
 
 XY = tuple[float, float]
+PixelXY = tuple[int, int]
 Box = tuple[float, float, float, float]
 PixelBox = tuple[int, int, int, int]
-STROKE_PIECE = 64
+STROKE_SEGMENT = 64
 
 
 class Pen:
     """Draws on a transparent sprite, in units of `unit` pixels from the pixel `origin`.
 
-    A shape replaces what is under it, so drawing in NOTHING cuts a hole.
+    A shape replaces what is under it, so drawing in TRANSPARENT cuts a hole.
     """
 
     def __init__(self, width: float, height: float, unit: float = 1, origin: XY = (0, 0)) -> None:
@@ -52,7 +53,7 @@ class Pen:
         )
 
     def line(self, points: Sequence[Sequence[float]], width: float, colour: Colour) -> None:
-        """With round ends and corners."""
+        """Draws a line with round ends and corners."""
         self._draw.line(self._placed(points), colour, max(1, round(width * self._unit)))
         for point in points:
             self.disc((point[0], point[1]), max(0, width / 2 - 0.5 / self._unit), colour)
@@ -83,7 +84,7 @@ class Pen:
 
 
 def stamp(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
-    """Lays a sprite on a picture, or on another sprite."""
+    """Pastes a sprite, centred on a point, onto a picture or another sprite."""
     corner = round(centre[0] - sprite.width / 2), round(centre[1] - sprite.height / 2)
     if image.mode == "RGBA":
         image.alpha_composite(sprite, corner)
@@ -103,7 +104,7 @@ def mask_of(shape: BaseGeometry, box: PixelBox, zoom: int) -> Image.Image:
     left, top, right, bottom = box
     mask = Image.new("L", ((right - left) * zoom, (bottom - top) * zoom))
     draw, parts = ImageDraw.Draw(mask), shapely.get_parts(shape)
-    # The widest first, since a part may lie in another's hole.
+    # Draw the largest part first, since a smaller one may lie in its hole.
     parts = parts[np.argsort(-shapely.area(shapely.envelope(parts)), kind="stable")]
     rings, part_of = shapely.get_rings(parts, return_index=True)
     for ring, outer in zip(rings, np.diff(part_of, prepend=-1).tolist(), strict=True):
@@ -115,13 +116,13 @@ def mask_of(shape: BaseGeometry, box: PixelBox, zoom: int) -> Image.Image:
 def coloured(mask: Image.Image, colour: Colour) -> Image.Image:
     sprite = Image.new("RGBA", mask.size, colour[:3])
     sprite.putalpha(mask)
-    return sprite if len(colour) == 3 else ghosted(sprite, colour[3] / 255)
+    return sprite if len(colour) == 3 else with_opacity(sprite, colour[3] / 255)
 
 
-def ghosted(sprite: Image.Image, opacity: float) -> Image.Image:
-    ghost = sprite.copy()
-    ghost.putalpha(sprite.getchannel("A").point([round(a * opacity) for a in range(256)]))
-    return ghost
+def with_opacity(sprite: Image.Image, opacity: float) -> Image.Image:
+    result = sprite.copy()
+    result.putalpha(sprite.getchannel("A").point([round(a * opacity) for a in range(256)]))
+    return result
 
 
 def shadowed(sprite: Image.Image, drop: float) -> Image.Image:
@@ -134,7 +135,7 @@ def shadowed(sprite: Image.Image, drop: float) -> Image.Image:
 
 def side_by_side(sprites: Sequence[Image.Image], gap: int) -> Image.Image:
     width = sum(sprite.width + gap for sprite in sprites) - gap
-    strip = Image.new("RGBA", (width, max(sprite.height for sprite in sprites)), NOTHING)
+    strip = Image.new("RGBA", (width, max(sprite.height for sprite in sprites)), TRANSPARENT)
     x = 0
     for sprite in sprites:
         strip.alpha_composite(sprite, (x, (strip.height - sprite.height) // 2))
@@ -151,13 +152,13 @@ def toward(a: XY, b: XY, distance: float) -> XY:
 
 
 def stroke(image: Image.Image, a: XY, b: XY, width: float, colour: Colour) -> None:
-    """An opaque line, laid in short pieces so that its cost follows its length, not its box."""
-    count = max(1, math.ceil(math.dist(a, b) / STROKE_PIECE))
+    """Draws an opaque line in short segments, so cost grows with length, not bounding area."""
+    count = max(1, math.ceil(math.dist(a, b) / STROKE_SEGMENT))
     for index in range(count):
         start, end = between(a, b, index / count), between(a, b, (index + 1) / count)
         left = math.floor(min(start[0], end[0]) - width / 2) - 1
         top = math.floor(min(start[1], end[1]) - width / 2) - 1
-        if -STROKE_PIECE * 2 < left < image.width and -STROKE_PIECE * 2 < top < image.height:
+        if -STROKE_SEGMENT * 2 < left < image.width and -STROKE_SEGMENT * 2 < top < image.height:
             ends = tuple(
                 (round(4 * (x - left)) / 4, round(4 * (y - top)) / 4) for x, y in (start, end)
             )

@@ -16,7 +16,7 @@ from rules.words import one_line
 CAP_HEIGHT = 0.69
 LONGEST_TEXT = 400
 # A FreeType face must not be used by two threads at once.
-_FACES = Lock()
+_FONT_LOCK = Lock()
 
 
 @cache
@@ -36,7 +36,7 @@ def _tidy(words: str) -> str:
 
 @lru_cache(maxsize=4096)
 def text_width(words: str, size: int, bold: bool = True) -> int:
-    with _FACES:
+    with _FONT_LOCK:
         return math.ceil(_font(size, bold).getlength(_tidy(words)))
 
 
@@ -44,14 +44,14 @@ def text_width(words: str, size: int, bold: bool = True) -> int:
 def text(
     words: str, size: int, colour: Colour, bold: bool = True, halo: Colour | None = None
 ) -> Image.Image:
-    """A sprite whose middle is the middle of the capitals, so that texts line up when stamped."""
+    """A sprite centred vertically on the capital letters, so that stamped texts line up."""
     rim = max(1, round(size / 9)) if halo else 0
     box = text_width(words, size, bold) + 2 * rim + 2, 2 * (math.ceil(size * 0.7) + rim)
     baseline = rim + 1, round(box[1] / 2 + size * CAP_HEIGHT / 2)
 
     def layer(ink: Colour, spread: int) -> Image.Image:
         mask = Image.new("L", box)
-        with _FACES:
+        with _FONT_LOCK:
             font = _font(size, bold)
             ImageDraw.Draw(mask).text(baseline, _tidy(words), 255, font, "ls", stroke_width=spread)
         return coloured(mask, ink)
@@ -78,7 +78,7 @@ def shortened(words: str, size: int, width: float, bold: bool = True) -> str:
 
 
 def fitted(words: str, size: int, width: float, colour: Colour, bold: bool = True) -> Image.Image:
-    """Shrunk a little if that is enough, and cut short if not."""
+    """Text that fits `width`: shrunk by up to a fifth, then truncated if still too wide."""
     size = max(fitting_size(words, size, width - 4, bold), round(size * 0.8))
     return text(shortened(words, size, width, bold), size, colour, bold)
 
@@ -101,7 +101,7 @@ def wrapped(words: str, size: int, width: float, most_lines: int, bold: bool = F
 def chip(
     words: str, size: int, fill: Colour, ink: Colour = WHITE, rim: Colour = WHITE
 ) -> Image.Image:
-    """Words in a pill that reads on any ground."""
+    """Text in a rounded label that is legible on any background."""
     height = 2 * round(size * 0.66)
     width = max(height, text_width(words, size) + round(size * 0.62))
     edge = max(1, size / 13)

@@ -16,7 +16,7 @@ BRIGHT = (243, 244, 247)
 MUTED = (168, 175, 190)
 GOLD = (255, 197, 49)
 PARCHMENT = (236, 229, 212)
-NOTHING = (0, 0, 0, 0)
+TRANSPARENT = (0, 0, 0, 0)
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
@@ -27,8 +27,8 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return (*colour[:3], round(255 * opacity))
 
 
-class Livery(NamedTuple):
-    """A side's look. `light` is its colour for text on the page; `rank` its place among sides."""
+class SideStyle(NamedTuple):
+    """How a side is drawn. `light` is its text colour, and `rank` its index in SIDE_STYLES."""
 
     colour: Colour
     light: Colour
@@ -36,37 +36,39 @@ class Livery(NamedTuple):
     rank: int
 
     @property
-    def deep(self) -> Colour:
+    def dark(self) -> Colour:
         return mix(self.colour, (8, 8, 20), 0.55)
 
 
-LIVERIES = (
-    Livery((29, 108, 212), (125, 183, 255), "circle", 0),
-    Livery((203, 60, 30), (255, 155, 122), "octagon", 1),
-    Livery((24, 130, 70), (116, 216, 150), "square", 2),
-    Livery((128, 66, 196), (201, 163, 255), "hexagon", 3),
-    Livery((172, 106, 0), (240, 190, 104), "shield", 4),
-    Livery((0, 128, 142), (98, 214, 224), "diamond", 5),
-    Livery((196, 42, 126), (255, 148, 202), "pentagon", 6),
-    Livery((62, 58, 84), (196, 192, 226), "cog", 7),
+SIDE_STYLES = (
+    SideStyle((29, 108, 212), (125, 183, 255), "circle", 0),
+    SideStyle((203, 60, 30), (255, 155, 122), "octagon", 1),
+    SideStyle((24, 130, 70), (116, 216, 150), "square", 2),
+    SideStyle((128, 66, 196), (201, 163, 255), "hexagon", 3),
+    SideStyle((172, 106, 0), (240, 190, 104), "shield", 4),
+    SideStyle((0, 128, 142), (98, 214, 224), "diamond", 5),
+    SideStyle((196, 42, 126), (255, 148, 202), "pentagon", 6),
+    SideStyle((62, 58, 84), (196, 192, 226), "cog", 7),
 )
 COLOUR_NAMES = ("blue", "red", "green", "purple", "yellow", "teal", "pink", "black")
-UNALIGNED = Livery((108, 114, 124), (198, 203, 212), "barrel", 2)
+NEUTRAL_STYLE = SideStyle((108, 114, 124), (198, 203, 212), "barrel", 2)
 
 
-def livery(sides: tuple[str, ...], side: str | None) -> Livery:
-    return _liveries(sides).get(side, UNALIGNED)
+def side_style(sides: tuple[str, ...], side: str | None) -> SideStyle:
+    return _side_styles(sides).get(side, NEUTRAL_STYLE)
 
 
 @lru_cache(maxsize=256)
-def _liveries(sides: tuple[str, ...]) -> dict[str | None, Livery]:
-    """By position, except that a side named for a colour wears it."""
-    rivals = [side for side in sides if side != NEUTRAL]
-    wearers = {COLOUR_NAMES.index(s.lower()): s for s in rivals if s.lower() in COLOUR_NAMES}
-    free = (position for position in range(len(rivals)) if position not in wearers)
-    wearers |= dict(zip(free, [s for s in rivals if s not in wearers.values()], strict=False))
-    liveries: dict[str | None, Livery] = {}
-    for position, side in wearers.items():
-        lap, rank = divmod(position, len(LIVERIES))
-        liveries[side] = LIVERIES[rank]._replace(shape=LIVERIES[(rank + lap) % len(LIVERIES)].shape)
-    return liveries
+def _side_styles(sides: tuple[str, ...]) -> dict[str | None, SideStyle]:
+    """Assigns styles in order, except that a side named after a colour gets that colour."""
+    teams = [side for side in sides if side != NEUTRAL]
+    side_at = {COLOUR_NAMES.index(s.lower()): s for s in teams if s.lower() in COLOUR_NAMES}
+    free = (position for position in range(len(teams)) if position not in side_at)
+    side_at |= dict(zip(free, [s for s in teams if s not in side_at.values()], strict=False))
+    styles: dict[str | None, SideStyle] = {}
+    for position, side in side_at.items():
+        lap, rank = divmod(position, len(SIDE_STYLES))
+        styles[side] = SIDE_STYLES[rank]._replace(
+            shape=SIDE_STYLES[(rank + lap) % len(SIDE_STYLES)].shape
+        )
+    return styles

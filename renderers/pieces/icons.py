@@ -8,7 +8,7 @@ from PIL import Image
 
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen
-from renderers.paint.theme import NOTHING, Colour
+from renderers.paint.theme import TRANSPARENT, Colour
 
 _TRACKS = "box 6 62 94 86 12; -disc 20 74 6; -disc 40 74 6; -disc 60 74 6; -disc 80 74 6"
 _WHEELS = "-disc 27 74 15; -disc 74 74 15; disc 27 74 11; disc 74 74 11"
@@ -83,7 +83,7 @@ def icon(name: str, size: int, colour: Colour) -> Image.Image:
     pen = Pen(size, size, size / 100)
     for step in ICONS.get(name, UNKNOWN).split(";"):
         verb, *words = step.split()
-        ink = NOTHING if verb.startswith("-") else colour
+        ink = TRANSPARENT if verb.startswith("-") else colour
         match verb.lstrip("-"), [float(word) for word in words]:
             case "box", [left, top, right, bottom, radius]:
                 pen.box((left, top, right, bottom), ink, radius)

@@ -33,5 +33,5 @@ SHAPES = {
 
 @lru_cache(maxsize=256)
 def silhouette(shape: str, radius: float) -> BaseGeometry:
-    """About (0, 0), and as heavy to the eye as a disc of that radius."""
+    """The shape centred on (0, 0), scaled to look as large as a disc of that radius."""
     return scale(SHAPES[shape], radius, radius, origin=(0, 0))

@@ -44,7 +44,7 @@ def test_a_replay_has_a_frame_for_each_view():
     assert ends_on(gif, VIEWS[-1])
 
 
-def test_a_replay_shrinks_and_thins_to_fit_but_keeps_its_end():
+def test_a_replay_shrinks_and_drops_frames_to_fit_but_keeps_its_end():
     picture = animate(VIEWS, 30_000)
     gif = opened(picture)
     assert len(picture.data) <= 30_000
@@ -52,7 +52,7 @@ def test_a_replay_shrinks_and_thins_to_fit_but_keeps_its_end():
     assert ends_on(gif, VIEWS[-1])
 
 
-def test_the_frame_holds_still_on_a_big_board():
+def test_the_viewport_holds_still_on_a_big_board():
     gif = opened(animate(walk(Board(columns=60, rows=60), ["B30", "AD30"]), 8_000_000))
     lower_rulers = 0, 250, 30, 300
     first, last = (frame_of(gif, index).crop(lower_rulers) for index in (0, 1))

@@ -6,7 +6,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from renderers.board.textures import TEXTURES
 from renderers.paint.cache import LAYERS, SPRITES
-from renderers.paint.theme import FOG, GOLD, LIVERIES, PAGE, PARCHMENT, UNALIGNED, livery
+from renderers.paint.theme import FOG, GOLD, NEUTRAL_STYLE, PAGE, PARCHMENT, SIDE_STYLES, side_style
 from renderers.picture import compose_map, draw_map
 from renderers.pieces.icons import BUILDINGS, UNITS
 from rules.geometry.board import Art, Board, Patch
@@ -17,7 +17,7 @@ from tests.renderers.views import cell_picture, cells, encoded, opened, piece, t
 
 BOARD = Board(columns=6, rows=4)
 ART = Art(picture="cave", left=0, top=0, right=6, bottom=4)
-BLUE, RED = LIVERIES[0].colour, LIVERIES[1].colour
+BLUE, RED = SIDE_STYLES[0].colour, SIDE_STYLES[1].colour
 
 
 def pixels_of(image, colour):
@@ -86,13 +86,13 @@ def test_pieces_wear_their_sides_colour_and_the_active_one_a_ring():
 
 def test_sides_differ_in_shape_and_colour():
     sides = (*"abcd", "neutral", *"efgh")
-    looks = [livery(sides, side) for side in sides]
-    assert len({look.shape for look in looks}) == len({look.colour for look in looks}) == 9
-    assert looks[4] == UNALIGNED
+    styles = [side_style(sides, side) for side in sides]
+    assert len({style.shape for style in styles}) == len({style.colour for style in styles}) == 9
+    assert styles[4] == NEUTRAL_STYLE
 
 
-def test_a_side_named_for_a_colour_wears_it():
-    assert [livery(("Red", "orcs"), side).colour for side in ("Red", "orcs")] == [RED, BLUE]
+def test_a_side_named_after_a_colour_gets_that_colour():
+    assert [side_style(("Red", "orcs"), side).colour for side in ("Red", "orcs")] == [RED, BLUE]
 
 
 def test_every_state_of_a_piece_shows():
@@ -123,7 +123,7 @@ def test_pieces_in_one_cell_can_all_be_seen():
     assert min(pixels_of(cell, BLUE), pixels_of(cell, RED)) > 500
 
 
-def test_a_building_can_be_told_with_a_unit_on_it():
+def test_a_building_is_recognisable_with_a_unit_on_it():
     unit = piece(BOARD, "IN1", "B2", form="unit", icon="infantry")
     buildings = (piece(BOARD, "B", "B2", "foes", form="building", icon=i) for i in BUILDINGS)
     assert all_differ(cell_picture(view_of(BOARD, unit, under), "B2") for under in buildings)

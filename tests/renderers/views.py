@@ -4,8 +4,8 @@ import io
 
 from PIL import Image
 
-from renderers.board.frame import frame_for
-from renderers.board.scene import draw_board
+from renderers.board.layers import draw_board
+from renderers.grid.viewport import viewport_for
 from rules.geometry.board import Board
 from rules.view.model import Focus, Health, Overlay, Token, View, Zone
 
@@ -48,16 +48,16 @@ def threat(board, tokens, side, style="threat"):
 
 def cell_picture(view, name, art=None):
     """The pixels of one cell of the whole board."""
-    frame = frame_for(view, Focus(whole=True))
-    left, top = frame.corner(view.board.tiles.read(name))
-    image, _ = draw_board(view, frame, art)
-    return image.crop((left, top, left + frame.lattice.tile_width, top + frame.cell))
+    viewport = viewport_for(view, Focus(whole=True))
+    left, top = viewport.corner(view.board.tiles.read(name))
+    image, _ = draw_board(view, viewport, art)
+    return image.crop((left, top, left + viewport.grid.tile_width, top + viewport.cell))
 
 
 def encoded(image):
-    defeated = io.BytesIO()
-    image.save(defeated, "PNG")
-    return defeated.getvalue()
+    out = io.BytesIO()
+    image.save(out, "PNG")
+    return out.getvalue()
 
 
 def opened(picture):

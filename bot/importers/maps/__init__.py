@@ -1,1 +1,1 @@
-"""Maps in other programs' formats. Each reader gives a `Plan`, which is then laid on the table."""
+"""Importing other programs' maps. Each format is read into a `ParsedMap`, then made a board."""

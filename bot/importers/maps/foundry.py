@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import AliasChoices, AliasPath, Field
 
-from bot.importers.maps.plan import Coordinate, Foreign, Plan, counts, parse
+from bot.importers.maps.parsed_map import Coordinate, ExternalModel, ParsedMap, counts, parse
 from rules.geometry.board import GridKind
 from rules.geometry.cells import Point
 from rules.geometry.grids import HEX_COLUMN
@@ -15,11 +15,11 @@ from rules.scenario.loading import check_wall_count
 
 GRIDLESS, SQUARE = 0, 1
 HEX_ROWS, HEX_COLUMNS = (2, 3), (4, 5)
-# Its first column of hexes starts half a hex above the top edge.
+# In this grid type, the first column of hexes starts half a hex above the top edge.
 RAISED_COLUMNS = 4
 SECRET_DOOR = 2
 DOOR_STATES: dict[int, WallKind] = {0: "door", 1: "open", 2: "locked"}
-# 1 is what older versions wrote. The other values let some sight through.
+# Sight values that block fully: 20, or 1 in older Foundry versions.
 STOPS_SIGHT = (1, 20)
 EXTRAS = ("token", "light", "tile", "drawing", "note", "sound", "template", "region")
 
@@ -28,7 +28,7 @@ def _new_or_old(table: str, key: str, flat: str) -> AliasChoices:
     return AliasChoices(AliasPath(table, key), flat)
 
 
-class Segment(Foreign):
+class FoundryWall(ExternalModel):
     c: list[Coordinate] = Field(min_length=4, max_length=4)
     move: int = 20
     sight: int = Field(20, validation_alias=AliasChoices("sight", "sense"))
@@ -46,12 +46,14 @@ class Segment(Foreign):
         return "window" if self.move else None
 
 
-class Scene(Foreign):
+class FoundryScene(ExternalModel):
     width: Coordinate = Field(gt=0)
     height: Coordinate = Field(gt=0)
     padding: float = Field(0.25, ge=0, le=1)
     cell: float = Field(ge=1, le=1e5, validation_alias=_new_or_old("grid", "size", "grid"))
-    form: int = Field(SQUARE, ge=0, le=5, validation_alias=_new_or_old("grid", "type", "gridType"))
+    grid_type: int = Field(
+        SQUARE, ge=0, le=5, validation_alias=_new_or_old("grid", "type", "gridType")
+    )
     distance: float | None = Field(
         None, validation_alias=_new_or_old("grid", "distance", "gridDistance")
     )
@@ -62,24 +64,24 @@ class Scene(Foreign):
     shift_y: Coordinate | None = Field(
         None, validation_alias=_new_or_old("background", "offsetY", "shiftY")
     )
-    walls: list[Segment] = []
+    walls: list[FoundryWall] = []
 
 
-def read_foundry(values: Mapping[str, Any]) -> Plan:
+def read_foundry(values: Mapping[str, Any]) -> ParsedMap:
     check_wall_count(_count(values, "walls"))
-    scene = parse(Scene, values, "Foundry scene")
+    scene = parse(FoundryScene, values, "Foundry scene")
     size, margin = Point(scene.width / scene.cell, scene.height / scene.cell), _margin(scene)
-    drop = 0.5 if scene.form == RAISED_COLUMNS else 0
+    drop = 0.5 if scene.grid_type == RAISED_COLUMNS else 0
 
     def point(x: float, y: float) -> Point:
         return Point(x / scene.cell - margin.x, y / scene.cell - margin.y + drop)
 
     walls = [Wall(point(*s.c[:2]), point(*s.c[2:]), s.kind) for s in scene.walls if s.kind]
     grids: dict[int, GridKind] = {GRIDLESS: "gridless", SQUARE: "square"}
-    plan = Plan(
+    parsed = ParsedMap(
         "a Foundry scene",
         Point(size.x, size.y + drop),
-        grid=grids.get(scene.form, "hex"),
+        grid=grids.get(scene.grid_type, "hex"),
         cell_feet=scene.distance if (scene.units or "ft").lower().startswith("f") else None,
         walls=walls,
         art_corner=Point(
@@ -94,24 +96,24 @@ def read_foundry(values: Mapping[str, Any]) -> Plan:
         ),
     )
     if any(segment.dir for segment in scene.walls):
-        plan.notes.append("One-way walls work both ways here.")
-    if scene.form in HEX_ROWS:
-        plan.notes.append("Hexes are flat-topped here, so they do not match the scene's own.")
-    return plan
+        parsed.notes.append("One-way walls were imported as ordinary walls, which block both ways.")
+    if scene.grid_type in HEX_ROWS:
+        parsed.notes.append("The bot's hexes are flat-topped, so they will not match the scene's.")
+    return parsed
 
 
 def _count(values: Mapping[str, Any], key: str) -> int:
     return len(found) if isinstance(found := values.get(key), list) else 0
 
 
-def _margin(scene: Scene) -> Point:
+def _margin(scene: FoundryScene) -> Point:
     """The padding around the picture, in cells: rounded up to whole columns and rows."""
-    across = HEX_COLUMN if scene.form in HEX_COLUMNS else 1
-    down = HEX_COLUMN if scene.form in HEX_ROWS else 1
+    across = HEX_COLUMN if scene.grid_type in HEX_COLUMNS else 1
+    down = HEX_COLUMN if scene.grid_type in HEX_ROWS else 1
     columns = math.ceil(round(scene.padding * scene.width / scene.cell / across, 9))
     rows = math.ceil(round(scene.padding * scene.height / scene.cell / down, 9))
-    # After an odd number of staggered lines, half a hex more keeps the pattern in step.
+    # After an odd number of staggered lines, add half a hex to keep the grids aligned.
     return Point(
-        columns * across + (rows % 2 / 2 if scene.form in HEX_ROWS else 0),
-        rows * down + (columns % 2 / 2 if scene.form in HEX_COLUMNS else 0),
+        columns * across + (rows % 2 / 2 if scene.grid_type in HEX_ROWS else 0),
+        rows * down + (columns % 2 / 2 if scene.grid_type in HEX_COLUMNS else 0),
     )

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from urllib.parse import unquote
 
-from bot.importers.maps.plan import Marker, Plan
+from bot.importers.maps.parsed_map import MapToken, ParsedMap
 from rules.geometry.cells import Point, read_cell
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable
@@ -43,7 +43,7 @@ LONGEST_LABEL = 28
 EXAMPLE = "An OTFBM address looks like otfbm.io/26x14/G8Lr-OG1/_B2G2G4."
 
 
-def read_address(address: str) -> Plan:
+def read_address(address: str) -> ParsedMap:
     path, _, query = address.strip().strip("<>").partition("?")
     if host := HOST.match(path):
         if "otfbm" not in host[1].lower().split("."):
@@ -51,27 +51,27 @@ def read_address(address: str) -> Plan:
         path = path[host.end() :]
     path = re.sub(r"\.(png|jpe?g)$", "", path, flags=re.IGNORECASE | re.ASCII)
     parts = [unquote(part).strip() for part in path.split("/") if part.strip()]
-    plan = Plan("an OTFBM address", DEFAULT_SIZE, grid="square")
-    unread = [part for part in parts if not _take(plan, part)]
+    parsed = ParsedMap("an OTFBM address", DEFAULT_SIZE, grid="square")
+    unread = [part for part in parts if not _read_part(parsed, part)]
     if len(unread) == len(parts):
         raise Unreadable(f"{quoted(address)} has no size, token or wall in it. {EXAMPLE}")
-    check_piece_count(len(plan.markers))
+    check_piece_count(len(parsed.markers))
     if unread:
-        plan.left_out.append(listed(quoted(one_line(part)) for part in unread))
+        parsed.left_out.append(listed(quoted(one_line(part)) for part in unread))
     if query:
-        plan.left_out.append("what follows the “?” (attach a background as `picture:`)")
-    return plan
+        parsed.left_out.append("what follows the “?” (attach a background as `picture:`)")
+    return parsed
 
 
-def _take(plan: Plan, part: str) -> bool:
-    """Whether the part is one that can be used."""
+def _read_part(parsed: ParsedMap, part: str) -> bool:
+    """Adds one part of the address to the map, and returns whether it was understood."""
     if size := SIZE.fullmatch(part):
         check_board_size(int(size[1]), int(size[2]))
-        plan.size = Point(int(size[1]), int(size[2]))
+        parsed.size = Point(int(size[1]), int(size[2]))
     elif part.startswith("_") and not CORNER.sub("", part).strip("_"):
-        plan.walls += (wall for run in part.split("_") for wall in _walls(run))
+        parsed.walls += (wall for run in part.split("_") for wall in _walls(run))
     elif token := TOKEN.fullmatch(part):
-        plan.markers.append(_marker(token))
+        parsed.markers.append(_marker(token))
     else:
         return False
     return True
@@ -84,11 +84,11 @@ def _walls(run: str) -> list[Wall]:
     return [Wall(start, end, kind) for (start, _), (end, kind) in pairwise(corners)]
 
 
-def _marker(token: re.Match[str]) -> Marker:
+def _marker(token: re.Match[str]) -> MapToken:
     letters, size = token[2].lower(), None
     # Colours are tried first, since a lone G is green.
     if letters not in COLOURS and letters[0] in SIZES:
         size, letters = SIZES[letters[0]], letters[1:]
     side = token[3].lower().replace("~", "#") if token[3] else COLOURS.get(letters, "foes")
     name = clipped(one_line((token[4] or "").replace("_", " ")), LONGEST_LABEL) or "Token"
-    return Marker(name, side, Point(*read_cell(token[1])), size)
+    return MapToken(name, side, Point(*read_cell(token[1])), size)

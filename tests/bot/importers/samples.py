@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from bot.importers.maps.reading import File, Sent, read_map
+from bot.importers.maps.importer import File, MapUpload, read_map
 from rules.geometry.cells import read_cell
 from rules.geometry.walls import DOOR_KINDS
 from rules.systems import system_named
@@ -61,7 +61,7 @@ def foundry(*walls, **more):
 
 
 def imported(data=None, system="d20", present="square", name="map", **sent):
-    return read_map(system_named(system), present, Sent(data and File(name, data), **sent))
+    return read_map(system_named(system), present, MapUpload(data and File(name, data), **sent))
 
 
 def with_doors(board, *ajar):

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from bot.importers.maps.laying import lay_board
-from bot.importers.maps.plain import Ruler
+from bot.importers.maps.apply import apply_map
+from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.pictures import read_portrait
 from bot.importers.rosters import add_rows, read_roster
 from bot.importers.saves import portable
@@ -85,7 +85,7 @@ def test_damaged_maps(sample):
 def test_damaged_addresses():
     def read(data):
         result = imported(address=data.decode(errors="replace"))
-        on_a_table(lambda play: lay_board(play, result.board, result.markers))
+        on_a_table(lambda play: apply_map(play, result.board, result.markers))
 
     fuzz(read, b"otfbm.io/12x8/G4Lr-OG1/A1G/B2~f00-Imp/_B2G2-dG4", scratched)
 
@@ -93,7 +93,7 @@ def test_damaged_addresses():
 @pytest.mark.parametrize("form", ["PNG", "JPEG", "WEBP", "GIF"])
 def test_damaged_pictures(form):
     sample = picture(24, 16, form, exif=b"Exif\0\0MM\0*\0\0\0\x08\0\0\0\0\0\0")
-    fuzz(lambda data: imported(data, name="a.png", ruler=Ruler("3x2")), sample, scratched)
+    fuzz(lambda data: imported(data, name="a.png", ruler=GridAlignment("3x2")), sample, scratched)
     fuzz(read_portrait, sample, lambda data, dice: data[: dice.randrange(len(data))])
 
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from bot.importers.maps.plain import Ruler
-from bot.importers.maps.reading import File
+from bot.importers.maps.importer import File
+from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.scenarios import bundled_scenarios
 from rules.geometry.walls import Wall
 from rules.refusals import Refusal
@@ -86,13 +86,13 @@ def test_a_grid_that_the_rules_cannot_use_is_converted(system, form, grid):
 @pytest.mark.parametrize(
     ("name", "ruler", "size", "art"),
     [
-        ("file/cave_30x20.jpg", Ruler(), (30, 20), (0, 0, 30, 20)),
-        ("Cave 1200x800 [6 X 4].png", Ruler(), (6, 4), (0, 0, 6, 4)),
-        ("cave_20x30.jpg", Ruler(), (30, 20), (0, 0, 30, 20)),
-        ("cave_30x20.jpg", Ruler("12x8"), (12, 8), (0, 0, 12, 8)),
-        ("cave.png", Ruler("11x7", "10,10"), (11, 7), (-1, -1, 11, 7)),
-        ("cave.png", Ruler("10x6", "5", 10), (10, 6), (-0.5, -0.5, 11.5, 7.5)),
-        ("cave.png", Ruler(cell=20), (6, 4), (0, 0, 6, 4)),
+        ("file/cave_30x20.jpg", GridAlignment(), (30, 20), (0, 0, 30, 20)),
+        ("Cave 1200x800 [6 X 4].png", GridAlignment(), (6, 4), (0, 0, 6, 4)),
+        ("cave_20x30.jpg", GridAlignment(), (30, 20), (0, 0, 30, 20)),
+        ("cave_30x20.jpg", GridAlignment("12x8"), (12, 8), (0, 0, 12, 8)),
+        ("cave.png", GridAlignment("11x7", "10,10"), (11, 7), (-1, -1, 11, 7)),
+        ("cave.png", GridAlignment("10x6", "5", 10), (10, 6), (-0.5, -0.5, 11.5, 7.5)),
+        ("cave.png", GridAlignment(cell=20), (6, 4), (0, 0, 6, 4)),
     ],
 )
 def test_a_plain_picture_is_measured_by_its_options_or_its_name(name, ruler, size, art):
@@ -102,7 +102,7 @@ def test_a_plain_picture_is_measured_by_its_options_or_its_name(name, ruler, siz
 
 def test_a_picture_on_hexes_has_the_size_asked_for():
     for columns, rows in ((1, 1), (13, 7), (200, 200)):
-        board = imported(picture(), "wuxia", "hex", ruler=Ruler(f"{columns}x{rows}")).board
+        board = imported(picture(), "wuxia", "hex", ruler=GridAlignment(f"{columns}x{rows}")).board
         assert (board.columns, board.rows) == (columns, rows)
 
 
@@ -111,7 +111,7 @@ def test_a_picture_on_hexes_has_the_size_asked_for():
     [
         ({}, "Attach a map"),
         ({"data": picture()}, "size:30x20"),
-        ({"data": b"\x89PNG never decoded", "ruler": Ruler("201x5")}, "200x200"),
+        ({"data": b"\x89PNG never decoded", "ruler": GridAlignment("201x5")}, "200x200"),
         ({"data": universal(size=(300, 4), image=b"never decoded")}, "200x200"),
         ({"data": universal([[(n % 2, 0) for n in range(20_002)]])}, "20,000"),
         ({"data": foundry(*[{}] * 20_001)}, "20,000"),
@@ -119,7 +119,7 @@ def test_a_picture_on_hexes_has_the_size_asked_for():
         ({"data": foundry({"c": [1, 2, 3]})}, "walls.1.c"),
         ({"data": b'{\n"walls": [,]}'}, "line 2"),
         ({"data": b"system = 'd20'"}, "/encounter start"),
-        ({"data": universal(), "ruler": Ruler("3x3")}, "its own size"),
+        ({"data": universal(), "ruler": GridAlignment("3x3")}, "its own size"),
         ({"data": universal(), "system": "wars", "grid": "hex"}, "The grid for wars is square"),
         ({"address": "https://example.com/cave.png"}, "Nothing is fetched"),
         ({"address": "otfbm.io/" + "A1/" * 501}, "500"),

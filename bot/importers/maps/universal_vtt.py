@@ -7,29 +7,29 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.importers.maps.plan import Coordinate, Foreign, Plan, counts, parse
+from bot.importers.maps.parsed_map import Coordinate, ExternalModel, ParsedMap, counts, parse
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable
 from rules.scenario.loading import check_wall_count
 
 
-class Pair(Foreign):
+class Pair(ExternalModel):
     x: Coordinate
     y: Coordinate
 
 
-class Resolution(Foreign):
+class Resolution(ExternalModel):
     map_origin: Pair = Pair(x=0, y=0)
     map_size: Pair
 
 
-class Portal(Foreign):
+class Portal(ExternalModel):
     bounds: list[Pair] = Field(min_length=2, max_length=2)
     closed: bool = True
 
 
-class Export(Foreign):
+class Export(ExternalModel):
     resolution: Resolution
     line_of_sight: list[list[Pair]] | None = None
     objects_line_of_sight: list[list[Pair]] | None = None
@@ -38,7 +38,7 @@ class Export(Foreign):
     image: str | None = None
 
 
-def read_universal(values: Mapping[str, Any]) -> Plan:
+def read_universal_vtt(values: Mapping[str, Any]) -> ParsedMap:
     export = parse(Export, values, "Universal VTT file")
     origin, size = export.resolution.map_origin, export.resolution.map_size
     runs: list[tuple[list[Pair], WallKind]] = [
@@ -57,7 +57,7 @@ def read_universal(values: Mapping[str, Any]) -> Plan:
         picture = base64.b64decode(export.image.rpartition(",")[2]) if export.image else None
     except ValueError as error:
         raise Unreadable("Universal VTT file: image is not base64. Export it again.") from error
-    return Plan(
+    return ParsedMap(
         "a Universal VTT map",
         Point(size.x, size.y),
         walls=walls,

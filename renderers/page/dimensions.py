@@ -1,4 +1,4 @@
-"""Sizes on the page grow with its width, so that text reads the same once shrunk to a phone."""
+"""Sizes scale with the page's width, so that text is equally legible when shrunk for a phone."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ class Page(NamedTuple):
         return self.width - 2 * self.margin
 
 
-def write(image: Image.Image, sprite: Image.Image, left: float, middle: float) -> int:
-    """Lays a sprite from its left edge, and returns where it ends."""
+def stamp_from_left(image: Image.Image, sprite: Image.Image, left: float, middle: float) -> int:
+    """Pastes a sprite with its left edge at `left`, and returns the x of its right edge."""
     stamp(image, sprite, (round(left) + sprite.width / 2, middle))
     return round(left) + sprite.width

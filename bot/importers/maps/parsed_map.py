@@ -16,20 +16,20 @@ from rules.words import counted
 
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 ORIGIN = Point(0, 0)
-# Shapes that differ by less than this share are taken to be the same.
+# Aspect ratios that differ by less than this fraction count as equal.
 SAME_SHAPE = 0.03
 
 
-class Foreign(BaseModel):
+class ExternalModel(BaseModel):
     """Part of another program's file, which may hold more than is read here."""
 
     model_config = ConfigDict(extra="ignore", allow_inf_nan=False)
 
 
-F = TypeVar("F", bound=Foreign)
+F = TypeVar("F", bound=ExternalModel)
 
 
-class Marker(NamedTuple):
+class MapToken(NamedTuple):
     """A token that is to become a piece. `corner` is the top left of its space."""
 
     name: str
@@ -39,8 +39,8 @@ class Marker(NamedTuple):
 
 
 @dataclass
-class Plan:
-    """All lengths are in cells. `grid` is the map's own, if it insists on one.
+class ParsedMap:
+    """All lengths are in cells. `grid` is the kind of grid that the file specifies, if any.
 
     The picture's top left is at `art_corner`, and it covers `art_size`, or else the whole map.
     """
@@ -50,7 +50,7 @@ class Plan:
     grid: GridKind | None = None
     cell_feet: float | None = None
     walls: list[Wall] = field(default_factory=list)
-    markers: list[Marker] = field(default_factory=list)
+    markers: list[MapToken] = field(default_factory=list)
     picture: bytes | Backdrop | None = None
     art_corner: Point = ORIGIN
     art_size: Point | None = None

@@ -1,4 +1,4 @@
-"""From what the GM sent to a board, and an account of what became of it."""
+"""Turns the GM's upload into a board, with a report of what was imported and left out."""
 
 import math
 from collections import Counter
@@ -10,9 +10,9 @@ import shapely
 from bot.importers.maps.doorways import fit_doors
 from bot.importers.maps.foundry import read_foundry
 from bot.importers.maps.otfbm import read_address
-from bot.importers.maps.plain import Ruler, read_plain
-from bot.importers.maps.plan import Marker, Plan, counts, same_shape
-from bot.importers.maps.universal import read_universal
+from bot.importers.maps.parsed_map import MapToken, ParsedMap, counts, same_shape
+from bot.importers.maps.plain_picture import GridAlignment, read_plain_picture
+from bot.importers.maps.universal_vtt import read_universal_vtt
 from bot.importers.pictures import read_backdrop
 from bot.importers.text import is_json, read_json
 from bot.store.snapshots import content_hash
@@ -26,7 +26,8 @@ from rules.scenario.loading import check_board_size, check_wall_count, read_grid
 from rules.words import counted, listed
 
 MOST_DOORS = 2000
-# In cells. A wall in the map's very edge is kept, and a sliver of a cell makes no column.
+# In cells. Walls up to BORDER outside the map are kept, and a partial row or column
+# narrower than SLIVER is dropped.
 BORDER = 0.05
 SLIVER = 0.25
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
@@ -46,57 +47,57 @@ class File(NamedTuple):
     data: bytes
 
 
-class Sent(NamedTuple):
+class MapUpload(NamedTuple):
     file: File | None = None
     picture: File | None = None
     address: str | None = None
-    ruler: Ruler = Ruler()
+    ruler: GridAlignment = GridAlignment()
     grid: str | None = None
 
 
-class Imported(NamedTuple):
+class ImportedMap(NamedTuple):
     board: Board
     picture: bytes | None
-    markers: list[Marker]
+    markers: list[MapToken]
     report: list[str]
 
 
-def read_map(system: AnySystem, present: GridKind, sent: Sent) -> Imported:
-    """`present` is the encounter's grid, which stays unless the map or the GM names another."""
-    usual = system.grids[0] if present == "none" else present
-    grid = read_grid(system, sent.grid) if sent.grid else usual
-    plan = _plan(sent, grid)
-    if not sent.grid and plan.grid and plan.grid in system.grids:
-        grid = plan.grid
-    board = _bare_board(plan, grid)
-    walls = _fitted_walls(plan, board)
-    picture, art = _art(plan)
-    if (plan.grid or "square") != grid and grid != "gridless":
-        plan.notes.append(f"A {grid} grid is laid over it, in place of its own.")
-    if plan.cell_feet not in (None, system.cell_feet):
-        feet = f"{system.cell_feet} ft here, where the map has {plan.cell_feet:g}"
-        plan.notes.append(f"A cell is {feet}.")
+def read_map(system: AnySystem, current_grid: GridKind, upload: MapUpload) -> ImportedMap:
+    """The encounter keeps `current_grid` unless the map or the GM names another."""
+    usual = system.grids[0] if current_grid == "none" else current_grid
+    grid = read_grid(system, upload.grid) if upload.grid else usual
+    parsed = _parse_upload(upload, grid)
+    if not upload.grid and parsed.grid and parsed.grid in system.grids:
+        grid = parsed.grid
+    board = _empty_board(parsed, grid)
+    walls = _fitted_walls(parsed, board)
+    picture, art = _art(parsed)
+    if (parsed.grid or "square") != grid and grid != "gridless":
+        parsed.notes.append(f"A {grid} grid is laid over it, in place of its own.")
+    if parsed.cell_feet not in (None, system.cell_feet):
+        feet = f"{system.cell_feet} ft here, where the map has {parsed.cell_feet:g}"
+        parsed.notes.append(f"A cell is {feet}.")
     board = board.changed(walls=walls, art=art)
-    return Imported(board, picture, plan.markers, _report(plan, board))
+    return ImportedMap(board, picture, parsed.markers, _report(parsed, board))
 
 
-def _plan(sent: Sent, grid: GridKind) -> Plan:
-    file, picture = sent.file, sent.picture
+def _parse_upload(upload: MapUpload, grid: GridKind) -> ParsedMap:
+    file, picture = upload.file, upload.picture
     if file and not picture and _is_picture(file):
         file, picture = None, file
-    if file and sent.address:
+    if file and upload.address:
         raise Unreadable("Give a map file or an address, not both.")
-    if file or sent.address:
-        if any(sent.ruler):
+    if file or upload.address:
+        if any(upload.ruler):
             raise Unreadable("This map has its own size. Leave out `size`, `offset` and `cell`.")
-        plan = _read_file(file.data) if file else read_address(sent.address or "")
-        plan.picture = picture.data if picture else plan.picture
-        if file and not plan.picture:
-            plan.left_out.append("its picture (send the file again, with that as `picture:`)")
-        return plan
+        parsed = _read_file(file.data) if file else read_address(upload.address or "")
+        parsed.picture = picture.data if picture else parsed.picture
+        if file and not parsed.picture:
+            parsed.left_out.append("its picture (send the file again, with that as `picture:`)")
+        return parsed
     if picture is None:
         raise Unreadable("Attach a map as `file:` or `picture:`, or paste an OTFBM `address:`.")
-    return read_plain(picture.data, picture.name, sent.ruler, grid)
+    return read_plain_picture(picture.data, picture.name, upload.ruler, grid)
 
 
 def _is_picture(file: File) -> bool:
@@ -104,10 +105,10 @@ def _is_picture(file: File) -> bool:
     return signed or file.name.lower().endswith(PICTURE_ENDINGS)
 
 
-def _read_file(data: bytes) -> Plan:
+def _read_file(data: bytes) -> ParsedMap:
     values = read_json(data) if is_json(data) else {}
     if values.keys() & {"resolution", "line_of_sight", "portals"}:
-        return read_universal(values)
+        return read_universal_vtt(values)
     if values.keys() & {"grid", "walls"}:
         return read_foundry(values)
     raise Unreadable(
@@ -116,8 +117,8 @@ def _read_file(data: bytes) -> Plan:
     )
 
 
-def _bare_board(plan: Plan, grid: GridKind) -> Board:
-    width, height = plan.size
+def _empty_board(parsed: ParsedMap, grid: GridKind) -> Board:
+    width, height = parsed.size
     if grid == "hex":
         width, height = (width - HEX_RADIUS / 2) / HEX_COLUMN, max(height - 0.5, min(height, 1))
     columns, rows = math.ceil(width - SLIVER), math.ceil(height - SLIVER)
@@ -125,29 +126,30 @@ def _bare_board(plan: Plan, grid: GridKind) -> Board:
     return Board(grid_kind=grid, columns=columns, rows=rows)
 
 
-def _fitted_walls(plan: Plan, board: Board) -> list[Wall]:
+def _fitted_walls(parsed: ParsedMap, board: Board) -> list[Wall]:
     right, bottom = (
-        max(sides) + BORDER for sides in zip(plan.size, board.tiles.extent, strict=True)
+        max(sides) + BORDER for sides in zip(parsed.size, board.tiles.extent, strict=True)
     )
-    drawn = [wall for wall in plan.walls if wall.start != wall.end]
+    drawn = [wall for wall in parsed.walls if wall.start != wall.end]
     clipped = [_clipped(wall, right, bottom) for wall in drawn]
     outside = [wall for wall, part in zip(drawn, clipped, strict=True) if not part]
     if outside:
         doors = sum(wall.kind in DOOR_KINDS for wall in outside)
         lost = counts([(len(outside) - doors, "wall"), (doors, "door")])
-        plan.left_out.append(f"{listed(lost)} outside the map")
+        parsed.left_out.append(f"{listed(lost)} outside the map")
     walls = list({(frozenset(w[:2]), w.kind): w for w in clipped if w}.values())
     if (doors := sum(wall.kind in DOOR_KINDS for wall in walls)) > MOST_DOORS:
         raise Unreadable(f"That map has {doors:,} doors, and the limit is {MOST_DOORS:,}.")
     if board.grid_kind == "gridless":
         return walls
-    walls, blind = fit_doors(walls, board.tiles)
+    walls, impassable = fit_doors(walls, board.tiles)
     check_wall_count(len(walls))
-    cells = (board.tiles.at(door.middle) for door in blind)
+    cells = (board.tiles.at(door.middle) for door in impassable)
     if inside := [cell_name(cell) for cell in cells if board.tiles.contains(cell)]:
-        plan.notes.append(
-            f"No step fits through {counted(len(inside), 'door')}, at {listed(inside)}. "
-            "`/gm place` can take a piece past."
+        parsed.notes.append(
+            f"No step fits through {counted(len(inside), 'door')}, at {listed(inside)}: "
+            "the doorway does not line up with the grid. "
+            "`/gm place` can put a piece on the other side."
         )
     return walls
 
@@ -163,27 +165,29 @@ def _clipped(wall: Wall, right: float, bottom: float) -> Wall | None:
     return Wall(start, end, wall.kind) if start != end else None
 
 
-def _art(plan: Plan) -> tuple[bytes | None, Art | None]:
-    if plan.picture is None:
+def _art(parsed: ParsedMap) -> tuple[bytes | None, Art | None]:
+    if parsed.picture is None:
         return None, None
-    (left, top), (width, height) = plan.art_corner, plan.art_size or plan.size
+    (left, top), (width, height) = parsed.art_corner, parsed.art_size or parsed.size
     if max(abs(left), abs(top)) > 2 * LONGEST_SIDE or min(width, height) < SLIVER:
-        raise Unreadable("The picture would not lie on the board. Check its size and offset.")
-    picture = read_backdrop(plan.picture) if isinstance(plan.picture, bytes) else plan.picture
+        raise Unreadable(
+            "The picture would be off the board, or too small to see. Check its size and offset."
+        )
+    picture = read_backdrop(parsed.picture) if isinstance(parsed.picture, bytes) else parsed.picture
     if not same_shape((width, height), (picture.width, picture.height)):
         pixels = f"{picture.width}x{picture.height} pixels"
-        plan.notes.append(f"The picture is another shape ({pixels}), so it is stretched to fit.")
+        parsed.notes.append(f"The picture is another shape ({pixels}), so it is stretched to fit.")
     box = {"left": left, "top": top, "right": left + width, "bottom": top + height}
     return picture.data, Art(picture=content_hash(picture.data), **box)
 
 
-def _report(plan: Plan, board: Board) -> list[str]:
+def _report(parsed: ParsedMap, board: Board) -> list[str]:
     kinds = Counter[str](wall.kind for wall in board.walls)
-    parts = ["its picture"] if board.art and plan.source != "a picture" else []
+    parts = ["its picture"] if board.art and parsed.source != "a picture" else []
     parts += counts((kinds[kind], noun) for kind, noun in WALL_NOUNS.items())
     holding = f", with {listed(parts)}" if parts else ""
     return [
-        f"Imported {plan.source}: {board.columns}x{board.rows} {board.grid_kind}{holding}.",
-        *([f"Left out: {'; '.join(plan.left_out)}."] if plan.left_out else []),
-        *plan.notes,
+        f"Imported {parsed.source}: {board.columns}x{board.rows} {board.grid_kind}{holding}.",
+        *([f"Left out: {'; '.join(parsed.left_out)}."] if parsed.left_out else []),
+        *parsed.notes,
     ]

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from PIL import Image
 
-from renderers.board.lattice import Lattice, Step
-from renderers.paint.pen import XY
+from renderers.grid.pixel_grid import CellXY, PixelGrid
+from renderers.paint.pen import XY, PixelXY
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point, cell_name
 from rules.geometry.grids import HEX_COLUMN
@@ -17,50 +17,50 @@ from rules.view.model import Focus, View
 BOARD_WIDTH = 1008
 BOARD_HEIGHT = 1180
 LARGEST_CELL = 112
-# Past this a picture grows, for the reader to zoom into, until it reaches LONGEST_SIDE.
+# Rather than shrink cells below this size, the picture grows, up to LONGEST_SIDE pixels.
 SMALL_CELL = 36
 LONGEST_SIDE = 2400
-ALWAYS_WHOLE = 20
-FIGHT = (15, 13)
+LARGEST_UNCROPPED_BOARD = 20
+LARGEST_FIGHT_AREA = (15, 13)
 MARGIN = 1
-# Windows come in few sizes and move in steps, so that most moves leave the picture in place,
-# and its cached layers in use.
-WINDOW_WIDTHS = (14, 18)
-WINDOW_HEIGHTS = (10, 14, 16)
-STEP = 2
+# Viewports have few sizes and scroll in steps, so most moves keep the same viewport
+# and can reuse its cached layers.
+VIEWPORT_WIDTHS = (14, 18)
+VIEWPORT_HEIGHTS = (10, 14, 16)
+SCROLL_STEP = 2
 
 
 @dataclass(frozen=True)
-class Frame:
+class Viewport:
     """The columns and rows in the picture, out of a board of `extent` cells."""
 
-    lattice: Lattice
+    grid: PixelGrid
     columns: range
     rows: range
     extent: tuple[int, int]
 
     @property
     def cell(self) -> int:
-        return self.lattice.size
+        return self.grid.size
 
     @cached_property
-    def origin(self) -> Step:
-        return self.columns.start * self.lattice.pitch, self.rows.start * self.cell
+    def origin(self) -> PixelXY:
+        return self.columns.start * self.grid.pitch, self.rows.start * self.cell
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        lattice = self.lattice
-        width = (len(self.columns) - 1) * lattice.pitch + lattice.tile_width
-        return width, len(self.rows) * self.cell + lattice.hexes * self.cell // 2
+        grid = self.grid
+        width = (len(self.columns) - 1) * grid.pitch + grid.tile_width
+        return width, len(self.rows) * self.cell + grid.hexes * self.cell // 2
 
     @cached_property
     def scale(self) -> XY:
-        return self.lattice.pitch / (HEX_COLUMN if self.lattice.hexes else 1), self.cell
+        return self.grid.pitch / (HEX_COLUMN if self.grid.hexes else 1), self.cell
 
     @cached_property
-    def reach(self) -> tuple[range, range]:
-        """The columns and rows with any pixel in the picture: hexes jut in from outside."""
-        jut = int(self.lattice.hexes)
+    def visible_ranges(self) -> tuple[range, range]:
+        """The columns and rows with any pixel in the picture: hexes just outside overlap it."""
+        jut = int(self.grid.hexes)
         return (
             range(max(self.columns.start - jut, 0), min(self.columns.stop + jut, self.extent[0])),
             range(max(self.rows.start - jut, 0), min(self.rows.stop + jut, self.extent[1])),
@@ -78,56 +78,56 @@ class Frame:
     def pixel(self, point: XY) -> XY:
         return point[0] * self.scale[0] - self.origin[0], point[1] * self.cell - self.origin[1]
 
-    def corner(self, cell: Step) -> Step:
-        x, y = self.lattice.corner(cell)
+    def corner(self, cell: CellXY) -> PixelXY:
+        x, y = self.grid.corner(cell)
         return x - self.origin[0], y - self.origin[1]
 
-    def middle(self, cell: Step) -> XY:
-        (left, top), (x, y) = self.corner(cell), self.lattice.middle
+    def middle(self, cell: CellXY) -> XY:
+        (left, top), (x, y) = self.corner(cell), self.grid.middle
         return left + x, top + y
 
     def shows(self, point: XY, margin: float = 0) -> bool:
         (x, y), pad = self.pixel(point), margin * self.cell
         return -pad <= x <= self.size[0] + pad and -pad <= y <= self.size[1] + pad
 
-    def on_board(self, cell: Step) -> bool:
+    def on_board(self, cell: CellXY) -> bool:
         return 0 <= cell[0] < self.extent[0] and 0 <= cell[1] < self.extent[1]
 
-    def cells(self) -> Iterator[Step]:
-        columns, rows = self.reach
+    def cells(self) -> Iterator[CellXY]:
+        columns, rows = self.visible_ranges
         return ((x, y) for y in rows for x in columns)
 
-    def among(self, cells: Iterable[Step]) -> list[Step]:
-        columns, rows = self.reach
+    def visible_cells(self, cells: Iterable[CellXY]) -> list[CellXY]:
+        columns, rows = self.visible_ranges
         return [cell for cell in cells if cell[0] in columns and cell[1] in rows]
 
-    def lay(self, image: Image.Image, tile: Image.Image, cell: Step) -> None:
+    def paste_tile(self, image: Image.Image, tile: Image.Image, cell: CellXY) -> None:
         image.paste(tile, self.corner(cell), tile)
 
 
-def frame_for(view: View, focus: Focus) -> Frame:
+def viewport_for(view: View, focus: Focus) -> Viewport:
     board = view.board
     if focus.points and not focus.whole:
-        return frame_around(board, focus.points)
-    if focus.whole or max(board.columns, board.rows) <= ALWAYS_WHOLE:
-        return _frame(board, range(board.columns), range(board.rows))
-    return frame_around(board, fight_points(view))
+        return viewport_around(board, focus.points)
+    if focus.whole or max(board.columns, board.rows) <= LARGEST_UNCROPPED_BOARD:
+        return _viewport(board, range(board.columns), range(board.rows))
+    return viewport_around(board, fight_points(view))
 
 
-def frame_around(board: Board, points: Sequence[Point]) -> Frame:
+def viewport_around(board: Board, points: Sequence[Point]) -> Viewport:
     pitch = HEX_COLUMN if board.grid_kind == "hex" else 1
-    columns = _window([point.x / pitch for point in points], WINDOW_WIDTHS, board.columns)
-    rows = _window([point.y for point in points], WINDOW_HEIGHTS, board.rows)
-    return _frame(board, columns, rows)
+    columns = _axis_range([point.x / pitch for point in points], VIEWPORT_WIDTHS, board.columns)
+    rows = _axis_range([point.y for point in points], VIEWPORT_HEIGHTS, board.rows)
+    return _viewport(board, columns, rows)
 
 
 def fight_points(view: View) -> list[Point]:
-    """As much as fits a readable window: the active piece, the last move, then the nearest."""
+    """Corners of the area to show: the active piece, the last move, then nearby pieces that fit."""
     placed = [(token, token.centre) for token in view.tokens if token.centre]
     actors = [_corners(centre, t.span) for t, centre in placed if t.name in view.active]
     moves = [list(arrow.points) for arrow in view.overlay.arrows[-1:] if arrow.points]
     ends = [move[-1:] for move in moves]
-    # Where a whole side is active, its last move says more than its first piece.
+    # When a whole side is active, showing the last move matters more than any one piece.
     wanted = actors + ends + moves if len(actors) == 1 else ends + moves + actors
     if not wanted and not placed:
         return [_middle_of_known(view)]
@@ -137,7 +137,10 @@ def fight_points(view: View) -> list[Point]:
     box = [anchor, anchor]
     for group in wanted:
         xs, ys = zip(*box, *group, strict=True)
-        if max(xs) - min(xs) <= FIGHT[0] and max(ys) - min(ys) <= FIGHT[1]:
+        if (
+            max(xs) - min(xs) <= LARGEST_FIGHT_AREA[0]
+            and max(ys) - min(ys) <= LARGEST_FIGHT_AREA[1]
+        ):
             box = [Point(min(xs), min(ys)), Point(max(xs), max(ys))]
     return box
 
@@ -152,22 +155,24 @@ def _corners(centre: Point, span: int) -> list[Point]:
     return [Point(centre.x + half, centre.y + half) for half in (-span / 2, span / 2)]
 
 
-def _window(places: Sequence[float], lengths: Sequence[int], total: int) -> range:
+def _axis_range(places: Sequence[float], lengths: Sequence[int], total: int) -> range:
     low = math.floor(max(min(places), 0)) - MARGIN
     high = math.ceil(min(max(places), total)) + MARGIN
     length = next((length for length in lengths if length >= high - low), high - low)
     if length >= total - 1:
         return range(total)
-    start = round((low + high - length) / 2 / STEP) * STEP
+    start = round((low + high - length) / 2 / SCROLL_STEP) * SCROLL_STEP
     start = min(max(start, high - length), low)
     start = min(max(start, 0), total - length)
     return range(start, start + length)
 
 
-def _frame(board: Board, columns: range, rows: range) -> Frame:
+def _viewport(board: Board, columns: range, rows: range) -> Viewport:
     hexes = board.grid_kind == "hex"
     width = (len(columns) + 1 / 3) * HEX_COLUMN if hexes else len(columns)
     height = len(rows) + hexes / 2
     fitted = min(LARGEST_CELL, BOARD_WIDTH / width, BOARD_HEIGHT / height)
     cell = max(fitted, min(SMALL_CELL, LONGEST_SIDE / max(width, height)))
-    return Frame(Lattice(hexes, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows))
+    return Viewport(
+        PixelGrid(hexes, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
+    )

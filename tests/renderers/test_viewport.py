@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageChops
 
-from renderers.board.frame import frame_for
-from renderers.board.lattice import Lattice, own_pixels
+from renderers.grid.pixel_grid import PixelGrid, cell_mask
+from renderers.grid.viewport import viewport_for
 from renderers.picture import draw_map
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
@@ -17,35 +17,37 @@ places = st.builds(Cell, st.integers(0, 59), st.integers(0, 59)).map(cell_name)
 
 def test_a_small_board_is_shown_whole():
     board = Board(columns=20, rows=20)
-    assert frame_for(view_of(board, piece(board, "Aria", "A1")), Focus()).whole
+    assert viewport_for(view_of(board, piece(board, "Aria", "A1")), Focus()).whole
 
 
 @given(st.sampled_from(["square", "hex", "gridless"]), st.lists(places, min_size=1, max_size=8))
 def test_a_big_board_is_framed_readably_on_the_active_piece(kind, names):
     board = BIG.changed(grid_kind=kind)
     tokens = [piece(board, f"P{n}", at) for n, at in enumerate(names)]
-    frame = frame_for(view_of(board, *tokens, active=(tokens[-1].name,)), Focus())
-    assert frame.shows(tokens[-1].centre, -0.45)
-    assert frame.cell * 400 / frame.size[0] >= 20
+    viewport = viewport_for(view_of(board, *tokens, active=(tokens[-1].name,)), Focus())
+    assert viewport.shows(tokens[-1].centre, -0.45)
+    assert viewport.cell * 400 / viewport.size[0] >= 20
 
 
 def test_the_last_move_and_near_pieces_come_before_far_ones():
     aria, near, far = (piece(BIG, at, at) for at in ("AD30", "AH33", "B2"))
     start = BIG.tiles.centre(BIG.tiles.read("V30"))
     overlay = {"arrows": (Arrow("heroes", (start, aria.centre)),)}
-    frame = frame_for(view_of(BIG, far, near, aria, active=("AD30",), overlay=overlay), Focus())
-    shown = [frame.shows(point) for point in (aria.centre, start, near.centre, far.centre)]
+    viewport = viewport_for(
+        view_of(BIG, far, near, aria, active=("AD30",), overlay=overlay), Focus()
+    )
+    shown = [viewport.shows(point) for point in (aria.centre, start, near.centre, far.centre)]
     assert shown == [True, True, True, False]
 
 
 def test_a_focus_shows_its_points_or_everything():
     view = view_of(BIG, piece(BIG, "Aria", "A1"))
-    frame = frame_for(view, Focus((BIG.tiles.centre(Cell(59, 59)),)))
-    assert frame.caption == "Showing AU51:BH60 of 60×60"
-    assert frame_for(view, Focus(whole=True)).whole
+    viewport = viewport_for(view, Focus((BIG.tiles.centre(Cell(59, 59)),)))
+    assert viewport.caption == "Showing AU51:BH60 of 60×60"
+    assert viewport_for(view, Focus(whole=True)).whole
 
 
-def test_a_piece_beyond_the_frame_is_pointed_at():
+def test_a_piece_outside_the_viewport_is_pointed_at():
     def with_orc(*at):
         orcs = [piece(BIG, "Orc", place, "foes") for place in at]
         return draw_map(view_of(BIG, piece(BIG, "Aria", "AD30"), *orcs, active=("Aria",)))
@@ -55,10 +57,10 @@ def test_a_piece_beyond_the_frame_is_pointed_at():
 
 @pytest.mark.parametrize("size", [12, 26, 56, 82, 112])
 def test_hex_tiles_cover_every_pixel_once(size):
-    lattice = Lattice(hexes=True, size=size)
+    grid = PixelGrid(hexes=True, size=size)
     total = Image.new("L", (size * 6, size * 6))
     for cell in Board(columns=6, rows=6).tiles.cells():
         layer = Image.new("L", total.size)
-        layer.paste(1, lattice.corner(cell), own_pixels(lattice))
+        layer.paste(1, grid.corner(cell), cell_mask(grid))
         total = ImageChops.add(total, layer)
     assert total.crop((size, size, size * 4, size * 4)).getextrema() == (1, 1)

@@ -1,11 +1,11 @@
-"""A picture with nothing else, and where its grid lies."""
+"""A map that is only a picture, with a grid placed from the GM's options or the file name."""
 
 import math
 import re
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bot.importers.maps.plan import Plan, same_shape
+from bot.importers.maps.parsed_map import ParsedMap, same_shape
 from bot.importers.pictures import read_backdrop
 from rules.geometry.board import LONGEST_SIDE, Board, GridKind
 from rules.geometry.cells import Point
@@ -18,15 +18,15 @@ PIXELS = r"(-?[0-9]{1,5}(?:\.[0-9]+)?)\s*(?:px)?"
 OFFSET = re.compile(rf"{PIXELS}(?:\s*[,;x ]\s*{PIXELS})?")
 
 
-class Ruler(NamedTuple):
-    """As typed: the size in cells, and in pixels the grid's top left and one cell's width."""
+class GridAlignment(NamedTuple):
+    """The GM's options: `size` in cells; the grid's `offset` and one `cell`'s width in pixels."""
 
     size: str | None = None
     offset: str | None = None
     cell: int | None = None
 
 
-def read_plain(data: bytes, name: str, ruler: Ruler, grid: GridKind) -> Plan:
+def read_plain_picture(data: bytes, name: str, ruler: GridAlignment, grid: GridKind) -> ParsedMap:
     """Without `cell`, the grid runs from the offset to the picture's far edges."""
     left, top = _read_offset(ruler.offset or "0")
     cells = read_size(ruler.size) if ruler.size else None if ruler.cell else _size_in(name)
@@ -38,9 +38,9 @@ def read_plain(data: bytes, name: str, ruler: Ruler, grid: GridKind) -> Plan:
         raise Unreadable(f"The offset is over half of the picture, which is {pixels} pixels.")
     across, down = picture.width - left, picture.height - top
     notes = []
-    if cells and not ruler.size and _is_turned(cells, (across, down)):
+    if cells and not ruler.size and _is_swapped(cells, (across, down)):
         cells = cells[1], cells[0]
-        notes.append("The size in the file's name was turned round, to match the picture.")
+        notes.append("The file name's width and height were swapped to match the picture.")
     if cells:
         size = Board(grid_kind=grid, columns=cells[0], rows=cells[1]).tiles.extent
     else:
@@ -48,7 +48,7 @@ def read_plain(data: bytes, name: str, ruler: Ruler, grid: GridKind) -> Plan:
     wide, high = (ruler.cell, ruler.cell) if ruler.cell else (across / size.x, down / size.y)
     if max(picture.width / wide, picture.height / high) > 2 * LONGEST_SIDE:
         raise Unreadable(f"Cells that small make the picture over {LONGEST_SIDE} cells across.")
-    return Plan(
+    return ParsedMap(
         "a picture",
         size,
         grid=grid,
@@ -59,12 +59,12 @@ def read_plain(data: bytes, name: str, ruler: Ruler, grid: GridKind) -> Plan:
     )
 
 
-def _is_turned(cells: tuple[int, int], pixels: tuple[float, float]) -> bool:
+def _is_swapped(cells: tuple[int, int], pixels: tuple[float, float]) -> bool:
     return not same_shape(cells, pixels) and same_shape((cells[1], cells[0]), pixels)
 
 
 def _size_in(name: str) -> tuple[int, int]:
-    """A pair too large to be cells is the size in pixels, which many names give as well."""
+    """The size in cells from a file name. Larger pairs are skipped, as they are pixel sizes."""
     for columns, rows in SIZE_IN_A_NAME.findall(PurePath(name).name.lower()):
         if all(1 <= int(side) <= LONGEST_SIDE for side in (columns, rows)):
             return int(columns), int(rows)

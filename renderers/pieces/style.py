@@ -1,4 +1,4 @@
-"""Everything that decides a piece's pixels, as one value to cache its sprite by."""
+"""Everything that decides a piece's pixels, as one value that is its sprite's cache key."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -6,16 +6,16 @@ from typing import NamedTuple
 from PIL import Image
 
 from renderers.paint.text import chip
-from renderers.paint.theme import INK, WHITE, Livery, livery
+from renderers.paint.theme import INK, WHITE, SideStyle, side_style
 from rules.view.model import Health, Token, View
 
 CONDITION = (255, 240, 200)
 
 
-class Look(NamedTuple):
+class PieceStyle(NamedTuple):
     """`size` is the piece's width in pixels, and `cell` a cell's."""
 
-    side: Livery
+    side: SideStyle
     size: int
     cell: int
     label: str
@@ -33,9 +33,11 @@ class Look(NamedTuple):
     round_base: bool
 
 
-def look_of(view: View, token: Token, size: float, cell: int, codes: Mapping[str, str]) -> Look:
-    return Look(
-        livery(view.sides, token.side),
+def piece_style(
+    view: View, token: Token, size: float, cell: int, codes: Mapping[str, str]
+) -> PieceStyle:
+    return PieceStyle(
+        side_style(view.sides, token.side),
         max(6, round(size)),
         cell,
         token.label,

@@ -1,23 +1,25 @@
-"""The whole picture, top to bottom."""
+"""Lays out the whole picture: header, board with rulers, rows and legend."""
 
 from PIL import Image
 
-from renderers.board.artwork import ArtLoader
 from renderers.board.engagements import draw_engagements
-from renderers.board.frame import Frame
-from renderers.board.scene import draw_board
+from renderers.board.layers import draw_board
+from renderers.grid.viewport import Viewport
 from renderers.page import header, rulers
+from renderers.page.dimensions import Page
 from renderers.page.legend import legend_strip
-from renderers.page.measures import Page
 from renderers.page.rows import row_strips
+from renderers.paint.artwork import ArtLoader
 from renderers.paint.theme import PAGE
 from rules.view.model import View
 
 
-def draw_sheet(view: View, frame: Frame, load: ArtLoader | None) -> Image.Image:
+def draw_page(view: View, viewport: Viewport, load: ArtLoader | None) -> Image.Image:
     mapped = view.board.grid_kind != "none"
-    board, terrain = draw_board(view, frame, load) if mapped else (draw_engagements(view, load), [])
-    notes = [frame.caption if mapped and not frame.whole else "", view.scale]
+    board, terrain = (
+        draw_board(view, viewport, load) if mapped else (draw_engagements(view, load), [])
+    )
+    notes = [viewport.caption if mapped and not viewport.whole else "", view.scale]
     page = Page.around(board.width)
     strips = row_strips(view, page)
     strips.append(legend_strip(view, terrain, " · ".join(filter(None, notes)), page))
@@ -29,7 +31,7 @@ def draw_sheet(view: View, frame: Frame, load: ArtLoader | None) -> Image.Image:
     image = Image.new("RGB", (page.width, height), PAGE)
     image.paste(board, corner)
     if mapped:
-        rulers.draw_rulers(image, view, frame, page, corner)
+        rulers.draw_rulers(image, view, viewport, page, corner)
     header.draw_header(image, view, page)
     for strip in strips:
         image.paste(strip, (page.margin, y))

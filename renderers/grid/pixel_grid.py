@@ -1,6 +1,6 @@
 """Cells as pixels. Every cell starts on a whole pixel, so one cached tile serves them all.
 
-A region of any shape is drawn cell by cell, each tile chosen by which neighbours belong too.
+A region is drawn cell by cell. Each cell's tile depends on which neighbours are in the region.
 """
 
 import math
@@ -12,20 +12,22 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from shapely.geometry.base import BaseGeometry
 
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Pen, coloured
+from renderers.paint.pen import XY, Pen, PixelXY, coloured
 from renderers.paint.theme import Colour
 from rules.geometry.grids import HEX_COLUMN
 
-Step = tuple[int, int]
+# A cell's column and row, or the difference between two cells.
+CellXY = tuple[int, int]
+# For each of `neighbour_offsets`, whether that neighbour is in the region being drawn.
 Neighbours = tuple[bool, ...]
-SQUARE_STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-HEX_STEPS = (
+SQUARE_OFFSETS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+HEX_OFFSETS = (
     ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1)),
     ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)),
 )
 
 
-class Lattice(NamedTuple):
+class PixelGrid(NamedTuple):
     """`size` is a cell's height in pixels, and is even."""
 
     hexes: bool
@@ -44,45 +46,49 @@ class Lattice(NamedTuple):
     def middle(self) -> XY:
         return self.pitch * 2 / 3 if self.hexes else self.size / 2, self.size / 2
 
-    def corner(self, cell: Step) -> Step:
+    def corner(self, cell: CellXY) -> PixelXY:
         x, y = cell
         if self.hexes:
             return x * self.pitch, y * self.size + x % 2 * self.size // 2
         return x * self.size, y * self.size
 
-    def steps(self, column: int) -> tuple[Step, ...]:
-        return HEX_STEPS[column % 2] if self.hexes else SQUARE_STEPS
+    def neighbour_offsets(self, column: int) -> tuple[CellXY, ...]:
+        return HEX_OFFSETS[column % 2] if self.hexes else SQUARE_OFFSETS
 
-    def neighbours(self, cell: Step, among: Container[Step]) -> Neighbours:
+    def neighbours(self, cell: CellXY, among: Container[CellXY]) -> Neighbours:
         x, y = cell
-        return tuple([(x + dx, y + dy) in among for dx, dy in self.steps(x)])
+        return tuple([(x + dx, y + dy) in among for dx, dy in self.neighbour_offsets(x)])
 
-    def neighbours_where(self, cell: Step, test: Callable[[Step], bool]) -> Neighbours:
+    def neighbours_where(self, cell: CellXY, test: Callable[[CellXY], bool]) -> Neighbours:
         x, y = cell
-        return tuple([test((x + dx, y + dy)) for dx, dy in self.steps(x)])
+        return tuple([test((x + dx, y + dy)) for dx, dy in self.neighbour_offsets(x)])
 
-    def outline(self, cell: Step = (0, 0)) -> shapely.Polygon:
+    def outline(self, cell: CellXY = (0, 0)) -> shapely.Polygon:
         left, top = self.corner(cell)
         if not self.hexes:
             return shapely.box(left, top, left + self.size, top + self.size)
-        # Whole thirds, so that neighbours' shared corners come out as the very same numbers.
+        # Divide by 3 last, so that neighbours' shared corners are exactly equal floats.
         corners = ((1, 0), (3, 0), (4, 1), (3, 2), (1, 2), (0, 1))
         return shapely.Polygon(
             [((3 * left + x * self.pitch) / 3, top + y * self.size / 2) for x, y in corners]
         )
 
     def region(self, neighbours: Neighbours, itself: bool = True) -> BaseGeometry:
-        """The first cell's surroundings, as one shape."""
-        cells = [step for step, within in zip(self.steps(0), neighbours, strict=True) if within]
+        """Cell (0, 0) and its flagged neighbours, as one shape."""
+        cells = [
+            step
+            for step, within in zip(self.neighbour_offsets(0), neighbours, strict=True)
+            if within
+        ]
         return shapely.union_all([self.outline(cell) for cell in cells + [(0, 0)] * itself])
 
     def pen(self) -> Pen:
         return Pen(self.tile_width, self.size)
 
-    def trimmed(self, tile: Image.Image) -> Image.Image:
+    def clip_to_cell(self, tile: Image.Image) -> Image.Image:
         """The tile without the pixels that belong to its neighbours."""
         if self.hexes:
-            tile.putalpha(ImageChops.multiply(tile.getchannel("A"), own_pixels(self)))
+            tile.putalpha(ImageChops.multiply(tile.getchannel("A"), cell_mask(self)))
         return tile
 
 
@@ -91,32 +97,32 @@ def rounded(region: BaseGeometry, inset: float, radius: float) -> BaseGeometry:
 
 
 @SPRITES.keep
-def own_pixels(lattice: Lattice) -> Image.Image:
+def cell_mask(grid: PixelGrid) -> Image.Image:
     """A hard-edged mask of one cell. Neighbours' masks meet with no gap and no overlap."""
-    mask = Image.new("L", (lattice.tile_width, lattice.size), 0 if lattice.hexes else 255)
-    for y in range(lattice.size if lattice.hexes else 0):
-        cut = lattice.pitch / 3 * abs(2 * y + 1 - lattice.size) / lattice.size
-        left, right = (math.floor(x + 0.501) for x in (cut, lattice.pitch * 4 / 3 - cut))
+    mask = Image.new("L", (grid.tile_width, grid.size), 0 if grid.hexes else 255)
+    for y in range(grid.size if grid.hexes else 0):
+        cut = grid.pitch / 3 * abs(2 * y + 1 - grid.size) / grid.size
+        left, right = (math.floor(x + 0.501) for x in (cut, grid.pitch * 4 / 3 - cut))
         mask.paste(255, (left, y, right, y + 1))
     return mask
 
 
 @SPRITES.keep
-def flat_tile(lattice: Lattice, colour: Colour) -> Image.Image:
-    return coloured(own_pixels(lattice), colour)
+def flat_tile(grid: PixelGrid, colour: Colour) -> Image.Image:
+    return coloured(cell_mask(grid), colour)
 
 
 @SPRITES.keep
 def shade_tile(
-    lattice: Lattice, casting: Neighbours, colour: Colour, reach: float, spread: float = 0
+    grid: PixelGrid, casting: Neighbours, colour: Colour, reach: float, spread: float = 0
 ) -> Image.Image:
     """The soft shadow that some neighbours cast on a cell. Lengths are in cells."""
-    size, pad = lattice.size, lattice.size // 2
-    mask = Image.new("L", (lattice.tile_width + 2 * pad, size + 2 * pad))
-    for step, casts in zip(lattice.steps(0), casting, strict=True):
+    size, pad = grid.size, grid.size // 2
+    mask = Image.new("L", (grid.tile_width + 2 * pad, size + 2 * pad))
+    for step, casts in zip(grid.neighbour_offsets(0), casting, strict=True):
         if casts:
-            ring = lattice.outline(step).buffer(spread * size, quad_segs=3).exterior
+            ring = grid.outline(step).buffer(spread * size, quad_segs=3).exterior
             ImageDraw.Draw(mask).polygon([(x + pad, y + pad) for x, y in ring.coords], 255)
     mask = mask.filter(ImageFilter.GaussianBlur(reach * size))
-    tile = coloured(mask.crop((pad, pad, pad + lattice.tile_width, pad + size)), colour)
-    return lattice.trimmed(tile)
+    tile = coloured(mask.crop((pad, pad, pad + grid.tile_width, pad + size)), colour)
+    return grid.clip_to_cell(tile)

@@ -1,4 +1,4 @@
-"""Putting a new board under an encounter that may already have pieces on it."""
+"""Applying an imported map to an encounter that may already have pieces."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bot.importers.maps.plan import Marker
+from bot.importers.maps.parsed_map import MapToken
 from bot.importers.rosters import Row, add_rows
 from rules.engine.context import AnyContext
 from rules.geometry.board import Board
@@ -27,11 +27,11 @@ def check_changeable(state: AnyState) -> None:
         raise Illegal("This fight began with no map. Start another encounter to use one.")
 
 
-def lay_board(context: AnyContext, board: Board, markers: Sequence[Marker]) -> None:
-    """A marker with the name of a piece moves that piece. The others become new pieces."""
+def apply_map(context: AnyContext, board: Board, markers: Sequence[MapToken]) -> None:
+    """Replaces the board. A map token named after a piece moves it; the rest become new pieces."""
     state, old = context.state, context.state.board
     state.board, state.explored, state.trails = board, "", []
-    _forget_places(state)
+    _forget_old_cells(state)
     if old.patches:
         context.whisper("The old map's terrain is gone.")
     if any(wall.kind != "object" for wall in board.walls):
@@ -47,11 +47,11 @@ def lay_board(context: AnyContext, board: Board, markers: Sequence[Marker]) -> N
     for name in state.pieces:
         for label in [label for label in named if fold(label) == fold(name)]:
             spots[name] = _middle(named.pop(label))
-    if moved := _reseat(context, spots, old.grid_kind == "none"):
+    if moved := _reposition(context, spots, old.grid_kind == "none"):
         places = (f"{piece.name} to {board.grid.name(cell)}" for piece, cell in moved)
         context.whisper(f"Moved to fit: {listed(places)}.")
     for piece in state.pieces.values():
-        _bring_on_board(piece, board)
+        _clamp_stored_cells(piece, board)
     if state.phase == "playing":
         mark_fogged(
             context.state, *(p for p in state.pieces.values() if p.name not in state.active)
@@ -61,8 +61,8 @@ def lay_board(context: AnyContext, board: Board, markers: Sequence[Marker]) -> N
         add_rows(context, list(_rows(context, named)), seated=False)
 
 
-def _forget_places(state: AnyState) -> None:
-    """Whatever a system remembers about cells, such as a blast or a trap, was of the old map."""
+def _forget_old_cells(state: AnyState) -> None:
+    """Clears system state that refers to cells of the old map, such as a blast or a trap."""
     for name, info in type(state).model_fields.items():
         value = getattr(state, name)
         if name in State.model_fields or not _holds_a_cell(value):
@@ -83,60 +83,62 @@ def _holds_a_cell(value: Any) -> bool:
     )
 
 
-def _bring_on_board(piece: Piece, board: Board) -> None:
-    """A cell that a piece remembers, such as where it dropped its sword, must still be there."""
+def _clamp_stored_cells(piece: Piece, board: Board) -> None:
+    """Moves each cell stored on a piece, such as where it dropped a sword, onto the new board."""
 
-    def brought(value: Any) -> Any:
+    def clamped(value: Any) -> Any:
         if isinstance(value, Cell) and not board.grid.fits(value):
-            return _on_board(board, board.grid.centre(value))
+            return _nearest_cell(board, board.grid.centre(value))
         # A list of bare cells is a shape, measured from the piece itself.
         if isinstance(value, list):
-            return [brought(item) if isinstance(item, BaseModel) else item for item in value]
+            return [clamped(item) if isinstance(item, BaseModel) else item for item in value]
         if isinstance(value, BaseModel):
-            return value.model_copy(update={name: brought(field) for name, field in value})
+            return value.model_copy(update={name: clamped(field) for name, field in value})
         return value
 
     for name, value in piece:
         if name not in Piece.model_fields:
-            setattr(piece, name, brought(value))
+            setattr(piece, name, clamped(value))
 
 
-def _reseat(
+def _reposition(
     context: AnyContext, spots: dict[str, Point], unplaced: bool
 ) -> list[tuple[Piece, Cell]]:
-    """Those that fit where they are keep their places, and then the rest are found room."""
+    """Pieces that fit keep their places. The rest move to the nearest room, and are returned."""
     system, state, grid = context.system, context.state, context.state.board.grid
-    sketch = state.model_copy(update={"pieces": {}})
-    misfits = []
+    placed_so_far = state.model_copy(update={"pieces": {}})
+    displaced = []
     for name, spot in spots.items():
         piece, cell = state.pieces[name], grid.at(spot)
         if piece.at != cell:
             piece.at = cell
             system.changed(context, piece, "at")
-        if unplaced or not grid.fits(cell) or not fits(system, sketch, piece):
-            misfits.append(piece)
+        if unplaced or not grid.fits(cell) or not fits(system, placed_so_far, piece):
+            displaced.append(piece)
         else:
-            sketch.pieces[name] = piece
+            placed_so_far.pieces[name] = piece
     moved = []
-    for piece in misfits:
-        piece.at = nearest_room(system, sketch, piece, _on_board(state.board, spots[piece.name]))
+    for piece in displaced:
+        piece.at = nearest_room(
+            system, placed_so_far, piece, _nearest_cell(state.board, spots[piece.name])
+        )
         system.changed(context, piece, "at")
-        sketch.pieces[piece.name] = piece
+        placed_so_far.pieces[piece.name] = piece
         moved.append((piece, piece.at))
     return moved
 
 
-def _on_board(board: Board, point: Point) -> Cell:
+def _nearest_cell(board: Board, point: Point) -> Cell:
     x, y = board.tiles.at(point)
     tile = Cell(min(max(x, 0), board.columns - 1), min(max(y, 0), board.rows - 1))
     return board.grid.at(board.tiles.centre(tile))
 
 
-def _middle(marker: Marker) -> Point:
+def _middle(marker: MapToken) -> Point:
     return Point(marker.corner.x + 0.5, marker.corner.y + 0.5)
 
 
-def _named(markers: Sequence[Marker]) -> Iterator[tuple[str, Marker]]:
+def _named(markers: Sequence[MapToken]) -> Iterator[tuple[str, MapToken]]:
     """Repeated labels are numbered."""
     taken = set()
     for marker in markers:
@@ -146,15 +148,15 @@ def _named(markers: Sequence[Marker]) -> Iterator[tuple[str, Marker]]:
         yield name, marker
 
 
-def _rows(context: AnyContext, named: dict[str, Marker]) -> Iterator[Row]:
+def _rows(context: AnyContext, named: dict[str, MapToken]) -> Iterator[Row]:
     piece_type, sides = context.system.piece_type, [fold(side) for side in context.state.sides]
     sizes = allowed_values(piece_type, "size") if "size" in piece_type.model_fields else []
     if any(marker.size not in (None, "medium", *sizes) for marker in named.values()):
-        context.whisper("Token sizes are left out: these rules have no use for them.")
+        context.whisper("Token sizes are left out: these rules do not have those sizes.")
     for name, marker in named.items():
         if marker.side not in sides and len(sides) < MOST_SIDES:
             sides.append(marker.side)
         side = marker.side if marker.side in sides else sides[-1]
         size = {"size": marker.size} if marker.size in sizes else {}
-        near = _on_board(context.state.board, _middle(marker))
+        near = _nearest_cell(context.state.board, _middle(marker))
         yield Row(f"Token {name}", {"name": name, "side": side, **size}, near)

@@ -1,0 +1,43 @@
+"""The board's layers, bottom first."""
+
+from PIL import Image
+
+from renderers.board import arrows, fog, links, marks, walls
+from renderers.board.edge_markers import draw_edge_markers
+from renderers.board.terrain import terrain_layer
+from renderers.board.zones import draw_zones
+from renderers.grid.viewport import Viewport
+from renderers.paint.artwork import ArtLoader
+from renderers.pieces.placement import draw_pieces, place_pieces
+from rules.view.model import View
+
+
+def draw_board(
+    view: View, viewport: Viewport, load: ArtLoader | None
+) -> tuple[Image.Image, list[str]]:
+    """The picture, and the kinds of terrain that can be seen in it."""
+    over_art = bool(view.board.art and load)
+    ground = terrain_layer(view, viewport, load)
+    wall_layer = walls.wall_layer(view.board.walls, viewport, over_art)
+    doors_and_windows = [wall for wall in wall_layer.doors_and_windows if fog.is_known(view, wall)]
+    placements = place_pieces(view, viewport)
+
+    image = ground.image.copy()
+    draw_zones(image, view, viewport, over_art)
+    marks.draw_features(image, view, viewport)
+    fog.draw_dim(image, view, viewport)
+    walls.draw_walls(image, wall_layer)
+    fog.draw_fog(image, view, viewport)
+    walls.draw_doors_and_windows(image, viewport, doors_and_windows)
+    draw_pieces(image, view, viewport, placements, load, under_arrows=True)
+    links.draw_link_lines(image, view.overlay.links, placements, viewport.cell)
+    arrows.draw_arrows(image, view, viewport)
+    draw_pieces(image, view, viewport, placements, load, under_arrows=False)
+    marks.draw_mark_texts(image, view, viewport)
+    links.draw_chevrons(image, view.overlay.links, placements, viewport.cell)
+    arrows.draw_arrow_labels(image, view, viewport)
+    if not viewport.whole:
+        draw_edge_markers(image, view, viewport, placements)
+
+    terrain = [kind for kind, cells in ground.kinds if not cells <= view.fog]
+    return image, terrain
