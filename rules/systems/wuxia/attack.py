@@ -5,13 +5,13 @@ from typing import Annotated, Literal, get_args
 
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice, PieceName
-from rules.engine.context import ActionContext
-from rules.engine.legacy import LegacyAction
+from rules.dice.modifiers import Modifiers
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
-from rules.systems.wuxia.constraining import in_sight
-from rules.systems.wuxia.piece import CLOSE_SKILLS, Skill, Warrior
-from rules.systems.wuxia.privacy import health
-from rules.systems.wuxia.rolling import (
+from rules.systems.wuxia.constraints import in_sight
+from rules.systems.wuxia.piece import CLOSE_SKILLS, HEALTH_WORDS, Skill, Warrior
+from rules.systems.wuxia.rolls import (
     RIVER,
     able_actor,
     post_reports,
@@ -20,20 +20,20 @@ from rules.systems.wuxia.rolling import (
     roll_skill,
 )
 from rules.systems.wuxia.skills import (
-    CRITICAL,
     best_first,
     chance_to_meet,
     modifiers,
     resisting_results,
     results,
 )
-from rules.systems.wuxia.state import Attacking, RiverOrder, WuxiaState
+from rules.systems.wuxia.state import CRITICAL, Attacking, RiverOrder, WuxiaContext, WuxiaState
+from rules.tactics.health import damage, rough_health
 
 AttackSkill = Literal["melee", "fight", "ranged"]
 WITH = Choice("Which skill; by default the best that suits", get_args(AttackSkill), "skill")
 
 
-class Attack(LegacyAction[WuxiaState]):
+class Attack(Action[WuxiaState, Skill]):
     """Attack a piece.
 
     A full action: melee or fight against a neighbour, or ranged against anyone in sight, plus
@@ -48,9 +48,9 @@ class Attack(LegacyAction[WuxiaState]):
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def run(self, context: ActionContext[WuxiaState]) -> None:
-        attacker, target = able_actor(context, self.piece), context.state.pieces[self.target]
-        if target is attacker:
+    def plan(self, context: PlanContext[WuxiaState]) -> Skill:
+        attacker, target = able_actor(context, self.piece), context.known.pieces[self.target]
+        if target.name == attacker.name:
             raise Illegal(f"{attacker.name} cannot attack itself. Name a foe.")
         if target.defeated:
             raise Illegal(f"{target.name} is already out of the fight. Name another foe.")
@@ -59,26 +59,25 @@ class Attack(LegacyAction[WuxiaState]):
             attacker.full_action, f"{attacker.name}'s full action is spent. `/end` ends the turn."
         )
         skill = self._skill(context, attacker, target)
-        added = modifiers(attacker, skill, (attacker.strike, "strike"), *attacker.bonuses("attack"))
-        own, defense = (
-            results(attacker, skill, added, self.river),
-            resisting_results(target, "defend"),
-        )
+        own = results(attacker, skill, _attack_modifiers(attacker, skill), self.river)
+        defense = resisting_results(target, "defend")
         context.forecast.chance = lambda: chance_to_meet(own, -math.inf, [defense])
         context.forecast.notes.append(f"With {skill}, against a dodge or a block.")
+        return skill
+
+    def apply(self, context: WuxiaContext, plan: Skill) -> None:
+        attacker, target = context.actor, context.state.pieces[self.target]
         attacker.full_action = False
         context.reveal(attacker, "it attacks")
         context.reveal(target, "it is attacked")
-        context.say(f"{attacker.name} attacks {target.name} with {skill}.")
+        context.say(f"{attacker.name} attacks {target.name} with {plan}.")
         context.state.pending.append(Attacking(piece=attacker.name, other=target.name))
-        roll_skill(context, attacker, skill, added, self.river)
+        roll_skill(context, attacker, plan, _attack_modifiers(attacker, plan), self.river)
 
-    def _skill(
-        self, context: ActionContext[WuxiaState], attacker: Warrior, target: Warrior
-    ) -> Skill:
+    def _skill(self, context: PlanContext[WuxiaState], attacker: Warrior, target: Warrior) -> Skill:
         board = context.known.board
         hexes = board.tiles.steps(attacker.cell, target.cell)
-        # Everyone has one ranged die. Nobody should spend a turn on it by mistake.
+        # Every piece has one ranged die, so shoot by default only if it has more.
         shoots = hexes > 1 and attacker.ranged > 1
         skill = self.with_ or ("ranged" if shoots else best_first(attacker, CLOSE_SKILLS)[0])
         if skill != "ranged":
@@ -95,19 +94,23 @@ class Attack(LegacyAction[WuxiaState]):
         return skill
 
 
-def land(context: ActionContext[WuxiaState], deed: Attacking) -> None:
-    attacker, target = context.state.pieces[deed.piece], context.state.pieces[deed.other]
-    attack, defense = deed.rolls[0], deed.roll_of(target.name)
+def _attack_modifiers(attacker: Warrior, skill: Skill) -> Modifiers:
+    return modifiers(attacker, skill, (attacker.strike, "strike"), *attacker.bonuses("attack"))
+
+
+def land(context: WuxiaContext, action: Attacking) -> None:
+    attacker, target = context.state.pieces[action.piece], context.state.pieces[action.other]
+    attack, defense = action.rolls[0], action.roll_of(target.name)
     if defense is None:
-        context.state.pending.append(deed)
+        context.state.pending.append(action)
         resist(context, target, "defend", attack.total)
         return
     if attack.total < defense.total:
         outcome = "dodges" if defense.skill == "dodge" else "blocks"
     else:
-        damage = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
-        target.health = max(0, target.health - damage)
-        outcome = f"is hit for {damage}, {_left(target)}"
+        amount = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
+        damage(context, target, amount, attacker)
+        outcome = f"is hit for {amount}, {_left(target)}"
     context.say(
         f"{target.name} {outcome}.",
         attacker,
@@ -125,4 +128,4 @@ def _left(target: Warrior) -> str:
         return "and is out of the fight"
     if target.in_party:
         return f"with {target.health} health left"
-    return f"and is {health(target).words}"
+    return f"and is {rough_health(target.pool, HEALTH_WORDS).words}"

@@ -1,6 +1,7 @@
 """The wuxia rules in brief, for `/help`."""
 
-from rules.systems.wuxia.battlefield import IMPASSABLE, LIGHTFOOT_GROUND, USUAL_DIFFICULTY
+from rules.systems.wuxia.battlefield import IMPASSABLE
+from rules.systems.wuxia.difficulty import LIGHTFOOT_GROUND, USUAL_DIFFICULTY
 
 TERRAIN = {
     kind: f"difficulty {difficulty} unless you give another"

@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 
-from rules.engine.context import ActionContext
 from rules.systems.wuxia.piece import Warrior
-from rules.systems.wuxia.rolling import throw
+from rules.systems.wuxia.rolls import throw
 from rules.systems.wuxia.skills import modifiers
-from rules.systems.wuxia.state import WuxiaState
+from rules.systems.wuxia.state import WuxiaContext, WuxiaState
+from rules.tactics.battlefield import visible, visible_first
 from rules.words import listed
 
 
-def roll_initiative(context: ActionContext[WuxiaState], pieces: Sequence[Warrior]) -> None:
-    """Secret pieces roll last, so that they change nobody else's dice, and are told apart."""
-    standing = [piece for piece in pieces if not piece.defeated]
-    seen = [piece for piece in standing if not piece.secret]
-    for group in [seen, *([piece] for piece in standing if piece.secret)]:
+def roll_initiative(context: WuxiaContext, pieces: Sequence[Warrior]) -> None:
+    """Secret pieces roll last, so that they change nobody else's dice. Each has its own report."""
+    rolling = [piece for piece in pieces if piece.takes_turns]
+    seen = visible(rolling)
+    for group in [seen, *([piece] for piece in visible_first(rolling)[len(seen) :])]:
         rolls = [f"{piece.name}'s {roll}" for piece in group if (roll := _roll(context, piece))]
         ranks = [f"{piece.name} {piece.round_initiative}" for piece in fastest_first(group)]
         if group:
             context.say(f"Initiative: {listed(ranks)}.", *group, roll=listed(rolls), style="note")
 
 
-def _roll(context: ActionContext[WuxiaState], piece: Warrior) -> str:
+def _roll(context: WuxiaContext, piece: Warrior) -> str:
     if piece.initiative is not None:
         piece.round_initiative = piece.initiative
         return ""

@@ -5,24 +5,33 @@ from typing import Annotated, get_args
 
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice, Flag
-from rules.commands.places import WAYPOINTS, PlaceOrPiece, Spot
-from rules.engine.context import ActionContext
-from rules.engine.legacy import LegacyAction
+from rules.commands.places import PlaceOrPiece, Spot
+from rules.engine.planning import PlanContext
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.systems.wuxia.battlefield import IMPASSABLE, Battlefield
-from rules.systems.wuxia.piece import HEX_FEET, Warrior
-from rules.systems.wuxia.rolling import RIVER, able_actor, roll_skill
-from rules.systems.wuxia.routes import FREE_HEXES, LONGEST_PATH, Planner, hexes_for
+from rules.systems.wuxia.difficulty import Difficulties
+from rules.systems.wuxia.piece import HEX_FEET
+from rules.systems.wuxia.progress import difficulties_for
+from rules.systems.wuxia.rolls import RIVER, able_actor, roll_skill
+from rules.systems.wuxia.routes import FREE_HEXES, LONGEST_PATH, WuxiaPlanner
 from rules.systems.wuxia.skills import (
-    CRITICAL,
     chance_to_meet,
     modifiers,
     resisting_results,
     results,
 )
-from rules.systems.wuxia.state import Moving, Pace, RiverOrder, WuxiaState
-from rules.systems.wuxia.walking import WHOLE_ROLL, shortfall
+from rules.systems.wuxia.state import (
+    CRITICAL,
+    WHOLE_ROLL,
+    Moving,
+    Pace,
+    RiverOrder,
+    WuxiaContext,
+    WuxiaState,
+)
+from rules.tactics.movement import MoveAction
+from rules.tactics.routes import AnyPlanner, Goal
+from rules.tactics.steps import Route
 from rules.words import counted, listed
 
 TO = PlaceOrPiece("A hex, a piece to go next to, or legs like 10n5ne", legs=True)
@@ -33,34 +42,83 @@ PACE = Choice(
 AS = Choice("Choose now: a full action, or a free one at 10 less", get_args(Pace), "action")
 
 
-class Move(LegacyAction[WuxiaState]):
+class RolledMove(MoveAction[WuxiaState, Moving]):
+    """What a free move and a stretch share."""
+
+    to: Annotated[Spot, TO]
+
+    def declare(
+        self,
+        context: PlanContext[WuxiaState],
+        planner: WuxiaPlanner,
+        pace: Pace | None,
+        river: RiverOrder | None,
+    ) -> Moving:
+        """Finds the path, and forecasts the roll that it takes."""
+        mover, difficulties = planner.mover, planner.difficulties
+        context.require(
+            mover.free_move,
+            f"{mover.name} has already moved: a turn has one move or one stretch. `/end` ends it.",
+        )
+        path = self.find_route(context, planner).cells
+        if len(path) == 1:
+            raise Illegal(f"{mover.name} is already there.")
+        context.require(
+            mover.full_action or pace != "full",
+            f"{mover.name}'s full action is spent. A free one is still possible.",
+        )
+        move = Moving(
+            piece=mover.name,
+            path=path,
+            stretch=planner.best_result is not None,
+            pace=pace or (None if mover.full_action else "free"),
+            lightfoot=_lightfoot_level(context, difficulties, path)
+            if difficulties.lightfoot
+            else 0,
+        )
+        if _takes_roll(difficulties, move):
+            _forecast_roll(context, difficulties, move, river)
+        return move
+
+    def no_route(self, context: PlanContext[WuxiaState], planner: AnyPlanner, goal: Goal) -> str:
+        ground = "unexplored or impassable" if planner.board.fog else "impassable"
+        return (
+            f"{planner.mover.name} has no way there within {LONGEST_PATH} hexes, past walls, "
+            f"closed doors and {ground} ground. Choose a nearer hex."
+        )
+
+
+class Move(RolledMove):
     """Move a piece.
 
     The free move: up to 2 hexes, by the path with the lowest difficulty. To get through a
     difficulty or a foe, an athletics roll less 10 must meet it.
     """
 
-    path = "move"
-
-    to: Annotated[Spot, TO]
-    via: Annotated[tuple[Cell, ...], WAYPOINTS] = ()
     pace: Annotated[Pace, PACE] = "free"
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
     lightfoot: Annotated[bool, LIGHTFOOT] = False
 
-    def run(self, context: ActionContext[WuxiaState]) -> None:
-        planner, path = _survey(context, self)
-        hexes, goal = len(path) - 1, quote(self.to.piece or cell_name(path[-1]))
-        context.require(
-            hexes <= FREE_HEXES,
-            f"That is {hexes} hexes, and a free move is {FREE_HEXES} at most. "
-            f"`/wuxia stretch to:{goal}` rolls to go further.",
+    def plan(self, context: PlanContext[WuxiaState]) -> Moving:
+        mover = able_actor(context, self.piece)
+        planner = WuxiaPlanner(context.known, mover, self.to.piece, lightfoot=self.lightfoot)
+        return self.declare(context, planner, self.pace, self.river)
+
+    def apply(self, context: WuxiaContext, plan: Moving) -> None:
+        _set_off(context, plan, self.river)
+
+    def too_far(
+        self, context: PlanContext[WuxiaState], planner: AnyPlanner, goal: Goal, route: Route
+    ) -> str:
+        to = quote(goal.beside or cell_name(route.cells[-1]))
+        return (
+            f"That is {len(route.steps)} hexes, and a free move is {FREE_HEXES} at most. "
+            f"`/wuxia stretch to:{to}` rolls to go further."
         )
-        _set_off(context, self, planner.battlefield, planner.easiest(path, max(hexes, FREE_HEXES)))
 
 
-class Stretch(LegacyAction[WuxiaState]):
+class Stretch(RolledMove):
     """Declare a path, and roll athletics to see how far along it you get.
 
     It takes the place of the free move. After the roll you choose a full action, which goes the
@@ -69,128 +127,67 @@ class Stretch(LegacyAction[WuxiaState]):
 
     path = "wuxia stretch"
 
-    to: Annotated[Spot, TO]
-    via: Annotated[tuple[Cell, ...], WAYPOINTS] = ()
     as_: Annotated[Pace | None, AS] = None
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
     lightfoot: Annotated[bool, LIGHTFOOT] = False
 
-    def run(self, context: ActionContext[WuxiaState]) -> None:
-        planner, path = _survey(context, self)
-        mover = planner.battlefield.mover
+    def plan(self, context: PlanContext[WuxiaState]) -> Moving:
+        mover = able_actor(context, self.piece)
+        planner = WuxiaPlanner(context.known, mover, self.to.piece, lightfoot=self.lightfoot)
         best = max(results(mover, "athletics", modifiers(mover, "athletics"), self.river))
         free = self.as_ == "free" or not mover.full_action
         whole = self.lightfoot and min(mover.lightfoot, mover.chi) >= WHOLE_ROLL
-        limit = planner.stretch_limit(path, hexes_for(best - CRITICAL * (free and not whole)))
-        _set_off(context, self, planner.battlefield, planner.easiest(path, limit))
+        planner.best_result = best - CRITICAL * (free and not whole)
+        return self.declare(context, planner, self.as_, self.river)
+
+    def apply(self, context: WuxiaContext, plan: Moving) -> None:
+        _set_off(context, plan, self.river)
 
 
-def _survey(
-    context: ActionContext[WuxiaState], order: Move | Stretch
-) -> tuple[Planner, list[Cell]]:
-    """The planner for an order, and its shortest path."""
-    mover, known = able_actor(context, order.piece), context.known
-    context.require(
-        mover.free_move,
-        f"{mover.name} has already moved: a turn has one move or one stretch. `/end` ends it.",
-    )
-    battlefield = Battlefield(known, mover, lightfoot=order.lightfoot)
-    if order.to.piece:
-        if order.to.piece == mover.name:
-            raise Illegal(f"{mover.name} is the one moving. Name a hex, or another piece.")
-        planner = Planner(battlefield, [*order.via, known.pieces[order.to.piece].cell], beside=True)
-    else:
-        stops = [*order.via, *order.to.waypoints(known.board.grid, mover.cell, HEX_FEET)]
-        _check_goal(known, mover, stops[-1])
-        planner = Planner(battlefield, stops)
-    path = planner.shortest()
-    if path is None:
-        ground = "unexplored or impassable" if known.board.fog else "impassable"
-        raise Illegal(
-            f"{mover.name} has no way there within {LONGEST_PATH} hexes, past walls, closed doors "
-            f"and {ground} ground. Choose a nearer hex."
-        )
-    if len(path) == 1:
-        where = f"next to {order.to.piece}" if order.to.piece else f"at {cell_name(mover.cell)}"
-        raise Illegal(f"{mover.name} is already {where}.")
-    return planner, path
-
-
-def _check_goal(known: WuxiaState, mover: Warrior, goal: Cell) -> None:
-    if known.board.in_fog(goal):
-        raise Illegal(f"{cell_name(goal)} is unexplored. Choose a hex that has been seen.")
-    if known.board.ground(goal).kind == IMPASSABLE:
-        raise Illegal(f"{cell_name(goal)} is impassable. Choose another hex.")
-    for other in known.pieces.values():
-        if other.at == goal and other.name != mover.name:
-            raise Illegal(
-                f"{other.name} is at {cell_name(goal)}, and a move ends in an empty hex. "
-                f"`to:{quote(other.name)}` goes next to it."
-            )
-
-
-def _set_off(
-    context: ActionContext[WuxiaState],
-    order: Move | Stretch,
-    battlefield: Battlefield,
-    path: list[Cell],
-) -> None:
-    mover = battlefield.mover
-    pace = order.as_ if isinstance(order, Stretch) else order.pace
-    if pace == "full":
-        context.require(
-            mover.full_action, f"{mover.name}'s full action is spent. A free one is still possible."
-        )
-    move = Moving(
-        piece=mover.name,
-        path=path,
-        stretch=isinstance(order, Stretch),
-        pace=pace or (None if mover.full_action else "free"),
-        lightfoot=_lightfoot_level(context, battlefield, path) if order.lightfoot else 0,
-    )
-    hardest, foes = battlefield.hardest(path), battlefield.foes_on(path)
-    context.forecast.cost = HEX_FEET * (len(path) - 1)
-    context.forecast.path = path
-    context.forecast.provokes = [foe.name for foe in foes]
+def _set_off(context: WuxiaContext, move: Moving, river: RiverOrder | None) -> None:
+    mover, difficulties = context.actor, difficulties_for(context, move)
     mover.free_move = False
     context.state.pending.append(move)
-    if not (move.stretch or hardest or foes):
+    if not _takes_roll(difficulties, move):
         return
-    _forecast_roll(context, battlefield, move, order.river)
     if move.stretch:
-        route = ", ".join(map(cell_name, path[1:]))
+        route = ", ".join(map(cell_name, move.path[1:]))
         context.say(f"{mover.name} declares a stretch: {route}.", mover)
-    # The last move's arrow makes way for the declared path.
+    # Clears the last move's arrow, so that the map shows only the declared path.
     context.trace(mover, ())
-    stakes = "" if context.state.options.hide_targets else _stakes(battlefield, move)
-    roll_skill(context, mover, "athletics", modifiers(mover, "athletics"), order.river, stakes)
+    stakes = "" if context.state.options.hide_targets else _stakes(difficulties, move)
+    roll_skill(context, mover, "athletics", modifiers(mover, "athletics"), river, stakes)
+
+
+def _takes_roll(difficulties: Difficulties, move: Moving) -> bool:
+    return bool(move.stretch or difficulties.hardest(move.path) or difficulties.foes_on(move.path))
 
 
 def _paces(move: Moving) -> tuple[Pace, ...]:
     return (move.pace,) if move.pace else get_args(Pace)
 
 
-def _least(battlefield: Battlefield, move: Moving) -> int:
+def _least(difficulties: Difficulties, move: Moving) -> int:
     """The result that goes the whole way, if no foe stops it."""
     hexes = len(move.path) - 1
     feet = HEX_FEET * hexes if move.stretch and hexes > FREE_HEXES else 0
-    return max(feet, battlefield.hardest(move.path))
+    return max(feet, difficulties.hardest(move.path))
 
 
-def _stakes(battlefield: Battlefield, move: Moving) -> str:
-    least, foes = _least(battlefield, move), battlefield.foes_on(move.path)
-    needs = [f"{least + shortfall(move, pace)} as a {pace} action" for pace in _paces(move)]
+def _stakes(difficulties: Difficulties, move: Moving) -> str:
+    least, foes = _least(difficulties, move), difficulties.foes_on(move.path)
+    needs = [f"{least + move.shortfall(pace)} as a {pace} action" for pace in _paces(move)]
     way = f"The whole path takes {listed(needs, 'or')}. " if least else ""
     return way + (f"It must get past {listed(foe.name for foe in foes)}." if foes else "")
 
 
 def _lightfoot_level(
-    context: ActionContext[WuxiaState], battlefield: Battlefield, path: list[Cell]
+    context: PlanContext[WuxiaState], difficulties: Difficulties, path: list[Cell]
 ) -> int:
-    mover = battlefield.mover
+    mover = difficulties.mover
     level = min(mover.lightfoot, mover.chi, WHOLE_ROLL)
-    if level == WHOLE_ROLL or (level and any(map(battlefield.skims, path[1:]))):
+    if level == WHOLE_ROLL or (level and any(map(difficulties.skims, path[1:]))):
         return level
     context.require(
         False,
@@ -201,24 +198,24 @@ def _lightfoot_level(
 
 
 def _forecast_roll(
-    context: ActionContext[WuxiaState],
-    battlefield: Battlefield,
+    context: PlanContext[WuxiaState],
+    difficulties: Difficulties,
     move: Moving,
     river: RiverOrder | None,
 ) -> None:
-    """The chance is of going the whole way; as a full action, while that is still to choose."""
-    mover, hexes, least = battlefield.mover, len(move.path) - 1, _least(battlefield, move)
+    """The chance is of going the whole way. If no pace is chosen yet, it is a full action's."""
+    mover, hexes, least = difficulties.mover, len(move.path) - 1, _least(difficulties, move)
     own = results(mover, "athletics", modifiers(mover, "athletics"), river)
-    opposed = [resisting_results(foe, "oppose") for foe in battlefield.foes_on(move.path)]
+    opposed = [resisting_results(foe, "oppose") for foe in difficulties.foes_on(move.path)]
 
     def chance(pace: Pace) -> float:
-        counting = {total - shortfall(move, pace): odds for total, odds in own.items()}
+        counting = {total - move.shortfall(pace): odds for total, odds in own.items()}
         return chance_to_meet(counting, least or -math.inf, opposed)
 
     context.forecast.chance = lambda: chance(move.pace or "full")
     context.forecast.notes.append(f"{counted(hexes, 'hex', 'hexes')}, on an athletics roll.")
     for pace in _paces(move):
-        needs = [f"{least + shortfall(move, pace)} or more"] if least else []
+        needs = [f"{least + move.shortfall(pace)} or more"] if least else []
         needs += ["to meet each foe's roll"] if opposed else []
         context.forecast.targets.append(
             f"As a {pace} action it needs {', and '.join(needs) or 'nothing'}: {chance(pace):.0%}."

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rules.actions.reactions import Orders
 from rules.engine.context import AnyContext
-from rules.systems.wuxia.rolling import RIVER
+from rules.systems.wuxia.rolls import RIVER
 from rules.systems.wuxia.state import RiverOrder
 
 

@@ -1,31 +1,33 @@
-"""A warrior's sheet."""
+"""A warrior's stats."""
 
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from rules.geometry.cells import Cell
-from rules.state.pieces import Bonus, Count, Internal, Piece, Running
+from rules.state.pieces import Bonus, Count, Internal, Running
+from rules.tactics.health import Pool, PoolPiece
 
 HEX_FEET = 5
+HEALTH_WORDS = ("down", "near defeat", "badly hurt", "hurt", "unhurt")
 Skill = Literal["athletics", "tactics", "melee", "fight", "ranged", "dodge", "speed"]
 SKILLS: tuple[Skill, ...] = get_args(Skill)
 CLOSE_SKILLS: tuple[Skill, ...] = ("melee", "fight")
-Pool = Annotated[int, Field(ge=1, le=20)]
+DiceCount = Annotated[int, Field(ge=1, le=20)]
 Face = Annotated[int, Field(ge=0, le=9)]
 
 
-class Warrior(Piece):
-    # A River needs its size to load. A GM's piece has its health blurred before any export.
+class Warrior(PoolPiece):
+    # An export cannot load a River without its size. `conceal` blurs the health of a GM's piece.
     evident = ("river_size", "health")
 
-    athletics: Pool = 1
-    tactics: Pool = 1
-    melee: Pool = 1
-    fight: Pool = 1
-    ranged: Pool = 1
-    dodge: Pool = 1
-    speed: Pool = 1
+    athletics: DiceCount = 1
+    tactics: DiceCount = 1
+    melee: DiceCount = 1
+    fight: DiceCount = 1
+    ranged: DiceCount = 1
+    dodge: DiceCount = 1
+    speed: DiceCount = 1
     river_size: Annotated[int, Field(ge=0, le=10)] = 2
     river: Annotated[list[Face], Running] = []
     lightfoot: Annotated[int, Field(ge=0, le=9)] = 0
@@ -53,14 +55,21 @@ class Warrior(Piece):
         return not self.health
 
     @property
+    def pool(self) -> Pool:
+        return Pool(self.health, self.most_health)
+
+    def set_pool(self, left: int) -> None:
+        self.health = left
+
+    @property
     def cell(self) -> Cell:
         """Its hex. These rules always have a map."""
         assert self.at is not None
         return self.at
 
     def dice(self, skill: Skill) -> int:
-        pool: int = getattr(self, skill)
-        return pool
+        count: int = getattr(self, skill)
+        return count
 
     def opposes(self, other: "Warrior") -> bool:
         return self.side != other.side and not self.defeated

@@ -49,14 +49,14 @@ class River:
         return set_values(played)[plan.use[0]] if plan.use else best_set(played)
 
     def best(self, stored: Plan | None = None) -> Plan:
-        """Adds the draw that reads highest, and none if none would help."""
+        """The plan with the draw that reads highest, or with no draw if none would help."""
         plan = stored or Plan()
         left = _without(self.held, plan.discard)
         draws = [(face,) * count for face, count in Counter(left).items() if face not in plan.store]
         return max([plan, *(plan._replace(draw=draw) for draw in draws)], key=self.value)
 
     def options(self) -> list[str]:
-        """Empty when there is no choice. A bare discard is none: it can wait for a store."""
+        """Empty when there is no choice. A discard is offered only to make room for a store."""
         plans = dict.fromkeys(self._plans())
         if not plans:
             return []
@@ -75,7 +75,7 @@ class River:
                     yield self.best(Plan(discard, (face,) * n))
 
     def _ways_to_make_room(self, face: int, dice: int) -> list[Faces]:
-        """The lowest dice or the highest, but never the face that is coming in."""
+        """What to discard: the lowest dice or the highest, but never the face being stored."""
         excess = len(self.held) + dice - self.size
         spare = tuple(sorted(held for held in self.held if held != face))
         if excess <= 0:

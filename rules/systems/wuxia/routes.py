@@ -1,17 +1,20 @@
 """Finding the path with the lowest difficulty that still reaches the goal."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cache
 
-from rules.geometry.cells import Cell
-from rules.geometry.search import Cost, Search
-from rules.systems.wuxia.battlefield import Battlefield
-from rules.systems.wuxia.piece import HEX_FEET
+from rules.geometry.cells import Cell, Stand
+from rules.systems.wuxia.battlefield import WuxiaBattlefield
+from rules.systems.wuxia.difficulty import Difficulties
+from rules.systems.wuxia.piece import HEX_FEET, Warrior
+from rules.systems.wuxia.state import WuxiaState
+from rules.tactics.routes import Goal, RoutePlanner
+from rules.tactics.steps import Route
+from rules.visibility.known import Known
 
 FREE_HEXES = 2
 LONGEST_PATH = 40
-# A stretch goes this far out of its way for any gain in difficulty.
+# A stretch goes this many hexes out of its way for any easier path.
 SMALL_DETOUR = 2
 
 
@@ -20,78 +23,76 @@ def hexes_for(result: int) -> int:
     return max(FREE_HEXES, result // HEX_FEET)
 
 
-@dataclass(frozen=True)
-class Planner:
-    """Paths go from the mover through each of `stops`; with `beside`, up to the last."""
+class WuxiaPlanner(RoutePlanner[WuxiaState, Warrior]):
+    """`best_result` makes it plan a stretch, and is the most that the mover's roll can count."""
 
-    battlefield: Battlefield
-    stops: Sequence[Cell]
-    beside: bool = False
+    battlefield_type = WuxiaBattlefield
+    battlefield: WuxiaBattlefield
+    best_result: int | None = None
 
-    def shortest(self, limit: int = LONGEST_PATH, under: float = math.inf) -> list[Cell] | None:
-        """Of at most `limit` hexes, each with a difficulty below `under`."""
-        path = [self.battlefield.mover.cell]
-        for index, stop in enumerate(self.stops, 1):
-            beside = self.beside and index == len(self.stops)
-            leg = self._leg(path[-1], stop, beside, limit - len(path) + 1, under)
-            if leg is None:
-                return None
-            path += leg[1:]
-        return path
+    def __init__(
+        self,
+        known: Known[WuxiaState],
+        mover: Warrior,
+        toward: str | None = None,
+        *,
+        lightfoot: bool = False,
+    ) -> None:
+        super().__init__(known, mover, toward)
+        self.difficulties = Difficulties(self.battlefield, mover, lightfoot=lightfoot)
+        self._worst = cache(self.difficulties.worst)
+        self._easy_enough: Callable[[Cell], bool] = lambda _: True
 
-    def easiest(self, path: list[Cell], limit: int) -> list[Cell]:
-        """Improves on a path for as long as one within the limit has an easier worst hex."""
-        while (worst := self._worst(path)) and (easier := self.shortest(limit, worst)):
-            path = easier
-        return path
+    def speed(self) -> float:
+        return HEX_FEET * (FREE_HEXES if self.best_result is None else LONGEST_PATH)
 
-    def stretch_limit(self, shortest: list[Cell], farthest: int) -> int:
-        """A detour must be small, or easier to roll than what it avoids, and possible to finish."""
-        hexes = len(shortest) - 1
-        avoided = max(map(self.battlefield.likely_difficulty, shortest[1:]))
-        limit = max(hexes + SMALL_DETOUR, int(avoided) // HEX_FEET)
-        return min(limit, farthest if hexes <= farthest else limit, LONGEST_PATH)
+    def search_limit(self) -> float:
+        return HEX_FEET * LONGEST_PATH
 
-    def _worst(self, path: Sequence[Cell]) -> int:
-        return max(map(self.battlefield.worst_difficulty, path[1:]), default=0)
+    def can_step(self, here: Stand, there: Stand) -> bool:
+        return self._easy_enough(there.at) and self.battlefield.can_step(here.at, there.at)
 
-    def _leg(
-        self, start: Cell, stop: Cell, beside: bool, limit: int, under: float
-    ) -> list[Cell] | None:
-        battlefield, tiles = self.battlefield, self.battlefield.board.tiles
-        (x, y), aim = tiles.centre(start), tiles.centre(stop)
+    def step_cost(self, here: Stand, there: Stand, cells: int) -> float:
+        """Hard ground takes a roll, not more distance."""
+        return HEX_FEET
 
-        def left(cell: Cell) -> int:
-            return max(0, tiles.steps(cell, stop) - beside)
+    def risk(self, here: Stand, there: Stand) -> float:
+        return self._worst(there.at)
 
-        def off_line(cell: Cell) -> float:
-            at = tiles.centre(cell)
-            return round(abs((aim.x - x) * (at.y - y) - (aim.y - y) * (at.x - x)), 3)
+    def is_beside(self, stand: Stand, other: Warrior) -> bool:
+        """Height does not count."""
+        adjacent = self.board.tiles.steps(stand.at, other.cell) == 1
+        return adjacent and not self.board.walled_off(stand.at, other.cell)
 
-        def extend(cell: Cell, cost: Cost) -> Iterator[tuple[Cell, Cost]]:
-            hexes, toil, drift = cost
-            for near in tiles.neighbours(cell):
-                if hexes + 1 + left(near) <= limit and battlefield.can_step(cell, near):
-                    difficulty = battlefield.worst_difficulty(near)
-                    if difficulty < under:
-                        yield near, (hexes + 1, toil + difficulty, drift + off_line(near))
+    def route(self, goal: Goal, limit: float | None = None) -> Route | None:
+        """Of the routes that are short enough, the one whose hardest hex is easiest.
 
-        def arrived(cell: Cell) -> bool:
-            if not beside:
-                return cell == stop
-            empty = cell != stop and cell not in battlefield.standing
-            return not left(cell) and empty and not battlefield.board.walled_off(cell, stop)
+        `limit` is ignored: even the GM cannot waive `LONGEST_PATH`.
+        """
+        self._easy_enough = lambda _: True
+        route = super().route(goal)
+        if route is None or not route.steps:
+            return route
+        longest = HEX_FEET * self._longest_detour(route)
+        while worst := max(map(self._worst, route.cells[1:])):
+            self._easy_enough = lambda cell: self._worst(cell) < worst
+            if (easier := super().route(goal, longest)) is None:
+                break
+            route = easier
+        return route
 
-        return Search(start, (0, 0, 0), extend, left).path_to(arrived)
+    def within_reach(self, hexes: int, result: float) -> frozenset[Cell]:
+        """The other hexes that a move of that length and result could end in."""
+        self._easy_enough = cache(lambda cell: self.difficulties.likely(cell) <= result)
+        return self.reachable(HEX_FEET * hexes) - {self.mover.cell}
 
-
-def within_reach(battlefield: Battlefield, hexes: int, result: float) -> frozenset[Cell]:
-    """The empty hexes that a move of that length and result could end in."""
-
-    def extend(cell: Cell, cost: Cost) -> Iterator[tuple[Cell, Cost]]:
-        for near in battlefield.board.tiles.neighbours(cell) if cost[0] < hexes else ():
-            if battlefield.likely_difficulty(near) <= result and battlefield.can_step(cell, near):
-                yield near, (cost[0] + 1,)
-
-    reached = Search(battlefield.mover.cell, (0,), extend)
-    return frozenset(cell for cell, (far,) in reached if far and cell not in battlefield.standing)
+    def _longest_detour(self, shortest: Route) -> int:
+        """In hexes. A stretch's detour is small, or easier to roll than what it avoids."""
+        hexes = len(shortest.steps)
+        if self.best_result is None:
+            return max(hexes, FREE_HEXES)
+        avoided = max(map(self.difficulties.likely, shortest.cells[1:]))
+        limit = min(max(hexes + SMALL_DETOUR, int(avoided) // HEX_FEET), LONGEST_PATH)
+        farthest = hexes_for(self.best_result)
+        # A detour must not put a goal that the best roll could reach beyond that roll.
+        return min(limit, farthest) if hexes <= farthest else limit

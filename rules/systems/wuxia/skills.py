@@ -7,8 +7,6 @@ from rules.systems.wuxia.piece import CLOSE_SKILLS, Skill, Warrior
 from rules.systems.wuxia.sets import average, odds
 from rules.systems.wuxia.state import Resistance, RiverOrder
 
-# A critical success is by this much, and a free action is whatever was beaten critically.
-CRITICAL = 10
 Odds = Mapping[int, float]
 RESISTS_WITH: Mapping[Resistance, tuple[Skill, ...]] = {
     "oppose": CLOSE_SKILLS,
@@ -39,7 +37,7 @@ def best_first(piece: Warrior, skills: Iterable[Skill]) -> list[Skill]:
 def results(
     piece: Warrior, skill: Skill, added: Modifiers, order: RiverOrder | None = None
 ) -> Odds:
-    """The chance of each total. It draws its best unless the command or its orders say not to."""
+    """The chance of each total. The piece draws its best, unless told not to use the River."""
     never = (piece.orders.get("river") or piece.orders.get("all")) == "never"
     river = () if order == "none" or (never and not order) else tuple(sorted(piece.river))
     return {value + added.total: chance for value, chance in odds(piece.dice(skill), river).items()}
@@ -51,7 +49,7 @@ def resisting_results(piece: Warrior, kind: Resistance) -> Odds:
 
 
 def chance_to_meet(own: Odds, least: float, opposed: Iterable[Odds] = ()) -> float:
-    """That one roll meets a number, and each of some opposed rolls too."""
+    """The chance that one roll meets both `least` and every opposed roll."""
     chances = {total: chance for total, chance in own.items() if total >= least}
     for other in opposed:
         for total in chances:

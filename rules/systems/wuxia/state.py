@@ -1,13 +1,15 @@
 """A wuxia fight's position, and the work that it can be in the middle of.
 
-At most one `Deed` is on the stack. A roll for it goes on top, and hands its result down.
+At most one `RolledAction` is on the stack. Each roll for it goes on top, and is added to its
+`rolls` when finished.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from rules.dice.modifiers import Modifiers
+from rules.engine.context import ActionContext
 from rules.geometry.cells import Cell
 from rules.model import Frozen
 from rules.state.options import TurnOptions
@@ -15,10 +17,17 @@ from rules.state.position import PendingStep, State
 from rules.state.seats import Audience
 from rules.systems.wuxia.piece import Skill, Warrior
 from rules.systems.wuxia.sets import spaced
+from rules.tactics.steps import Walk
 
 Pace = Literal["full", "free"]
 RiverOrder = Literal["best", "none"]
 Resistance = Literal["oppose", "defend"]
+# A critical success is one by this much. A free action counts this much less than its roll.
+CRITICAL = 10
+# The Lightfoot level at which a free move loses nothing. A level costs as much chi as its number.
+WHOLE_ROLL = 2
+# Begins the words on the map for the number that a stopped move did not meet.
+NEEDS = "needs "
 
 
 class Roll(Frozen):
@@ -61,7 +70,10 @@ class Constraint(Frozen):
 
 
 class Report(Frozen):
-    """A line under the map about the last deed. `about` is every piece that it names."""
+    """A line under the map about the last action.
+
+    `about` is the piece that acted, then every other piece that the action's reports name.
+    """
 
     piece: str
     text: str
@@ -71,7 +83,7 @@ class Report(Frozen):
     audience: Audience | None = None
 
 
-class Deed(PendingStep):
+class RolledAction(PendingStep):
     """`rolls` are those finished so far: the piece's own, then those made against it."""
 
     rolls: list[Roll] = []
@@ -80,10 +92,24 @@ class Deed(PendingStep):
         return next((roll for roll in self.rolls if roll.piece == name), None)
 
 
-class Moving(Deed):
+class Halt(NamedTuple):
+    """How many hexes of the path are entered and, if not all, why.
+
+    `needed` is the difficulty that was not met, and `piece` is whoever `why` names.
+    """
+
+    hexes: int
+    why: str = ""
+    needed: int = 0
+    piece: str | None = None
+
+
+class Moving(RolledAction):
     """`path` starts at the piece, which stays there until it is known how far it gets.
 
-    `lightfoot` is the highest level that it may use. Once `paid`, it has settled its pace.
+    lightfoot: the highest level that it may use.
+    paid: whether its pace is chosen, and its action and chi are spent.
+    halt: how far it gets. Once that is known, a `Walk` above it on the stack takes it there.
     """
 
     type: Literal["moving"] = "moving"
@@ -92,15 +118,25 @@ class Moving(Deed):
     pace: Pace | None
     lightfoot: int = 0
     paid: bool = False
+    halt: Halt | None = None
+
+    def shortfall(self, pace: Pace | None) -> int:
+        """How much less than its total the mover's roll counts at that pace."""
+        return CRITICAL if pace == "free" and self.lightfoot < WHOLE_ROLL else 0
+
+    def roll_at(self, pace: Pace | None) -> Roll | None:
+        """The mover's roll as it counts at that pace, if it made one."""
+        roll = self.roll_of(self.piece)
+        return roll and roll.plus(-self.shortfall(pace), "free action")
 
 
-class Constraining(Deed):
+class Constraining(RolledAction):
     type: Literal["constraining"] = "constraining"
     cells: tuple[Cell, ...]
     how: str
 
 
-class Attacking(Deed):
+class Attacking(RolledAction):
     type: Literal["attacking"] = "attacking"
     other: str
 
@@ -114,7 +150,7 @@ class Resisting(PendingStep):
 
 
 class Rolling(PendingStep):
-    """Dice that have fallen, before the River has had its say."""
+    """Dice that have been rolled, and that the River may still change."""
 
     type: Literal["rolling"] = "rolling"
     roll: Roll
@@ -122,15 +158,20 @@ class Rolling(PendingStep):
     stakes: str
 
 
-AnyPending = Moving | Constraining | Attacking | Resisting | Rolling
+AnyPending = Moving | Constraining | Attacking | Resisting | Rolling | Walk
 
 
 class WuxiaState(State[Warrior, Annotated[AnyPending, Field(discriminator="type")], TurnOptions]):
     constraints: list[Constraint] = []
     reports: list[Report] = []
-    # Only on a state as players know it, while the GM hides target numbers.
+    # Set on a state as players know it, if its hidden target numbers are only guesses.
     veiled: bool = Field(default=False, exclude=True)
 
     @property
-    def deed(self) -> Deed | None:
-        return next((pending for pending in self.pending if isinstance(pending, Deed)), None)
+    def action(self) -> RolledAction | None:
+        return next(
+            (pending for pending in self.pending if isinstance(pending, RolledAction)), None
+        )
+
+
+WuxiaContext = ActionContext[WuxiaState]

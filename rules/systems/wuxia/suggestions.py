@@ -3,36 +3,34 @@
 from collections.abc import Iterator
 
 from rules.commands.command import Suggestion
-from rules.commands.lexer import quote
 from rules.geometry.cells import cell_name
-from rules.systems.wuxia.battlefield import Battlefield
 from rules.systems.wuxia.piece import Warrior
-from rules.systems.wuxia.routes import LONGEST_PATH, within_reach
+from rules.systems.wuxia.routes import LONGEST_PATH, WuxiaPlanner
 from rules.systems.wuxia.state import WuxiaState
+from rules.tactics.suggestions import for_each
+from rules.visibility.known import Known
 
 NEAREST = 3
+# In hexes: the wider of the two constraints suggested, and an advance on a distant foe.
 GUARDED = 3
 LONG_STRETCH = 8
 
 
-def suggestions(known: WuxiaState, piece: Warrior) -> Iterator[Suggestion]:
-    tiles = known.board.tiles
-    foes = [other for other in known.pieces.values() if other.opposes(piece)]
-    foes.sort(key=lambda foe: tiles.steps(piece.cell, foe.cell))
-    names = [(foe.name, quote(foe.name)) for foe in foes[:NEAREST]]
-    yield from (Suggestion(f"Attack {name}", f"attack {typed}") for name, typed in names)
-    yield from (Suggestion(f"Move next to {name}", f"move {typed}") for name, typed in names)
-    yield from (Suggestion(f"Stretch toward {name}", f"stretch {typed}") for name, typed in names)
+def suggestions(known: Known[WuxiaState], piece: Warrior) -> Iterator[Suggestion]:
+    planner, tiles = WuxiaPlanner(known, piece), known.board.tiles
+    battlefield = planner.battlefield
+    foes = battlefield.foes(piece)[:NEAREST]
     if not foes:
         return
-    name, typed = names[0]
-    battlefield, aim = Battlefield(known, piece), foes[0].cell
-    if tiles.steps(piece.cell, aim) > LONGEST_PATH and (
-        reach := within_reach(battlefield, LONG_STRETCH, 0)
-    ):
+    yield from for_each(foes, "Attack {}", "attack {}")
+    yield from for_each(foes, "Move next to {}", "move {}")
+    yield from for_each(foes, "Stretch toward {}", "stretch {}")
+    name, aim = foes[0].name, foes[0].cell
+    too_far = tiles.steps(piece.cell, aim) > LONGEST_PATH
+    if too_far and (reach := planner.within_reach(LONG_STRETCH, 0)):
         goal = min(reach, key=lambda cell: (tiles.steps(cell, aim), cell))
         yield Suggestion(f"Advance on {name}", f"stretch {cell_name(goal)}")
-    yield Suggestion(f"Lightfoot toward {name}", f"stretch {typed} as:free lightfoot:true")
+    yield from for_each(foes[:1], "Lightfoot toward {}", "stretch {} as:free lightfoot:true")
     around = [
         cell for cell in tiles.neighbours(piece.cell) if battlefield.can_step(piece.cell, cell)
     ]

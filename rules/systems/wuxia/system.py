@@ -1,13 +1,11 @@
-"""The wuxia system, as the core sees it."""
+"""The wuxia system, as the engine sees it."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pydantic import JsonValue
-
 from rules.commands.command import Suggestion
-from rules.engine.action import Action
-from rules.engine.context import ActionContext
+from rules.engine.action import GameCommand
+from rules.engine.system import Measurement
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.refusals import Illegal
 from rules.ruleset import Reaction
@@ -17,29 +15,33 @@ from rules.state.seats import Viewer
 from rules.systems.wuxia import display
 from rules.systems.wuxia.attack import Attack, land
 from rules.systems.wuxia.battlefield import IMPASSABLE
-from rules.systems.wuxia.constraining import Constrain, impose
+from rules.systems.wuxia.concealment import WuxiaTerrain, conceal, forget_absent_pieces
+from rules.systems.wuxia.constraints import Constrain, impose
 from rules.systems.wuxia.help import TERRAIN, TOPICS
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
 from rules.systems.wuxia.movement import Move, Stretch
 from rules.systems.wuxia.orders import RiverOrders
 from rules.systems.wuxia.piece import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
-from rules.systems.wuxia.privacy import as_it_looks
-from rules.systems.wuxia.rolling import ask_again, finish_roll, river_of, roll_resistance
+from rules.systems.wuxia.progress import resolve_move
+from rules.systems.wuxia.rolls import ask_again, finish_roll, river_of, roll_resistance
 from rules.systems.wuxia.sets import spaced
 from rules.systems.wuxia.state import (
     AnyPending,
     Attacking,
     Constraining,
-    Deed,
     Moving,
     Resisting,
     Rolling,
+    WuxiaContext,
     WuxiaState,
 )
 from rules.systems.wuxia.suggestions import suggestions
-from rules.systems.wuxia.walking import walk
+from rules.systems.wuxia.walker import WuxiaWalker
+from rules.tactics.battlefield import visible
 from rules.tactics.initiative import TurnSystem
+from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
+from rules.visibility.known import Known
 from rules.words import counted, fold, listed
 
 
@@ -49,39 +51,52 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     state_type = WuxiaState
     piece_type = Warrior
     options_type = TurnOptions
-    actions: Sequence[type[Action[Any]]] = (Move, Attack, Stretch, Constrain, RiverOrders)
+    actions: Sequence[type[GameCommand[Any]]] = (
+        Move,
+        Attack,
+        Stretch,
+        Constrain,
+        RiverOrders,
+        WuxiaTerrain,
+    )
     grids = ("hex",)
     cell_feet = HEX_FEET
     terrain = TERRAIN
     reactions = {
-        "river": Reaction("The River after a roll: always draws the best", "ask", spends=True),
-        "stretch": Reaction("A stretch's action: always is full, never free", "ask", spends=True),
+        "river": Reaction(
+            "Using the River after a roll: always means draw the best", "ask", spends=True
+        ),
+        "stretch": Reaction(
+            "A stretch's action: always means full, and never means free", "ask", spends=True
+        ),
         "oppose": Reaction("Melee or fight against a foe pushing past: the better, unless asked"),
         "defend": Reaction("Dodge or block an attack: the best skill, unless asked"),
     }
     bonus_stats = (*SKILLS, "attack", "defense", "rolls")
 
-    def start_round(self, context: ActionContext[WuxiaState]) -> None:
+    def start_round(self, context: WuxiaContext) -> None:
         pieces = list(context.state.pieces.values())
         roll_initiative(context, pieces)
         context.state.order = [piece.name for piece in fastest_first(pieces)]
 
-    def end_round(self, context: ActionContext[WuxiaState]) -> None:
+    def end_round(self, context: WuxiaContext) -> None:
         state = context.state
-        if any(not state.pieces[held.piece].secret for held in state.constraints):
+        if visible(state.pieces[held.piece] for held in state.constraints):
             context.announce("The round's constraints end.", "note")
         state.constraints = []
 
-    def start_turn(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
+    def start_turn(self, context: WuxiaContext, piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = True
 
-    def end_turn(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
+    def end_turn(self, context: WuxiaContext, piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = False
 
-    def resume(self, context: ActionContext[WuxiaState], pending: AnyPending) -> None:
+    def resume(self, context: WuxiaContext, pending: AnyPending) -> None:
         match pending:
             case Moving():
-                walk(context, pending)
+                resolve_move(context, pending)
+            case Walk():
+                WuxiaWalker(context, pending).run()
             case Constraining():
                 impose(context, pending)
             case Attacking():
@@ -92,14 +107,17 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
                 finish_roll(context, pending)
 
     def lapsed(self, state: WuxiaState, pending: AnyPending) -> bool:
-        deed = state.deed
-        if deed is None:
+        action = state.action
+        if action is None:
             return True
-        involved = {pending.piece, deed.piece, deed.other or deed.piece}
+        if isinstance(action, Moving) and action.halt:
+            # The walker ends the move itself if the mover falls on the way.
+            return False
+        involved = {pending.piece, action.piece, action.other or action.piece}
         return any(state.pieces[name].defeated for name in involved)
 
-    def read_answer(self, known: WuxiaState, question: Question, text: str) -> str:
-        pending = next((f for f in known.pending if f.question == question), None)
+    def read_answer(self, known: Known[WuxiaState], question: Question, text: str) -> str:
+        pending = next((step for step in known.state.pending if step.question == question), None)
         if isinstance(pending, Rolling):
             return str(river_of(known.pieces[pending.piece], pending.roll).read(text))
         if isinstance(pending, Moving) and CELL_NAME.fullmatch(text):
@@ -117,13 +135,13 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             return None
         return f"{piece.name} cannot stand at {cell_name(piece.cell)}: it is impassable."
 
-    def added(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
+    def added(self, context: WuxiaContext, piece: Warrior) -> None:
         piece.most_health = max(piece.most_health, piece.health)
         if context.state.phase == "playing":
             roll_initiative(context, [piece])
             self.enter_order(context.state, piece, place_in_order(context.state, piece))
 
-    def changed(self, context: ActionContext[WuxiaState], piece: Warrior, stat: str) -> None:
+    def changed(self, context: WuxiaContext, piece: Warrior, stat: str) -> None:
         state = context.state
         if stat == "health":
             piece.most_health = max(
@@ -136,61 +154,43 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             state.order.remove(piece.name)
             state.order.insert(place_in_order(state, piece), piece.name)
 
-    def removed(self, context: ActionContext[WuxiaState], piece: Warrior) -> None:
-        _forget_the_absent(context.state)
+    def removed(self, context: WuxiaContext, piece: Warrior) -> None:
+        forget_absent_pieces(context.state)
 
     def conceal(self, state: WuxiaState, viewer: Viewer) -> None:
-        _forget_the_absent(state)
-        state.reports = [report for report in state.reports if viewer.hears(report.audience)]
-        state.pieces = {name: as_it_looks(piece) for name, piece in state.pieces.items()}
-        state.veiled = state.options.hide_targets
+        conceal(state, viewer)
 
-    def token(self, known: WuxiaState, piece: Warrior, plain: Token) -> Token:
+    def token(self, known: Known[WuxiaState], piece: Warrior, plain: Token) -> Token:
         return display.token(piece, plain)
 
-    def overlay(self, known: WuxiaState) -> Overlay:
-        return display.overlay(known)
+    def overlay(self, known: Known[WuxiaState]) -> Overlay:
+        return display.overlay(known.state)
 
-    def suggestions(self, known: WuxiaState, piece: Warrior) -> Iterable[Suggestion]:
+    def suggestions(self, known: Known[WuxiaState], piece: Warrior) -> Iterable[Suggestion]:
         return suggestions(known, piece)
 
-    def movement(self, known: WuxiaState, piece: Warrior) -> Sequence[Zone]:
+    def movement(self, known: Known[WuxiaState], piece: Warrior) -> Sequence[Zone]:
         return display.movement(known, piece)
 
     def measure(
-        self, known: WuxiaState, start: Cell | Warrior, end: Cell | Warrior
-    ) -> tuple[str, dict[str, JsonValue]]:
+        self, known: Known[WuxiaState], start: Cell | Warrior, end: Cell | Warrior
+    ) -> Measurement:
         a, b = (e.cell if isinstance(e, Warrior) else e for e in (start, end))
         hexes = known.board.tiles.steps(a, b)
         wall = ", with a wall between" if known.board.walled_off(a, b) else ""
         words = f"{HEX_FEET * hexes} ft ({counted(hexes, 'hex', 'hexes')}){wall}"
         return words, {"feet": HEX_FEET * hexes, "hexes": hexes}
 
-    def status(self, known: WuxiaState, piece: Warrior) -> list[str]:
+    def status(self, known: Known[WuxiaState], piece: Warrior) -> list[str]:
         room = counted(piece.river_size - len(piece.river), "die", "dice")
         lines = [f"River: {spaced(piece.river) or 'empty'}, with room for {room}"]
-        if piece.name in known.active:
+        if piece.name in known.state.active:
             lines.append(f"Left this turn: {display.turn_left(piece)}")
         return lines + [
             f"Holds {listed(map(cell_name, held.cells))} at difficulty {held.difficulty}"
-            for held in known.constraints
+            for held in known.state.constraints
             if held.piece == piece.name
         ]
 
-    def help_topics(self, known: WuxiaState | None) -> dict[str, str]:
+    def help_topics(self, known: Known[WuxiaState] | None) -> dict[str, str]:
         return TOPICS
-
-
-def _forget_the_absent(state: WuxiaState) -> None:
-    """Drops whatever names a piece that is not in this state, changing nothing that it shares."""
-    present = state.pieces.keys()
-    state.constraints = [held for held in state.constraints if held.piece in present]
-    state.reports = [report for report in state.reports if set(report.about) <= present]
-    state.pending = [
-        pending.model_copy(
-            update={"rolls": [roll for roll in pending.rolls if roll.piece in present]}
-        )
-        if isinstance(pending, Deed)
-        else pending
-        for pending in state.pending
-    ]

@@ -87,7 +87,7 @@ def test_terrain_with_no_number_has_its_usual_difficulty():
 
 def test_a_move_passes_allies_and_the_fallen_but_ends_in_an_empty_hex():
     game = lane(hero(), ally("C2"), foe("C3", health=0), terrain=[hard("C4", 30)])
-    assert "empty hex" in game.refused("move C2")
+    assert "Ally is in the way at C2" in game.refused("move C2")
     assert "stays at C1" in game.do("stretch C5 as:full", 9)
 
 

@@ -127,5 +127,5 @@ def test_hidden_targets_are_in_nothing_that_players_read():
 
 def test_unexplored_hexes_are_refused_as_such():
     game = arena(hero(), foe(), walls=["A3-I3"], options={"fog": "sight"})
-    assert "C6 is unexplored" in game.refused("@alice stretch C6")
+    assert "C6: it is under the fog" in game.refused("@alice stretch C6")
     assert "fog hides C6" in game.refused("@alice constrain C6")

@@ -4,12 +4,12 @@ from typing import get_args
 
 from rules.commands.parameters import Choice
 from rules.dice.modifiers import Modifiers
-from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
 from rules.state.position import Question
 from rules.state.seats import GM_ONLY
+from rules.systems.wuxia.concealment import hides_targets
 from rules.systems.wuxia.piece import Skill, Warrior
-from rules.systems.wuxia.privacy import hides_targets
 from rules.systems.wuxia.river import Plan, River
 from rules.systems.wuxia.sets import best_set, spaced
 from rules.systems.wuxia.skills import RESISTS_WITH, best_first, resisting_modifiers
@@ -20,30 +20,31 @@ from rules.systems.wuxia.state import (
     RiverOrder,
     Roll,
     Rolling,
+    WuxiaContext,
     WuxiaState,
 )
 from rules.words import listed
 
 RIVER = Choice(
-    "Settle the River ahead: draw for the best result, or leave it", get_args(RiverOrder), "choice"
+    "Answer the River question now: draw for the best result, or not",
+    get_args(RiverOrder),
+    "choice",
 )
 STAKES = {
-    "oppose": "A foe is pushing through with {}, and it takes more than that to stop them.",
-    "defend": "The attack is {}, and it takes more than that to turn it.",
+    "oppose": "A foe is pushing through with {}, and a higher roll stops them.",
+    "defend": "The attack is {}, and a higher roll dodges or blocks it.",
 }
 
 
-def able_actor(context: ActionContext[WuxiaState], name: str | None) -> Warrior:
-    """No waiver lets a fallen piece act, since its deed would lapse at once."""
-    piece = context.legacy_actor(name)
+def able_actor(context: PlanContext[WuxiaState], name: str | None) -> Warrior:
+    """Even the GM cannot make a defeated piece act, since its action would lapse at once."""
+    piece = context.actor(name)
     if piece.defeated:
         raise Illegal(f"{piece.name} is out of the fight. Give it some `health` with `/gm set`.")
     return piece
 
 
-def throw(
-    context: ActionContext[WuxiaState], piece: Warrior, skill: Skill, added: Modifiers
-) -> Roll:
+def throw(context: WuxiaContext, piece: Warrior, skill: Skill, added: Modifiers) -> Roll:
     faces = tuple(context.roll(10) % 10 for _ in range(piece.dice(skill)))
     return Roll(piece=piece.name, skill=skill, faces=faces, value=best_set(faces), modifiers=added)
 
@@ -53,7 +54,7 @@ def river_of(piece: Warrior, roll: Roll) -> River:
 
 
 def roll_skill(
-    context: ActionContext[WuxiaState],
+    context: WuxiaContext,
     piece: Warrior,
     skill: Skill,
     added: Modifiers,
@@ -62,7 +63,7 @@ def roll_skill(
     *,
     sets_target: bool = False,
 ) -> None:
-    """Rolls for the deed on the stack. `stakes` helps the player to choose, if they are asked."""
+    """Rolls for the action on the stack. `stakes` helps the player to choose, if they are asked."""
     roll = throw(context, piece, skill, added)
     if sets_target and hides_targets(context.state, piece.name):
         roll = roll.model_copy(update={"private": True})
@@ -74,16 +75,14 @@ def roll_skill(
     )
 
 
-def ask_again(context: ActionContext[WuxiaState], piece: Warrior) -> None:
-    """Renews an open River question, whose options the GM's change has made stale."""
+def ask_again(context: WuxiaContext, piece: Warrior) -> None:
+    """Asks an open River question again, after the GM has changed the piece's River."""
     for pending in context.state.pending:
         if isinstance(pending, Rolling) and pending.piece == piece.name:
             pending.question = _ask_river(context, piece, pending.roll, pending.stakes)
 
 
-def _ask_river(
-    context: ActionContext[WuxiaState], piece: Warrior, roll: Roll, stakes: str
-) -> Question | None:
+def _ask_river(context: WuxiaContext, piece: Warrior, roll: Roll, stakes: str) -> Question | None:
     river = river_of(piece, roll)
     if not (options := river.options()):
         return None
@@ -101,9 +100,9 @@ def _ask_river(
     return context.ask(piece, "river", prompt.strip(), options)
 
 
-def finish_roll(context: ActionContext[WuxiaState], pending: Rolling) -> None:
-    piece, deed = context.state.pieces[pending.piece], context.state.deed
-    assert deed is not None
+def finish_roll(context: WuxiaContext, pending: Rolling) -> None:
+    piece, action = context.state.pieces[pending.piece], context.state.action
+    assert action is not None
     river = river_of(piece, pending.roll)
     plan = river.read(pending.order or pending.answer or "none")
     piece.river = list(river.kept(plan))
@@ -112,9 +111,9 @@ def finish_roll(context: ActionContext[WuxiaState], pending: Rolling) -> None:
         context.say(f"{piece.name} {told}. The River {now}.", piece, style="note")
     faces = river.played(plan._replace(draw=()))
     final = {"faces": faces, "drawn": plan.draw, "value": river.value(plan)}
-    deed.rolls.append(pending.roll.model_copy(update=final))
+    action.rolls.append(pending.roll.model_copy(update=final))
     if pending.roll.private:
-        context.whisper(f"{piece.name} rolls {deed.rolls[-1]}.")
+        context.whisper(f"{piece.name} rolls {action.rolls[-1]}.")
 
 
 def _told(plan: Plan) -> str:
@@ -122,22 +121,20 @@ def _told(plan: Plan) -> str:
     return listed(f"{verb} {spaced(faces)}" for verb, faces in steps.items() if faces)
 
 
-def resist(
-    context: ActionContext[WuxiaState], piece: Warrior, kind: Resistance, against: int
-) -> None:
-    """Has a piece roll against the deed on the stack, with the skill of its choice."""
+def resist(context: WuxiaContext, piece: Warrior, kind: Resistance, against: int) -> None:
+    """Has a piece roll against the action on the stack, with the skill of its choice."""
     skills = best_first(piece, RESISTS_WITH[kind])
     prompt = f"{STAKES[kind].format(against)} Which skill does {piece.name} roll?"
     question = context.ask(piece, kind, prompt, skills)
     if question.answer:
-        # Resisting costs nothing, so an order of `never` is no reason to take the worst skill.
+        # Resisting costs nothing, so use the best skill even under an order of `never`.
         question.answer = skills[0]
     context.state.pending.append(
         Resisting(piece=piece.name, kind=kind, against=against, question=question)
     )
 
 
-def roll_resistance(context: ActionContext[WuxiaState], pending: Resisting) -> None:
+def roll_resistance(context: WuxiaContext, pending: Resisting) -> None:
     piece = context.state.pieces[pending.piece]
     skill = next(skill for skill in RESISTS_WITH[pending.kind] if skill == pending.answer)
     added = resisting_modifiers(piece, skill, pending.kind)
@@ -153,10 +150,8 @@ def report_of(roll: Roll, remark: str = "") -> Report:
     return Report(piece=roll.piece, text=text, detail=detail, dice=dice, audience=audience)
 
 
-def post_reports(
-    context: ActionContext[WuxiaState], reports: list[Report], *about: Warrior
-) -> None:
-    """Puts a deed's lines under the map. A secret deed leaves the public ones where they are."""
+def post_reports(context: WuxiaContext, reports: list[Report], *about: Warrior) -> None:
+    """Puts an action's lines under the map. A secret action does not replace public lines."""
     audience = context.audience(*about)
     kept = [old for old in context.state.reports if audience and not old.audience]
     names = tuple(piece.name for piece in about)

@@ -6,22 +6,23 @@ from typing import Annotated
 
 from rules.commands.parameters import MINE, Text
 from rules.commands.places import Places
-from rules.engine.context import ActionContext
-from rules.engine.legacy import LegacyAction
+from rules.dice.modifiers import Modifiers
+from rules.engine.action import Action
+from rules.engine.planning import PlanContext
 from rules.geometry.board import Board
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
 from rules.refusals import Unreadable
-from rules.systems.wuxia.rolling import RIVER, able_actor, post_reports, report_of, roll_skill
+from rules.systems.wuxia.rolls import RIVER, able_actor, post_reports, report_of, roll_skill
 from rules.systems.wuxia.skills import chance_to_meet, modifiers, results
-from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaState
+from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaContext, WuxiaState
 from rules.words import counted, listed
 
 PENALTY_PER_HEX = 5
 MOST_HEXES = 40
 
 
-class Constrain(LegacyAction[WuxiaState]):
+class Constrain(Action[WuxiaState, Modifiers]):
     """Roll tactics to make some hexes hard for foes to enter, until the round ends.
 
     A free action, once a turn. The roll takes -5 for each hex after the first, and -5 for each hex
@@ -35,7 +36,7 @@ class Constrain(LegacyAction[WuxiaState]):
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def run(self, context: ActionContext[WuxiaState]) -> None:
+    def plan(self, context: PlanContext[WuxiaState]) -> Modifiers:
         piece, board = able_actor(context, self.piece), context.known.board
         cells = tuple(dict.fromkeys(self.cells))
         context.require(
@@ -61,11 +62,15 @@ class Constrain(LegacyAction[WuxiaState]):
         context.forecast.chance = lambda: chance_to_meet(totals, 1)
         context.forecast.notes.append(f"Tactics {added if added.parts else 'with no penalty'}.")
         context.forecast.targets.append(
-            f"The difficulty averages {usual:.0f}. The chance is that it comes to more than 0."
+            f"The difficulty averages {usual:.0f}. The chance below is of a difficulty above 0."
         )
+        return added
+
+    def apply(self, context: WuxiaContext, plan: Modifiers) -> None:
+        piece, cells = context.actor, tuple(dict.fromkeys(self.cells))
         piece.free_constraint = False
         context.state.pending.append(Constraining(piece=piece.name, cells=cells, how=self.how))
-        roll_skill(context, piece, "tactics", added, self.river, sets_target=True)
+        roll_skill(context, piece, "tactics", plan, self.river, sets_target=True)
 
 
 def in_sight(board: Board, a: Cell, b: Cell) -> bool:
@@ -85,15 +90,15 @@ def gap_to(tiles: Tiling, origin: Cell, cells: Sequence[Cell]) -> int:
     return gap
 
 
-def impose(context: ActionContext[WuxiaState], deed: Constraining) -> None:
-    piece, roll = context.state.pieces[deed.piece], deed.rolls[0]
-    where = listed(map(cell_name, deed.cells)) + (f" ({deed.how})" if deed.how else "")
+def impose(context: WuxiaContext, action: Constraining) -> None:
+    piece, roll = context.state.pieces[action.piece], action.rolls[0]
+    where = listed(map(cell_name, action.cells)) + (f" ({action.how})" if action.how else "")
     if roll.total <= 0:
         context.say(f"{piece.name} tries to constrain {where}, to no effect.", roll=roll.in_public)
         post_reports(context, [report_of(roll, "no effect")], piece)
         return
     context.state.constraints.append(
-        Constraint(piece=piece.name, cells=deed.cells, difficulty=roll.total, how=deed.how)
+        Constraint(piece=piece.name, cells=action.cells, difficulty=roll.total, how=action.how)
     )
     outcome = "" if roll.private else f": difficulty {roll.total}"
     context.say(
