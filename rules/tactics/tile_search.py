@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from rules.geometry.cells import Cell, Stand
@@ -36,7 +37,7 @@ class TileSearch:
     Of equally cheap ways it takes the least risky, then the shortest, then the straightest.
 
     price: a step's cost, given its length in cells; None if it cannot be taken.
-    cell_cost: the least that one cell can cost.
+    cell_cost: the least that one cell can cost. A cheaper price would make it miss routes.
     altitudes: the heights that the mover may use, in order.
     one_step: whether a single step is allowed even past the limit.
     """
@@ -54,9 +55,9 @@ class TileSearch:
 
     def __post_init__(self) -> None:
         self._hexes = self.space.board.grid_kind == "hex"
-        self._estimate = cache(self._least_left)
+        self._estimate, self._after_leg = cache(self._least_left), cache(self._least_after)
         first = self._node(self.start.at, self.start.altitude, False, 0)
-        self._search = Search(first, (0, 0, 0, 0), self._extend, lambda n: self._estimate(*n[:2]))
+        self._search = Search(first, (0, 0, 0, 0), self._extend, self._estimate)
 
     def __iter__(self) -> Iterator[tuple[Node, float, float]]:
         """Only places reached after the last waypoint."""
@@ -79,32 +80,38 @@ class TileSearch:
 
     def _extend(self, node: Node, cost: Cost) -> Iterator[tuple[Node, Cost]]:
         spent, risk, steps, wander = cost
-        here, via = self.stand(node), self.via
+        here, via, costs = self.stand(node), self.via, self._search.costs
         source = via[node.leg - 1] if node.leg else self.start.at
         target = via[node.leg] if node.leg < len(via) else self.aim.at if self.aim else source
         free_step = self.one_step and not steps
-        for there, axes in self._neighbours(here):
+        for at, altitude, axes in self._neighbours(node):
             cells, odd = self._length(axes, node.odd)
-            price = self.price(here, there, cells)
-            if price is None:
+            onward = self._node(at, altitude, odd, node.leg)
+            # Pricing is the slow part, so first rule out what even the least price cannot help.
+            least = spent + cells * self.cell_cost
+            if (known := costs.get(onward)) and known[0] < least:
                 continue
-            if free_step or spent + price + self._estimate(there.at, there.altitude) <= self.limit:
-                onward = self._node(there.at, there.altitude, odd, node.leg)
+            most = math.inf if free_step else self.limit - self._estimate(onward)
+            if least > most:
+                continue
+            there = Stand(at, here.span, altitude)
+            price = self.price(here, there, cells)
+            if price is not None and spent + price <= most:
                 off_line = self._off_line(source, target, there.at)
                 danger = self.risk(here, there)
                 yield onward, (spent + price, risk + danger, steps + 1, wander + off_line)
 
-    def _neighbours(self, here: Stand) -> Iterator[tuple[Stand, int]]:
-        """Each with the number of axes that the step moves along."""
+    def _neighbours(self, here: Node) -> Iterator[tuple[Cell, int, int]]:
+        """Each place and altitude, with the number of axes that the step moves along."""
         (x, y), level = here.at, self.altitudes.index(here.altitude)
         around = self.space.board.tiles.around(here.at)
         for altitude in self.altitudes[max(0, level - 1) : level + 2]:
             climbs = altitude != here.altitude
             if climbs:
-                yield Stand(here.at, here.span, altitude), 1
+                yield here.at, altitude, 1
             for cell in () if climbs and self._hexes else around:
                 axes = 1 if self._hexes else (cell.x != x) + (cell.y != y) + climbs
-                yield Stand(cell, here.span, altitude), axes
+                yield cell, altitude, axes
 
     def _length(self, axes: int, odd: bool) -> tuple[int, bool]:
         """A step's length in cells, and whether the next diagonal then counts double."""
@@ -112,12 +119,29 @@ class TileSearch:
             return 1, odd
         return (axes, odd) if self.space.diagonal == "double" else (1 + odd, not odd)
 
-    def _least_left(self, at: Cell, altitude: int) -> float:
+    def _least_left(self, node: Node) -> float:
+        """A lower bound on the cost from here, through the remaining waypoints, to a goal."""
+        if node.leg == len(self.via):
+            return self._least_to_aim(node.at, node.altitude)
+        cells = self.space.board.tiles.steps(node.at, self.via[node.leg])
+        return max(
+            cells * self.cell_cost + self._after_leg(node.leg),
+            self._least_to_aim(node.at, node.altitude),
+        )
+
+    def _least_after(self, leg: int) -> float:
+        """The same from that waypoint on, leaving out any climb."""
+        cells = sum(starmap(self.space.board.tiles.steps, pairwise(self.via[leg:])))
+        last = self._least_to_aim(self.via[-1], self.aim.altitude) if self.aim else 0
+        return cells * self.cell_cost + last
+
+    def _least_to_aim(self, at: Cell, altitude: int) -> float:
         if self.aim is None:
             return 0
         levels = abs(self.altitudes.index(altitude) - self.altitudes.index(self.aim.altitude))
         cells = self.space.cells_between(at, self.aim.at, levels)
-        return max(0, cells - 2 * self.aim.slack) * self.cell_cost
+        # On squares, each step of slack may be a diagonal that counts double.
+        return max(0, cells - self.aim.slack * (1 if self._hexes else 2)) * self.cell_cost
 
     def _off_line(self, start: Cell, goal: Cell, cell: Cell) -> float:
         """How far a cell lies off the straight line, to keep paths looking natural."""

@@ -1,6 +1,8 @@
 """Who stands where, and who can be passed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from rules.geometry.cells import Cell, Stand
 from rules.systems.wuxia.piece import HEX_FEET, Warrior
@@ -22,6 +24,20 @@ class WuxiaBattlefield(Battlefield[WuxiaState, Warrior]):
     def distance(self, piece: Warrior, other: Warrior) -> float:
         """Height does not count."""
         return HEX_FEET * self.board.tiles.steps(piece.cell, other.cell)
+
+    def at(self, tile: Cell) -> Sequence[Warrior]:
+        return self._by_hex.get(tile, ())
+
+    def tiles_at(self, mover: Warrior, stand: Stand) -> Sequence[Cell]:
+        return (stand.at,)
+
+    @cached_property
+    def _by_hex(self) -> dict[Cell | None, list[Warrior]]:
+        """Far quicker to build than the shared index, which allows for pieces of any size."""
+        hexes = defaultdict(list)
+        for piece in self.pieces.values():
+            hexes[piece.at].append(piece)
+        return hexes
 
     def can_step(self, a: Cell, b: Cell) -> bool:
         return self.board.ground(b).kind != IMPASSABLE and self.board.can_step(a, b)

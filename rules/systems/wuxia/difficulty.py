@@ -68,5 +68,7 @@ class Difficulties:
 
     def worst(self, cell: Cell) -> int:
         """The difficulty if a foe in the hex rolls its highest."""
+        if not self.battlefield.at(cell):
+            return self.hindrance(cell).difficulty
         rolls = (max(1, *resisting_results(foe, "oppose")) for foe in self.foes_on([cell]))
         return max([self.hindrance(cell).difficulty, *rolls])

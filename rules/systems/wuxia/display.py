@@ -34,9 +34,11 @@ UNKNOWN = "?"
 
 
 def token(piece: Warrior, plain: Token) -> Token:
-    river = spaced(piece.river[:BADGE_DICE]) + "+" * (len(piece.river) > BADGE_DICE)
     health = shown_health(piece, "health", HEALTH_WORDS)
-    return replace(plain, health=health, badges=(f"≈{river}",) if river else ())
+    if not piece.river:
+        return replace(plain, health=health)
+    river = spaced(piece.river[:BADGE_DICE]) + "+" * (len(piece.river) > BADGE_DICE)
+    return replace(plain, health=health, badges=(f"≈{river}",))
 
 
 def overlay(state: WuxiaState) -> Overlay:
@@ -87,11 +89,12 @@ def _subline(state: WuxiaState) -> str:
 
 def _marks(state: WuxiaState) -> Iterator[Mark]:
     """On each hex, the terrain's number and the highest of each side's constraints."""
-    for cell, ground in state.board.terrain.items():
-        if difficulty := terrain_difficulty(ground):
-            yield Mark(
-                cell, UNKNOWN if state.veiled else str(difficulty), legend="Terrain difficulty"
-            )
+    terrain = state.board.terrain
+    numbers = {ground: terrain_difficulty(ground) for ground in set(terrain.values())}
+    texts = {ground: UNKNOWN if state.veiled else str(n) for ground, n in numbers.items() if n}
+    for cell, ground in terrain.items():
+        if text := texts.get(ground):
+            yield Mark(cell, text, legend="Terrain difficulty")
     highest: dict[tuple[Cell, str], Mark] = {}
     for held in sorted(state.constraints, key=lambda held: _difficulty(state, held) or 0):
         side, text = state.pieces[held.piece].side, str(_difficulty(state, held) or UNKNOWN)

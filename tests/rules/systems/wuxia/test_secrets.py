@@ -65,6 +65,18 @@ def test_walking_into_a_secret_foe_reveals_it_and_stops_the_move(line):
     assert (game["Hero"].at, game.counter) == ("C2", 0)
 
 
+def test_no_foe_beyond_a_secret_one_rolls():
+    game = lane(hero(athletics=2), foe("C4"), lurker("C3"))
+    assert "Lurker is in the way" in game.do("@alice stretch C6 as:full river:none", 9, 9)
+    assert (game["Hero"].at, game.waiting) == ("C2", [])
+
+
+def test_a_secret_ally_is_passed_and_stays_secret():
+    game = lane(hero(), foe(), ally("C2", hidden=True))
+    assert "Ally" not in game.do("@alice move C3")
+    assert (game["Hero"].at, game["Ally"].hidden) == ("C3", True)
+
+
 def test_nobody_ends_a_move_on_a_secret_ally():
     game = lane(hero(), foe(), ally("C3", hidden=True))
     assert "Ally is revealed" in game.do("@alice move C3")
