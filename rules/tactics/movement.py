@@ -60,16 +60,18 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
         self, context: PlanContext[S], planner: AnyPlanner, goal: Goal, route: Route
     ) -> str:
         """The refusal when the route costs more than the mover has."""
-        unit, name = context.system.cost_unit, planner.mover.name
-        problem = (
-            f"That move costs {route.cost:g} {unit}, and {name} can go {route.speed:g} {unit}."
-        )
+        cost, speed = (_in_units(n, context.system.cost_unit) for n in (route.cost, route.speed))
+        problem = f"That move costs {cost}, and {planner.mover.name} can go {speed}."
         return f"{problem} {self.advice(planner, goal, route)}".rstrip()
 
     def advice(self, planner: AnyPlanner, goal: Goal, route: Route) -> str:
         """What to try instead of a route that costs too much."""
         stop = planner.furthest(route)
         return f"It can get as far as {planner.board.grid.name(stop)}." if stop else ""
+
+
+def _in_units(amount: float, unit: str) -> str:
+    return f"{amount:g} {unit.removesuffix('s') if amount == 1 else unit}"
 
 
 def read_goal(

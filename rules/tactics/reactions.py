@@ -18,16 +18,26 @@ class Opportunity(PendingStep):
 
 def offer_opportunities(context: AnyContext, target: Piece, foes: Iterable[Piece]) -> None:
     """Asks them all at once. They attack in the order given, but secret ones last."""
+    context.state.pending += reversed(opportunities(context, target, foes))
+
+
+def opportunities(
+    context: AnyContext, target: Piece, foes: Iterable[Piece], secret_kind: str = "opportunity"
+) -> list[Opportunity]:
+    """The steps that `offer_opportunities` pushes, in the order in which they are resolved.
+
+    `secret_kind` is the kind of reaction whose standing orders a secret foe follows.
+    """
     offers = []
     for foe in visible_first(foes):
         prompt = f"Does {foe.name} take an attack of opportunity on {target.name}?"
-        question = context.ask(foe, "opportunity", prompt)
+        question = context.ask(foe, secret_kind if foe.secret else "opportunity", prompt)
         offers.append(Opportunity(piece=foe.name, other=target.name, question=question))
-    context.state.pending += reversed(offers)
+    return offers
 
 
 def accepted(context: AnyContext, offer: PendingStep) -> bool:
-    """Whether a reaction is taken. One that a person was asked about and declined is reported."""
+    """Whether a reaction is taken. It reports a person's no, but not that of standing orders."""
     if offer.answer != "no":
         return True
     if offer.question and offer.question.number:

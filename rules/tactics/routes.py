@@ -20,7 +20,7 @@ from rules.visibility.known import Known
 
 S = TypeVar("S", bound=AnyState)
 P = TypeVar("P", bound=Piece)
-# How many places `toward` looks at before it settles for the nearest so far.
+# How many places `route_toward` looks at before it settles for the nearest so far.
 MOST_SCOUTED = 1200
 
 
@@ -135,6 +135,11 @@ class RoutePlanner(ABC, Generic[S, P]):
 
     def toward(self, goal: Goal) -> Cell | None:
         """On tiles: where one move ends, on the way to a goal that is far off or out of reach."""
+        route = self.route_toward(goal)
+        return route and self.furthest(route)
+
+    def route_toward(self, goal: Goal) -> Route | None:
+        """On tiles: the way to a goal at any cost, or else to the nearest place that was found."""
         aim = self._aim(goal)
         search, best, least = self.search(aim=aim), None, math.inf
         for node, _, _ in islice(search, MOST_SCOUTED):
@@ -143,7 +148,7 @@ class RoutePlanner(ABC, Generic[S, P]):
                 best, least = node, math.dist(node.at, aim.at)
             if arrived:
                 break
-        return best and self.furthest(self.route_of(search.steps_to(best)))
+        return best and self.route_of(search.steps_to(best))
 
     def reachable(self, budget: float | None = None) -> frozenset[Cell]:
         """The tiles that one move can end on, at the mover's present height."""

@@ -4,32 +4,36 @@ from typing import Annotated
 
 from rules.commands.parameters import MINE, Choice, PieceName
 from rules.commands.places import Place
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
 from rules.geometry.board import Patch
 from rules.geometry.cells import Cell, cell_name
-from rules.refusals import Illegal
-from rules.scenario.boards import with_terrain
+from rules.refusals import Full, Illegal
+from rules.scenario.boards import MOST_PATCHES, with_terrain
 from rules.scenario.roster import remove_piece
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import (
-    WarsContext,
-    fresh,
+from rules.systems.wars.actors import (
+    choose_piece,
+    choose_specialist,
     near,
-    ordered,
     require_beside,
     require_explored,
-    specialist,
-    spend_standard,
     target_of,
 )
-from rules.systems.wars.harm import hand_over, judge, may_heal, mend
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import (
+    has_standard,
+    require_standard,
+    spend_standard,
+)
+from rules.systems.wars.harm import check_defeat, may_heal
 from rules.systems.wars.piece import Unit
-from rules.systems.wars.state import WarsState
+from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import TERRAIN
+from rules.tactics.health import damage, heal
+from rules.tactics.sides import hand_over
 from rules.words import listed
 
 
-class Capture(LegacyAction[WarsState]):
+class Capture(Action[WarsState]):
     """Work at taking the building next to an infantry or construction unit.
 
     A standard action. The building loses as many hit points as the unit has, and changes hands
@@ -41,8 +45,8 @@ class Capture(LegacyAction[WarsState]):
     target: Annotated[str, PieceName("Which building", which="foe")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        unit = specialist(context, self.piece, "capture", near(context, self.target))
+    def plan(self, context: WarsPlanContext) -> None:
+        unit = choose_specialist(context, self.piece, "capture", near(context, self.target))
         building = target_of(context, unit, self.target)
         if not building.capturable:
             raise Illegal(
@@ -52,18 +56,22 @@ class Capture(LegacyAction[WarsState]):
         if building.side == unit.side:
             raise Illegal(f"{building.name} is already {unit.side}'s.")
         require_beside(context, unit, building.square, building.name)
-        around = Battlefield(context.state, unit.side).beside(building.square)
+        around = WarsBattlefield.seen_by(context.known, unit).beside(building.square)
         guards = [p.name for p in around if p.side == building.side and not p.building]
         context.require(
             not guards, f"{building.name} is defended. Clear {listed(guards)} away first."
         )
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        unit, building = context.actor, context.state.pieces[self.target]
+        spend_standard(unit)
         context.reveal(unit)
-        damage = unit.hp + unit.training.capture
-        if damage < building.hp:
-            building.hp -= damage
+        amount = unit.hp + unit.training.capture
+        if amount < building.hp:
+            damage(context, building, amount, unit, "capture")
             building.besieged = True
             context.say(
-                f"{unit.name} is taking {building.name}: {damage} off, {building.hp} to go."
+                f"{unit.name} is taking {building.name}: {amount} off, {building.hp} to go."
             )
         else:
             _seize(context, unit, building)
@@ -77,10 +85,10 @@ def _seize(context: WarsContext, unit: Unit, building: Unit) -> None:
         building.gain("conquered")
     context.say(f"{unit.name} captures {building.name} for {unit.side}.", style="result")
     if building.can("command"):
-        judge(context, [loser])
+        check_defeat(context, [loser])
 
 
-class Heal(LegacyAction[WarsState]):
+class Heal(Action[WarsState]):
     """Have a medic heal the friendly unit next to it. A standard action."""
 
     path = "wars heal"
@@ -88,23 +96,27 @@ class Heal(LegacyAction[WarsState]):
     target: Annotated[str, PieceName("Which unit", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        medic = specialist(context, self.piece, "heal", near(context, self.target))
+    def plan(self, context: WarsPlanContext) -> None:
+        medic = choose_specialist(context, self.piece, "heal", near(context, self.target))
         patient = _neighbouring_friend(context, medic, self.target)
         if patient.hp == patient.max_hp:
             raise Illegal(f"{patient.name} is unhurt.")
         context.require(
-            may_heal(Battlefield(context.state), patient),
+            may_heal(WarsBattlefield(context.known.state), patient),
             f"{patient.name} heals only on or next to one of its side's cities.",
         )
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        medic, patient = context.actor, context.state.pieces[self.target]
+        spend_standard(medic)
         if not patient.secret:
             context.reveal(medic)
         medic.acted_unseen = patient.secret and not medic.secret
-        gained = mend(patient, context.state.figures.heal)
+        gained = heal(context, patient, context.state.figures.heal)
         context.say(f"{medic.name} heals {patient.name} by {gained}, to {patient.hp} hp.", patient)
 
 
-class Combine(LegacyAction[WarsState]):
+class Combine(Action[WarsState]):
     """Merge a unit into the one of its kind next to it, adding their hit points.
 
     A standard action. The unit that is named stays, with its own feat and actions.
@@ -115,13 +127,13 @@ class Combine(LegacyAction[WarsState]):
     target: Annotated[str, PieceName("The unit that it joins", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        state = context.state
+    def plan(self, context: WarsPlanContext) -> None:
+        state = context.known.state
         kind = state.pieces[self.target].kind
-        unit = ordered(
-            context, self.piece, near(context, self.target), lambda p: p.kind == kind, fresh
+        unit = choose_piece(
+            context, self.piece, near(context, self.target), lambda p: p.kind == kind, has_standard
         )
-        spend_standard(context, unit)
+        require_standard(context, unit)
         host = _neighbouring_friend(context, unit, self.target)
         if unit.kind != kind:
             raise Illegal(f"Only like units combine: {unit.name} is {unit.kind}, not {kind}.")
@@ -132,17 +144,20 @@ class Combine(LegacyAction[WarsState]):
         passengers = state.cargo(unit)
         if passengers and len(passengers + state.cargo(host)) > host.profile.holds:
             raise Illegal(f"{host.name} cannot hold both loads. Unload some first.")
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        unit, host = context.actor, context.state.pieces[self.target]
         if unit.secret != host.secret:
             context.reveal(unit if unit.secret else host)
-        for passenger in passengers:
+        for passenger in context.state.cargo(unit):
             passenger.aboard = host.name
-        mend(host, unit.hp)
+        heal(context, host, unit.hp)
         host.fatigue, host.moved = max(host.fatigue, unit.fatigue), host.moved or unit.moved
         context.say(f"{unit.name} joins {host.name}, which now has {host.hp} hp.")
         remove_piece(context, unit)
 
 
-def _neighbouring_friend(context: WarsContext, actor: Unit, name: str) -> Unit:
+def _neighbouring_friend(context: WarsPlanContext, actor: Unit, name: str) -> Unit:
     friend = target_of(context, actor, name)
     if friend.building or friend.side != actor.side:
         raise Illegal(f"{name} is not one of {actor.side}'s units.")
@@ -150,7 +165,7 @@ def _neighbouring_friend(context: WarsContext, actor: Unit, name: str) -> Unit:
     return friend
 
 
-class Alter(LegacyAction[WarsState]):
+class Alter(Action[WarsState]):
     """Have a geomancer change the terrain of a square next to it. A standard action."""
 
     path = "wars alter"
@@ -159,9 +174,9 @@ class Alter(LegacyAction[WarsState]):
     terrain: Annotated[str, Choice("What it becomes", tuple(TERRAIN), "terrain")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        unit = specialist(context, self.piece, "alter-terrain", near(context, self.at))
-        battlefield, where = Battlefield(context.state, unit.side), cell_name(self.at)
+    def plan(self, context: WarsPlanContext) -> None:
+        unit = choose_specialist(context, self.piece, "alter-terrain", near(context, self.at))
+        battlefield, where = WarsBattlefield.seen_by(context.known, unit), cell_name(self.at)
         require_beside(context, unit, self.at)
         require_explored(context, self.at)
         context.require(self.at != unit.at, f"{unit.name} alters a square next to it, not its own.")
@@ -169,9 +184,15 @@ class Alter(LegacyAction[WarsState]):
             raise Illegal(f"{where} is already {self.terrain}.")
         for piece in battlefield.at(self.at):
             context.require(
-                battlefield.going(piece, self.at, TERRAIN[self.terrain]),
+                battlefield.terrain_cost(piece, self.at, TERRAIN[self.terrain]),
                 f"{piece.name} is at {where}, and cannot be left in {self.terrain}.",
             )
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        unit, where = context.actor, cell_name(self.at)
+        if len(context.state.board.patches) >= MOST_PATCHES:
+            raise Full(f"The terrain cannot change again: a board takes {MOST_PATCHES} patches.")
+        spend_standard(unit)
         patch = Patch(cells=where, kind=self.terrain)
         context.state.board = with_terrain(context.system, context.state.board, patch)
         context.reveal(unit)

@@ -1,28 +1,32 @@
-"""Attacking, defending, and trading one for the other."""
+"""Attacking, defending, and the feats that trade attack for defense."""
 
 from contextlib import suppress
 from statistics import mean
-from typing import Annotated, get_args
+from typing import Annotated, NamedTuple, get_args
 
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Flag
 from rules.commands.places import PlaceOrPiece, Spot
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
+from rules.engine.planning import Forecast
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Ambiguous, Illegal, Unreadable
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import (
-    WarsContext,
-    fresh,
-    ordered,
+from rules.systems.wars.actors import (
+    choose_piece,
     require_explored,
-    spend_standard,
-    spend_turn,
     target_of,
 )
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import (
+    has_standard,
+    require_standard,
+    require_whole_turn,
+    spend_standard,
+    spend_whole_turn,
+)
 from rules.systems.wars.piece import Unit
-from rules.systems.wars.reach import attacks, blast_area, can_hit, caught, out_of_range, threats
+from rules.systems.wars.reach import blast_area, caught, out_of_range, wall_stops_attack
 from rules.systems.wars.scores import defense_of, signed
-from rules.systems.wars.state import Opportunity, WarsState
+from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.strikes import Strike, counter, fight, strike
 from rules.systems.wars.tables import FEATS, Trade
 from rules.words import fold, listed
@@ -47,7 +51,7 @@ WITH = With("Use the unit's feat: Combat Expertise or Reckless Attack", get_args
 
 
 class Aim(PlaceOrPiece):
-    """Armies are full of names like B2, and an attack means the piece before the square."""
+    """Many units have names like B2, so a piece of that name is preferred to the square."""
 
     def read(self, text: str, context: AnyParseContext) -> Spot:
         name = context.exactly(text)
@@ -56,7 +60,15 @@ class Aim(PlaceOrPiece):
         return super().read(text, context)
 
 
-class Attack(LegacyAction[WarsState]):
+class AttackPlan(NamedTuple):
+    """`target` is None for a blast at an empty square. `trade` is a condition that a feat gives."""
+
+    aim: Cell
+    target: str | None
+    trade: str | None
+
+
+class Attack(Action[WarsState, AttackPlan]):
     """Attack a unit or building.
 
     A standard action. The damage is d20 + attack - defense, and a target that can reach the
@@ -70,78 +82,108 @@ class Attack(LegacyAction[WarsState]):
     piece: Annotated[str | None, MINE] = None
     full: Annotated[bool, Flag("Take the whole turn, for +1")] = False
 
-    def run(self, context: WarsContext) -> None:
-        state = context.state
+    def plan(self, context: WarsPlanContext) -> AttackPlan:
         named = self.with_ if self.with_ not in TRADES.values() else None
         if named and self.piece not in (None, named):
             raise Ambiguous(f"One piece attacks at a time: {named} or {self.piece}.")
-        attacker = self._attacker(context, named or self.piece)
-        if self.with_ and not named:
-            _trade(context, attacker, self.with_)
+        attacker, trade = (
+            self._attacker(context, named or self.piece),
+            None if named else self.with_,
+        )
+        if trade:
+            feat = next(feat for feat in TRADES if TRADES[feat] == trade)
+            context.require(
+                attacker.feat == feat, f"{attacker.name} does not have the feat {feat}."
+            )
         if self.full:
-            spend_turn(context, attacker, "A full attack")
+            require_whole_turn(context, attacker, "A full attack")
         else:
-            spend_standard(context, attacker)
+            require_standard(context, attacker)
         context.require(not attacker.has("defending"), f"{attacker.name} is defending this round.")
         target, aim = self._aim(context, attacker)
-        battlefield, bonus = Battlefield(state), (int(self.full), "full attack")
-        if target and not attacker.can("blast"):
-            area, first = None, strike(battlefield, attacker, [target], "attacks", bonus)
-        else:
-            area = blast_area(battlefield, aim)
-            inside = sorted(
-                caught(battlefield, attacker, area), key=lambda piece: piece is not target
-            )
-            first = strike(battlefield, attacker, inside, f"blasts {cell_name(aim)}", bonus)
-        # Only now, since a sneak attack is worked out from hiding.
-        context.reveal(attacker)
-        answer = counter(battlefield, target, attacker) if target else []
-        _forecast(context, first, answer)
-        fight(context, [first, *answer], area)
+        plan = AttackPlan(aim, target.name if target else None, trade)
+        # The forecast uses a copy of the attacker, since a plan may change nothing.
+        battlefield, copy = WarsBattlefield(context.known.state), attacker.model_copy(deep=True)
+        if trade:
+            copy.gain(trade)
+        first, _ = self._strike(battlefield, copy, plan)
+        copy.hidden = copy.fogged = False
+        _forecast(context.forecast, first, counter(battlefield, target, copy) if target else [])
+        return plan
 
-    def _attacker(self, context: WarsContext, name: str | None) -> Unit:
-        state, battlefield = context.state, Battlefield(context.state)
+    def apply(self, context: WarsContext, plan: AttackPlan) -> None:
+        attacker, battlefield = context.actor, WarsBattlefield(context.state)
+        if plan.trade:
+            attacker.gain(plan.trade)
+        if self.full:
+            spend_whole_turn(attacker)
+        else:
+            spend_standard(attacker)
+        # The strike is worked out before the attacker is revealed, for a sneak attack.
+        first, area = self._strike(battlefield, attacker, plan)
+        context.reveal(attacker)
+        if not context.waived and wall_stops_attack(battlefield.board, attacker, plan.aim):
+            # The plan could not see this wall. Finding it is news, so it cannot be undone.
+            context.revealed = True
+            context.say(f"A wall under the fog stops {attacker.name}'s attack.", style="result")
+            return
+        target = battlefield.pieces.get(plan.target or "")
+        fight(context, [first, *(counter(battlefield, target, attacker) if target else [])], area)
+
+    def _strike(
+        self, battlefield: WarsBattlefield, attacker: Unit, plan: AttackPlan
+    ) -> tuple[Strike, list[Cell] | None]:
+        """The attacker's strike, and its area if it is a blast."""
+        bonus = int(self.full), "full attack"
+        if plan.target and not attacker.can("blast"):
+            target = battlefield.pieces[plan.target]
+            return strike(battlefield, attacker, [target], "attacks", bonus), None
+        area = blast_area(battlefield, plan.aim)
+        inside = sorted(caught(battlefield, attacker, area), key=lambda p: p.name != plan.target)
+        return strike(battlefield, attacker, inside, f"blasts {cell_name(plan.aim)}", bonus), area
+
+    def _attacker(self, context: WarsPlanContext, name: str | None) -> Unit:
+        state, battlefield = context.known.state, WarsBattlefield(context.known.state)
         aim = state.pieces[self.target.piece].at if self.target.piece else self.target.cell
-        attacker = ordered(
+        attacker = choose_piece(
             context,
             name,
-            lambda p: attacks(state, p),
-            fresh,
+            state.can_attack,
+            has_standard,
             lambda p: p.at and aim and not out_of_range(battlefield, p, aim),
         )
-        if not attacks(state, attacker):
+        if not state.can_attack(attacker):
             why = "only counters" if attacker.can("urban-warfare") else "has no attack"
             raise Illegal(f"{attacker.name} cannot attack: a {attacker.kind} {why}.")
         return attacker
 
-    def _aim(self, context: WarsContext, attacker: Unit) -> tuple[Unit | None, Cell]:
-        battlefield = Battlefield(context.state, attacker.side)
+    def _aim(self, context: WarsPlanContext, attacker: Unit) -> tuple[Unit | None, Cell]:
+        battlefield = WarsBattlefield.seen_by(context.known, attacker)
         if self.target.piece:
             target: Unit | None = target_of(context, attacker, self.target.piece)
         else:
             there = battlefield.at(self.target.cell) if self.target.cell else []
             foes = [piece for piece in there if piece.side != attacker.side]
-            target = min(foes, key=lambda p: (not can_hit(attacker, p), p.building), default=None)
+            target = min(foes, key=lambda p: (not attacker.can_hit(p), p.building), default=None)
         aim = target.square if target else self.target.cell
         if aim is None or not (target or attacker.can("blast")):
-            raise Illegal("No foe is to be seen there. Only a blast can be aimed at bare ground.")
+            raise Illegal("You see no foe there. Only a blast can be aimed at an empty square.")
         if target:
             context.require(target.side != attacker.side, f"{target.name} is on your own side.")
             context.require(
-                can_hit(attacker, target),
+                attacker.can_hit(target),
                 f"{target.name} is flying, out of {attacker.name}'s reach. Ranged units, anti-air "
                 "and flying attackers can hit it.",
             )
-        if not target:
+        else:
             require_explored(context, aim)
         problem = out_of_range(battlefield, attacker, aim)
         context.require(not problem, problem or "")
         return target, aim
 
 
-def _forecast(context: WarsContext, first: Strike, answer: list[Strike]) -> None:
+def _forecast(forecast: Forecast, first: Strike, answer: list[Strike]) -> None:
     """The chance is that of doing the first target any damage."""
-    forecast = context.forecast
     for struck in (first, *answer):
         rolls = [face + struck.attack.total for face in FACES]
         for blow in struck.blows:
@@ -158,13 +200,7 @@ def _forecast(context: WarsContext, first: Strike, answer: list[Strike]) -> None
         forecast.chance = lambda: sum(damage(face + bonus) > 0 for face in FACES) / len(FACES)
 
 
-def _trade(context: WarsContext, unit: Unit, trade: str) -> None:
-    feat = next(feat for feat in TRADES if TRADES[feat] == trade)
-    context.require(unit.feat == feat, f"{unit.name} does not have the feat {feat}.")
-    unit.gain(trade)
-
-
-class TradeOff(LegacyAction[WarsState]):
+class TradeOff(Action[WarsState, str]):
     """Use Combat Expertise or Reckless Attack until the unit's next turn.
 
     It takes no action, but must come before the unit's standard action.
@@ -174,20 +210,26 @@ class TradeOff(LegacyAction[WarsState]):
 
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        unit = ordered(context, self.piece, lambda p: p.training.trade, fresh)
+    def plan(self, context: WarsPlanContext) -> str:
+        unit = choose_piece(context, self.piece, lambda p: p.training.trade, has_standard)
         trade = unit.training.trade
         if not trade:
             feats = listed(TRADES, "or")
             raise Illegal(f"{unit.name} has nothing to trade: that takes the feat {feats}.")
         if unit.has(trade):
             raise Illegal(f"{unit.name} is already using {unit.feat}.")
-        context.require(fresh(unit), f"{unit.name} must choose that before its standard action.")
+        context.require(
+            has_standard(unit), f"{unit.name} must choose that before its standard action."
+        )
+        return trade
+
+    def apply(self, context: WarsContext, trade: str) -> None:
+        unit = context.actor
         unit.gain(trade)
         context.say(f"{unit.name} uses {unit.feat} until its next turn.")
 
 
-class Defend(LegacyAction[WarsState]):
+class Defend(Action[WarsState]):
     """Dig in for +2 defense until the unit's next turn.
 
     A standard action. The unit still counters, but takes no attacks of opportunity.
@@ -197,30 +239,16 @@ class Defend(LegacyAction[WarsState]):
 
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        unit = ordered(context, self.piece, lambda p: not p.building, fresh)
+    def plan(self, context: WarsPlanContext) -> None:
+        unit = choose_piece(context, self.piece, lambda p: not p.building, has_standard)
         context.require(not unit.building, f"{unit.name} is a building. Only a unit can defend.")
-        spend_standard(context, unit)
+        require_standard(context, unit)
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        unit = context.actor
+        spend_standard(unit)
         unit.gain("defending")
         context.say(
             f"{unit.name} defends.",
-            against=defense_of(Battlefield(context.state), unit).named("Defense"),
+            against=defense_of(WarsBattlefield(context.state), unit).named("Defense"),
         )
-
-
-def still_open(state: WarsState, pending: Opportunity) -> bool:
-    mover = state.pieces[pending.other]
-    foes = threats(Battlefield(state), mover, mover.at) if mover.at and not mover.defeated else []
-    return any(foe.name == pending.piece for foe in foes)
-
-
-def take_opportunity(context: WarsContext, pending: Opportunity) -> None:
-    foe, mover = context.state.pieces[pending.piece], context.state.pieces[pending.other]
-    if pending.answer == "no":
-        context.say(f"{foe.name} lets {mover.name} go.", style="note")
-        return
-    foe.opportunities_taken += 1
-    battlefield = Battlefield(context.state)
-    first = strike(battlefield, foe, [mover], "takes an attack of opportunity on")
-    context.reveal(foe)
-    fight(context, [first, *([] if foe.training.reflexes else counter(battlefield, mover, foe))])

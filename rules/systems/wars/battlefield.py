@@ -1,97 +1,114 @@
-"""The board with its pieces indexed by square: what is near what, and who may go where."""
+"""What is near what in a war, who threatens whom, and what ground each piece can use."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from typing import Self
 
-from rules.geometry.board import Board
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import Cell, Stand, cell_name
+from rules.geometry.space import Diagonal, TiledSpace
 from rules.systems.wars.piece import Unit
-from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import PLAINS, TERRAIN, Ability, Terrain
+from rules.tactics.battlefield import Battlefield, visible
+from rules.tactics.sides import is_neutral
+from rules.visibility.known import Known
 
 RADAR_RANGE = 4
 
 
-def distance(a: Cell, b: Cell) -> int:
-    """In squares, with every second diagonal counting as two."""
-    across, down = abs(a.x - b.x), abs(a.y - b.y)
-    return max(across, down) + min(across, down) // 2
+class WarsBattlefield(Battlefield[WarsState, Unit]):
+    """Distances are in squares.
 
-
-def may_share(piece: Unit, other: Unit) -> bool:
-    if piece.building == other.building:
-        return False
-    building, unit = (piece, other) if piece.building else (other, piece)
-    at_home = building.side == unit.side and not building.can("blockade")
-    return at_home or building.can("road") or unit.can("flying")
-
-
-class Battlefield:
-    """With a `side`, other sides' secret pieces are left out, whoever is giving the order.
-
-    A secret piece lends no bonus and claims no ground: a roll's modifiers would give it away.
+    A secret piece lends no bonus and claims no ground, since a roll's modifiers would show it.
     """
 
-    def __init__(
-        self, state: WarsState, side: str | None = None, board: Board | None = None
-    ) -> None:
-        self.state, self.board = state, board or state.board
-        self._pieces: dict[Cell, list[Unit]] = {}
-        self._radars: list[Unit] = []
-        for piece in state.pieces.values():
-            if piece.at and (side is None or piece.side == side or not piece.secret):
-                self._pieces.setdefault(piece.at, []).append(piece)
-                if piece.can("radar") and not piece.secret and not is_neutral(piece.side):
-                    self._radars.append(piece)
+    space: TiledSpace
 
-    def at(self, cell: Cell) -> list[Unit]:
-        return self._pieces.get(cell, [])
+    @classmethod
+    def seen_by(cls, known: Known[WarsState], piece: Unit) -> Self:
+        """What the piece's side knows, even when a GM who knows more gives the command."""
+        return cls(known.as_seen_by(piece).state)
 
-    def pieces(self) -> list[Unit]:
-        return [piece for pieces in self._pieces.values() for piece in pieces]
+    def diagonal(self) -> Diagonal:
+        return "alternating"
+
+    def distance(self, piece: Unit, other: Unit) -> int:
+        return self.space.cells_between(piece.square, other.square)
+
+    def on_guard(self, piece: Unit) -> bool:
+        return self.state.opportunities_left(piece) > 0
+
+    def threats_at(self, mover: Unit, stand: Stand) -> list[Unit]:
+        foes = (foe for foe in self.beside(stand.at) if foe.side != mover.side)
+        return [foe for foe in foes if foe.can_hit(mover) and self.on_guard(foe)]
+
+    def provoked(self, mover: Unit, here: Stand, there: Stand) -> list[Unit]:
+        """Leaving any threatened square provokes, unless the mover is secret."""
+        return [] if mover.secret else self.threats_at(mover, here)
+
+    def may_pass(self, mover: Unit, other: Unit) -> bool:
+        if other.building or _is_hidden_foe(other, mover):
+            return self.may_share(mover, other)
+        return other.side == mover.side or (mover.can("flying") and not other.can("flying"))
+
+    def may_share(self, mover: Unit, other: Unit) -> bool:
+        """Entering a secret foe's square always finds it, even for a flyer."""
+        return mover.shares_with(other) and not _is_hidden_foe(other, mover)
+
+    def bad_ground(self, mover: Unit, stand: Stand) -> str | None:
+        if self.board.in_fog(stand.at):
+            return "the square is under the fog, and must be explored first"
+        return self.bad_terrain(mover, stand.at)
+
+    # Neighbours
 
     def within(self, cell: Cell, squares: int) -> list[Cell]:
-        return [c for c in self.board.tiles.within(cell, squares) if distance(cell, c) <= squares]
+        apart = self.space.cells_between
+        return [c for c in self.board.tiles.within(cell, squares) if apart(cell, c) <= squares]
 
     def touches(self, a: Cell, b: Cell) -> bool:
         """The same square, or the next one with no wall between."""
-        return a == b or (distance(a, b) == 1 and not self.board.walled_off(a, b))
+        return a == b or (self.board.tiles.steps(a, b) == 1 and not self.board.walled_off(a, b))
 
     def beside(self, cell: Cell) -> Iterator[Unit]:
         """The pieces on this square and next to it."""
         for near in (cell, *self.board.tiles.around(cell)):
-            if near in self._pieces and self.touches(cell, near):
-                yield from self._pieces[near]
+            if (pieces := self.at(near)) and self.touches(cell, near):
+                yield from pieces
 
     def helper(self, unit: Unit, ability: Ability) -> Unit | None:
-        """A friend on or next to the unit's square that has this ability."""
-        friends = (p for p in self.beside(unit.square) if p.side == unit.side and p is not unit)
-        return next(
-            (p for p in friends if p.can(ability) and not p.secret and not p.defeated), None
-        )
+        """A visible friend on or next to the unit's square that has this ability."""
+        near = visible(self.beside(unit.square))
+        friends = (p for p in near if p.side == unit.side and p.name != unit.name)
+        return next((p for p in friends if p.can(ability) and not p.defeated), None)
 
     def friends_within(self, side: str, cell: Cell, squares: int) -> list[Unit]:
-        near = (piece for c in self.within(cell, squares) for piece in self.at(c))
-        return [piece for piece in near if piece.side == side and not piece.secret]
+        """The side's visible pieces within that many squares."""
+        return visible(p for c in self.within(cell, squares) for p in self.at(c) if p.side == side)
+
+    def has_visible(self, cell: Cell, ability: Ability) -> bool:
+        """Whether a visible piece with this ability is on the square."""
+        return any(piece.can(ability) for piece in visible(self.at(cell)))
 
     def in_territory(self, side: str, cell: Cell) -> bool:
         near = self.friends_within(side, cell, self.state.figures.territory)
         return not is_neutral(side) and any(piece.can("territory") for piece in near)
 
     def territory(self, side: str) -> frozenset[Cell]:
-        seats = (p for p in self.pieces() if p.side == side and p.can("territory") and not p.secret)
+        centres = visible(p for p in self.state.forces(side) if p.can("territory"))
         reach = self.state.figures.territory
-        return frozenset(cell for seat in seats for cell in self.within(seat.square, reach))
+        return frozenset(cell for p in centres for cell in self.within(p.square, reach))
 
     def radar_over(self, unit: Unit) -> Unit | None:
+        """Another side's radar that covers the unit's square."""
         hostile = (radar for radar in self._radars if radar.side != unit.side)
-        return next((r for r in hostile if distance(r.square, unit.square) <= RADAR_RANGE), None)
+        return next((r for r in hostile if self.distance(r, unit) <= RADAR_RANGE), None)
 
-    def lurker(self, side: str, cell: Cell) -> Unit | None:
-        """A piece on the square that the side does not know of."""
-        return next((p for p in self.at(cell) if p.secret and p.side != side), None)
+    @cached_property
+    def _radars(self) -> list[Unit]:
+        return visible(p for p in self.pieces.values() if p.can("radar") and not is_neutral(p.side))
 
-    def shows(self, cell: Cell, ability: Ability) -> bool:
-        return any(piece.can(ability) and not piece.secret for piece in self.at(cell))
+    # The ground
 
     def terrain_name(self, cell: Cell) -> str:
         kind = self.board.ground(cell).kind
@@ -100,52 +117,50 @@ class Battlefield:
     def terrain(self, cell: Cell) -> Terrain:
         return TERRAIN.get(self.board.ground(cell).kind, PLAINS)
 
-    def going(self, piece: Unit, cell: Cell, terrain: Terrain | None = None) -> int:
+    def terrain_cost(self, piece: Unit, cell: Cell, terrain: Terrain | None = None) -> int:
         """What the ground multiplies a step into this square by; 0 if the piece cannot be there."""
         terrain = terrain or self.terrain(cell)
         if piece.building:
             return int(piece.can("road") or not terrain.sailable)
         if piece.can("naval"):
             return int(terrain.sailable)
-        if piece.ignores_terrain or self.shows(cell, "road"):
-            return 1
-        return terrain.bulky_cost if piece.can("bulky") else terrain.cost
+        cost = terrain.bulky_cost if piece.can("bulky") else terrain.cost
+        return 1 if cost == 1 or piece.ignores_terrain or self.has_visible(cell, "road") else cost
 
-    def bad_ground(self, piece: Unit, cell: Cell) -> str | None:
-        if self.going(piece, cell):
+    def bad_terrain(self, piece: Unit, cell: Cell) -> str | None:
+        if self.terrain_cost(piece, cell):
             return None
-        ground = f"{cell_name(cell)} is {self.terrain_name(cell)}"
+        ground = f"the square is {self.terrain_name(cell)}"
         if piece.can("naval"):
             return f"{ground}, and a ship needs aquatic squares"
         if self.terrain(cell).sailable:
-            return f"{ground}, which is no place for {piece.kind}"
+            return f"{ground}, which is deep water"
         return f"{ground}, which a bulky unit like {piece.kind} enters only by road"
 
-    def occupant(self, piece: Unit, cell: Cell) -> Unit | None:
-        """Whatever keeps the piece from stopping on this square."""
-        others = (other for other in self.at(cell) if other.name != piece.name)
-        return next((other for other in others if not may_share(piece, other)), None)
-
     def no_room(self, piece: Unit, cell: Cell) -> str | None:
-        if self.board.in_fog(cell):
-            return f"{cell_name(cell)} is under the fog, and must be explored first"
-        if other := self.occupant(piece, cell):
+        """Why the piece cannot be put on this square, as a clause."""
+        if other := self.in_the_way(piece, Stand(cell)):
             return f"{other.name} ({other.side} {other.kind}) is at {cell_name(cell)}"
-        return self.bad_ground(piece, cell)
+        return self.bad_ground(piece, Stand(cell))
 
-    def step_cost(self, unit: Unit, here: Cell, there: Cell) -> int:
-        """As `going`, but 0 too where a wall or another piece bars the step."""
+    def hidden_foe_at(self, piece: Unit, cell: Cell) -> Unit | None:
+        """A secret piece of another side that is on the square."""
+        return next((other for other in self.at(cell) if _is_hidden_foe(other, piece)), None)
+
+    def can_enter(self, unit: Unit, cell: Cell) -> bool:
+        """Whether the ground and the pieces there let the unit through the square."""
+        passes = all(self.may_pass(unit, other) for other in self.at(cell))
+        return passes and self.terrain_cost(unit, cell) > 0
+
+    def can_cross(self, unit: Unit, here: Cell, there: Cell) -> bool:
+        """Whether the board's walls allow the step. Only a flyer gets between two built walls."""
         if not self.board.can_step(here, there):
-            return 0
-        if any(_bars(other, unit) for other in self.at(there)):
-            return 0
-        corners = Cell(here.x, there.y), Cell(there.x, here.y)
-        if not unit.can("flying") and all(self.shows(corner, "blockade") for corner in corners):
-            return 0
-        return self.going(unit, there)
+            return False
+        left, right = Cell(here.x, there.y), Cell(there.x, here.y)
+        if not (self.at(left) and self.at(right)) or unit.can("flying"):
+            return True
+        return not (self.has_visible(left, "blockade") and self.has_visible(right, "blockade"))
 
 
-def _bars(other: Unit, mover: Unit) -> bool:
-    if other.building:
-        return not may_share(mover, other)
-    return other.side != mover.side and (other.can("flying") or not mover.can("flying"))
+def _is_hidden_foe(other: Unit, piece: Unit) -> bool:
+    return other.secret and other.side != piece.side

@@ -6,42 +6,50 @@ from typing import Annotated
 from rules.commands.parameters import MINE, Choice, Completion, Number, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import Place
-from rules.engine.action import Ruling
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action, Ruling
 from rules.geometry.cells import Cell, cell_name
-from rules.refusals import Illegal, Unreadable
-from rules.scenario.roster import add_pieces
-from rules.systems.wars.battlefield import Battlefield, distance
-from rules.systems.wars.commanding import (
-    WarsContext,
-    charted,
-    commanded_side,
+from rules.refusals import Unreadable
+from rules.systems.wars.actors import (
+    choose_side,
+    choose_specialist,
     near,
     require_beside,
-    specialist,
 )
-from rules.systems.wars.naming import issue_name
-from rules.systems.wars.piece import Unit
-from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import (
+    spend_standard,
+)
+from rules.systems.wars.purchases import (
+    Purchase,
+    bad_site,
+    complete_purchase,
+    draft,
+    free_squares,
+    plan_purchase,
+)
+from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import BUILDINGS, FEATS, KINDS, MOST_FUNDS, UNITS
+from rules.tactics.battlefield import visible
 from rules.words import fold, pick
 
 
 def _priced(noun: str, kinds: Iterable[str]) -> Choice:
     def prices(context: ParseContext[WarsState]) -> list[Completion]:
-        return [(kind, f"costs {context.known.figures.cost[kind]}") for kind in kinds]
+        return [(kind, f"costs {context.known.state.figures.cost[kind]}") for kind in kinds]
 
     return Choice(f"Which kind of {noun}", lambda _: kinds, noun, completer=prices)
 
 
 FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
-SIDE = Choice("Which side", lambda context: context.known.rivals, "side")
+SIDE = Choice("Which side", lambda context: context.known.state.playing_sides, "side")
 BUYER = Text(
-    "Which side; by default yours", longest=32, completer=lambda context: context.known.rivals
+    "Which side; by default yours",
+    longest=32,
+    completer=lambda context: context.known.state.playing_sides,
 )
 
 
-class Create(LegacyAction[WarsState]):
+class Create(Action[WarsState, Purchase]):
     """Have a headquarters or base make a unit, which acts from next round.
 
     Each makes one a round, on its own square or one next to it.
@@ -54,21 +62,20 @@ class Create(LegacyAction[WarsState]):
     feat: Annotated[str | None, FEAT] = None
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        maker = specialist(context, self.piece, "create-unit", near(context, self.at))
-        unit = _draft(self.kind, maker.side, self.feat)
-        battlefield = charted(context, maker.side)
-        around = [
-            c for c in battlefield.within(maker.square, 1) if battlefield.touches(maker.square, c)
-        ]
-        unit.at = self.at or _first_free(
-            battlefield, unit, around, maker.square, f"by {maker.name}"
-        )
-        require_beside(context, maker, unit.at)
-        _raise(context, battlefield, unit, f"{maker.name} creates", maker)
+    def plan(self, context: WarsPlanContext) -> Purchase:
+        maker = choose_specialist(context, self.piece, "create-unit", near(context, self.at))
+        unit, home = draft(self.kind, maker.side, self.feat), maker.square
+        battlefield = WarsBattlefield.seen_by(context.known, maker)
+        around = [cell for cell in battlefield.within(home, 1) if battlefield.touches(home, cell)]
+        at = self.at or free_squares(battlefield, unit, around, home, f"by {maker.name}")[0]
+        require_beside(context, maker, at)
+        return plan_purchase(context, battlefield, unit, [at])
+
+    def apply(self, context: WarsContext, plan: Purchase) -> None:
+        _make(context, plan, "creates")
 
 
-class Build(LegacyAction[WarsState]):
+class Build(Action[WarsState, Purchase]):
     """Have a construction unit put up a building on or next to its square. A standard action."""
 
     path = "wars build"
@@ -77,15 +84,28 @@ class Build(LegacyAction[WarsState]):
     at: Annotated[Cell, Place("Where it goes")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        builder = specialist(context, self.piece, "build", near(context, self.at))
+    def plan(self, context: WarsPlanContext) -> Purchase:
+        builder = choose_specialist(context, self.piece, "build", near(context, self.at))
         require_beside(context, builder, self.at)
-        building = _draft(self.kind, builder.side, None)
-        building.at = self.at
-        _raise(context, charted(context, builder.side), building, f"{builder.name} builds", builder)
+        battlefield = WarsBattlefield.seen_by(context.known, builder)
+        return plan_purchase(context, battlefield, draft(self.kind, builder.side), [self.at])
+
+    def apply(self, context: WarsContext, plan: Purchase) -> None:
+        _make(context, plan, "builds")
 
 
-class Buy(LegacyAction[WarsState]):
+def _make(context: WarsContext, purchase: Purchase, verb: str) -> None:
+    """Finding a hidden foe on the square costs the maker's action, and cannot be undone."""
+    maker, piece, at = context.actor, purchase.piece, purchase.squares[0]
+    spend_standard(maker)
+    context.reveal(maker)
+    if foe := WarsBattlefield(context.state).hidden_foe_at(piece, at):
+        context.reveal(foe, f"{piece.side} finds it in the way, and pays nothing")
+    else:
+        complete_purchase(context, purchase, at, f"{maker.name} {verb}")
+
+
+class Buy(Action[WarsState, Purchase]):
     """Before the battle, buy a unit or building and place it in your territory.
 
     A side with no territory can place anywhere, and its first headquarters is free. The GM starts
@@ -100,91 +120,46 @@ class Buy(LegacyAction[WarsState]):
     feat: Annotated[str | None, FEAT] = None
     side: Annotated[str | None, BUYER] = None
 
-    def run(self, context: WarsContext) -> None:
-        side = commanded_side(context, self._named_side(context))
-        piece, battlefield = _draft(self.kind, side, self.feat), Battlefield(context.state, side)
-        # Even under fog, a side knows the ground of its own territory.
+    def plan(self, context: WarsPlanContext) -> Purchase:
+        side = choose_side(context, self._named_side(context))
+        piece = draft(self.kind, side, self.feat)
+        battlefield = WarsBattlefield.seen_by(context.known, piece)
         territory = battlefield.territory(side)
-        battlefield = battlefield if territory else charted(context, side)
         if self.at:
-            piece.at = self.at
             outside = f"{cell_name(self.at)} is outside {side}'s territory, as the map outlines it."
             context.require(self.at in territory or not territory, outside)
+            squares = [self.at]
         elif territory:
-            seats = (p for p in battlefield.pieces() if p.side == side and p.can("territory"))
-            home = max(seats, key=lambda seat: (not seat.secret, seat.can("command"))).square
-            piece.at = _first_free(battlefield, piece, territory, home, f"in {side}'s territory")
+            centres = visible(p for p in battlefield.state.forces(side) if p.can("territory"))
+            home = max(centres, key=lambda centre: centre.can("command")).square
+            where = f"in {side}'s territory"
+            squares = free_squares(
+                battlefield, piece, territory, home, where, despite_fog=territory
+            )
         else:
             raise Unreadable(f"{side} has no territory, so say where it stands, like `at:D4`.")
-        _raise(context, battlefield, piece, f"{side} buys")
+        return plan_purchase(context, battlefield, piece, squares, despite_fog=territory)
 
-    def _named_side(self, context: WarsContext) -> str | None:
+    def apply(self, context: WarsContext, plan: Purchase) -> None:
+        """Buying takes no action, so it must not find a hidden piece: that piece is moved aside."""
+        battlefield, piece = WarsBattlefield(context.state), plan.piece
+        # The plan could not see the terrain in any part of the territory that is under the fog.
+        at = next((c for c in plan.squares if not bad_site(battlefield, piece, c)), None)
+        if at:
+            complete_purchase(context, plan, at, f"{piece.side} buys")
+        else:
+            problem = bad_site(battlefield, piece, plan.squares[0])
+            text = f"There is no room for {piece.kind}: {problem}. {piece.side} pays nothing."
+            context.whisper(text, context.system.seats.audience(piece))
+
+    def _named_side(self, context: WarsPlanContext) -> str | None:
         if not self.side:
             return None
-        rivals, founds = (
-            context.state.rivals,
-            context.seat.gm and "command" in KINDS[self.kind].abilities,
-        )
-        if founds and not any(fold(side).startswith(fold(self.side)) for side in rivals):
+        sides = context.known.state.playing_sides
+        starts_side = context.seat.gm and "command" in KINDS[self.kind].abilities
+        if starts_side and not any(fold(side).startswith(fold(self.side)) for side in sides):
             return self.side
-        return pick(self.side, rivals, "side") if rivals else None
-
-
-def _draft(kind: str, side: str, feat: str | None) -> Unit:
-    piece = Unit(name=f"new {kind}", side=side, kind=kind, feat=feat)
-    if feat and piece.building:
-        raise Illegal("Only a unit takes a feat. Leave `feat:` out.")
-    return piece
-
-
-def _first_free(
-    battlefield: Battlefield, piece: Unit, cells: Iterable[Cell], home: Cell, where: str
-) -> Cell:
-    free = [cell for cell in cells if not battlefield.no_room(piece, cell)]
-    if not free:
-        ground = "aquatic square" if piece.can("naval") else "square that it can stand on"
-        raise Illegal(f"There is no room for {piece.kind} {where}: it needs a free {ground}.")
-    return min(free, key=lambda cell: (distance(home, cell), cell))
-
-
-def _price(state: WarsState, piece: Unit) -> int:
-    seated = any(p.can("command") and not p.secret for p in state.forces(piece.side))
-    is_free = piece.can("command") and state.phase == "setup" and not seated
-    return 0 if is_free else state.figures.cost[piece.kind]
-
-
-def _raise(
-    context: WarsContext,
-    battlefield: Battlefield,
-    piece: Unit,
-    deed: str,
-    maker: Unit | None = None,
-) -> None:
-    """Pays for a drafted piece, names it and puts it on the board, all in public."""
-    state, side, where = context.state, piece.side, cell_name(piece.square)
-    if is_neutral(side):
-        raise Illegal("Neutral pieces have no funds. `/gm add` brings in a piece for nothing.")
-    price, funds = _price(state, piece), state.funds_of(side)
-    context.require(price <= funds, f"{side} has {funds} in funds, and {piece.kind} costs {price}.")
-    if problem := battlefield.no_room(piece, piece.square):
-        raise Illegal(f"There is no room for {piece.kind}: {problem}.")
-    if piece.building and battlefield.terrain(piece.square).sailable:
-        raise Illegal(f"{where} is aquatic. Build on land or on a river.")
-    if maker:
-        context.reveal(maker)
-    if lurker := Battlefield(state).lurker(side, piece.square):
-        context.reveal(lurker, f"{side} finds it in the way, and pays nothing")
-        return
-    piece.name = issue_name(context, piece.kind)
-    state.set_funds(side, funds - price)
-    left = f"{state.funds_of(side)} left"
-    context.forecast.notes.append(f"It costs {price}, with {left}.")
-    trained = f", {piece.feat}" if piece.feat else ""
-    context.announce(
-        f"{deed} {piece.name} ({piece.kind}{trained}) at {where} for {price}: {left}.", "action"
-    )
-    add_pieces(context, piece)
-    piece.actions = 0
+        return pick(self.side, sides, "side") if sides else None
 
 
 class Funds(Ruling[WarsState]):

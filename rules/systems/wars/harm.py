@@ -1,33 +1,40 @@
-"""Losing and regaining hit points, and losing the war."""
+"""Taking damage, who may heal, and losing the war."""
 
 from collections.abc import Iterable
 
-from rules.scenario.roster import remove_piece, start_side
+from rules.scenario.roster import remove_piece
+from rules.state.facts import Defeated
 from rules.state.seats import NEUTRAL
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import WarsContext
+from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.piece import Unit
-from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.state import WarsContext
 from rules.systems.wars.tables import POWERS
+from rules.tactics.battlefield import visible
+from rules.tactics.health import damage
+from rules.tactics.sides import hand_over, is_neutral
 
 FULL_CHARGE = max(power.charge for power in POWERS.values())
 
 
-def shield_of(battlefield: Battlefield, target: Unit) -> Unit | None:
-    """A secret unit gets none, since the escort's loss would give it away."""
+def shield_of(battlefield: WarsBattlefield, target: Unit) -> Unit | None:
+    """The escort that takes half its damage. A secret unit has none, or the loss would show."""
     return None if target.building or target.secret else battlefield.helper(target, "shield-other")
 
 
-def wound(state: WarsState, target: Unit, damage: int, by: str) -> None:
-    damage = min(damage, target.hp)
-    target.hp -= damage
+def wound(context: WarsContext, target: Unit, amount: int, attacker: Unit) -> None:
+    """Damage from an attack, which charges both sides' officers."""
+    state, lost = context.state, min(amount, target.hp)
+    damage(context, target, amount, attacker)
     if state.options.officers and not target.secret:
-        for side in state.rivals:
-            if side in (by, target.side):
-                state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + damage)
+        for side in state.playing_sides:
+            if side in (attacker.side, target.side):
+                state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + lost)
+    # The piece is removed before the engine looks for the defeated, so the engine would miss it.
+    if lost and target.defeated:
+        context.emit(Defeated(target))
 
 
-def may_heal(battlefield: Battlefield, unit: Unit) -> bool:
+def may_heal(battlefield: WarsBattlefield, unit: Unit) -> bool:
     if not unit.can("difficult-repair"):
         return True
     reach = battlefield.state.figures.repair_reach
@@ -35,33 +42,18 @@ def may_heal(battlefield: Battlefield, unit: Unit) -> bool:
     return any(piece.can("city") for piece in near)
 
 
-def mend(unit: Unit, amount: int) -> int:
-    """Returns the hit points really gained."""
-    gained = min(amount, unit.max_hp - unit.hp)
-    unit.hp += gained
-    return gained
-
-
-def hand_over(state: WarsState, piece: Unit) -> None:
-    """Gives a piece that has changed sides to whoever plays its new one."""
-    start_side(state, piece.side)
-    fellows = [other for other in state.forces(piece.side) if other is not piece]
-    piece.owner = next((other.owner for other in fellows if other.owner), None)
-    piece.claimable = any(other.claimable for other in fellows)
-
-
-def judge(context: WarsContext, bereft: Iterable[str]) -> None:
-    """Puts out those of these sides that have just lost their last headquarters."""
+def check_defeat(context: WarsContext, sides: Iterable[str]) -> None:
+    """Call with the sides that have just lost a headquarters. Any that has none left is out."""
     state = context.state
     losers = []
-    for side in dict.fromkeys(bereft):
-        seats = [piece for piece in state.forces(side) if piece.can("command")]
-        if not seats and not is_neutral(side):
+    for side in dict.fromkeys(sides):
+        headquarters = [piece for piece in state.forces(side) if piece.can("command")]
+        if not headquarters and not is_neutral(side):
             losers.append(side)
             context.announce(f"{side} has lost its last headquarters, and the war.", "result")
-        elif seats and all(seat.secret for seat in seats):
-            context.reveal(seats[0], f"{side} fights on from there")
-    standing = [side for side in state.rivals if side not in losers and state.forces(side)]
+        elif headquarters and not visible(headquarters):
+            context.reveal(headquarters[0], f"it keeps {side} in the war")
+    standing = [side for side in state.playing_sides if side not in losers and state.forces(side)]
     if losers and len(standing) < 2:
         context.finish(f"Victory: {standing[0]}" if standing else "Nobody is left standing")
         return

@@ -64,7 +64,7 @@ WARS = (
     "or any one's name."
 )
 CONDITIONS = {
-    "conquered": "a captured building, whose territory now gives its captor's units their +1",
+    "conquered": "a captured building, whose territory now gives +1 to its captor's units",
     "defeated": "at 0 hit points, and gone from the board",
     "hidden": "unknown to other sides until it attacks, meets their radar or is walked into",
     "slowed": "every square costs double",
@@ -90,7 +90,7 @@ def help_topics(figures: Figures) -> dict[str, str]:
             "With the option `officers`, each point of damage dealt or taken adds 1 charge. "
             f"`/wars power` spends it, and bonuses last until your next turn.\n{_lines(powers)}"
         ),
-        **{kind: _card(figures, kind) for kind in KINDS},
+        **{kind: _profile(figures, kind) for kind in KINDS},
         **{
             name: f"{words[0].upper()}{words[1:]}."
             for name, words in (terrain | CONDITIONS).items()
@@ -99,7 +99,7 @@ def help_topics(figures: Figures) -> dict[str, str]:
     }
 
 
-def _card(figures: Figures, kind: str) -> str:
+def _profile(figures: Figures, kind: str) -> str:
     profile, attack = KINDS[kind], figures.attack_of(kind)
     numbers = [f"Costs {figures.cost[kind]}", f"{profile.hp} hp", f"defense {profile.defense}"]
     if attack is not None:

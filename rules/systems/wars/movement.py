@@ -1,38 +1,38 @@
-"""`/move`, from choosing the route to marching it one square at a time."""
+"""`/move` in a war, and what its steps set off."""
 
-import math
-from typing import Annotated, get_args
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple, get_args
 
-from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice
-from rules.commands.places import DESTINATION, WAYPOINTS, Spot
-from rules.engine.legacy import LegacyAction
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import cell_name
 from rules.refusals import Illegal
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import (
-    WarsContext,
-    charted,
-    ordered,
-    spend_move,
-    spend_turn,
-    target_of,
-)
-from rules.systems.wars.hiding import run_into, sweep
+from rules.systems.wars.actors import choose_piece, target_of
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import require_move, require_whole_turn, spend_move, spend_whole_turn
 from rules.systems.wars.piece import ACTIONS, Unit
-from rules.systems.wars.reach import threats
-from rules.systems.wars.routes import Planner, Route
-from rules.systems.wars.state import March, Opportunity, Pace, WarsState
+from rules.systems.wars.routes import PACES, WarsPlanner
+from rules.systems.wars.state import Pace, WarsContext, WarsPlanContext, WarsState
+from rules.systems.wars.stealth import check_radar
 from rules.systems.wars.tables import PLAINS
-from rules.words import counted
+from rules.tactics.movement import MoveAction, read_goal
+from rules.tactics.reactions import opportunities
+from rules.tactics.routes import AnyPlanner, Goal
+from rules.tactics.steps import Route, Step, Walk
+from rules.tactics.walker import Walker
 
-MOVES: dict[Pace, int] = {"single": 1, "double": 2, "run": 3}
-VERBS: dict[Pace, str] = {"single": "moves", "double": "makes a double move", "run": "runs"}
+VERBS = {"double": "makes a double move", "run": "runs"}
 PACE = Choice("double and run take the whole turn; a run tires the unit", get_args(Pace), "pace")
 MOST_FATIGUE = 98
 
 
-class Move(LegacyAction[WarsState]):
+class MovePlan(NamedTuple):
+    """`fatigue` is what the mover has once it sets off."""
+
+    route: Route
+    fatigue: int
+
+
+class Move(MoveAction[WarsState, MovePlan]):
     """Move a unit.
 
     One action, up to its speed, by the cheapest path. A double move goes twice as far and a run
@@ -40,155 +40,110 @@ class Move(LegacyAction[WarsState]):
     move is one square.
     """
 
-    path = "move"
-
-    to: Annotated[Spot, DESTINATION]
-    via: Annotated[tuple[Cell, ...], WAYPOINTS] = ()
     pace: Annotated[Pace, PACE] = "single"
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        mover = ordered(context, self.piece, lambda p: not p.building, lambda p: p.at and p.actions)
+    def plan(self, context: WarsPlanContext) -> MovePlan:
+        mover = choose_piece(
+            context, self.piece, lambda p: not p.building, lambda p: p.at and p.actions
+        )
         if mover.building:
             raise Illegal(f"{mover.name} is a building, and cannot move.")
-        whole_turn = mover.actions == ACTIONS
         if self.pace == "single":
-            spend_move(context, mover)
+            require_move(context, mover)
         else:
-            spend_turn(context, mover, "A run" if self.pace == "run" else "A double move")
-        planner = Planner(charted(context, mover.side), mover)
-        route = self._route(context, planner)
-        if not route.fits(planner.speed * MOVES[self.pace]):
-            context.require(False, self._too_far(planner, route, whole_turn))
-        forecast = context.forecast
-        forecast.cost, forecast.path = route.cost, route.cells
-        forecast.provokes = planner.provoked(route)
-        if self.pace == "run" and (tiring := _tiring(planner.battlefield, mover, route)):
-            mover.fatigue = min(MOST_FATIGUE, mover.fatigue + tiring)
-            forecast.notes.append(f"Fatigue: -{mover.fatigue} to attack and defense.")
-        context.state.pending.append(
-            March(
-                piece=mover.name,
-                ahead=route.cells[1:],
-                walked=route.cells[:1],
-                pace=self.pace,
-                provokes=route.provokes,
-            )
-        )
-        mover.moved = True
+            require_whole_turn(context, mover, "A run" if self.pace == "run" else "A double move")
+        planner = WarsPlanner(context.known, mover, self.pace)
+        route = self.find_route(context, planner, self._goal(context, planner))
+        fatigue = mover.fatigue
+        if self.pace == "run" and not mover.training.tireless:
+            fatigue = min(MOST_FATIGUE, fatigue + _run_fatigue(planner, route))
+            context.forecast.notes.append(f"Fatigue: -{fatigue} to attack and defense.")
+        return MovePlan(route, fatigue)
 
-    def _route(self, context: WarsContext, planner: Planner) -> Route:
-        battlefield, mover = planner.battlefield, planner.mover
-        limit = math.inf if context.waived else planner.speed * MOVES["run"]
+    def apply(self, context: WarsContext, plan: MovePlan) -> None:
+        mover = context.actor
+        if self.pace == "single":
+            spend_move(mover)
+        else:
+            spend_whole_turn(mover)
+        mover.moved, mover.fatigue = True, plan.fatigue
+        context.state.pending.append(Walk.along(plan.route, mover.name, self.pace))
+
+    def _goal(self, context: WarsPlanContext, planner: WarsPlanner) -> Goal:
+        mover = planner.mover
         if self.to.piece:
-            goal = target_of(context, mover, self.to.piece).square
-            if battlefield.touches(mover.square, goal) and not self.via:
-                raise Illegal(f"{mover.name} is already next to {self.to.piece}.")
-            route = planner.next_to(goal, limit, self.via)
-        else:
-            *legs, goal = self.to.waypoints(
-                battlefield.board.grid, mover.square, context.system.cell_feet
-            )
-            if goal == mover.at:
-                raise Illegal(f"{mover.name} is already at {cell_name(goal)}.")
-            if problem := battlefield.no_room(mover, goal):
-                other = battlefield.occupant(mover, goal)
-                hint = f" `/move to:{quote(other.name)}` goes next to it." if other else ""
-                raise Illegal(f"{mover.name} cannot go there: {problem}.{hint}")
-            route = planner.to(goal, limit, [*self.via, *legs])
-        if route is None:
-            stop = planner.toward(goal, planner.speed * MOVES[self.pace])
-            raise Illegal(
-                f"{mover.name} cannot get there this turn, even at a run: it is too far, or "
-                "terrain, walls and foes bar the way."
-                + (f" It can get as far as {cell_name(stop)}." if stop else "")
-            )
-        return route
+            other = target_of(context, mover, self.to.piece)
+            if planner.battlefield.touches(mover.square, other.square) and not self.via:
+                raise Illegal(f"{mover.name} is already next to {other.name}.")
+        goal = read_goal(context, planner, self.to, self.via)
+        if goal.cell == mover.at:
+            raise Illegal(f"{mover.name} is already at {cell_name(mover.square)}.")
+        return goal
 
-    def _too_far(self, planner: Planner, route: Route, whole_turn: bool) -> str:
-        allowance = planner.speed * MOVES[self.pace]
-        problem = (
-            f"That move costs {counted(route.cost, 'square')}, and {planner.mover.name} can go "
-            f"{allowance}."
+    def no_route(self, context: WarsPlanContext, planner: AnyPlanner, goal: Goal) -> str:
+        stop = planner.toward(goal)
+        return (
+            f"{planner.mover.name} cannot get there this turn, even at a run: it is too far, or "
+            "terrain, walls and foes bar the way."
+            + (f" It can get as far as {cell_name(stop)}." if stop else "")
         )
-        enough = [pace for pace, moves in MOVES.items() if route.fits(planner.speed * moves)]
-        if enough and whole_turn:
-            return f"{problem} `pace:{enough[0]}` gets there, and takes its whole turn."
-        stop = planner.toward(route.cells[-1], allowance)
-        return f"{problem} It can get as far as {cell_name(stop)}." if stop else problem
+
+    def advice(self, planner: AnyPlanner, goal: Goal, route: Route) -> str:
+        assert isinstance(planner, WarsPlanner)
+        enough = [pace for pace in PACES if planner.fits(planner.at_pace(route, pace))]
+        if enough and planner.mover.actions == ACTIONS:
+            return f"`pace:{enough[0]}` gets there, and takes its whole turn."
+        return super().advice(planner, goal, route)
 
 
-def _tiring(battlefield: Battlefield, mover: Unit, route: Route) -> int:
-    if mover.training.tireless:
-        return 0
-    crossed = [] if mover.ignores_terrain else route.cells[1:]
-    return max((battlefield.terrain(cell).fatigue for cell in crossed), default=PLAINS.fatigue)
+def _run_fatigue(planner: WarsPlanner, route: Route) -> int:
+    crossed = [] if planner.mover.ignores_terrain else route.cells[1:]
+    return max((planner.battlefield.terrain(c).fatigue for c in crossed), default=PLAINS.fatigue)
 
 
-def march(context: WarsContext, pending: March) -> None:
-    """Takes steps until the move ends, or a foe's attack must be settled first."""
-    mover = context.state.pieces[pending.piece]
-    truth, known = Battlefield(context.state), Battlefield(context.state, mover.side)
-    lurker = None
-    while pending.ahead:
-        if pending.provokes and _provoke(context, truth, mover, pending):
-            return
-        lurker = truth.lurker(mover.side, pending.ahead[0])
-        # The GM may have changed the ground while a question was open.
-        if lurker or not known.step_cost(mover, mover.square, pending.ahead[0]):
-            break
-        mover.at = pending.ahead.pop(0)
-        pending.walked.append(mover.at)
-        if sweep(context, truth, mover):
-            pending.seen_from = len(pending.walked) - 1
-    _arrive(context, truth, mover, pending)
-    if lurker:
-        run_into(context, mover, lurker)
+class WarsWalker(Walker[WarsState, Unit]):
+    battlefield_type = WarsBattlefield
+    battlefield: WarsBattlefield
 
+    def provoked(self, step: Step) -> Sequence[Unit]:
+        squares = len(self.walk.walked) - 1 + len(self.walk.steps)
+        return super().provoked(step) if squares > 1 else ()
 
-def _provoke(context: WarsContext, battlefield: Battlefield, mover: Unit, pending: March) -> bool:
-    """Whether any foe may strike before the next step; if so, the march waits beneath them."""
-    foes = [
-        foe for foe in threats(battlefield, mover, mover.square) if foe.name not in pending.provoked
-    ]
-    where = cell_name(mover.square)
-    prompt = f"{mover.name} is leaving {where}. Take an attack of opportunity?"
-    openings = []
-    for foe in sorted(foes, key=lambda foe: foe.secret):
-        question = context.ask(foe, "ambush" if foe.secret else "opportunity", prompt)
-        if question.answer != "no":
-            openings.append(Opportunity(piece=foe.name, other=mover.name, question=question))
-    if not openings:
-        return False
-    pending.provoked += [opening.piece for opening in openings]
-    context.say(
-        f"{mover.name} tries to leave {where}, bound for {cell_name(pending.ahead[-1])}.", mover
-    )
-    _draw(context, mover, pending, stopped=False)
-    context.state.pending += [pending, *reversed(openings)]
-    return True
+    def provoke(self, foes: Sequence[Unit]) -> None:
+        """The move does not pause for a foe whose standing orders decline."""
+        offers = opportunities(self.context, self.mover, foes, secret_kind="ambush")
+        self.context.state.pending += reversed([o for o in offers if o.answer != "no"])
 
+    def can_take(self, step: Step) -> bool:
+        battlefield, mover = self.battlefield, self.mover
+        crosses = battlefield.can_cross(mover, mover.square, step.to)
+        return crosses and battlefield.can_enter(mover, step.to)
 
-def _arrive(context: WarsContext, battlefield: Battlefield, mover: Unit, pending: March) -> None:
-    stopped = bool(pending.ahead)
-    # Nobody stops on another unit: it falls back to the last free square on its way.
-    while len(pending.walked) > 1 and battlefield.occupant(mover, pending.walked[-1]):
-        pending.walked.pop()
-        stopped = True
-    mover.at = pending.walked[-1]
-    pending.seen_from = min(pending.seen_from, len(pending.walked) - 1)
-    _draw(context, mover, pending, stopped=stopped)
-    start, end = cell_name(pending.walked[pending.seen_from]), cell_name(mover.at)
-    way = f"to {end}" if start == end else f"from {start} to {end}"
-    deed = f"is stopped at {end}" if stopped else f"{VERBS[pending.pace]} {way}"
-    tired = f", and has fatigue {mover.fatigue}" if pending.pace == "run" and mover.fatigue else ""
-    context.say(f"{mover.name} {deed}{tired}.", mover)
+    def take(self, step: Step) -> None:
+        super().take(step)
+        check_radar(self.context, self.battlefield, self.mover)
 
+    def report_pause(self) -> None:
+        mover, steps = self.mover, self.walk.steps
+        self.draw(stopped=False)
+        if steps:
+            way = f"leave {cell_name(mover.square)}, bound for {cell_name(steps[-1].to)}"
+            self.context.say(f"{mover.name} tries to {way}.", mover)
 
-def _draw(context: WarsContext, mover: Unit, pending: March, *, stopped: bool) -> None:
-    """The map shows all of one side's moves. A secret move leaves the public ones as they are."""
-    state = context.state
-    if not mover.secret:
-        state.trails = [t for t in state.trails if state.pieces[t.piece].side == mover.side]
-    cells = pending.walked[pending.seen_from :]
-    context.trace(mover, cells, style="stopped" if stopped else "moved", keep=True)
+    def report_arrival(self, *, stopped: bool) -> None:
+        mover, pace = self.mover, self.walk.pace
+        self.draw(stopped=stopped)
+        start, end = cell_name(self.shown[0].to), cell_name(mover.square)
+        way = f"to {end}" if start == end else f"from {start} to {end}"
+        result = f"is stopped at {end}" if stopped else f"{VERBS.get(pace, 'moves')} {way}"
+        tired = f", and has fatigue {mover.fatigue}" if pace == "run" and mover.fatigue else ""
+        self.context.say(f"{mover.name} {result}{tired}.", mover)
+
+    def draw(self, *, stopped: bool) -> None:
+        """The map shows all of one side's moves. A secret move never clears another side's."""
+        state, mover = self.context.state, self.mover
+        if not mover.secret:
+            state.trails = [t for t in state.trails if state.pieces[t.piece].side == mover.side]
+        cells = [step.to for step in self.shown]
+        self.context.trace(mover, cells, style="stopped" if stopped else "moved", keep=True)

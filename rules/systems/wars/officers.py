@@ -3,35 +3,42 @@
 from typing import Annotated
 
 from rules.commands.parameters import Choice
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
 from rules.refusals import Illegal
-from rules.systems.wars.commanding import WarsContext, commanded_side
-from rules.systems.wars.state import WarsState
+from rules.systems.wars.actors import (
+    choose_side,
+)
+from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import POWERS
 from rules.systems.wars.upkeep import restore
 
 
-class UsePower(LegacyAction[WarsState]):
+class UsePower(Action[WarsState, str]):
     """Spend your officer's charge on a power, once a turn. It needs the option `officers`."""
 
     path = "wars power"
 
     name: Annotated[str, Choice("Which power; `/help officers` has them", tuple(POWERS), "power")]
 
-    def run(self, context: WarsContext) -> None:
-        state, power = context.state, POWERS[self.name]
+    def plan(self, context: WarsPlanContext) -> str:
+        """The side that uses the power."""
+        state, needed = context.known.state, POWERS[self.name].charge
         if not state.options.officers:
             raise Illegal("This war has no officers. The GM can use `/gm option officers on`.")
-        side = commanded_side(context, None)
+        side = choose_side(context, None)
         context.require(side == state.side_to_act, f"It is {state.side_to_act}'s turn.")
         context.require(side not in state.powers, f"{side} has used a power this turn.")
         charge = state.charge.get(side, 0)
         context.require(
-            charge >= power.charge,
-            f"{self.name} takes {power.charge} charge, and {side} has {charge}. Each point of "
+            charge >= needed,
+            f"{self.name} takes {needed} charge, and {side} has {charge}. Each point of "
             "damage dealt or taken adds 1.",
         )
-        state.charge[side] = max(0, charge - power.charge)
+        return side
+
+    def apply(self, context: WarsContext, side: str) -> None:
+        state, power = context.state, POWERS[self.name]
+        state.charge[side] = max(0, state.charge.get(side, 0) - power.charge)
         state.powers[side] = self.name
         context.announce(f"{side}'s officer orders a {self.name}: {power.help}.", "action")
-        restore(context, state.forces(side), lambda _field, _unit: power.heal)
+        restore(context, state.forces(side), lambda _battlefield, _unit: power.heal)

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from rules.geometry.cells import Cell
 from rules.state.options import Options
-from rules.state.pieces import Count, Internal, Piece, Running
+from rules.state.pieces import Count, Internal, Running
 from rules.systems.wars.tables import (
     FEATS,
     KINDS,
@@ -17,6 +17,7 @@ from rules.systems.wars.tables import (
     KindName,
     Profile,
 )
+from rules.tactics.health import Pool, PoolPiece
 
 ACTIONS = 2
 
@@ -27,7 +28,7 @@ class WarsOptions(Options):
     officers: bool = Field(False, description="Damage dealt and taken charges officers' powers")
 
 
-class Unit(Piece):
+class Unit(PoolPiece):
     """Buildings are units that cannot move. A passenger is off the board, `aboard` a transport.
 
     A turn has two `actions`, and `acted` says that one of them has been the standard action.
@@ -40,10 +41,11 @@ class Unit(Piece):
     acted: Annotated[bool, Running] = False
     fatigue: Annotated[Count, Running] = 0
     moved: Annotated[bool, Internal] = False
-    # Its standard action was spent on a hidden friend, so rivals must not see that it is gone.
+    # It spent its standard action on a hidden friend, so other sides must not see that it acted.
     acted_unseen: Annotated[bool, Internal] = False
     opportunities_taken: Annotated[int, Internal] = 0
     aboard: Annotated[str | None, Internal] = None
+    # A building that is partly captured.
     besieged: Annotated[bool, Internal] = False
 
     @model_validator(mode="after")
@@ -63,6 +65,13 @@ class Unit(Piece):
     @property
     def max_hp(self) -> int:
         return self.profile.hp + self.training.hp
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.hp, self.max_hp)
+
+    def set_pool(self, left: int) -> None:
+        self.hp = left
 
     @property
     def building(self) -> bool:
@@ -92,3 +101,18 @@ class Unit(Piece):
 
     def can(self, ability: Ability) -> bool:
         return ability in KINDS[self.kind].abilities
+
+    def can_hit(self, target: "Unit") -> bool:
+        """Whether its kind of attack can hit the target, range aside."""
+        if not target.can("flying"):
+            return True
+        hits_flyers = self.can("ranged") or self.can("anti-air") or self.can("flying")
+        return hits_flyers and not self.can("bomber")
+
+    def shares_with(self, other: "Unit") -> bool:
+        """Whether the two can be on one square. Only a unit and a building ever can."""
+        if self.building == other.building:
+            return False
+        building, unit = (self, other) if self.building else (other, self)
+        at_home = building.side == unit.side and not building.can("blockade")
+        return at_home or building.can("road") or unit.can("flying")

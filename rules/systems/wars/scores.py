@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.dice.modifiers import Modifiers
-from rules.systems.wars.battlefield import Battlefield
+from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import POWERS
@@ -25,44 +25,44 @@ def slowed(state: WarsState, unit: Unit) -> bool:
     return unit.has("slowed") or (bool(slows) and slows <= traits)
 
 
-def attack_of(battlefield: Battlefield, piece: Unit) -> Modifiers:
+def attack_of(battlefield: WarsBattlefield, piece: Unit) -> Modifiers:
     base = battlefield.state.figures.attack_of(piece.kind) or 0
-    tally = Modifiers().plus(base, "attack").plus(piece.training.attack, "improved")
+    score = Modifiers().plus(base, "attack").plus(piece.training.attack, "improved")
     # A kamikaze's last blast, at 0 hit points, is at full strength.
     if wounded(battlefield.state, piece) and not piece.can("unrelenting") and not piece.defeated:
-        tally = tally.plus(min(0, tally.total // 2 - tally.total), "wounded")
-    return tally + _in_battle(battlefield, piece, "attack")
+        score = score.plus(min(0, score.total // 2 - score.total), "wounded")
+    return score + _combat_modifiers(battlefield, piece, "attack")
 
 
-def defense_of(battlefield: Battlefield, piece: Unit) -> Modifiers:
-    tally = Modifiers().plus(piece.profile.defense).plus(piece.training.defense, "improved")
+def defense_of(battlefield: WarsBattlefield, piece: Unit) -> Modifiers:
+    score = Modifiers().plus(piece.profile.defense).plus(piece.training.defense, "improved")
     if piece.has("defending"):
-        tally = tally.plus(DEFENDING, "defending")
-        tally = tally.plus(DEFENDING * piece.can("defender"), "defender")
-    return tally + _in_battle(battlefield, piece, "defense")
+        score = score.plus(DEFENDING, "defending")
+        score = score.plus(DEFENDING * piece.can("defender"), "defender")
+    return score + _combat_modifiers(battlefield, piece, "defense")
 
 
-def defense_against(battlefield: Battlefield, target: Unit, attacker: Unit) -> Modifiers:
-    tally = defense_of(battlefield, target)
+def defense_against(battlefield: WarsBattlefield, target: Unit, attacker: Unit) -> Modifiers:
+    score = defense_of(battlefield, target)
     if attacker.can("sneak-attack") and attacker.secret:
-        return tally.plus(-max(0, tally.total), "sneak attack")
+        return score.plus(-max(0, score.total), "sneak attack")
     if target.can("flying"):
-        tally = tally.plus(ANTI_AIR * attacker.can("anti-air"), "anti-air")
+        score = score.plus(ANTI_AIR * attacker.can("anti-air"), "anti-air")
     elif not target.building:
         ground, name = battlefield.terrain(target.square), battlefield.terrain_name(target.square)
         footing = 0 if attacker.can("flying") else battlefield.terrain(attacker.square).height
-        tally = tally.plus(ground.cover * attacker.can("ranged"), name)
-        tally = tally.plus(ground.height * (footing < ground.height), name)
+        score = score.plus(ground.cover * attacker.can("ranged"), name)
+        score = score.plus(ground.height * (footing < ground.height), name)
     if attacker.can("armor-piercing"):
-        tally = tally.plus(min(0, PIERCED_DEFENSE - tally.total), "armor piercing")
-    return tally
+        score = score.plus(min(0, PIERCED_DEFENSE - score.total), "armor piercing")
+    return score
 
 
-def speed_of(battlefield: Battlefield, unit: Unit) -> Modifiers:
-    """From where it stands now."""
-    tally = Modifiers().plus(unit.profile.speed).plus(unit.training.speed, "improved")
-    on_road = unit.on_land and battlefield.shows(unit.square, "road")
-    return tally.plus(int(on_road), "road") + _lent(battlefield, unit, "speed")
+def speed_of(battlefield: WarsBattlefield, unit: Unit) -> Modifiers:
+    """For a move that starts where it stands now."""
+    score = Modifiers().plus(unit.profile.speed).plus(unit.training.speed, "improved")
+    on_road = unit.on_land and battlefield.has_visible(unit.square, "road")
+    return score.plus(int(on_road), "road") + _bonuses(battlefield, unit, "speed")
 
 
 def signed(attack: Modifiers) -> str:
@@ -70,7 +70,7 @@ def signed(attack: Modifiers) -> str:
     return f"{attack.total:+}" + (f" ({attack})" if len(attack.parts) > 1 else "")
 
 
-def _in_battle(battlefield: Battlefield, piece: Unit, stat: Stat) -> Modifiers:
+def _combat_modifiers(battlefield: WarsBattlefield, piece: Unit, stat: Stat) -> Modifiers:
     trade = battlefield.state.figures.trade * (1 if stat == "attack" else -1)
     at_home = piece.has("conquered") or battlefield.in_territory(piece.side, piece.square)
     return (
@@ -79,16 +79,16 @@ def _in_battle(battlefield: Battlefield, piece: Unit, stat: Stat) -> Modifiers:
         .plus(trade * piece.has("reckless"), "reckless")
         .plus(-trade * piece.has("expertise"), "expertise")
         .plus(-piece.fatigue, "fatigue")
-    ) + _lent(battlefield, piece, stat)
+    ) + _bonuses(battlefield, piece, stat)
 
 
-def _lent(battlefield: Battlefield, piece: Unit, stat: Stat) -> Modifiers:
-    """By a commander, an officer's power and the GM's conditions."""
-    tally = Modifiers(tuple(piece.bonuses(stat)))
+def _bonuses(battlefield: WarsBattlefield, piece: Unit, stat: Stat) -> Modifiers:
+    """From a commander, an officer's power and the GM's conditions."""
+    score = Modifiers(tuple(piece.bonuses(stat)))
     if piece.building:
-        return tally
+        return score
     if battlefield.helper(piece, "support"):
-        tally = tally.plus(1, "commander")
+        score = score.plus(1, "commander")
     if power := battlefield.state.powers.get(piece.side):
-        tally = tally.plus(getattr(POWERS[power], stat), power)
-    return tally
+        score = score.plus(getattr(POWERS[power], stat), power)
+    return score

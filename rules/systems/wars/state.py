@@ -4,43 +4,33 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
+from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
 from rules.geometry.cells import Cell
-from rules.state.position import PendingStep, State
-from rules.state.seats import NEUTRAL
 from rules.systems.wars.piece import Unit, WarsOptions
 from rules.systems.wars.tables import HOUSE_FIGURES, MOST_FUNDS, WEATHER, Figures, Money, Weather
+from rules.tactics.battlefield import visible
+from rules.tactics.reactions import Opportunity
+from rules.tactics.sides import SideState, is_neutral
+from rules.tactics.steps import Walk
 from rules.words import fold
 
 Pace = Literal["single", "double", "run"]
 
 
-class March(PendingStep):
-    """A move under way. `walked` is public from `seen_from` on, if the mover is."""
-
-    type: Literal["march"] = "march"
-    ahead: list[Cell]
-    walked: list[Cell]
-    pace: Pace
-    provokes: bool
-    provoked: list[str] = []
-    seen_from: int = 0
+AnyPending = Walk | Opportunity
 
 
-class Opportunity(PendingStep):
-    type: Literal["opportunity"] = "opportunity"
-    other: str
+class WarsState(SideState[Unit, Annotated[AnyPending, Field(discriminator="type")], WarsOptions]):
+    """Funds, weather and officers.
 
-
-AnyPending = March | Opportunity
-
-
-class WarsState(State[Unit, Annotated[AnyPending, Field(discriminator="type")], WarsOptions]):
-    """`sequence` is the sides in turn order, and `serials` the last number given to each kind."""
+    serials: the last number used in naming a new piece of each kind.
+    sky: the name of the weather. charge, powers: each side's officer's, and the power in force.
+    blast: the squares of the last blast, kept to be drawn.
+    """
 
     figures: Figures = HOUSE_FIGURES
     funds: dict[str, Money] = {}
-    sequence: list[str] = []
-    side_to_act: str | None = None
     serials: dict[str, int] = {}
     sky: str = "clear"
     charge: dict[str, int] = {}
@@ -53,10 +43,6 @@ class WarsState(State[Unit, Annotated[AnyPending, Field(discriminator="type")], 
         return {fold(side): amount for side, amount in funds.items()}
 
     @property
-    def rivals(self) -> list[str]:
-        return [side for side in self.sides if not is_neutral(side)]
-
-    @property
     def weather(self) -> Weather:
         return WEATHER[self.sky if self.options.weather else "clear"]
 
@@ -66,16 +52,32 @@ class WarsState(State[Unit, Annotated[AnyPending, Field(discriminator="type")], 
     def set_funds(self, side: str, amount: int) -> None:
         self.funds[fold(side)] = max(0, min(amount, MOST_FUNDS))
 
-    def forces(self, side: str | None) -> list[Unit]:
-        return [piece for piece in self.pieces.values() if piece.side == side]
-
     def cargo(self, transport: Unit) -> list[Unit]:
         return [piece for piece in self.pieces.values() if piece.aboard == transport.name]
 
+    def with_transport(self, piece: Unit) -> list[Unit]:
+        """What a report on the piece is about. A secret transport's passenger is secret too."""
+        return [piece, self.pieces[piece.aboard]] if piece.aboard else [piece]
+
     def income(self, side: str) -> int:
         """A secret building pays nothing, since funds are public."""
-        return sum(self.figures.income.get(p.kind, 0) for p in self.forces(side) if not p.secret)
+        return sum(self.figures.income.get(p.kind, 0) for p in visible(self.forces(side)))
+
+    def armed(self, piece: Unit) -> bool:
+        return self.figures.attack_of(piece.kind) is not None
+
+    def can_attack(self, piece: Unit) -> bool:
+        """Whether it can start a fight, and not only counter."""
+        return self.armed(piece) and not piece.can("urban-warfare")
+
+    def opportunities_left(self, unit: Unit) -> int:
+        nearest, _ = self.figures.range_of(unit.kind)
+        passive = unit.building or unit.defeated or unit.has("defending") or is_neutral(unit.side)
+        if passive or nearest > 1 or not self.armed(unit):
+            return 0
+        allowed = self.figures.reflexes if unit.training.reflexes else 1
+        return max(0, allowed - unit.opportunities_taken)
 
 
-def is_neutral(side: str) -> bool:
-    return fold(side) == NEUTRAL
+WarsContext = ActionContext[WarsState]
+WarsPlanContext = PlanContext[WarsState]

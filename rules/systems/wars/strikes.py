@@ -6,12 +6,13 @@ from typing import NamedTuple
 from rules.dice.modifiers import Modifiers
 from rules.geometry.cells import Cell
 from rules.scenario.roster import remove_piece
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import WarsContext, with_transport
-from rules.systems.wars.harm import judge, shield_of, wound
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.harm import check_defeat, shield_of, wound
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, can_strike, caught
 from rules.systems.wars.scores import attack_of, defense_against
+from rules.systems.wars.state import WarsContext
+from rules.tactics.battlefield import visible, visible_first
 
 FLANKING = 2
 
@@ -37,19 +38,19 @@ class Blow:
 
 
 class Strike(NamedTuple):
-    """One roll, against each of its targets. `deed` is how the report begins."""
+    """One roll, against each of its targets. `verb` follows the attacker's name in the report."""
 
     attacker: Unit
-    deed: str
+    verb: str
     attack: Modifiers
     blows: list[Blow]
 
 
 def strike(
-    battlefield: Battlefield,
+    battlefield: WarsBattlefield,
     attacker: Unit,
     targets: list[Unit],
-    deed: str,
+    verb: str,
     extra: tuple[int, str] = (0, ""),
 ) -> Strike:
     blows = [
@@ -62,45 +63,53 @@ def strike(
         )
         for target in targets
     ]
-    return Strike(attacker, deed, attack_of(battlefield, attacker).plus(*extra), blows)
+    return Strike(attacker, verb, attack_of(battlefield, attacker).plus(*extra), blows)
 
 
-def counter(battlefield: Battlefield, defender: Unit, foe: Unit) -> list[Strike]:
-    """The defender's answer, if it has one."""
+def counter(battlefield: WarsBattlefield, defender: Unit, foe: Unit) -> list[Strike]:
+    """The defender's counter as a list of one, or an empty list."""
     if defender.side == foe.side or not can_strike(battlefield, defender, foe):
         return []
     penalty = 0 if defender.can("urban-warfare") else defender.training.counter
     return [strike(battlefield, defender, [foe], "counters", (penalty, "counter"))]
 
 
-def _flanks(battlefield: Battlefield, attacker: Unit, target: Unit) -> bool:
+def _flanks(battlefield: WarsBattlefield, attacker: Unit, target: Unit) -> bool:
     here, there = attacker.square, target.square
     beyond = Cell(2 * there.x - here.x, 2 * there.y - here.y)
-    friends = (p for p in battlefield.at(beyond) if p.side == attacker.side and p is not attacker)
+    others = visible(p for p in battlefield.at(beyond) if p.name != attacker.name)
     return (
         attacker.can("flanking")
-        and any(not friend.building and not friend.secret for friend in friends)
+        and any(other.side == attacker.side and not other.building for other in others)
         and battlefield.touches(there, beyond)
     )
 
 
+def opportunity_attack(context: WarsContext, foe: Unit, mover: Unit) -> None:
+    foe.opportunities_taken += 1
+    battlefield = WarsBattlefield(context.state)
+    first = strike(battlefield, foe, [mover], "takes an attack of opportunity on")
+    context.reveal(foe)
+    fight(context, [first, *([] if foe.training.reflexes else counter(battlefield, mover, foe))])
+
+
 def fight(context: WarsContext, strikes: list[Strike], area: list[Cell] | None = None) -> None:
-    """With an `area`, the first strike is a blast over it."""
+    """Rolls the strikes and deals their damage. With an `area`, the first is a blast over it."""
     context.state.blast = area or []
     for index, each in enumerate(strikes):
         _land(context, each, blast=bool(area) and not index)
-    bury(context)
+    remove_defeated(context)
 
 
 def _land(context: WarsContext, struck: Strike, *, blast: bool) -> None:
     attacker = struck.attacker
     _, total, roll = context.d20(struck.attack)
     if blast:
-        context.say(f"{attacker.name} {struck.deed}.", attacker, roll=roll)
+        context.say(f"{attacker.name} {struck.verb}.", attacker, roll=roll)
     for blow in sorted(struck.blows, key=lambda blow: blow.target.secret):
         target, damage, shielded = blow.target, blow.damage(total), blow.shielded(total)
-        wound(context.state, target, damage - shielded, attacker.side)
-        who = "The blast reaches" if blast else f"{attacker.name} {struck.deed}"
+        wound(context, target, damage - shielded, attacker)
+        who = "The blast reaches" if blast else f"{attacker.name} {struck.verb}"
         why = f" (+{FLANKING} flanking)" * blow.flanked + " (halved by altitude)" * blow.halved
         done = f"{damage} damage{why}, leaving {target.hp} hp" if damage else "no damage"
         context.say(
@@ -111,23 +120,23 @@ def _land(context: WarsContext, struck: Strike, *, blast: bool) -> None:
             style="result" if blast else "action",
         )
         if blow.shield and shielded:
-            wound(context.state, blow.shield, shielded, attacker.side)
+            wound(context, blow.shield, shielded, attacker)
             taken = f"{blow.shield.name} takes {shielded} of that, leaving {blow.shield.hp} hp."
             context.say(taken, blow.shield, style="result")
 
 
-def bury(context: WarsContext) -> None:
-    """Takes away whatever is at 0 hit points, with all that follows from it."""
-    state, bereft = context.state, []
-    while fallen := [piece for piece in state.pieces.values() if piece.defeated]:
-        piece = min(fallen, key=lambda piece: piece.secret)
+def remove_defeated(context: WarsContext) -> None:
+    """Removes each piece at 0 hit points. A kamikaze explodes, and a side may lose the war."""
+    state, lost_headquarters = context.state, []
+    while fallen := visible_first(piece for piece in state.pieces.values() if piece.defeated):
+        piece = fallen[0]
         explodes = piece.can("self-destruct") and piece.at is not None
         if explodes:
             context.reveal(piece)
         fate = "destroyed" if piece.building else "defeated"
-        context.say(f"{piece.name} is {fate}.", *with_transport(context, piece), style="result")
+        context.say(f"{piece.name} is {fate}.", *state.with_transport(piece), style="result")
         if explodes:
-            battlefield = Battlefield(state)
+            battlefield = WarsBattlefield(state)
             area = blast_area(battlefield, piece.square)
             state.blast = list(dict.fromkeys(state.blast + area))
             _land(
@@ -136,6 +145,6 @@ def bury(context: WarsContext) -> None:
                 blast=True,
             )
         if piece.can("command"):
-            bereft.append(piece.side)
+            lost_headquarters.append(piece.side)
         remove_piece(context, piece)
-    judge(context, bereft)
+    check_defeat(context, lost_headquarters)

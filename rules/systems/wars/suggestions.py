@@ -6,51 +6,57 @@ from itertools import islice
 from rules.commands.command import Suggestion
 from rules.commands.lexer import quote
 from rules.geometry.cells import Cell, cell_name
-from rules.systems.wars.battlefield import Battlefield, distance
-from rules.systems.wars.commanding import fresh
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import (
+    has_standard,
+)
 from rules.systems.wars.piece import ACTIONS, Unit
-from rules.systems.wars.reach import attacks, can_hit, can_strike
-from rules.systems.wars.routes import Planner
-from rules.systems.wars.state import WarsState, is_neutral
+from rules.systems.wars.reach import can_strike
+from rules.systems.wars.routes import WarsPlanner
+from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import BUILDINGS, POWERS, UNITS
+from rules.tactics.routes import Goal
+from rules.tactics.sides import is_neutral
+from rules.tactics.suggestions import for_each
+from rules.visibility.known import Known
 
+# How many foes or squares get buttons of their own.
 NEAREST = 3
 
 
-def suggestions(known: WarsState, piece: Unit) -> Iterator[Suggestion]:
-    battlefield = Battlefield(known, piece.side)
-    if piece.can("command") and known.options.officers:
+def suggestions(known: Known[WarsState], piece: Unit) -> Iterator[Suggestion]:
+    battlefield = WarsBattlefield.seen_by(known, piece)
+    if piece.can("command") and known.state.options.officers:
         yield from (Suggestion(f"Power: {name}", f"wars power {name}") for name in POWERS)
     if not piece.actions:
         return
     if piece.aboard:
         yield from _landings(battlefield, piece, known.pieces[piece.aboard])
         return
-    others = [p for p in battlefield.pieces() if p.side != piece.side and not p.can("road")]
-    others.sort(key=lambda other: distance(piece.square, other.square))
-    if fresh(piece):
-        yield from _assaults(battlefield, piece, others)
+    others = [other for other in battlefield.foes(piece) if not other.can("road")]
+    if has_standard(piece):
+        yield from _attacks(battlefield, piece, others)
         yield from _purchases(battlefield, piece)
     if not piece.building:
-        yield from _marches(battlefield, piece, others)
-        yield from _chores(battlefield, piece)
+        yield from _moves(known, piece, others)
+        yield from _other_actions(battlefield, piece)
 
 
 def _wanted(piece: Unit, other: Unit) -> bool:
     return not is_neutral(other.side) or (piece.can("capture") and other.capturable)
 
 
-def _assaults(battlefield: Battlefield, piece: Unit, others: list[Unit]) -> Iterator[Suggestion]:
-    for other in battlefield.beside(piece.square) if piece.can("capture") else ():
-        if other.capturable and other.side != piece.side:
-            yield Suggestion(f"Capture {other.name}", f"wars capture {quote(other.name)}")
+def _attacks(battlefield: WarsBattlefield, piece: Unit, others: list[Unit]) -> Iterator[Suggestion]:
+    beside = battlefield.beside(piece.square) if piece.can("capture") else ()
+    buildings = (other for other in beside if other.capturable and other.side != piece.side)
+    yield from for_each(buildings, "Capture {}", "wars capture {}")
     foes = (o for o in others if not is_neutral(o.side) and can_strike(battlefield, piece, o))
     for foe in islice(foes, NEAREST):
-        yield Suggestion(f"Attack {foe.name}", f"attack {quote(foe.name)}")
-        yield Suggestion(f"Full attack on {foe.name}", f"attack {quote(foe.name)} full:true")
+        yield from for_each([foe], "Attack {}", "attack {}")
+        yield from for_each([foe], "Full attack on {}", "attack {} full:true")
 
 
-def _purchases(battlefield: Battlefield, piece: Unit) -> Iterator[Suggestion]:
+def _purchases(battlefield: WarsBattlefield, piece: Unit) -> Iterator[Suggestion]:
     cost, funds = battlefield.state.figures.cost, battlefield.state.funds_of(piece.side)
     if piece.can("create-unit"):
         for kind in sorted((kind for kind in UNITS if cost[kind] <= funds), key=cost.__getitem__):
@@ -63,30 +69,30 @@ def _purchases(battlefield: Battlefield, piece: Unit) -> Iterator[Suggestion]:
             )
 
 
-def _marches(battlefield: Battlefield, unit: Unit, others: list[Unit]) -> Iterator[Suggestion]:
-    armed = attacks(battlefield.state, unit)
-    goals = [o for o in others if _wanted(unit, o) and (can_hit(unit, o) or not armed)]
+def _moves(known: Known[WarsState], unit: Unit, others: list[Unit]) -> Iterator[Suggestion]:
+    attacks = known.state.can_attack(unit)
+    goals = [o for o in others if _wanted(unit, o) and (unit.can_hit(o) or not attacks)]
     if not goals:
         return
-    if armed and not unit.can("ranged"):
-        for goal in goals[:NEAREST]:
-            yield Suggestion(f"Move next to {goal.name}", f"move {quote(goal.name)}")
-    planner = Planner(battlefield, unit)
-    seat = next((goal for goal in goals if goal.can("command")), goals[0])
-    for goal in {goal.name: goal for goal in (goals[0], seat)}.values():
-        if distance(unit.square, goal.square) <= battlefield.state.figures.range_of(unit.kind)[1]:
+    if attacks and not unit.can("ranged"):
+        yield from for_each(goals[:NEAREST], "Move next to {}", "move {}")
+    planner, (_, furthest) = WarsPlanner(known, unit), known.state.figures.range_of(unit.kind)
+    headquarters = next((goal for goal in goals if goal.can("command")), goals[0])
+    for goal in {goal.name: goal for goal in (goals[0], headquarters)}.values():
+        is_far = planner.battlefield.distance(unit, goal) > furthest
+        route = planner.route_toward(Goal(beside=goal.name)) if is_far else None
+        if route is None:
             continue
-        step = planner.toward(goal.square, planner.speed)
-        if step:
-            yield Suggestion(f"Advance on {goal.name}", f"move {cell_name(step)}")
-        stride = unit.actions == ACTIONS and planner.toward(goal.square, planner.speed * 2)
-        if stride and stride != step:
-            yield Suggestion(f"Double move on {goal.name}", f"move {cell_name(stride)} pace:double")
+        if single := planner.furthest(route):
+            yield Suggestion(f"Advance on {goal.name}", f"move {cell_name(single)}")
+        double = unit.actions == ACTIONS and planner.furthest(planner.at_pace(route, "double"))
+        if double and double != single:
+            yield Suggestion(f"Double move on {goal.name}", f"move {cell_name(double)} pace:double")
 
 
-def _chores(battlefield: Battlefield, unit: Unit) -> Iterator[Suggestion]:
+def _other_actions(battlefield: WarsBattlefield, unit: Unit) -> Iterator[Suggestion]:
     for friend in battlefield.beside(unit.square):
-        if friend.side != unit.side or friend is unit:
+        if friend.side != unit.side or friend.name == unit.name:
             continue
         name, typed = friend.name, quote(friend.name)
         if unit.can("heal"):
@@ -105,11 +111,11 @@ def _chores(battlefield: Battlefield, unit: Unit) -> Iterator[Suggestion]:
     yield Suggestion("Defend", "wars defend")
 
 
-def _landings(battlefield: Battlefield, unit: Unit, transport: Unit) -> Iterator[Suggestion]:
+def _landings(battlefield: WarsBattlefield, unit: Unit, transport: Unit) -> Iterator[Suggestion]:
     for where in map(cell_name, _free_around(battlefield, unit, transport.square)):
         yield Suggestion(f"Land at {where}", f"wars unload {where}")
 
 
-def _free_around(battlefield: Battlefield, unit: Unit, cell: Cell) -> list[Cell]:
+def _free_around(battlefield: WarsBattlefield, unit: Unit, cell: Cell) -> list[Cell]:
     around = battlefield.board.tiles.neighbours(cell)
     return [near for near in around if near != unit.at and not battlefield.no_room(unit, near)]

@@ -1,35 +1,36 @@
-"""The wars system, as the core sees it."""
+"""The wars system, as the engine sees it."""
 
 from collections.abc import Iterable, Sequence
 
-from pydantic import JsonValue
-
-from rules.actions.join import JoinSide
 from rules.commands.command import Suggestion
-from rules.engine.system import System
+from rules.engine.system import Measurement
 from rules.geometry.board import Board
-from rules.geometry.cells import Cell
+from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.ruleset import Reaction
 from rules.scenario.placement import check_room
 from rules.state.seats import Viewer
-from rules.systems.wars import abilities, attack, display, economy, hiding, transport, turns
-from rules.systems.wars.battlefield import Battlefield, distance, may_share
-from rules.systems.wars.commanding import WarsContext
-from rules.systems.wars.harm import hand_over
+from rules.systems.wars import abilities, attack, display, economy, stealth, transport, upkeep
+from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.help import CONDITIONS, help_topics
-from rules.systems.wars.movement import Move, march
+from rules.systems.wars.movement import Move, WarsWalker
 from rules.systems.wars.officers import UsePower
-from rules.systems.wars.piece import Unit, WarsOptions
-from rules.systems.wars.state import AnyPending, March, WarsState
+from rules.systems.wars.piece import ACTIONS, Unit, WarsOptions
+from rules.systems.wars.state import AnyPending, WarsContext, WarsState
+from rules.systems.wars.strikes import opportunity_attack, remove_defeated
 from rules.systems.wars.suggestions import suggestions
 from rules.systems.wars.tables import HOUSE_FIGURES, TERRAIN
+from rules.tactics.reactions import accepted
+from rules.tactics.sides import SideSystem
+from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
-from rules.visibility.seating import SideSeats
+from rules.visibility.known import Known
 from rules.words import counted
 
+UNTIL_NEXT_TURN = ("defending", "expertise", "reckless")
 
-class Wars(System[WarsState, Unit]):
+
+class Wars(SideSystem[WarsState, Unit]):
     id = "wars"
     cost_unit = "squares"
     summary = "Advanced Wars: rival sides with units, buildings and funds"
@@ -45,7 +46,7 @@ class Wars(System[WarsState, Unit]):
         abilities.Combine,
         abilities.Heal,
         abilities.Alter,
-        hiding.Hide,
+        stealth.Hide,
         transport.Load,
         transport.Unload,
         economy.Create,
@@ -53,75 +54,91 @@ class Wars(System[WarsState, Unit]):
         economy.Buy,
         economy.Funds,
         UsePower,
-        JoinSide,
     )
     terrain = {name: row.help for name, row in TERRAIN.items()}
     ground = "plains"
     reactions = {
         "opportunity": Reaction("A free attack on a foe who leaves the next square"),
-        "ambush": Reaction("The same by a hidden unit, which gives it away", "never", spends=True),
+        "ambush": Reaction("A hidden unit's free attack, which reveals it", "never", spends=True),
     }
     conditions = (*CONDITIONS, "defending")
     bonus_stats = ("attack", "defense", "speed")
-    seats = SideSeats()
     scenario_keys = ("funds", "figures")
 
-    def begin(self, context: WarsContext) -> None:
-        turns.begin(context)
+    # Turns
 
-    def end(self, context: WarsContext, pieces: Sequence[Unit]) -> None:
-        turns.pass_on(context)
+    def refill(self, piece: Unit) -> None:
+        piece.actions, piece.acted, piece.acted_unseen = ACTIONS, False, False
 
-    def give_turn(self, context: WarsContext, piece: Unit) -> None:
-        turns.give_turn(context, piece)
+    def start_round(self, context: WarsContext) -> None:
+        upkeep.start_round(context)
 
-    def resume(self, context: WarsContext, pending: AnyPending) -> None:
-        if isinstance(pending, March):
-            march(context, pending)
-        else:
-            attack.take_opportunity(context, pending)
+    def end_round(self, context: WarsContext) -> None:
+        upkeep.end_round(context)
+
+    def start_turn(self, context: WarsContext, side: str) -> None:
+        state = context.state
+        state.powers.pop(side, None)
+        state.blast = []
+        context.announce(f"{side}'s turn, with {state.funds_of(side)} in funds.")
+        for piece in state.forces(side):
+            # A condition that the GM gave for so many rounds lasts that long instead.
+            piece.conditions = [
+                held for held in piece.conditions if held.name not in UNTIL_NEXT_TURN or held.rounds
+            ]
+
+    def end_turn(self, context: WarsContext, side: str) -> None:
+        for piece in context.state.forces(side):
+            if not piece.moved:
+                piece.fatigue = 0
+            piece.actions, piece.acted, piece.acted_unseen, piece.moved = 0, False, False, False
 
     def settle(self, context: WarsContext) -> None:
-        turns.settle(context)
+        state = context.state
+        if not state.outcome:
+            remove_defeated(context)
+        if state.outcome:
+            return
+        battlefield = WarsBattlefield(state)
+        for piece in state.pieces.values():
+            stealth.check_radar(context, battlefield, piece)
+        super().settle(context)
+
+    # Pending steps
+
+    def resume(self, context: WarsContext, pending: AnyPending) -> None:
+        pieces = context.state.pieces
+        if isinstance(pending, Walk):
+            WarsWalker(context, pending).run()
+        elif accepted(context, pending):
+            opportunity_attack(context, pieces[pending.piece], pieces[pending.other])
 
     def lapsed(self, state: WarsState, pending: AnyPending) -> bool:
-        if isinstance(pending, March):
-            return state.pieces[pending.piece].defeated or state.pieces[pending.piece].building
-        return not attack.still_open(state, pending)
+        piece = state.pieces[pending.piece]
+        if isinstance(pending, Walk):
+            return piece.defeated or piece.building
+        mover = state.pieces[pending.other]
+        if mover.defeated or mover.secret:
+            return True
+        return all(foe is not piece for foe in WarsBattlefield(state).threats_to(mover))
+
+    # Pieces
 
     def may_share(self, state: WarsState, piece: Unit, other: Unit) -> bool:
-        return may_share(piece, other)
+        return piece.shares_with(other)
 
     def ground_objection(self, state: WarsState, piece: Unit) -> str | None:
-        # Most pieces stand on open ground, which needs no index of the board.
-        if not piece.can("naval") and piece.at not in state.board.terrain:
-            return None
-        problem = Battlefield(state).bad_ground(piece, piece.square)
-        return problem and f"{piece.name} cannot stand there: {problem}."
-
-    def added(self, context: WarsContext, piece: Unit) -> None:
-        forces = context.state.forces(piece.side)
-        owner = piece.owner or next((fellow.owner for fellow in forces if fellow.owner), None)
-        for fellow in forces:
-            fellow.owner = fellow.owner or owner
-        if piece.side == context.state.side_to_act:
-            turns.refresh(piece)
-        turns.muster(context.state)
+        problem = WarsBattlefield(state).bad_terrain(piece, piece.square)
+        return problem and f"{piece.name} cannot stand at {cell_name(piece.square)}: {problem}."
 
     def changed(self, context: WarsContext, piece: Unit, stat: str) -> None:
-        state = context.state
+        super().changed(context, piece, stat)
         if stat == "at":
             piece.aboard = None
         elif stat == "kind":
             if piece.aboard and not transport.portable(piece):
                 raise Illegal(f"{piece.name} is aboard {piece.aboard}. Use `/gm place` first.")
-            check_room(context.system, context.known, piece)
-        elif stat == "side":
-            hand_over(state, piece)
-            _forget_empty_sides(state)
-            turns.muster(state)
-        elif stat == "initiative":
-            turns.reorder(state, piece.side)
+            check_room(self, context.known, piece)
         elif stat == "hp":
             piece.besieged = piece.besieged and piece.hp < piece.max_hp
         elif stat == "conditions":
@@ -132,46 +149,39 @@ class Wars(System[WarsState, Unit]):
 
     def removed(self, context: WarsContext, piece: Unit) -> None:
         transport.lose_cargo(context, piece)
-        _forget_empty_sides(context.state)
+        super().removed(context, piece)
 
     def conceal(self, state: WarsState, viewer: Viewer) -> None:
-        hiding.conceal(state, viewer)
+        stealth.conceal(state, viewer)
 
-    def token(self, known: WarsState, piece: Unit, plain: Token) -> Token:
+    # Display
+
+    def token(self, known: Known[WarsState], piece: Unit, plain: Token) -> Token:
         return display.token(known, piece, plain)
 
-    def overlay(self, known: WarsState) -> Overlay:
+    def overlay(self, known: Known[WarsState]) -> Overlay:
         return display.overlay(known)
 
-    def suggestions(self, known: WarsState, piece: Unit) -> Iterable[Suggestion]:
+    def suggestions(self, known: Known[WarsState], piece: Unit) -> Iterable[Suggestion]:
         return suggestions(known, piece)
 
-    def movement(self, known: WarsState, piece: Unit) -> Sequence[Zone]:
+    def movement(self, known: Known[WarsState], piece: Unit) -> Sequence[Zone]:
         return display.movement(known, piece)
 
-    def measure(
-        self, known: WarsState, start: Cell | Unit, end: Cell | Unit
-    ) -> tuple[str, dict[str, JsonValue]]:
-        squares = distance(_square(known, start), _square(known, end))
+    def measure(self, known: Known[WarsState], start: Cell | Unit, end: Cell | Unit) -> Measurement:
+        """A passenger is measured from its transport."""
+        ends = (
+            known.pieces[place.aboard or place.name].square if isinstance(place, Unit) else place
+            for place in (start, end)
+        )
+        squares = WarsBattlefield(known.state).space.cells_between(next(ends), next(ends))
         return counted(squares, "square"), {"squares": squares, "feet": squares * self.cell_feet}
 
-    def status(self, known: WarsState, piece: Unit) -> list[str]:
+    def status(self, known: Known[WarsState], piece: Unit) -> list[str]:
         return display.status(known, piece)
 
-    def help_topics(self, known: WarsState | None) -> dict[str, str]:
-        return help_topics(known.figures if known else HOUSE_FIGURES)
+    def help_topics(self, known: Known[WarsState] | None) -> dict[str, str]:
+        return help_topics(known.state.figures if known else HOUSE_FIGURES)
 
     def scale(self, board: Board) -> str:
         return "1 round = 1 day"
-
-
-def _forget_empty_sides(state: WarsState) -> None:
-    """Before the battle, so that a slip of the GM's leaves no seat to join and no row of funds."""
-    if state.phase == "setup":
-        state.sides = [side for side in state.sides if state.forces(side)]
-
-
-def _square(known: WarsState, place: Cell | Unit) -> Cell:
-    if isinstance(place, Unit):
-        return known.pieces[place.aboard or place.name].square
-    return place

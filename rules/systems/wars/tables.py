@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib.resources import files
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -93,13 +93,9 @@ HOUSE = _read("figures")
 NO_FEAT = Feat()
 PLAINS = TERRAIN["plains"]
 
-# As literals, the core checks, suggests and spells them.
-if TYPE_CHECKING:
-    KindName = str
-    FeatName = str
-else:
-    KindName = Literal[tuple(KINDS)]
-    FeatName = Literal[tuple(FEATS)]
+# Literals, so that the engine checks and suggests them. mypy cannot read one made from a table.
+KindName: TypeAlias = Literal[tuple(KINDS)]  # type: ignore[valid-type]
+FeatName: TypeAlias = Literal[tuple(FEATS)]  # type: ignore[valid-type]
 
 MOST_FUNDS = 1_000_000
 Money = Annotated[int, Field(ge=0, le=MOST_FUNDS)]
@@ -107,7 +103,7 @@ Squares = Annotated[int, Field(ge=0, le=12)]
 
 
 class Figures(Frozen):
-    """The house figures, with whatever a scenario gives laid over them."""
+    """The house figures, with any that a scenario overrides."""
 
     starting_funds: Money
     territory: Squares
@@ -123,7 +119,7 @@ class Figures(Frozen):
 
     @model_validator(mode="before")
     @classmethod
-    def _over_the_house(cls, given: Any) -> Any:
+    def _with_defaults(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
         merged = HOUSE | given

@@ -4,23 +4,25 @@ from typing import Annotated
 
 from rules.commands.parameters import MINE, PieceName
 from rules.commands.places import Place
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
-from rules.scenario.roster import remove_piece
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import (
-    WarsContext,
-    charted,
+from rules.scenario.roster import make_way, remove_piece
+from rules.state.facts import Entered
+from rules.systems.wars.actors import (
+    choose_piece,
     near,
-    ordered,
     require_beside,
-    spend_move,
     target_of,
 )
-from rules.systems.wars.hiding import run_into
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.budget import (
+    require_move,
+    spend_move,
+)
 from rules.systems.wars.piece import Unit
-from rules.systems.wars.state import WarsState
+from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
+from rules.tactics.walker import run_into
 from rules.words import listed
 
 
@@ -28,7 +30,7 @@ def portable(piece: Unit) -> bool:
     return not piece.building and not piece.can("bulky")
 
 
-class Load(LegacyAction[WarsState]):
+class Load(Action[WarsState, str]):
     """Put a unit aboard the transport next to it. It is the passenger's move action."""
 
     path = "wars load"
@@ -36,8 +38,9 @@ class Load(LegacyAction[WarsState]):
     transport: Annotated[str, PieceName("A troop transport or carrier ship", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        state, passenger, vessel = context.state, self.piece, self.transport
+    def plan(self, context: WarsPlanContext) -> str:
+        """The name of the transport."""
+        state, passenger, vessel = context.known.state, self.piece, self.transport
         # A transport is never cargo, so the two names can come either way round.
         if (
             passenger
@@ -45,25 +48,33 @@ class Load(LegacyAction[WarsState]):
             and portable(state.pieces[vessel])
         ):
             passenger, vessel = vessel, passenger
-        unit = ordered(context, passenger, near(context, vessel), portable, lambda p: p.actions)
+        unit = choose_piece(
+            context, passenger, near(context, vessel), portable, lambda p: p.actions
+        )
         transport = target_of(context, unit, vessel)
         if not transport.can("transport") or transport.side != unit.side:
             raise Illegal(f"{transport.name} is not one of {unit.side}'s transports.")
         if not portable(unit) or state.cargo(unit):
             raise Illegal(f"{unit.name} ({unit.kind}) is too bulky for a transport.")
-        spend_move(context, unit)
+        require_move(context, unit)
         require_beside(context, unit, transport.square, transport.name)
         cargo = [passenger.name for passenger in state.cargo(transport)]
         context.require(
             len(cargo) < transport.profile.holds,
             f"{transport.name} is full, with {listed(cargo)} aboard. Unload one first.",
         )
+        return transport.name
+
+    def apply(self, context: WarsContext, plan: str) -> None:
+        state, unit = context.state, context.actor
+        transport = state.pieces[plan]
+        spend_move(unit)
         unit.at, unit.aboard, unit.moved = None, transport.name, True
         state.trails = [trail for trail in state.trails if trail.piece != unit.name]
         context.say(f"{unit.name} boards {transport.name}.", unit, transport)
 
 
-class Unload(LegacyAction[WarsState]):
+class Unload(Action[WarsState]):
     """Land a passenger next to its transport. It is the passenger's move action."""
 
     path = "wars unload"
@@ -71,9 +82,9 @@ class Unload(LegacyAction[WarsState]):
     to: Annotated[Cell, Place("A square next to the transport")]
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: WarsContext) -> None:
-        state, alongside = context.state, near(context, self.to)
-        unit = ordered(
+    def plan(self, context: WarsPlanContext) -> None:
+        state, alongside = context.known.state, near(context, self.to)
+        unit = choose_piece(
             context,
             self.piece,
             lambda p: p.aboard,
@@ -86,18 +97,25 @@ class Unload(LegacyAction[WarsState]):
         if not unit.aboard:
             raise Illegal(f"{unit.name} is not aboard a transport. `/wars load` puts it on one.")
         transport = state.pieces[unit.aboard]
-        spend_move(context, unit)
+        require_move(context, unit)
         require_beside(context, transport, self.to)
-        if problem := charted(context, unit.side).no_room(unit, self.to):
+        if problem := WarsBattlefield.seen_by(context.known, unit).no_room(unit, self.to):
             raise Illegal(f"{unit.name} cannot land there: {problem}.")
-        if lurker := Battlefield(state).lurker(unit.side, self.to):
+
+    def apply(self, context: WarsContext, plan: None) -> None:
+        unit = context.actor
+        transport = context.state.pieces[unit.aboard or ""]
+        spend_move(unit)
+        if foe := WarsBattlefield(context.state).hidden_foe_at(unit, self.to):
             context.reveal(transport)
-            run_into(context, unit, lurker)
+            run_into(context, unit, foe)
             context.say(f"{unit.name} stays aboard {transport.name}.", style="result")
             return
         unit.at, unit.aboard, unit.moved = self.to, None, True
+        make_way(context, unit)
         source = "" if transport.secret else f" from {transport.name}"
         context.say(f"{unit.name} lands at {cell_name(self.to)}{source}.")
+        context.emit(Entered(unit, self.to))
 
 
 def lose_cargo(context: WarsContext, transport: Unit) -> None:

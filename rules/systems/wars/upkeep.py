@@ -1,12 +1,13 @@
-"""What a day brings: weather at its start, and income and repairs at its end."""
+"""Weather at the start of a round, and income and repairs at its end."""
 
 from collections.abc import Callable, Iterable
 
-from rules.systems.wars.battlefield import Battlefield
-from rules.systems.wars.commanding import WarsContext, with_transport
-from rules.systems.wars.harm import may_heal, mend
+from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.harm import may_heal
 from rules.systems.wars.piece import Unit
+from rules.systems.wars.state import WarsContext
 from rules.systems.wars.tables import WEATHER
+from rules.tactics.health import heal
 from rules.words import listed
 
 
@@ -23,17 +24,17 @@ def start_round(context: WarsContext) -> None:
 
 def end_round(context: WarsContext) -> None:
     state, paid = context.state, []
-    for side in state.rivals:
+    for side in state.playing_sides:
         if income := state.income(side):
             state.set_funds(side, state.funds_of(side) + income)
             paid.append(f"{side} +{income} to {state.funds_of(side)}")
     if paid:
         context.announce(f"Income: {listed(paid)}.", "note")
-    restore(context, state.pieces.values(), _overnight)
+    restore(context, state.pieces.values(), _daily_healing)
 
 
-def _overnight(battlefield: Battlefield, unit: Unit) -> int:
-    """The best building in reach, and whatever the unit regains by itself."""
+def _daily_healing(battlefield: WarsBattlefield, unit: Unit) -> int:
+    """Repairs from the best building in reach, plus what the unit regains by itself."""
     reach = battlefield.state.figures.repair_reach
     near = battlefield.friends_within(unit.side, unit.at, reach) if unit.at else []
     repairs = max((piece.profile.repairs for piece in near), default=0)
@@ -41,19 +42,19 @@ def _overnight(battlefield: Battlefield, unit: Unit) -> int:
 
 
 def restore(
-    context: WarsContext, pieces: Iterable[Unit], amount: Callable[[Battlefield, Unit], int]
+    context: WarsContext, pieces: Iterable[Unit], amount: Callable[[WarsBattlefield, Unit], int]
 ) -> None:
-    """Heals the units among these, and reports them in one line, apart from the secret ones."""
-    battlefield, healed = Battlefield(context.state), []
+    """Heals the units among these. Visible ones share a report, and each secret one has its own."""
+    battlefield, healed = WarsBattlefield(context.state), []
     for unit in pieces:
         hurt = not unit.building and unit.hp < unit.max_hp
         if (
             hurt
             and may_heal(battlefield, unit)
-            and (gained := mend(unit, amount(battlefield, unit)))
+            and (gained := heal(context, unit, amount(battlefield, unit)))
         ):
             report = f"{unit.name} +{gained} to {unit.hp} hp"
-            about = with_transport(context, unit)
+            about = context.state.with_transport(unit)
             if context.audience(*about):
                 context.say(f"Repaired: {report}.", *about, style="note")
             else:
