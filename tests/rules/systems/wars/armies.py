@@ -2,8 +2,11 @@
 
 from importlib.resources import files
 
-from rules.state.seats import Viewer
-from tests.rules.table import Game, piece
+from rules.actions.dispatch import actions_of, operation_for
+from rules.dice.source import SeededDice
+from rules.engine.execute import execute
+from rules.state.seats import Seat, Viewer
+from tests.rules.table import GM, Game, piece
 
 RED = Viewer("alice", frozenset({"red"}))
 BLUE = Viewer("bob", frozenset({"blue"}))
@@ -33,6 +36,16 @@ def war(*pieces, size="16x10", walls=(), ground=None, **more):
 def bundled(name, **more):
     text = (files("rules.systems.wars") / "scenarios" / f"{name}.toml").read_text("utf-8")
     return Game.from_toml(text, **more)
+
+
+def carry_out(game, line, *faces):
+    """The finished context of a command, which leaves the game as it was."""
+    seat = GM
+    if line.startswith("@"):
+        name, line = line[1:].split(" ", 1)
+        seat = Seat(name, name)
+    operation = operation_for(game.system, actions_of(game.system).read(line))
+    return execute(game.system, game.state, seat, operation, SeededDice(game.seed, 0, faces))
 
 
 def hp(game, *names):

@@ -14,6 +14,12 @@ def test_a_move_a_double_move_and_a_run_go_once_twice_and_three_times_the_speed(
     assert "no action left" in game.refused("defend")
 
 
+def test_a_refusal_counts_one_square_in_the_singular():
+    assert "costs 2 squares, and A can go 1 square." in war(red("A", "A1", "juggernaut")).refused(
+        "move C1"
+    )
+
+
 def test_a_second_move_takes_the_place_of_the_standard_action():
     game = war(red("A", "A1"))
     game.do("move E1")
