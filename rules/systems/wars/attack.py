@@ -1,4 +1,4 @@
-"""Attacking, defending, and the feats that trade attack for defense."""
+"""`/attack` in a war, and its forecast."""
 
 from contextlib import suppress
 from statistics import mean
@@ -25,14 +25,13 @@ from rules.systems.wars.budget import (
 )
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, caught, out_of_range, wall_stops_attack
-from rules.systems.wars.scores import defense_of, signed
+from rules.systems.wars.scores import signed
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.strikes import Strike, counter, fight, strike
-from rules.systems.wars.tables import FEATS, Trade
-from rules.words import fold, listed
+from rules.systems.wars.tables import TRADES, Trade
+from rules.words import fold
 
 FACES = range(1, 21)
-TRADES = {feat: row.trade for feat, row in FEATS.items() if row.trade}
 
 
 class With(Choice):
@@ -198,57 +197,3 @@ def _forecast(forecast: Forecast, first: Strike, answer: list[Strike]) -> None:
     if first.blows:
         damage, bonus = first.blows[0].damage, first.attack.total
         forecast.chance = lambda: sum(damage(face + bonus) > 0 for face in FACES) / len(FACES)
-
-
-class TradeOff(Action[WarsState, str]):
-    """Use Combat Expertise or Reckless Attack until the unit's next turn.
-
-    It takes no action, but must come before the unit's standard action.
-    """
-
-    path = "wars trade"
-
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: WarsPlanContext) -> str:
-        unit = choose_piece(context, self.piece, lambda p: p.training.trade, has_standard)
-        trade = unit.training.trade
-        if not trade:
-            feats = listed(TRADES, "or")
-            raise Illegal(f"{unit.name} has nothing to trade: that takes the feat {feats}.")
-        if unit.has(trade):
-            raise Illegal(f"{unit.name} is already using {unit.feat}.")
-        context.require(
-            has_standard(unit), f"{unit.name} must choose that before its standard action."
-        )
-        return trade
-
-    def apply(self, context: WarsContext, trade: str) -> None:
-        unit = context.actor
-        unit.gain(trade)
-        context.say(f"{unit.name} uses {unit.feat} until its next turn.")
-
-
-class Defend(Action[WarsState]):
-    """Dig in for +2 defense until the unit's next turn.
-
-    A standard action. The unit still counters, but takes no attacks of opportunity.
-    """
-
-    path = "wars defend"
-
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: WarsPlanContext) -> None:
-        unit = choose_piece(context, self.piece, lambda p: not p.building, has_standard)
-        context.require(not unit.building, f"{unit.name} is a building. Only a unit can defend.")
-        require_standard(context, unit)
-
-    def apply(self, context: WarsContext, plan: None) -> None:
-        unit = context.actor
-        spend_standard(unit)
-        unit.gain("defending")
-        context.say(
-            f"{unit.name} defends.",
-            against=defense_of(WarsBattlefield(context.state), unit).named("Defense"),
-        )

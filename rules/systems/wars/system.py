@@ -10,7 +10,16 @@ from rules.refusals import Illegal
 from rules.ruleset import Reaction
 from rules.scenario.placement import check_room
 from rules.state.seats import Viewer
-from rules.systems.wars import abilities, attack, display, economy, stealth, transport, upkeep
+from rules.systems.wars import (
+    abilities,
+    attack,
+    defense,
+    display,
+    economy,
+    stealth,
+    transport,
+    upkeep,
+)
 from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.help import CONDITIONS, help_topics
 from rules.systems.wars.movement import Move, WarsWalker
@@ -40,8 +49,8 @@ class Wars(SideSystem[WarsState, Unit]):
     actions = (
         Move,
         attack.Attack,
-        attack.Defend,
-        attack.TradeOff,
+        defense.Defend,
+        defense.TradeOff,
         abilities.Capture,
         abilities.Combine,
         abilities.Heal,

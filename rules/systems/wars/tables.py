@@ -87,6 +87,7 @@ UNITS = tuple(kind for kind, profile in KINDS.items() if profile.speed)
 BUILDINGS = tuple(kind for kind in KINDS if kind not in UNITS)
 TERRAIN = _table("terrain", Terrain)
 FEATS = _table("feats", Feat)
+TRADES = {feat: row.trade for feat, row in FEATS.items() if row.trade}
 WEATHER = _table("weather", Weather)
 POWERS = _table("powers", Power)
 HOUSE = _read("figures")
