@@ -72,6 +72,11 @@ class Battlefield(Generic[S, P]):
         """The pieces on a tile, at any height."""
         return self._by_tile.get(tile, ())
 
+    def around(self, tile: Cell, steps: int) -> list[P]:
+        """The pieces on the tiles within so many steps. A wide one is listed for each tile."""
+        held = filter(None, map(self._by_tile.get, self.board.tiles.within(tile, steps)))
+        return [piece for pieces in held for piece in pieces]
+
     def near(self, stand: Stand) -> Sequence[P]:
         """Every piece that might touch or threaten someone there, and a few more."""
         x, y = self.space.centre(stand)

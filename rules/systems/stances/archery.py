@@ -1,10 +1,20 @@
 """What an archer can do besides shoot: Harry Foes, Prepare Shot and Seek-a-Mark."""
 
-from typing import ClassVar
+from collections.abc import Iterator
 
+from rules.commands.parameters import PieceNames
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed, best_skill, foes_named
+from rules.systems.stances.action import (
+    FOE,
+    Button,
+    Option,
+    StancesAction,
+    Terms,
+    best_skill,
+    skill_option,
+)
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield, check_target_count
 from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Effect, EffectKind, Intent, StancesContext
@@ -18,14 +28,12 @@ HARRIED_AT_LEAST = 2
 MOST_HARRIED = 14
 
 
-class Archery(Deed):
-    most_targets: ClassVar[int] = 1
-
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        weapon = weapon_for(battlefield.state, piece)
+class Archery(StancesAction):
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        weapon = weapon_for(battlefield, piece)
         if not weapon.ranged:
             raise Illegal(f"{self.terms.name} needs a bow in hand. `ready` one first.")
-        for target in foes_named(battlefield, piece, intent, self.most_targets):
+        for target in battlefield.foes_named(piece, intent):
             battlefield.require_sight(piece, target)
         return intent.but(item=weapon.name)
 
@@ -33,9 +41,10 @@ class Archery(Deed):
 def _expose(
     context: StancesContext, archer: Combatant, intent: Intent, until: int | None = None
 ) -> None:
-    """Intent on far targets, an archer parries worse against anyone nearer than they are."""
+    """The archer has less Parry against any attacker who is nearer than the nearest target."""
     state = context.state
-    gap = min(Battlefield(state).apart(archer, target) for target in state.standing(intent.targets))
+    battlefield = StancesBattlefield(state)
+    gap = min(battlefield.distance(archer, target) for target in state.standing(intent.targets))
     turn = None if until else archer.name
     state.impose(
         Effect(kind="exposed", piece=archer.name, amount=gap, until=until, until_turn_of=turn)
@@ -53,19 +62,32 @@ def _aim(
 
 
 class Harry(Archery):
-    id = "harry"
-    most_targets = MOST_HARRIED
+    """Keep distant foes busy with arrows, down to bare Parry (6 AP, Rearward, first in a turn)."""
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        intent = super().vet(battlefield, piece, intent)
+    id = "harry"
+    terms = Terms("Harry Foes", 6, ("rearward",), timing="start")
+    command = "stances harry"
+    options = (Option("targets", PieceNames("Foes with commas: two, then one for each tengwar")),)
+    priority = 51
+
+    def buttons(
+        self, battlefield: KnownBattlefield, piece: Combatant, foes: list[str]
+    ) -> Iterator[Button]:
+        gaps = {foe: battlefield.distance(piece, battlefield.pieces[foe]) for foe in foes}
+        if far := tuple(foe for foe in foes if gaps[foe] >= HARRY_SQUARES):
+            yield self.priority, [Intent(action=self.id, targets=far)]
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        check_target_count(self.terms.name, intent, MOST_HARRIED)
+        intent = super().check(battlefield, piece, intent)
         for target in battlefield.state.standing(intent.targets):
             battlefield.require(
-                battlefield.apart(piece, target) >= HARRY_SQUARES,
+                battlefield.distance(piece, target) >= HARRY_SQUARES,
                 f"{target.name} is too near. Harry foes {HARRY_SQUARES} squares off or more.",
             )
         return intent
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         state = battlefield.state
         targets = state.standing(intent.targets)
         number = difficulty(HARRY_TN, (max(target.parry for target in targets), "parry"))
@@ -90,7 +112,13 @@ class Harry(Archery):
 
 
 class Prepare(Archery):
+    """Track a foe, so that next round's called shot needs no tengwar (all AP, Rearward)."""
+
     id = "prepare"
+    terms = Terms("Prepare Shot", 4, ("rearward",), takes_all=True, timing="start", last=True)
+    command = "stances prepare"
+    options = (FOE,)
+    priority = 50
     overt = False
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
@@ -98,10 +126,16 @@ class Prepare(Archery):
 
 
 class Seek(Archery):
+    """Seek a mark, so that next round's hit hinders it (5 AP, Rearward, first in a turn)."""
+
     id = "seek"
+    terms = Terms("Seek-a-Mark", 5, ("rearward",), timing="start", last=True)
+    command = "stances seek"
+    options = (FOE, skill_option("awareness", "battle"))
+    priority = 50
     overt = False
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         skill = best_skill(piece, intent, "awareness", "battle")
         return skill_trial(battlefield.state, piece, skill, "seeks a mark", difficulty(SEEK_TN))
 

@@ -1,48 +1,46 @@
-"""The plain attacks, close and ranged, and the ways of varying them."""
+"""What all attacks share, and the normal, ranged and defensive ones."""
 
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterable
 from typing import ClassVar
 
 from rules.refusals import Illegal
-from rules.state.pieces import Condition
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed, foes_named
+from rules.systems.stances.action import NORMAL, StancesAction, Terms
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield, check_target_count
 from rules.systems.stances.dice import Result, Trial
-from rules.systems.stances.harm import lose_endurance
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Effect, Intent, StancesContext
-from rules.systems.stances.strikes import hit, keen, to_hit, weapon_for, with_dice
-from rules.systems.stances.tables import Stance, Weapon
-from rules.systems.stances.trials import attempt, difficulty, skill_trial
-from rules.words import counted
+from rules.systems.stances.strikes import hit, keen, to_hit, weapon_for
+from rules.systems.stances.tables import CLOSE, NOT_FORWARD, Weapon
 
 GUARD = 2
-FEINT_PENALTY = 2
-BLINDSIDE_TN = 9
-MOST_BLINDSIDED = 8
 
 
-def require_challenge_kept(battlefield: Battlefield, piece: Combatant, intent: Intent) -> None:
-    if challenge := battlefield.state.effect("challenging", piece):
-        battlefield.require(
-            challenge.other in intent.targets,
-            f"{piece.name} has challenged {challenge.other}, and fights no other till one falls.",
-        )
-
-
-class Attack(Deed):
-    id = "normal-attack"
+class Attack(StancesAction):
+    command = "attack"
     verb: ClassVar[str] = "attacks"
     # Whether it is made with a bow; None when either will do.
     ranged: ClassVar[bool | None] = False
+    called: ClassVar[bool] = False
+
+    def candidates(self, piece: Combatant, foes: list[str]) -> Iterable[Intent]:
+        return [Intent(action=self.id, targets=(foe,)) for foe in foes]
+
+    def text(self, intent: Intent) -> str:
+        return super().text(intent) + f" style:{self.word}" * (self.word != NORMAL)
+
+    def applies(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> bool:
+        """The normal style means one of four actions, by the weapon and any called shot."""
+        meant = weapon_for(battlefield, piece, intent.item).ranged, bool(intent.shot)
+        return self.word != NORMAL or meant == (self.ranged, self.called)
 
     def most_targets(self, intent: Intent) -> int:
         return 1
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        weapon = self.vet_weapon(battlefield, piece, intent)
-        for target in foes_named(battlefield, piece, intent, self.most_targets(intent)):
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        weapon = self.check_weapon(battlefield, piece, intent)
+        check_target_count(self.terms.name, intent, self.most_targets(intent))
+        for target in battlefield.foes_named(piece, intent):
             if weapon.ranged:
                 battlefield.require_sight(piece, target)
             else:
@@ -53,18 +51,20 @@ class Attack(Deed):
         )
         return intent.but(item=weapon.name)
 
-    def vet_weapon(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Weapon:
-        weapon = weapon_for(battlefield.state, piece, intent.item)
+    def check_weapon(
+        self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent
+    ) -> Weapon:
+        weapon = weapon_for(battlefield, piece, intent.item)
         if self.ranged not in (None, weapon.ranged):
             wanted = "a bow" if self.ranged else "a close weapon"
             raise Illegal(f"{self.terms.name} needs {wanted}, not the {weapon.name}. `ready` one.")
-        require_challenge_kept(battlefield, piece, intent)
+        battlefield.require_challenge_kept(piece, intent)
         return weapon
 
-    def cost(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> int:
+    def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
         return super().cost(battlefield, piece, intent) if piece.hero else 0
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         state = battlefield.state
         targets, weapon = state.standing(intent.targets), state.weapon(intent.item)
         return to_hit(battlefield, piece, targets, weapon, self.verb)
@@ -86,7 +86,7 @@ class Attack(Deed):
 
 
 def hinder(context: StancesContext, archer: Combatant, target: Combatant, result: Result) -> None:
-    """What an arrow does to a mark that was sought in the round before."""
+    """An arrow hinders the target that its archer chose with Seek-a-Mark in the last round."""
     state = context.state
     mark = state.effect("marking", archer, target)
     if mark and mark.until == state.round:
@@ -97,14 +97,26 @@ def hinder(context: StancesContext, archer: Combatant, target: Combatant, result
         context.say(text, archer, target, style="result")
 
 
+class NormalAttack(Attack):
+    id = "normal-attack"
+    terms = Terms("Normal Attack", 4, ("forward", "open"), for_adversaries=True)
+    priority = 10
+    invites_feint = True
+
+
 class RangedAttack(Attack):
     id = "ranged-attack"
+    terms = Terms("Ranged Attack", 4, NOT_FORWARD, for_adversaries=True)
+    priority = 10
     verb = "shoots at"
     ranged = True
 
 
 class DefensiveAttack(Attack):
     id = "defensive-attack"
+    terms = Terms("Defensive Attack", 4, CLOSE, defensive=True, while_protecting=True)
+    word = "defensive"
+    priority = 30
     verb = "makes a guarded attack on"
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
@@ -114,104 +126,3 @@ class DefensiveAttack(Attack):
         context.state.impose(Effect(kind="guarded", piece=name, amount=GUARD, until_turn_of=name))
         text = f"{name} has +{GUARD} Parry, and a die less on their next attack or skill test."
         context.say(text, piece, style="note")
-
-
-class DualWielding(Attack):
-    id = "dual-wielding"
-    verb = "strikes with both hands at"
-
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        held = [w for w in map(battlefield.state.as_weapon, piece.in_hand) if w and w.one_handed]
-        if len(held) < 2:
-            raise Illegal("Dual Wielding needs a one-handed weapon in each hand. `ready` another.")
-        return super().vet(
-            battlefield, piece, intent.but(item=held[0].name, second_weapon=held[1].name)
-        )
-
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
-        return with_dice(super().trial(battlefield, piece, intent), 1, "second weapon")
-
-    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        super().perform(context, piece, intent)
-        state = context.state
-        lost = max(state.weapon(name).encumbrance for name in (intent.item, intent.second_weapon))
-        state.impose(Effect(kind="overreaching", piece=piece.name, amount=-lost, until=state.round))
-        context.say(f"{piece.name} has −{lost} Parry this round.", piece, style="note")
-
-
-class Blindside(Attack):
-    id = "blindside"
-    verb = "blindsides"
-    ranged = None
-
-    def most_targets(self, intent: Intent) -> int:
-        return MOST_BLINDSIDED
-
-    def stances(
-        self, battlefield: Battlefield, piece: Combatant, intent: Intent
-    ) -> tuple[Stance, ...]:
-        shooting = weapon_for(battlefield.state, piece, intent.item).ranged
-        return tuple(each for each in self.terms.stances if shooting or each != "rearward")
-
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        intent = super().vet(battlefield, piece, intent)
-        if battlefield.state.weapon(intent.item).ranged and len(intent.targets) > 1:
-            raise Illegal("An arrow blindsides one foe. Leave out `also`.")
-        return intent
-
-    def _creep(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
-        level = max(target.level for target in battlefield.state.standing(intent.targets))
-        target = difficulty(BLINDSIDE_TN, (level, "attribute"))
-        return skill_trial(battlefield.state, piece, "stealth", "looks for a blind side", target)
-
-    def chance(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Fraction:
-        # Any lost dice are taken from the Stealth test, which comes first.
-        blow = self.trial(battlefield, piece.model_copy(update={"lost_dice": 0}), intent)
-        return sum(
-            (
-                odds * with_dice(blow, 0 if tengwars is None else 1 + tengwars, "").chance()
-                for tengwars, odds in self._creep(battlefield, piece, intent).odds().items()
-            ),
-            Fraction(0),
-        )
-
-    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        attempt(
-            context, piece, self._creep(Battlefield(context.state), piece, intent), intent, "creep"
-        )
-
-    def rolled(
-        self, context: StancesContext, piece: Combatant, intent: Intent, result: Result, stage: str
-    ) -> None:
-        if stage != "creep":
-            super().rolled(context, piece, intent, result, stage)
-            return
-        blow = self.trial(Battlefield(context.state), piece, intent)
-        gained = (1 + result.tengwars) * result.success
-        attempt(context, piece, with_dice(blow, gained, "blindside"), intent)
-
-
-class Feint(Attack):
-    id = "feint"
-    verb = "feints at"
-
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
-        state = battlefield.state
-        targets, weapon = state.standing(intent.targets), state.weapon(intent.item)
-        trial = to_hit(battlefield, piece, targets, weapon, self.verb, shield=False)
-        return replace(trial, target=trial.target.plus(FEINT_PENALTY, "feint"))
-
-    def succeed(
-        self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
-    ) -> None:
-        target, times = context.state.pieces[intent.targets[0]], 1 + result.tengwars
-        if target.weary:
-            faces = [context.roll(6) for _ in range(times)]
-            why = f" to {times}d6 ({', '.join(map(str, faces))})"
-            lose_endurance(context, target, sum(faces), why)
-        else:
-            # Counted in the target's own turns, so that it bites whichever side goes first.
-            weary = Condition(name="weary", rounds=times, anchor=target.name, edge="end")
-            target.conditions.append(weary)
-            text = f"{target.name} is Weary for {counted(times, 'round')}."
-            context.say(text, target, style="result")

@@ -1,80 +1,92 @@
-"""Who is where: distance, reach, engagement, lines of fire, and room to hang back."""
+"""Distance, reach, engagement, lines of fire, and the room that Rearward needs."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
-from rules.geometry.cells import Cell
+from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.geometry.sight import tiles_along
-from rules.refusals import Illegal
+from rules.geometry.space import Diagonal
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import StancesState
 from rules.systems.stances.tables import Stance
+from rules.tactics.battlefield import Battlefield, visible
 from rules.words import counted
 
-SQUARE_FEET = 5
 REACH: dict[Stance, int] = {"forward": 1, "open": 2, "defensive": 3, "rearward": 0}
-# The width of a melee, in squares: the longest reach, and the least room that Rearward needs.
+# In squares: the longest reach, and the least room that Rearward needs.
 NEAR = 3
+# How many companions in close stances Rearward needs, once foes are near.
 SCREEN = 2
+# Feet that can be dropped in a step, or climbed with a test.
+MOST_HEIGHT = 10
 
 
-@dataclass
-class Battlefield:
-    """A reading of a state, good until a piece moves. Secret pieces count only when named."""
+class StancesBattlefield(Battlefield[StancesState, Combatant]):
+    """Distances are in squares. Secret pieces engage nobody, and count only when named."""
 
-    state: StancesState
-    waived: bool = False
+    def diagonal(self) -> Diagonal:
+        """For moves. Reach and range are counted by `squares`."""
+        return "double"
 
-    def require(self, allowed: object, otherwise: str) -> None:
-        """A rule that the GM can waive."""
-        if not allowed and not self.waived:
-            raise Illegal(otherwise)
+    def may_share(self, mover: Combatant, other: Combatant) -> bool:
+        return other.defeated
 
-    @cached_property
-    def present(self) -> dict[Cell, Combatant]:
-        return {p.cell: p for p in self.state.pieces.values() if not p.defeated and not p.secret}
+    def provoked(self, mover: Combatant, here: Stand, there: Stand) -> list[Combatant]:
+        return []
 
-    def squares(self, a: Cell, b: Cell) -> int:
-        """A diagonal counts as one, and so do 5 ft of height."""
-        board = self.state.board
-        height = abs(board.ground(a).elevation - board.ground(b).elevation)
-        return max(board.tiles.steps(a, b), height // SQUARE_FEET)
+    def distance(self, piece: Combatant, other: Combatant) -> int:
+        return self.squares(piece.cell, other.cell)
 
-    def apart(self, a: Combatant, b: Combatant) -> int:
-        return self.squares(a.cell, b.cell)
+    def reach(self, piece: Combatant) -> int:
+        """The furthest in feet. An adversary's reach against one target is `reach_against`."""
+        return CELL_FEET * (REACH[piece.stance] if piece.hero else NEAR)
 
-    def within(self, a: Cell, b: Cell, squares: int) -> bool:
-        return self.squares(a, b) <= squares and not self.state.board.walled_off(a, b)
-
-    def foes(self, piece: Combatant) -> list[Combatant]:
-        """The nearest first."""
-        foes = (other for other in self.present.values() if other.side != piece.side)
-        return sorted(foes, key=lambda foe: self.apart(piece, foe))
-
-    def companions(self, piece: Combatant) -> list[Combatant]:
-        friends = (p for p in self.present.values() if p.side == piece.side and p.hero)
-        return [friend for friend in friends if friend.name != piece.name]
-
-    def foes_within(self, piece: Combatant, squares: int) -> list[Combatant]:
-        around = map(self.present.get, self.state.board.tiles.within(piece.cell, squares))
-        foes = (other for other in around if other and other.side != piece.side)
-        return [foe for foe in foes if self.within(piece.cell, foe.cell, squares)]
-
-    def reach(self, piece: Combatant, target: Combatant) -> int:
-        """An adversary fights at the distance that the hero has chosen."""
+    def reach_against(self, piece: Combatant, target: Combatant) -> int:
+        """In squares. An adversary reaches as far as the hero's stance does."""
         if piece.hero:
             return REACH[piece.stance]
         return max(1, REACH[target.stance]) if target.hero else 1
 
-    def reaches(self, piece: Combatant, target: Combatant) -> bool:
-        return self.within(piece.cell, target.cell, self.reach(piece, target))
+    def in_reach(self, piece: Combatant, target: Combatant, reach: int | None = None) -> bool:
+        squares = self.reach_against(piece, target) if reach is None else reach // CELL_FEET
+        return bool(piece.at and target.at) and self.within(piece.cell, target.cell, squares)
+
+    def threats_at(self, mover: Combatant, stand: Stand) -> list[Combatant]:
+        near = (p for p in self.around(stand.at, NEAR) if p.side != mover.side and self.on_guard(p))
+        return [p for p in near if self.within(p.cell, stand.at, self.reach_against(p, mover))]
+
+    def rise(self, a: Cell, b: Cell) -> int:
+        return self.board.ground(b).elevation - self.board.ground(a).elevation
+
+    def squares(self, a: Cell, b: Cell) -> int:
+        """A diagonal counts as one, and so do 5 ft of height."""
+        return max(self.board.tiles.steps(a, b), abs(self.rise(a, b)) // CELL_FEET)
+
+    def within(self, a: Cell, b: Cell, squares: int) -> bool:
+        return self.squares(a, b) <= squares and not self.board.walled_off(a, b)
+
+    def can_step(self, a: Cell, b: Cell) -> bool:
+        """Whether walls and terrain allow it. A step may cut an obstacle's corner."""
+        if not self.board.can_step(a, b) or self.space.bad_terrain(Stand(b)):
+            return False
+        return self.rise(a, b) >= -MOST_HEIGHT
+
+    def occupied(self, cell: Cell) -> bool:
+        """By a visible piece that is still in the fight."""
+        return any(not piece.defeated for piece in visible(self.at(cell)))
+
+    def companions(self, piece: Combatant) -> list[Combatant]:
+        """The other visible heroes of its side who are still in the fight."""
+        side = (p for p in self.pieces.values() if p.side == piece.side and p.name != piece.name)
+        return visible(friend for friend in side if friend.hero and not friend.defeated)
+
+    def foes_within(self, piece: Combatant, squares: int) -> list[Combatant]:
+        foes = visible(p for p in self.around(piece.cell, squares) if p.side != piece.side)
+        return [f for f in foes if not f.defeated and self.within(piece.cell, f.cell, squares)]
 
     def engaged_with(self, piece: Combatant) -> list[Combatant]:
-        near = self.foes_within(piece, REACH[piece.stance] if piece.hero else NEAR)
-        return [foe for foe in near if self.reaches(piece, foe) and self.reaches(foe, piece)]
+        near = self.foes_within(piece, self.reach(piece) // CELL_FEET)
+        return [foe for foe in near if self.in_reach(piece, foe) and self.in_reach(foe, piece)]
 
     def clear_line(self, a: Cell, b: Cell) -> bool:
-        board = self.state.board
+        board = self.board
         ends = board.grid.centre(a), board.grid.centre(b)
         if not board.opaque.empty and board.opaque.blocks(*ends):
             return False
@@ -88,7 +100,7 @@ class Battlefield:
         if hero.rearward_waived:
             return None
         if close := self.foes_within(hero, NEAR - 1):
-            gap = counted(self.apart(hero, close[0]), "square")
+            gap = counted(self.distance(hero, close[0]), "square")
             return f"Rearward needs {NEAR} squares from every foe: {close[0].name} is {gap} away."
         screen = sum(friend.stance != "rearward" for friend in self.companions(hero))
         if screen < SCREEN and self.melee_joined(hero):
@@ -98,32 +110,11 @@ class Battlefield:
             )
         return None
 
-    def require_reach(
-        self, piece: Combatant, target: Combatant, stances: tuple[Stance, ...]
-    ) -> None:
-        """`stances` are those that the action allows."""
-        gap, reach = self.apart(piece, target), self.reach(piece, target)
-        how = f"in {piece.stance.title()}" if piece.hero else "against that stance"
-        otherwise = ""
-        if piece.hero and gap <= NEAR and not piece.spent.stance:
-            looser = next((stance for stance in stances if gap <= REACH[stance]), None)
-            otherwise = (
-                f", or take `stance {looser}`"
-                if looser
-                else ", or `attack style:defensive` from the Defensive stance"
-            )
-        self.require(
-            gap <= reach,
-            f"{target.name} is {counted(gap, 'square')} away, and {piece.name} reaches {reach} "
-            f"{how}. Move closer{otherwise}.",
-        )
-        self.require(
-            not self.state.board.walled_off(piece.cell, target.cell),
-            f"A wall parts {piece.name} from {target.name}. Move around it.",
-        )
-
-    def require_sight(self, piece: Combatant, target: Combatant) -> None:
-        self.require(
-            self.clear_line(piece.cell, target.cell),
-            f"{piece.name} has no clear line to {target.name}. Move, or choose another target.",
-        )
+    def barred(self, piece: Combatant) -> str | None:
+        """Why an earlier action keeps the piece from acting again in this round."""
+        name = piece.name
+        if piece.spent.closed_by:
+            return f"{name} can do nothing more this round, after {piece.spent.closed_by}."
+        if self.state.effect("standing ground", piece) and (foes := self.engaged_with(piece)):
+            return f"{name} stands their ground, and does no more while {foes[0].name} is there."
+        return None

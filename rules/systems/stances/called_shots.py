@@ -1,15 +1,21 @@
 """Called shots: each needs a tengwar, and the Eye ends the hero's round."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from rules.commands.lexer import quote
 from rules.refusals import Illegal
+from rules.systems.stances.action import (
+    Terms,
+)
 from rules.systems.stances.attack import Attack, hinder
-from rules.systems.stances.battlefield import Battlefield
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Effect, Intent, StancesContext, StancesState
 from rules.systems.stances.strikes import MOST_TENGWARS, hit, keen
-from rules.systems.stances.tables import SHOTS, Stance
+from rules.systems.stances.tables import CLOSE, NOT_FORWARD, SHOTS, Stance
 from rules.words import listed
 
 
@@ -19,13 +25,29 @@ def title(shot: str) -> str:
 
 class CalledShot(Attack):
     id = "called-shot"
+    terms = Terms("Called Shot", 5, CLOSE)
+    priority = 40
+    called = True
+
+    def candidates(self, piece: Combatant, foes: list[str]) -> Iterator[Intent]:
+        for foe in foes:
+            others = [other for other in foes if other != foe]
+            for name, shot in SHOTS.items():
+                yield Intent(action=self.id, targets=(foe, *others[: shot.targets - 1]), shot=name)
+
+    def text(self, intent: Intent) -> str:
+        target, *others = map(quote, intent.targets)
+        return f"attack {target} shot:{intent.shot}" + "".join(f" also:{each}" for each in others)
+
+    def title(self, intent: Intent) -> str:
+        return title(intent.shot)
 
     def most_targets(self, intent: Intent) -> int:
         return SHOTS[intent.shot].targets
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         state, shot, name = battlefield.state, SHOTS[intent.shot], title(intent.shot)
-        weapon = self.vet_weapon(battlefield, piece, intent)
+        weapon = self.check_weapon(battlefield, piece, intent)
         suited = listed((f"{group}s" for group in shot.groups), "and") or "close weapons"
         battlefield.require(shot.suits(weapon), f"{name} is for {suited}, not the {weapon.name}.")
         battlefield.require(
@@ -34,12 +56,12 @@ class CalledShot(Attack):
         )
         if len(intent.targets) < shot.targets:
             raise Illegal(f"{name} is against two foes. Name the second with `also:`.")
-        intent = super().vet(battlefield, piece, intent)
+        intent = super().check(battlefield, piece, intent)
         if futile := _futility(state, piece, state.pieces[intent.targets[0]], intent.shot):
             battlefield.require(False, f"{futile} Call another shot.")
         return intent
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         trial = super().trial(battlefield, piece, intent)
         needs = 0 if _prepared(battlefield.state, piece, intent) else 1
         return replace(trial, text=f"{trial.text}, calling {title(intent.shot)}", needs=needs)
@@ -75,11 +97,12 @@ class CalledShot(Attack):
 
 class RangedCalledShot(CalledShot):
     id = "ranged-called-shot"
+    terms = Terms("Called Shot", 5, NOT_FORWARD)
     verb = "shoots at"
     ranged = True
 
     def stances(
-        self, battlefield: Battlefield, piece: Combatant, intent: Intent
+        self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent
     ) -> tuple[Stance, ...]:
         return ("rearward",) if intent.shot == "rain-of-arrows" else self.terms.stances
 
@@ -114,7 +137,7 @@ def _futility(state: StancesState, piece: Combatant, target: Combatant, shot: st
 
 
 def _inflict(state: StancesState, piece: Combatant, target: Combatant, shot: str) -> str | None:
-    """Applies what a shot does besides its damage, and tells it to follow the target's name."""
+    """Applies what a shot does besides its damage. Returns the words after the target's name."""
     name, now = target.name, state.round
     match shot:
         case "break-armour":

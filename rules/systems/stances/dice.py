@@ -13,7 +13,7 @@ from rules.words import counted
 
 EYE, GANDALF = 11, 12
 TENGWAR = 6
-# How the roller's own automatic face ranks, against an Edge or another Feat die.
+# The rank of the face that always succeeds: Gandalf for a hero, and the Eye for an adversary.
 AUTOMATIC = 11
 MOST_WEARY_FACE = 3
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from rules.dice.modifiers import Modifiers
-from rules.systems.stances.battlefield import NEAR, Battlefield
-from rules.systems.stances.deed import barred
+from rules.systems.stances.action import Terms
+from rules.systems.stances.battlefield import NEAR, StancesBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import allowance
 from rules.systems.stances.state import Effect, Losing, Resisting, StancesContext, StancesState
-from rules.systems.stances.tables import TERMS
+from rules.systems.stances.tables import CLOSE
 from rules.systems.stances.trials import (
     ask_hope,
     difficulty,
@@ -17,13 +17,21 @@ from rules.systems.stances.trials import (
     throw,
     with_hope,
 )
+from rules.tactics.battlefield import visible
+from rules.tactics.health import damage
 
-KNOCKBACK = TERMS["knockback"]
+KNOCKBACK = Terms("Knockback", 2, CLOSE, timing="any", defensive=True)
 
 
-def lose_endurance(context: StancesContext, piece: Combatant, amount: int, why: str = "") -> None:
+def lose_endurance(
+    context: StancesContext,
+    piece: Combatant,
+    amount: int,
+    source: Combatant | None = None,
+    why: str = "",
+) -> None:
     was_weary = piece.weary
-    piece.endurance = max(0, piece.endurance - amount)
+    damage(context, piece, amount, source)
     left = piece.if_public(f" ({piece.endurance} left)")
     after = " and falls" if piece.felled else " and is Weary" if piece.weary > was_weary else ""
     context.say(f"{piece.name} loses {amount} Endurance{why}{left}{after}.", piece, style="result")
@@ -59,40 +67,43 @@ def suffer(context: StancesContext, piece: Combatant, pending: Losing) -> None:
             protector.hope -= 1
             text = f"{protector.name} spends 1 Hope and takes the blow for {piece.name}."
             context.say(text, protector, piece)
-        _brace(context, protector or piece, pending.amount)
+        _brace(context, protector or piece, pending)
 
 
 def _protector(state: StancesState, ward: Combatant) -> Combatant | None:
     names = tuple(e.piece for e in state.effects if (e.kind, e.other) == ("protecting", ward.name))
-    able = (hero for hero in state.standing(names) if hero.hope and not hero.secret)
+    able = (hero for hero in visible(state.standing(names)) if hero.hope)
     return next(
-        (hero for hero in able if Battlefield(state).within(hero.cell, ward.cell, NEAR)), None
+        (hero for hero in able if StancesBattlefield(state).within(hero.cell, ward.cell, NEAR)),
+        None,
     )
 
 
-def _brace(context: StancesContext, piece: Combatant, amount: int) -> None:
-    state, question = context.state, None
+def _brace(context: StancesContext, piece: Combatant, pending: Losing) -> None:
+    state, amount, question = context.state, pending.amount, None
     credit = piece.ap + allowance(state, piece).total - piece.borrowed
     able = piece.hero and piece.stance in KNOCKBACK.stances and credit >= KNOCKBACK.cost
-    if able and amount > 1 and not barred(Battlefield(state), piece):
+    if able and amount > 1 and not StancesBattlefield(state).barred(piece):
         prompt = (
             f"Knockback: lose {_halved(amount)} Endurance instead of {amount}, for "
             f"{_knockback_price(piece)} and a defensive next action?"
         )
         question = context.ask(piece, "knockback", prompt)
-    state.pending.append(Losing(piece=piece.name, amount=amount, stage="braced", question=question))
+    braced = {"piece": piece.name, "stage": "braced", "question": question}
+    state.pending.append(pending.model_copy(update=braced))
 
 
 def _take(context: StancesContext, piece: Combatant, pending: Losing) -> None:
+    source = context.state.pieces.get(pending.source or "")
     if pending.answer != "yes":
-        lose_endurance(context, piece, pending.amount)
+        lose_endurance(context, piece, pending.amount, source)
         return
     context.say(f"{piece.name} rolls with the blow for {_knockback_price(piece)}.", piece)
     borrowed = _shortfall(piece)
     piece.ap -= KNOCKBACK.cost - borrowed
     piece.borrowed += borrowed
     piece.knocked_back = True
-    lose_endurance(context, piece, _halved(pending.amount))
+    lose_endurance(context, piece, _halved(pending.amount), source)
 
 
 def _shortfall(piece: Combatant) -> int:

@@ -1,7 +1,10 @@
 """The rules in brief, for `/help`."""
 
+from rules.systems.stances.action import Terms
 from rules.systems.stances.called_shots import title
-from rules.systems.stances.tables import SHOTS, TERMS, Terms
+from rules.systems.stances.harm import KNOCKBACK
+from rules.systems.stances.registry import ACTIONS
+from rules.systems.stances.tables import SHOTS
 from rules.words import listed
 
 TERRAIN = {
@@ -10,11 +13,12 @@ TERRAIN = {
     "impassable": "deep water or a chasm: stops movement",
 }
 WHEN = {"start": "first in a turn", "any": "any time", "round": "as a round opens", "turn": ""}
+TERMS = (*(action.terms for action in ACTIONS.values()), KNOCKBACK)
 
 
 def _priced(terms: Terms) -> str:
     stances = "/".join(stance[0].upper() for stance in terms.stances)
-    notes = ("all" if terms.takes_all else str(terms.cost), stances, WHEN[terms.declared])
+    notes = ("all" if terms.takes_all else str(terms.cost), stances, WHEN[terms.timing])
     return f"{terms.name} ({', '.join(filter(None, notes))})"
 
 
@@ -32,7 +36,7 @@ TOPICS = {
     ),
     "actions": (
         "AP, stances by initial, and timing: "
-        + "; ".join(dict.fromkeys(_priced(terms) for terms in TERMS.values() if terms.cost))
+        + "; ".join(dict.fromkeys(_priced(terms) for terms in TERMS if terms.cost))
         + ".\nShort of AP? Add `split:true` to finish next turn, or `/stances strain`."
     ),
     "shots": (

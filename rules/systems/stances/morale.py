@@ -5,13 +5,22 @@ from typing import ClassVar
 
 from rules.dice.modifiers import Modifiers
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import NEAR, Battlefield
-from rules.systems.stances.deed import Deed, best_skill
+from rules.systems.stances.action import (
+    StancesAction,
+    Terms,
+    best_skill,
+    skill_option,
+)
+from rules.systems.stances.battlefield import NEAR, StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.harm import lose_hate
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Doing, Effect, Intent, StancesContext
+from rules.systems.stances.tables import NOT_FORWARD
 from rules.systems.stances.trials import difficulty, plain_trial, skill_trial, throw
+from rules.tactics.battlefield import visible
+from rules.tactics.health import heal
 
 HEARTEN_TN = 14
 INTIMIDATE_TN = RESIST_TN = 10
@@ -20,10 +29,11 @@ EVENLY = "evenly"
 MOST_NAMES_OFFERED = 9
 
 
-class Hearten(Deed):
+class Hearten(StancesAction):
+    options = (skill_option("inspire", "song"),)
     doing: ClassVar[str]
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         skill = best_skill(piece, intent, "inspire", "song")
         return skill_trial(battlefield.state, piece, skill, self.doing, difficulty(HEARTEN_TN))
 
@@ -37,7 +47,12 @@ def _company(context: StancesContext, hero: Combatant) -> list[Combatant]:
 
 
 class Embolden(Hearten):
+    """Let the unwounded ignore being Weary for two rounds (all AP, as a round opens)."""
+
     id = "embolden"
+    terms = Terms("Embolden Company", 4, NOT_FORWARD, takes_all=True, timing="round", last=True)
+    command = "stances embolden"
+    priority = 65
     doing = "emboldens the company"
 
     def succeed(
@@ -54,29 +69,39 @@ class Embolden(Hearten):
 
 
 class Rally(Hearten):
+    """Give every companion back 2 Endurance or more (all AP, as a round opens)."""
+
     id = "rally"
+    terms = Terms("Rally Company", 4, NOT_FORWARD, takes_all=True, timing="round", last=True)
+    command = "stances rally"
+    priority = 64
     doing = "rallies the company"
 
     def succeed(
         self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
     ) -> None:
         for hero in _company(context, piece):
-            if gained := min(RALLIED + result.tengwars, (hero.max_endurance or 0) - hero.endurance):
-                hero.endurance += gained
+            if gained := heal(context, hero, RALLIED + result.tengwars):
                 now = hero.if_public(f" ({hero.endurance} now)")
                 context.say(f"{hero.name} recovers {gained} Endurance{now}.", hero, style="result")
 
 
-class Intimidate(Deed):
-    id = "intimidate"
+class Intimidate(StancesAction):
+    """Take 2 Hate or more from the foes within 3 squares (5 AP, Forward or Open)."""
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+    id = "intimidate"
+    terms = Terms("Intimidate Foes", 5, ("forward", "open"))
+    command = "stances intimidate"
+    options = (skill_option("awe", "battle"),)
+    priority = 63
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         near = tuple(foe.name for foe in battlefield.foes_within(piece, NEAR) if not foe.hero)
         if not near:
             raise Illegal(f"No adversary is within {NEAR} squares of {piece.name}. Move closer.")
         return intent.but(targets=near)
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         level = max(foe.level for foe in battlefield.state.standing(intent.targets))
         number = difficulty(INTIMIDATE_TN, (level, "attribute"))
         skill = best_skill(piece, intent, "awe", "battle")
@@ -91,7 +116,7 @@ class Intimidate(Deed):
     def succeed(
         self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
     ) -> None:
-        foes = [foe for foe in context.state.standing(intent.targets) if not foe.secret]
+        foes = visible(context.state.standing(intent.targets))
         cowed = tuple(foe.name for foe in foes if not _resists(context, foe, piece))
         amount, question = HATE_TAKEN + result.tengwars, None
         if len(cowed) > 1:
@@ -137,7 +162,7 @@ def _resists(context: StancesContext, foe: Combatant, hero: Combatant) -> bool:
 
 
 def _drain(context: StancesContext, foes: list[Combatant], amount: int, first: str | None) -> None:
-    """Point by point: from the one named while it has any, and otherwise in turn."""
+    """Takes Hate a point at a time: from `first` while it has any, and then from each in turn."""
     taken: Counter[str] = Counter()
     for _ in range(amount):
         if left := [foe.name for foe in foes if foe.hate > taken[foe.name]]:

@@ -1,124 +1,176 @@
-"""Moving: on foot, by stealth, up a ledge, and getting up again."""
+"""The three paces of a move: on foot, by stealth, and up a ledge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import Stand, cell_name
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed
+from rules.systems.stances.action import NORMAL, Button, StancesAction, Terms
+from rules.systems.stances.battlefield import MOST_HEIGHT, StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.piece import Combatant
-from rules.systems.stances.routes import MOST_HEIGHT, Routes, path_cost, rise, step_cost
-from rules.systems.stances.state import Intent, StancesContext
+from rules.systems.stances.routes import path_cost, route_along
+from rules.systems.stances.state import Intent, StancesContext, StancesState, StancesWalk
 from rules.systems.stances.tables import Stance
 from rules.systems.stances.trials import difficulty, skill_trial
+from rules.tactics.routes import Goal
+from rules.tactics.steps import Step
+from rules.tactics.walker import Walker
 
 CLIMB_TN = 14
+# A move toward one of the two nearest foes is among the first buttons.
+ADVANCE_PRIORITY = 20
 
 
-def walk(context: StancesContext, piece: Combatant, path: Sequence[Cell]) -> Sequence[Cell]:
-    """Moves along a planned path, and returns as much of it as nobody unseen was standing on."""
-    others = {p.cell: p for p in context.state.pieces.values() if not p.defeated and p is not piece}
-    walked = list(path)
-    for index, cell in enumerate(path[1:], 1):
-        other = others.get(cell)
-        passing = other and other.side == piece.side and piece.secret and cell != path[-1]
-        if other and not passing and (other.secret or cell == path[-1]):
-            del walked[index:]
-            while len(walked) > 1 and walked[-1] in others:
-                walked.pop()
-            piece.at = walked[-1]
-            context.reveal(piece)
-            context.reveal(other, f"{piece.name} runs into them")
-            break
-    piece.at = walked[-1]
-    context.trace(piece, walked, style="moved" if len(walked) == len(path) else "stopped")
-    return walked
+def walk(context: StancesContext, piece: Combatant, intent: Intent) -> None:
+    """Sets off along the intent's path. The action's `arrive` is called when the walk ends."""
+    route = route_along(context.state.board, intent.path)
+    context.state.pending.append(
+        StancesWalk(
+            piece=piece.name,
+            steps=route.steps,
+            walked=[Step(to=route.start.at)],
+            intent=intent.but(path=()),
+            cost=int(route.cost),
+        )
+    )
 
 
-def require_footing(battlefield: Battlefield, piece: Combatant) -> None:
-    battlefield.require(not piece.has("prone"), f"{piece.name} is down, and must `rise` first.")
+class StancesWalker(Walker[StancesState, Combatant]):
+    battlefield_type = StancesBattlefield
+    battlefield: StancesBattlefield
+
+    def __init__(self, context: StancesContext, walk: StancesWalk, action: StancesAction) -> None:
+        super().__init__(context, walk)
+        self.action, self.intent, self.cost = action, walk.intent, walk.cost
+
+    def can_take(self, step: Step) -> bool:
+        return self.battlefield.can_step(self.mover.cell, step.to)
+
+    def draw(self, *, stopped: bool) -> None:
+        cells = [step.to for step in self.shown]
+        self.context.trace(self.mover, cells, style="stopped" if stopped else "moved")
+
+    def report_arrival(self, *, stopped: bool) -> None:
+        self.draw(stopped=stopped)
+        walked = self.walk.walked
+        intent = self.intent.but(path=tuple(step.to for step in walked))
+        self.action.arrive(self.context, self.mover, intent, self.cost - int(walked[-1].spent))
 
 
-def _vet_path(battlefield: Battlefield, piece: Combatant, path: Sequence[Cell]) -> Routes:
-    require_footing(battlefield, piece)
-    routes = Routes(battlefield.state, piece)
-    if path[0] != piece.at or not all(routes.can_step(*step) for step in pairwise(path)):
-        raise Illegal(f"The way to {cell_name(path[-1])} is blocked. Choose another.")
-    if other := routes.taken.get(path[-1]):
-        raise Illegal(f"{other.name} is at {cell_name(path[-1])}. Choose a free square.")
-    return routes
-
-
-class Move(Deed):
-    id = "move"
+class Pace(StancesAction):
+    command = "move"
+    priority = 90
     overt = False
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        routes = _vet_path(battlefield, piece, intent.path)
+    def buttons(
+        self, battlefield: KnownBattlefield, piece: Combatant, foes: list[str]
+    ) -> Iterator[Button]:
+        """One step, to stand for every move at this pace."""
+        cells = battlefield.board.tiles.neighbours(piece.cell)
+        yield self.priority, [Intent(action=self.id, path=(piece.cell, cell)) for cell in cells]
+
+    def text(self, intent: Intent) -> str:
+        return f"move {cell_name(intent.path[-1])}" + f" pace:{self.word}" * (self.word != NORMAL)
+
+    def check_path(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> None:
+        battlefield.require_footing(piece)
+        planner, end = battlefield.planner(piece), intent.path[-1]
+        if not planner.is_open(intent.path):
+            raise Illegal(f"The way to {cell_name(end)} is blocked. Choose another.")
+        if other := planner.battlefield.in_the_way(piece, Stand(end)):
+            raise Illegal(f"{other.name} is at {cell_name(end)}. Choose a free square.")
+
+
+class Move(Pace):
+    id = "move"
+    terms = Terms("Move", 1, for_adversaries=True)
+    rate = "1 AP a square"
+
+    def buttons(
+        self, battlefield: KnownBattlefield, piece: Combatant, foes: list[str]
+    ) -> Iterator[Button]:
+        planner = battlefield.planner(piece)
+        for foe in battlefield.foes(piece)[:2] if planner.speed() else ():
+            beside = battlefield.within(piece.cell, foe.cell, 1)
+            stop = None if beside else planner.toward(Goal(beside=foe.name))
+            if stop and (route := planner.route(Goal(stop))):
+                yield ADVANCE_PRIORITY, [Intent(action=self.id, path=tuple(route.cells))]
+        yield from super().buttons(battlefield, piece, foes)
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        self.check_path(battlefield, piece, intent)
         cost, left = self.cost(battlefield, piece, intent), piece.movement_left
         if cost > left:
-            stop = routes.furthest(intent.path, min(left, piece.ap))
-            steep = any(rise(routes.board, *step) > 0 for step in pairwise(intent.path))
+            planner = battlefield.planner(piece)
+            stop = planner.furthest(route_along(planner.board, intent.path, planner.speed()))
+            steep = any(battlefield.rise(*step) > 0 for step in pairwise(intent.path))
             battlefield.require(
                 False,
                 f"That move costs {cost} AP, and {piece.name} has {left} of {piece.movement} AP "
                 "of movement left this round."
                 + (f" {cell_name(stop)} is within reach." if stop else "")
-                + (" `pace:climb` tries a ledge from beside it." if steep else ""),
+                + (" From beside a ledge, try `pace:climb`." if steep else ""),
             )
         return intent
 
-    def cost(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> int:
-        return path_cost(battlefield.state.board, intent.path)
+    def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
+        return path_cost(battlefield.board, intent.path)
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        board = context.state.board
-        walked = walk(context, piece, intent.path)
-        cost = path_cost(board, walked)
-        piece.ap += min(intent.paid, path_cost(board, intent.path) - cost)
+        walk(context, piece, intent)
+
+    def arrive(
+        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+    ) -> None:
+        cost = path_cost(context.state.board, intent.path)
+        piece.ap += min(intent.paid, unspent)
         piece.spent.movement += cost
-        verb = "moves to" if len(walked) == len(intent.path) else "stops at"
+        verb = "stops at" if unspent else "moves to"
         context.say(f"{piece.name} {verb} {cell_name(piece.cell)} for {cost} AP.", piece)
 
 
-class ByStealth(Deed):
+class ByStealth(Pace):
     id = "by-stealth"
-    overt = False
+    terms = Terms("Move by Stealth", 4, ("rearward",), timing="start", last=True, stealthy=True)
+    word = "stealth"
 
     def stances(
-        self, battlefield: Battlefield, piece: Combatant, intent: Intent
+        self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent
     ) -> tuple[Stance, ...]:
-        """Out of combat, any will do."""
+        """Out of combat, any stance will do."""
         return self.terms.stances if battlefield.melee_joined(piece) and not piece.secret else ()
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        _vet_path(battlefield, piece, intent.path)
-        level = step_cost(battlefield.state.board, *intent.path[:2]) <= piece.movement
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        self.check_path(battlefield, piece, intent)
         battlefield.require(
-            len(intent.path) == 2 and level,
+            len(intent.path) == 2 and path_cost(battlefield.board, intent.path) <= piece.movement,
             "A move by stealth is one square in any direction. Name a square next to "
             f"{cell_name(piece.cell)}, and not up a ledge.",
         )
         return intent
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        walk(context, piece, intent.path)
+        walk(context, piece, intent)
+
+    def arrive(
+        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+    ) -> None:
         context.say(f"{piece.name} steals to {cell_name(piece.cell)}.", piece)
 
 
-class Climb(Deed):
-    """A ledge too high to pay for by the foot takes a round's movement and a test."""
+class Climb(Pace):
+    """A ledge that costs too much to walk up takes a round's movement and a test."""
 
     id = "climb"
-    overt = False
+    terms = Terms("Climb", 0, for_adversaries=True)
+    word = "climb"
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        _vet_path(battlefield, piece, intent.path)
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        self.check_path(battlefield, piece, intent)
         battlefield.require(
-            len(intent.path) == 2
-            and 0 < rise(battlefield.state.board, *intent.path) <= MOST_HEIGHT,
+            len(intent.path) == 2 and 0 < battlefield.rise(*intent.path) <= MOST_HEIGHT,
             f"A climb is to the next square, up to {MOST_HEIGHT} ft higher. Name one.",
         )
         battlefield.require(
@@ -127,10 +179,10 @@ class Climb(Deed):
         )
         return intent
 
-    def cost(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> int:
+    def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
         return piece.movement
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         return skill_trial(battlefield.state, piece, "athletics", "climbs", difficulty(CLIMB_TN))
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
@@ -140,23 +192,9 @@ class Climb(Deed):
     def succeed(
         self, context: StancesContext, piece: Combatant, intent: Intent, result: Result
     ) -> None:
-        walk(context, piece, intent.path)
+        walk(context, piece, intent)
+
+    def arrive(
+        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+    ) -> None:
         context.say(f"{piece.name} is at {cell_name(piece.cell)}.", piece, style="result")
-
-
-class Rise(Deed):
-    id = "rise"
-    overt = False
-
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        if not piece.has("prone"):
-            raise Illegal(f"{piece.name} is already standing.")
-        battlefield.require(
-            not battlefield.state.effect("just fallen", piece),
-            f"{piece.name} fell in this round, and can rise in the next.",
-        )
-        return intent
-
-    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        piece.lose("prone")
-        context.say(f"{piece.name} rises.", piece)

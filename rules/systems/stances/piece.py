@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 from rules.geometry.cells import Cell
 from rules.model import Frozen, Model
 from rules.state.options import TurnOptions
-from rules.state.pieces import Internal, Name, Piece, Running
+from rules.state.pieces import Internal, Name, Running
 from rules.systems.stances.tables import Rating, Stance
+from rules.tactics.health import Pool, PoolPiece
 from rules.words import fold
 
 Attribute = Annotated[int, Field(ge=1, le=20)]
@@ -43,7 +44,7 @@ HERO_STATS = frozenset(
 
 
 class Dropped(Frozen):
-    """`helm` is the Protection that it gives back, if it is one."""
+    """An item on the ground. If it is a helm, `helm` is its bonus to Protection."""
 
     item: str
     at: Cell
@@ -84,7 +85,7 @@ class Spent(Model):
     cutting_in: bool = False
 
 
-class Combatant(Piece):
+class Combatant(PoolPiece):
     evident = ("culture", "shield", "helm", "weapon", "off_hand", "mounted")
 
     culture: Literal["dwarf", "hobbit", "elf", "man"] = "man"
@@ -152,12 +153,19 @@ class Combatant(Piece):
         return self
 
     @property
+    def pool(self) -> Pool:
+        return Pool(self.endurance, self.max_endurance or 1)
+
+    def set_pool(self, left: int) -> None:
+        self.endurance = left
+
+    @property
     def hero(self) -> bool:
         return self.attribute is None
 
     @property
     def level(self) -> int:
-        """What a tengwar adds to its damage, and what stands for its attribute against others."""
+        """An adversary's attribute or a hero's Body. Each tengwar adds it to damage."""
         return self.attribute or self.body
 
     @property
@@ -175,8 +183,8 @@ class Combatant(Piece):
 
     @property
     def quarters(self) -> int:
-        """Its Endurance as others see it, rounded up."""
-        return 0 if self.felled else -(-QUARTERS * self.endurance // (self.max_endurance or 1))
+        """Its Endurance as others see it: in quarters of the most, rounded up."""
+        return 0 if self.felled else -(-QUARTERS * self.endurance // self.pool.full)
 
     @property
     def defeated(self) -> bool:
@@ -184,7 +192,7 @@ class Combatant(Piece):
 
     @property
     def cell(self) -> Cell:
-        assert self.at is not None, f"{self.name} has left the field"
+        assert self.at is not None, f"{self.name} is off the board"
         return self.at
 
     @property
@@ -211,7 +219,7 @@ class Combatant(Piece):
         return list(dict.fromkeys([*self.in_hand, *self.carried, *lying]))
 
     def if_public(self, words: str) -> str:
-        """Words that quote its sheet, or none when that is the GM's."""
+        """The words if its sheet is public, and nothing if the sheet is the GM's."""
         return words if self.in_party else ""
 
     def glimpsed(self) -> Self:

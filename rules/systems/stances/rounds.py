@@ -1,17 +1,18 @@
 """The edges of rounds and turns: who acts when, and what renews or ends."""
 
 from rules.systems.stances.defences import review_ward
-from rules.systems.stances.delaying import charge_for_waiting
+from rules.systems.stances.delay import charge_for_waiting
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import renew
 from rules.systems.stances.state import Declaring, StancesContext, StancesState
 from rules.systems.stances.tables import STANCES
+from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.durations import count_down
 from rules.words import fold
 
 
 def rank(state: StancesState, piece: Combatant) -> tuple[int, ...]:
-    """Side by side; heroes by stance and then Wits, ahead of adversaries. Ties keep their order."""
+    """Lowest first: by side, then heroes by stance and Wits, then adversaries."""
     sides, first = state.side_order, fold(state.options.first_side or "")
     side = sides.index(piece.side) if piece.side in sides else len(sides)
     own = (STANCES.index(piece.stance), -piece.wits) if piece.hero else (len(STANCES), 0)
@@ -22,7 +23,7 @@ def open_round(context: StancesContext) -> None:
     state = context.state
     pieces = list(state.pieces.values())
     # A side takes its place when it is first seen, so that a hidden piece cannot change the order.
-    seen = (piece.side for piece in pieces if not piece.secret)
+    seen = (piece.side for piece in visible(pieces))
     state.side_order = list(dict.fromkeys([*state.side_order, *seen]))
     state.order = [piece.name for piece in sorted(pieces, key=lambda piece: rank(state, piece))]
     state.stirred, state.awaited = False, []
@@ -31,8 +32,7 @@ def open_round(context: StancesContext) -> None:
         if piece.at is None and piece.absence and piece.absence.shoots == state.round:
             context.say(f"{piece.name} may rejoin the fight.", piece, style="note")
     promised = state.standing(tuple(name for name in state.order if name in state.promised))
-    promised.sort(key=lambda hero: hero.secret)
-    for hero in reversed(promised):
+    for hero in reversed(visible_first(promised)):
         state.pending.append(Declaring(piece=hero.name, intent=state.promised[hero.name]))
     state.promised = {}
 
@@ -61,12 +61,12 @@ def open_turn(context: StancesContext, piece: Combatant) -> None:
 
 def close_turn(context: StancesContext, piece: Combatant) -> None:
     piece.spent.cutting_in = False
-    if not piece.defeated:
+    if piece.takes_turns:
         charge_for_waiting(context, piece)
 
 
 def forget_the_absent(state: StancesState) -> None:
-    """Drops whatever hangs on a piece that has fallen, fled or been removed."""
+    """Drops the effects and unfinished actions of pieces that have fallen, fled or been removed."""
     present = {name for name, piece in state.pieces.items() if not piece.defeated}
     for piece in state.pieces.values():
         if piece.felled:

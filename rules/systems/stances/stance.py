@@ -1,6 +1,6 @@
 """Changing stance: once a round, by saying so or by choosing an action that needs another."""
 
-from rules.systems.stances.battlefield import Battlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import StancesContext
 from rules.systems.stances.tables import STANCES, Stance
@@ -8,9 +8,9 @@ from rules.words import listed
 
 
 def stance_for(
-    battlefield: Battlefield, hero: Combatant, allowed: tuple[Stance, ...], doing: str
+    battlefield: KnownBattlefield, hero: Combatant, allowed: tuple[Stance, ...], doing: str
 ) -> Stance:
-    """The hero's own if it will do, and otherwise the nearest to it that will."""
+    """The hero's own stance if it is allowed, and otherwise the nearest that is."""
     here = STANCES.index(hero.stance)
     stance = min(allowed, key=lambda other: abs(STANCES.index(other) - here))
     if stance != hero.stance:
@@ -29,7 +29,7 @@ def stance_for(
     return stance
 
 
-def check_stance(battlefield: Battlefield, hero: Combatant, stance: Stance) -> None:
+def check_stance(battlefield: KnownBattlefield, hero: Combatant, stance: Stance) -> None:
     state = battlefield.state
     if stance == "rearward":
         if objection := battlefield.rearward_objection(hero):
@@ -48,7 +48,7 @@ def check_stance(battlefield: Battlefield, hero: Combatant, stance: Stance) -> N
 
 
 def take_stance(context: StancesContext, hero: Combatant, stance: Stance) -> None:
-    """It is then fixed for the round. A Rearward that the GM allowed holds until it is left."""
+    """Fixes it for the round. If the GM waived Rearward's needs, they stay waived while in it."""
     if stance != hero.stance:
         context.say(f"{hero.name} takes the {stance.title()} stance.", hero, style="note")
     hero.rearward_waived = stance == "rearward" and (hero.rearward_waived or context.waived)

@@ -1,16 +1,19 @@
 """A fight's position, its lingering effects, and the work that it can be in the middle of."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
 from rules.geometry.cells import Cell
 from rules.model import Frozen
 from rules.state.position import PendingStep, State
 from rules.systems.stances.dice import Result
 from rules.systems.stances.piece import Combatant, StancesOptions
 from rules.systems.stances.tables import WEAPONS, Weapon
+from rules.tactics.steps import Walk
 from rules.words import fold
 
 EffectKind = Literal[
@@ -40,7 +43,7 @@ EffectKind = Literal[
 class Effect(Frozen):
     """Something that lingers on `piece`. It ends when either of its pieces leaves the fight.
 
-    It lasts through round `until`, or till the next turn of `until_turn_of` starts.
+    It lasts through round `until`, or until the next turn of `until_turn_of` starts.
     """
 
     kind: EffectKind
@@ -57,9 +60,12 @@ class Effect(Frozen):
 
 
 class Intent(Frozen):
-    """An action as it was declared. Each deed reads the fields that mean something to it."""
+    """An action as it was declared. Each action reads the fields that mean something to it."""
 
-    deed: str
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    # Saves have it under its old name.
+    action: Annotated[str, Field(alias="deed")]
     targets: tuple[str, ...] = ()
     item: str = ""
     second_weapon: str = ""
@@ -100,7 +106,7 @@ class Rolled(PendingStep):
 
 
 class Declaring(PendingStep):
-    """An action that declares itself: a split one, one named ahead, or a feint on offer."""
+    """An action that no command gives: a split one, one named ahead, or a Feint on offer."""
 
     type: Literal["declaring"] = "declaring"
     intent: Intent
@@ -113,6 +119,10 @@ class Losing(PendingStep):
     type: Literal["losing"] = "losing"
     amount: int
     stage: Literal["struck", "shielded", "braced"] = "struck"
+    source: str | None = None
+
+    def redacted(self, known_pieces: Collection[str]) -> Self:
+        return self if self.source in known_pieces else self.model_copy(update={"source": None})
 
 
 class Resisting(PendingStep):
@@ -129,7 +139,14 @@ class CuttingIn(PendingStep):
     other: str
 
 
-AnyPending = Doing | Rolled | Declaring | Losing | Resisting | CuttingIn
+class StancesWalk(Walk):
+    """The walk of a move or a charge. `cost` is the whole route's, in AP."""
+
+    intent: Intent
+    cost: int
+
+
+AnyPending = StancesWalk | Doing | Rolled | Declaring | Losing | Resisting | CuttingIn
 
 
 class StancesState(
@@ -139,11 +156,11 @@ class StancesState(
     side_order: list[str] = []
     effects: list[Effect] = []
     begun: dict[str, Begun] = {}
-    # Songs and speeches named ahead, for the opening of the next round.
+    # Actions named with `ahead:true`, for the opening of the next round.
     promised: dict[str, Intent] = {}
     # Whether anyone has been seen to act in this round.
     stirred: bool = False
-    # The pieces whose turn the delaying heroes have had their chance at, in this round.
+    # The pieces that delaying heroes have been offered a cut-in against, in this round.
     awaited: list[str] = []
 
     @property
@@ -168,7 +185,7 @@ class StancesState(
         return next((e for e in found if other is None or e.other == other.name), None)
 
     def impose(self, effect: Effect) -> None:
-        """Effects do not stack: a new one replaces its like."""
+        """Effects do not stack: a new one replaces one of the same kind on the same pieces."""
         same = (effect.kind, effect.piece, effect.other)
         self.effects = [e for e in self.effects if (e.kind, e.piece, e.other) != same] + [effect]
 
@@ -177,3 +194,4 @@ class StancesState(
 
 
 StancesContext = ActionContext[StancesState]
+Planning = PlanContext[StancesState]

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from rules.dice.modifiers import Modifiers
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import Battlefield
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import AUTOMATIC, Result, Trial
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import EffectKind, Losing, Resisting, StancesContext, StancesState
@@ -28,16 +29,15 @@ def usable_weapons(state: StancesState, piece: Combatant) -> list[Weapon]:
     return held + [weapon for weapon in stowed if weapon.group == "dagger"]
 
 
-def weapon_for(state: StancesState, piece: Combatant, name: str = "") -> Weapon:
-    usable = usable_weapons(state, piece)
-    for weapon in usable:
+def weapon_for(battlefield: KnownBattlefield, piece: Combatant, name: str = "") -> Weapon:
+    for weapon in usable_weapons(battlefield.state, piece):
         if not name or fold(name) == fold(weapon.name):
             return weapon
     raise Illegal(f"{piece.name} has no {name or 'weapon'} in hand. `ready` one first.")
 
 
 def defence(
-    battlefield: Battlefield,
+    battlefield: StancesBattlefield,
     piece: Combatant,
     attacker: Combatant | None = None,
     *,
@@ -50,7 +50,7 @@ def defence(
     parts += [(effect.amount, effect.kind) for effect in effects if effect]
     parts.append((PRONE * piece.has("prone"), "prone"))
     exposed = state.effect("exposed", piece)
-    if exposed and attacker and battlefield.apart(piece, attacker) < exposed.amount:
+    if exposed and attacker and battlefield.distance(piece, attacker) < exposed.amount:
         parts.append((EXPOSED, "exposed"))
     harried = state.effect("harried", piece)
     kept = tuple(part for part in parts if part[0] < 0 or (part[0] and not harried))
@@ -58,7 +58,11 @@ def defence(
 
 
 def _target_number(
-    battlefield: Battlefield, piece: Combatant, target: Combatant, weapon: Weapon, shield: bool
+    battlefield: StancesBattlefield,
+    piece: Combatant,
+    target: Combatant,
+    weapon: Weapon,
+    shield: bool,
 ) -> Modifiers:
     stance = piece.stance if piece.hero else target.stance
     number = Modifiers().plus(STANCE_TN[stance], stance) + defence(
@@ -78,7 +82,7 @@ def weapon_dice(piece: Combatant, weapon: Weapon) -> Modifiers:
 
 
 def to_hit(
-    battlefield: Battlefield,
+    battlefield: StancesBattlefield,
     piece: Combatant,
     targets: Sequence[Combatant],
     weapon: Weapon,
@@ -105,7 +109,7 @@ def with_dice(trial: Trial, dice: int, source: str) -> Trial:
 
 
 def keen(weapons: Sequence[Weapon], result: Result) -> list[Weapon]:
-    """Those whose Edge the Feat die met."""
+    """The weapons whose Edge the Feat die met."""
     return [w for w in weapons if result.feat >= (AUTOMATIC if w.edge == "G" else w.edge)]
 
 
@@ -118,9 +122,10 @@ def hit(
     piercing: Sequence[Weapon] = (),
 ) -> None:
     """Endurance is lost first. Then the worst of the piercing weapons tests Protection."""
-    frames = context.state.pending
+    pending = context.state.pending
     if piercing:
         injury = max(weapon.injury for weapon in piercing)
-        frames.append(Resisting(piece=target.name, harm="wound", difficulty=injury))
+        pending.append(Resisting(piece=target.name, harm="wound", difficulty=injury))
     extra = piece.level * min(tengwars, MOST_TENGWARS)
-    frames.append(Losing(piece=target.name, amount=sum(w.damage + extra for w in weapons)))
+    amount = sum(weapon.damage + extra for weapon in weapons)
+    pending.append(Losing(piece=target.name, amount=amount, source=piece.name))

@@ -1,25 +1,24 @@
-"""The stances system, as the core sees it."""
+"""The stances system, as the engine sees it."""
 
 from collections.abc import Iterable, Sequence
 
-from pydantic import JsonValue
-
 from rules.commands.command import Suggestion
-from rules.geometry.cells import Cell, cell_name
+from rules.engine.system import Measurement
+from rules.geometry.cells import CELL_FEET, Cell, cell_name
 from rules.refusals import Illegal
 from rules.ruleset import Reaction
 from rules.state.seats import Viewer
-from rules.systems.stances import display, harm, panel, rounds
-from rules.systems.stances.battlefield import SQUARE_FEET, Battlefield
+from rules.systems.stances import display, harm, rounds, suggestions
+from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.commands import COMMANDS
-from rules.systems.stances.declaring import declare_unbidden
-from rules.systems.stances.deeds import DEEDS
-from rules.systems.stances.delaying import offer_to_cut_in
+from rules.systems.stances.declaration import declare_pending
+from rules.systems.stances.delay import offer_to_cut_in
 from rules.systems.stances.gear import check_arms, helm_relief
 from rules.systems.stances.help import TERRAIN, TOPICS
+from rules.systems.stances.movement import StancesWalker
 from rules.systems.stances.piece import Combatant, StancesOptions
 from rules.systems.stances.points import renew
-from rules.systems.stances.routes import BLOCKING
+from rules.systems.stances.registry import ACTIONS
 from rules.systems.stances.state import (
     AnyPending,
     CuttingIn,
@@ -30,10 +29,12 @@ from rules.systems.stances.state import (
     Rolled,
     StancesContext,
     StancesState,
+    StancesWalk,
 )
 from rules.systems.stances.trials import with_hope
 from rules.tactics.initiative import TurnSystem
 from rules.view.model import Overlay, Token, Zone
+from rules.visibility.known import Known
 from rules.words import counted, fold
 
 
@@ -77,7 +78,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
         state = context.state
         rounds.forget_the_absent(state)
         super().settle(context)
-        # Nobody waits for a hero whose round was over before their turn came.
+        # Skip the turn of a hero who can do nothing more in this round.
         while not state.pending and (
             idle := [
                 piece
@@ -91,17 +92,19 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def resume(self, context: StancesContext, pending: AnyPending) -> None:
         piece = context.state.pieces[pending.piece]
         match pending:
+            case StancesWalk():
+                StancesWalker(context, pending, ACTIONS[pending.intent.action]).run()
             case Doing(stage=""):
-                DEEDS[pending.intent.deed].perform(context, piece, pending.intent)
+                ACTIONS[pending.intent.action].perform(context, piece, pending.intent)
             case Doing():
-                DEEDS[pending.intent.deed].proceed(context, piece, pending)
+                ACTIONS[pending.intent.action].proceed(context, piece, pending)
             case Rolled(intent=intent):
                 result = with_hope(context, piece, pending.result, pending.answer, intent.skill)
                 if intent.skill and result.success:
                     piece.last_success = intent.skill
-                DEEDS[intent.deed].rolled(context, piece, intent, result, pending.stage)
+                ACTIONS[intent.action].rolled(context, piece, intent, result, pending.stage)
             case Declaring():
-                declare_unbidden(context, piece, pending)
+                declare_pending(context, piece, pending)
             case Losing():
                 harm.suffer(context, piece, pending)
             case Resisting():
@@ -124,6 +127,9 @@ class Stances(TurnSystem[StancesState, Combatant]):
         hero.spent.turn_start = hero.spent.cutting_in = True
 
     def lapsed(self, state: StancesState, pending: AnyPending) -> bool:
+        if isinstance(pending, StancesWalk):
+            # The walker ends a fallen piece's move itself, and reports where.
+            return state.pieces[pending.piece].at is None
         targets = pending.intent.targets if isinstance(pending, Doing | Rolled) else ()
         return state.pieces[pending.piece].defeated or bool(targets and not state.standing(targets))
 
@@ -131,9 +137,8 @@ class Stances(TurnSystem[StancesState, Combatant]):
         return piece.felled or other.felled
 
     def ground_objection(self, state: StancesState, piece: Combatant) -> str | None:
-        kind = state.board.ground(piece.cell).kind
-        where = cell_name(piece.cell)
-        return f"{piece.name} cannot stand at {where} ({kind})." if kind in BLOCKING else None
+        reason = StancesBattlefield(state).space.bad_terrain(piece.stand)
+        return reason and f"{piece.name} cannot stand at {cell_name(piece.cell)}: {reason}."
 
     def added(self, context: StancesContext, piece: Combatant) -> None:
         state = context.state
@@ -158,14 +163,14 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def removed(self, context: StancesContext, piece: Combatant) -> None:
         rounds.forget_the_absent(context.state)
         for pending in context.state.pending:
-            # A blow lands on the ward after all, when the protector who was asked is gone.
+            # If a protector is removed while being asked, the blow lands on the ward.
             if pending.question and pending.question.piece == piece.name:
                 pending.question = None
 
     def conceal(self, state: StancesState, viewer: Viewer) -> None:
         state.pieces = {name: piece.glimpsed() for name, piece in state.pieces.items()}
         seen = state.pieces.keys()
-        # A scenario's weapon would tell of the unseen piece that bears it.
+        # A scenario's weapon would give away the secret piece that carries it.
         borne = {fold(item) for piece in state.pieces.values() for item in piece.belongings}
         state.weapons = [weapon for weapon in state.weapons if fold(weapon.name) in borne]
         state.effects = [effect for effect in state.effects if effect.names <= seen]
@@ -180,38 +185,38 @@ class Stances(TurnSystem[StancesState, Combatant]):
             pending
             for pending in state.pending
             if not pending.question or pending.question.piece in seen
-            if not isinstance(pending, Doing | Rolled | Declaring)
+            if not isinstance(pending, Doing | Rolled | Declaring | StancesWalk)
             or {*pending.intent.targets} <= seen
         ]
 
-    def token(self, known: StancesState, piece: Combatant, plain: Token) -> Token:
-        return display.token(known, piece, plain)
+    def token(self, known: Known[StancesState], piece: Combatant, plain: Token) -> Token:
+        return display.token(known.state, piece, plain)
 
-    def overlay(self, known: StancesState) -> Overlay:
-        return display.overlay(known)
+    def overlay(self, known: Known[StancesState]) -> Overlay:
+        return display.overlay(known.state)
 
-    def suggestions(self, known: StancesState, piece: Combatant) -> Iterable[Suggestion]:
-        return panel.suggestions(known, piece)
+    def suggestions(self, known: Known[StancesState], piece: Combatant) -> Iterable[Suggestion]:
+        return suggestions.suggestions(known, piece)
 
-    def movement(self, known: StancesState, piece: Combatant) -> Sequence[Zone]:
+    def movement(self, known: Known[StancesState], piece: Combatant) -> Sequence[Zone]:
         return display.movement(known, piece)
 
     def measure(
-        self, known: StancesState, start: Cell | Combatant, end: Cell | Combatant
-    ) -> tuple[str, dict[str, JsonValue]]:
-        a, b, battlefield = _place(start), _place(end), Battlefield(known)
+        self, known: Known[StancesState], start: Cell | Combatant, end: Cell | Combatant
+    ) -> Measurement:
+        a, b, battlefield = _place(start), _place(end), StancesBattlefield(known.state)
         squares = battlefield.squares(a, b)
-        feet = squares * SQUARE_FEET
+        feet = squares * CELL_FEET
         stances = "" if known.board.walled_off(a, b) else display.stances_reaching(squares)
         reach = f"in reach from {stances}" if stances else "out of close reach"
         line = "a clear line" if battlefield.clear_line(a, b) else "no line of sight"
         text = f"{feet} ft ({counted(squares, 'square')}), {reach}, with {line}"
         return text, {"feet": feet, "squares": squares}
 
-    def status(self, known: StancesState, piece: Combatant) -> list[str]:
-        return panel.status(known, piece)
+    def status(self, known: Known[StancesState], piece: Combatant) -> list[str]:
+        return suggestions.status(known, piece)
 
-    def help_topics(self, known: StancesState | None) -> dict[str, str]:
+    def help_topics(self, known: Known[StancesState] | None) -> dict[str, str]:
         return TOPICS
 
 
@@ -219,5 +224,5 @@ def _place(end: Cell | Combatant) -> Cell:
     if not isinstance(end, Combatant):
         return end
     if end.at is None:
-        raise Illegal(f"{end.name} has left the field. Measure to a square instead.")
+        raise Illegal(f"{end.name} is off the board. Measure to a square instead.")
     return end.at

@@ -1,12 +1,18 @@
 """Invoking a trait, which the GM allows or not."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed
+from rules.systems.stances.action import (
+    StancesAction,
+    Terms,
+    best_skill,
+)
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Trial
-from rules.systems.stances.piece import Combatant
+from rules.systems.stances.piece import SKILLS, Combatant
 from rules.systems.stances.state import Doing, Effect, EffectKind, Intent, StancesContext
 from rules.systems.stances.trials import difficulty, skill_trial
 
@@ -14,14 +20,22 @@ BOONS: tuple[EffectKind, ...] = ("sure of success", "trait die")
 NOTHING_MORE = "only that"
 
 
-class Invocation(Deed):
+class Invocation(StancesAction):
     """`item` is the trait."""
 
+    command = "stances trait"
+    priority = 80
     overt = False
     # Whether the GM also says if other actions may follow.
     may_be_last: ClassVar[bool] = False
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+    def candidates(self, piece: Combatant, foes: list[str]) -> Iterable[Intent]:
+        return [Intent(action=self.id, item=trait) for trait in piece.traits]
+
+    def text(self, intent: Intent) -> str:
+        return f"{super().text(intent)} {self.word} {intent.skill}".strip()
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         if intent.item not in piece.traits:
             raise Illegal(f"{piece.name} has no such trait. The GM can `gm set` their traits.")
         battlefield.require(
@@ -67,42 +81,56 @@ def _bestow(
 
 class Automatic(Invocation):
     id = "trait-automatic"
+    terms = Terms("Automatic Action", 4, timing="any", minor=True)
+    word = "automatic"
     may_be_last = True
 
     def grant(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         _bestow(context, piece, intent, "sure of success", "is an ordinary success, with no roll")
 
 
+class Unforeseen(Invocation):
+    id = "trait-unforeseen"
+    terms = Terms("Unforeseen Action", 4)
+    word = "unforeseen"
+    may_be_last = True
+
+    def candidates(self, piece: Combatant, foes: list[str]) -> Iterable[Intent]:
+        best = best_skill(piece, Intent(action=self.id), *SKILLS)
+        return [intent.but(skill=best) for intent in super().candidates(piece, foes)]
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        if not intent.skill:
+            raise Illegal("An unforeseen action is a skill test. Say which, with `skill:`.")
+        return super().check(battlefield, piece, intent)
+
+    def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
+        number = difficulty(intent.difficulty)
+        return skill_trial(battlefield.state, piece, intent.skill, "tries the unforeseen", number)
+
+
 class Bonus(Invocation):
     id = "trait-bonus"
+    terms = Terms("Bonus to Skill Use", 4, minor=True)
+    word = "bonus"
 
     def grant(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         _bestow(context, piece, intent, "trait die", "has one more Success die")
 
 
-class Unforeseen(Invocation):
-    id = "trait-unforeseen"
-    may_be_last = True
-
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        if not intent.skill:
-            raise Illegal("An unforeseen action is a skill test. Say which, with `skill:`.")
-        return super().vet(battlefield, piece, intent)
-
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial:
-        number = difficulty(intent.difficulty)
-        return skill_trial(battlefield.state, piece, intent.skill, "tries the unforeseen", number)
-
-
 class Experience(Invocation):
     id = "trait-experience"
+    terms = Terms("Experience Point", 4, timing="any", minor=True)
+    word = "experience"
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         battlefield.require(
             piece.last_success,
             f"Experience is claimed once, after a successful skill roll. {piece.name} has none.",
         )
-        return super().vet(battlefield, piece, intent.but(skill=piece.last_success or intent.skill))
+        return super().check(
+            battlefield, piece, intent.but(skill=piece.last_success or intent.skill)
+        )
 
     def grant(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         piece.experience, piece.last_success = min(999, piece.experience + 1), None

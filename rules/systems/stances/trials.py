@@ -1,4 +1,4 @@
-"""Making up a test from a sheet and what lingers on it, rolling it, and spending Hope."""
+"""Building a test from a piece's sheet and effects, rolling it, and spending Hope."""
 
 from dataclasses import replace
 
@@ -59,7 +59,7 @@ def throw(context: StancesContext, piece: Combatant, trial: Trial, *about: Comba
 def attempt(
     context: StancesContext, piece: Combatant, trial: Trial, intent: Intent, stage: str = ""
 ) -> None:
-    """Rolls for an action. Its deed hears the result once Hope has had its say."""
+    """Rolls for an action. The action's `rolled` gets the result, after any Hope is spent."""
     state = context.state
     result = throw(context, piece, trial, *state.standing(intent.targets))
     piece.lost_dice = 0
@@ -89,7 +89,7 @@ def spend_hope(hero: Combatant) -> str:
 def ask_hope(
     context: StancesContext, piece: Combatant, result: Result, skill: str | None = None
 ) -> Question | None:
-    """Only when it would turn a failure."""
+    """Offers to spend Hope, but only when that would turn a failure into a success."""
     amount, attribute = _hope_adds(piece, skill)
     if not piece.hero or not piece.hope or result.success or not result.plus(amount).success:
         return None

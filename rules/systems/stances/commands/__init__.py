@@ -1,14 +1,15 @@
-"""What players type. Each command turns its options into an intent, and declares it."""
+"""What players type."""
 
-from rules.engine.action import Action
-from rules.systems.stances.commands import fighting, footwork, tasks
+from rules.engine.action import GameCommand
+from rules.systems.stances.commands.families import Attack, Move, Trait
+from rules.systems.stances.commands.free import Rejoin, Strain, TakeStance
+from rules.systems.stances.commands.generated import command_for
+from rules.systems.stances.registry import ACTIONS
 from rules.systems.stances.state import StancesState
 
-COMMANDS: tuple[type[Action[StancesState]], ...] = (
-    *(footwork.Move, fighting.Attack, footwork.TakeStance, footwork.Strain, fighting.Delay),
-    *(fighting.Maneuver, fighting.Challenge, fighting.Defend, fighting.Protect),
-    *(footwork.StandGround, fighting.Harry, fighting.Prepare, fighting.Seek),
-    *(tasks.Embolden, tasks.Rally, tasks.Intimidate, tasks.Trait),
-    *(tasks.Ready, tasks.Stow, tasks.Drop, tasks.RemoveHelm),
-    *(footwork.Rise, footwork.Escape, footwork.Rejoin),
+_PATHS = dict.fromkeys(a.command for a in ACTIONS.values() if a.command.startswith("stances "))
+COMMANDS: tuple[type[GameCommand[StancesState]], ...] = (
+    *(Move, Attack, TakeStance, Strain),
+    *(Trait if path == Trait.path else command_for(path) for path in _PATHS),
+    Rejoin,
 )

@@ -1,4 +1,4 @@
-"""The rules that are data: weapons, the terms of each action, called shots and burden."""
+"""The rules that are data: weapons, called shots and burden."""
 
 import tomllib
 from importlib.resources import files
@@ -11,7 +11,7 @@ from rules.state.pieces import Name
 
 Stance = Literal["forward", "open", "defensive", "rearward"]
 STANCES: tuple[Stance, ...] = ("forward", "open", "defensive", "rearward")
-CLOSE = STANCES[:3]
+CLOSE, NOT_FORWARD = STANCES[:3], STANCES[1:]
 Group = Literal["dagger", "sword", "spear", "axe", "mattock", "hammer", "bow", "natural", "other"]
 Rating = Annotated[int, Field(ge=0, le=99)]
 
@@ -36,22 +36,6 @@ class Weapon(Frozen):
         return not self.great and not self.ranged
 
 
-class Terms(Frozen):
-    """What an action asks of whoever takes it. `actions.toml` explains each field."""
-
-    name: str
-    cost: int
-    hobbit_cost: int | None = None
-    takes_all: bool = False
-    stances: tuple[Stance, ...] = ()
-    declared: Literal["start", "turn", "any", "round"] = "turn"
-    last: bool = False
-    defensive: bool = False
-    slight: bool = False
-    stealthy: bool = False
-    common: bool = False
-
-
 class Shot(Frozen):
     groups: tuple[Group, ...] = ()
     targets: int = 1
@@ -71,6 +55,5 @@ def _table(name: str) -> dict[str, Any]:
 
 
 WEAPONS = tuple(Weapon(**row) for row in _table("weapons")["weapons"])
-TERMS = {deed: Terms(**row) for deed, row in _table("actions").items()}
 SHOTS = {shot: Shot(**row) for shot, row in _table("called_shots").items()}
 BURDEN = Burden(**_table("burden"))

@@ -92,7 +92,7 @@ def test_a_move_goes_through_allies_and_around_foes_and_walls():
     assert game.preview("move C5").cost == 2
     assert game.preview("move E3").cost == 4
     assert "costs 5 AP" in game.refused("move B3")
-    assert "Bram is at C4" in game.refused("move C4")
+    assert "Bram is in the way at C4" in game.refused("move C4")
 
 
 def test_a_move_by_stealth_is_one_square_for_four_points_of_wisdom_and_stealth():

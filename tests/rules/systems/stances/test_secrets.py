@@ -60,7 +60,7 @@ def test_unexplored_ground_can_be_neither_walked_into_nor_rejoined_at():
         map={"size": "14x10", "walls": ["E1-E11"]},
         options={"fog": "sight"},
     )
-    assert "F3 is unexplored" in game.refused("@alice move F3")
+    assert "F3: it is under the fog" in game.refused("@alice move F3")
     game.do("@alice escape")
     game.do("@bob end")
     game.do("@bob end")

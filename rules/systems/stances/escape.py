@@ -4,31 +4,46 @@ import math
 from dataclasses import replace
 from typing import ClassVar
 
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import Cell, Stand, cell_name
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import NEAR, Battlefield
-from rules.systems.stances.deed import Deed
+from rules.systems.stances.action import (
+    StancesAction,
+    Terms,
+)
+from rules.systems.stances.battlefield import NEAR, StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
-from rules.systems.stances.movement import require_footing
 from rules.systems.stances.piece import Absence, Combatant
-from rules.systems.stances.routes import BLOCKING
 from rules.systems.stances.state import Intent, StancesContext
+from rules.systems.stances.tables import CLOSE
 from rules.systems.stances.trials import difficulty, skill_trial
 
 ESCAPE_TN = 10
 RETURN_SQUARES = 5
 
 
-class Escape(Deed):
+class Escape(StancesAction):
+    """Leave the fight: with Athletics from close combat, or freely from Rearward (all AP)."""
+
     id = "escape"
+    terms = Terms("Escape", 4, CLOSE, takes_all=True, last=True)
+    command = "stances escape"
+    priority = 99
     overt = False
     rounds_away: ClassVar[int] = 10
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
-        require_footing(battlefield, piece)
+    def applies(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> bool:
+        rearward = piece.at is not None and piece.stance == "rearward"
+        behind = rearward and not battlefield.rearward_objection(piece)
+        return behind == ("rearward" in self.terms.stances)
+
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
+        battlefield.require_footing(piece)
         return intent
 
-    def trial(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Trial | None:
+    def trial(
+        self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent
+    ) -> Trial | None:
         foes = battlefield.engaged_with(piece)
         if not foes or battlefield.state.effect("free to flee", piece):
             return None
@@ -37,7 +52,7 @@ class Escape(Deed):
         return replace(trial, needs=max(0, len(battlefield.foes_within(piece, 1)) - 1))
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        if self.trial(Battlefield(context.state), piece, intent):
+        if self.trial(StancesBattlefield(context.state), piece, intent):
             super().perform(context, piece, intent)
         else:
             self._leave(context, piece)
@@ -63,14 +78,15 @@ class Escape(Deed):
 
 class RangedEscape(Escape):
     id = "ranged-escape"
+    terms = Terms("Escape", 4, ("rearward",), takes_all=True, last=True)
     rounds_away = 5
 
     def before_shooting(self, away: int) -> int:
         return away
 
 
-def ways_back(battlefield: Battlefield, hero: Combatant, absence: Absence) -> list[Cell]:
-    """Free squares near where the hero left, the nearest first; an archer's are clear of foes."""
+def ways_back(battlefield: StancesBattlefield, hero: Combatant, absence: Absence) -> list[Cell]:
+    """Free squares near where the hero left, nearest first. An early return keeps clear of foes."""
     board, origin = battlefield.state.board, absence.left_from
     if not board.tiles.contains(origin):
         origin = Cell(0, 0)
@@ -78,14 +94,14 @@ def ways_back(battlefield: Battlefield, hero: Combatant, absence: Absence) -> li
     cells = [
         cell
         for cell in board.tiles.within(origin, RETURN_SQUARES)
-        if cell not in battlefield.present and board.ground(cell).kind not in BLOCKING
-        if board.has_room(cell) and not board.walled_off(origin, cell)
+        if not battlefield.occupied(cell) and not battlefield.bad_ground(hero, Stand(cell))
+        if not board.walled_off(origin, cell)
         if not battlefield.foes_within(hero.model_copy(update={"at": cell}), room)
     ]
     return sorted(cells, key=lambda cell: math.dist(origin, cell))
 
 
-def place_of_return(battlefield: Battlefield, hero: Combatant, wanted: Cell | None) -> Cell:
+def place_of_return(battlefield: KnownBattlefield, hero: Combatant, wanted: Cell | None) -> Cell:
     if hero.at or hero.felled or not hero.absence:
         raise Illegal(f"{hero.name} has not escaped, and so has nothing to rejoin.")
     absence = hero.absence
@@ -95,11 +111,13 @@ def place_of_return(battlefield: Battlefield, hero: Combatant, wanted: Cell | No
     )
     cells = ways_back(battlefield, hero, absence)
     if not cells:
-        raise Illegal(f"There is no room near {cell_name(absence.left_from)}. Ask the GM for some.")
+        raise Illegal(
+            f"There is no room near {cell_name(absence.left_from)}. Ask the GM to make room."
+        )
     if wanted and wanted not in cells:
         raise Illegal(
             f"{hero.name} returns to a free square within {RETURN_SQUARES} of "
-            f"{cell_name(absence.left_from)}, and {NEAR} from every foe if only to shoot. "
+            f"{cell_name(absence.left_from)}, and {NEAR} from every foe if returning early. "
             f"{cell_name(cells[0])} would do."
         )
     return wanted or cells[0]

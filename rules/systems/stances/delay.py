@@ -2,32 +2,44 @@
 
 from collections.abc import Sequence
 
+from rules.commands.parameters import PieceName
 from rules.refusals import Illegal
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed, foes_named
+from rules.systems.stances.action import (
+    Option,
+    StancesAction,
+    Terms,
+)
+from rules.systems.stances.battlefield import StancesBattlefield
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import CuttingIn, Effect, Intent, StancesContext
 
 
-class Delay(Deed):
-    """Its target, if it has one, is the only foe that is waited for."""
+class Delay(StancesAction):
+    """Put off your turn, to cut in before a foe's. Each turn that goes by costs 1 AP."""
 
     id = "delay"
+    terms = Terms("Delay", 0, timing="start")
+    command = "stances delay"
+    options = (
+        Option("target", PieceName("The one foe to wait for; by default any"), required=False),
+    )
+    priority = 66
     overt = False
 
-    def vet(self, battlefield: Battlefield, piece: Combatant, intent: Intent) -> Intent:
+    def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         if piece.secret or piece.name not in battlefield.state.active:
-            raise Illegal(f"{piece.name} has no turn in the open to put off.")
-        if any(foe.secret for foe in foes_named(battlefield, piece, intent)):
-            raise Illegal("Only a foe who is in the open can be waited for.")
+            raise Illegal(f"{piece.name} can delay only in their own turn, and not while hidden.")
+        if any(foe.secret for foe in battlefield.foes_named(piece, intent)):
+            raise Illegal("A hidden foe cannot be waited for. Name a visible one, or none.")
         if not piece.ap:
             raise Illegal(f"{piece.name} has no AP to wait with. `end` the turn.")
         return intent
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         state = context.state
-        foes = intent.targets or [foe.name for foe in Battlefield(state).foes(piece)]
-        # When the foes have had their turns, the wait is for those of the next round.
+        foes = intent.targets or [foe.name for foe in StancesBattlefield(state).foes(piece)]
+        # If the foes have all had their turns, the wait runs into the next round.
         until = state.round + all(name in state.done for name in foes)
         awaited = next(iter(intent.targets), None)
         state.impose(

@@ -3,23 +3,33 @@
 from typing import NamedTuple
 
 from rules.refusals import Illegal, Refusal
-from rules.state.seats import Viewer
-from rules.systems.stances.battlefield import Battlefield
-from rules.systems.stances.deed import Deed, barred
-from rules.systems.stances.deeds import DEEDS
+from rules.state.seats import ALL_SEEING, Viewer
+from rules.systems.stances.action import (
+    StancesAction,
+    Terms,
+)
+from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import STRAIN, allowance, ap_by_stealth, carried_over
+from rules.systems.stances.registry import ACTIONS, variant
 from rules.systems.stances.stance import stance_for, take_stance
-from rules.systems.stances.state import Begun, Declaring, Doing, Intent, StancesContext
-from rules.systems.stances.tables import Stance, Terms
+from rules.systems.stances.state import (
+    Begun,
+    Declaring,
+    Doing,
+    Intent,
+    Planning,
+    StancesContext,
+)
+from rules.systems.stances.styles import Feint
+from rules.systems.stances.tables import Stance
 from rules.visibility.redaction import known_to
 
 MOST_TO_CUT_IN = 4
-WHILE_PROTECTING = ("defensive-attack", "full-defence")
 
 
 class Plan(NamedTuple):
-    """An action that has passed every check. With `carries`, it is only begun in this round."""
+    """An action that has passed every check. If it is split, `carries` is the AP carried over."""
 
     intent: Intent
     stance: Stance | None
@@ -32,7 +42,7 @@ class Plan(NamedTuple):
 
 
 def plan(
-    battlefield: Battlefield,
+    battlefield: KnownBattlefield,
     piece: Combatant,
     intent: Intent,
     *,
@@ -40,36 +50,36 @@ def plan(
     carried: int = 0,
 ) -> Plan:
     """Refuses with the reason, and changes nothing."""
-    deed = DEEDS[intent.deed]
+    action = ACTIONS[intent.action]
     if piece.defeated:
         raise Illegal(f"{piece.name} is out of the fight.")
-    if not piece.hero and not deed.terms.common:
-        raise Illegal(f"{deed.terms.name} is for heroes. An adversary moves, and attacks once.")
-    _check_freedom(battlefield, piece, deed)
-    _check_timing(battlefield, piece, deed.terms)
-    stances = deed.stances(battlefield, piece, intent) if piece.hero else ()
-    stance = stance_for(battlefield, piece, stances, deed.terms.name) if stances else None
+    if not piece.hero and not action.terms.for_adversaries:
+        raise Illegal(f"{action.terms.name} is for heroes. An adversary moves, and attacks once.")
+    _check_freedom(battlefield, piece, action)
+    _check_timing(battlefield, piece, action.terms)
+    stances = action.stances(battlefield, piece, intent) if piece.hero else ()
+    stance = stance_for(battlefield, piece, stances, action.terms.name) if stances else None
     posed = piece.model_copy(update={"stance": stance or piece.stance})
-    if deed.terms.stealthy:
+    if action.terms.stealthy:
         posed.ap = ap_by_stealth(battlefield.state, piece)
-    intent = deed.vet(battlefield, posed, intent)
-    cost = deed.cost(battlefield, posed, intent) - carried
-    if deed.terms.takes_all:
+    intent = action.check(battlefield, posed, intent)
+    cost = action.cost(battlefield, posed, intent) - carried
+    if action.terms.takes_all:
         cost = max(cost, posed.ap)
     battlefield.require(
         cost <= MOST_TO_CUT_IN or not piece.spent.cutting_in,
         f"The action that ends a wait costs {MOST_TO_CUT_IN} AP at most, and this costs {cost}.",
     )
     if cost > posed.ap and split:
-        return Plan(intent, stance, posed.ap, _carries(battlefield, posed, deed.terms, cost))
+        return Plan(intent, stance, posed.ap, _carries(battlefield, posed, action.terms, cost))
     if cost > posed.ap:
-        battlefield.require(False, _too_dear(battlefield, posed, deed.terms, cost))
+        battlefield.require(False, _too_costly(battlefield, posed, action.terms, cost))
     return Plan(intent, stance, min(cost, posed.ap))
 
 
-def _check_freedom(battlefield: Battlefield, piece: Combatant, deed: Deed) -> None:
-    state, name, terms = battlefield.state, piece.name, deed.terms
-    if reason := barred(battlefield, piece):
+def _check_freedom(battlefield: KnownBattlefield, piece: Combatant, action: StancesAction) -> None:
+    state, name, terms = battlefield.state, piece.name, action.terms
+    if reason := battlefield.barred(piece):
         battlefield.require(False, f"{reason} `end` the turn." if name in state.active else reason)
     battlefield.require(
         name not in state.begun, f"{name} is in the middle of a split action until their next turn."
@@ -78,7 +88,7 @@ def _check_freedom(battlefield: Battlefield, piece: Combatant, deed: Deed) -> No
         terms.defensive or not state.effect("floored", piece),
         f"{name} is floored, and can only defend until the round ends.",
     )
-    if terms.slight:
+    if terms.minor:
         return
     battlefield.require(
         terms.defensive or not piece.knocked_back,
@@ -87,24 +97,24 @@ def _check_freedom(battlefield: Battlefield, piece: Combatant, deed: Deed) -> No
     )
     if ward := state.effect("protecting", piece):
         battlefield.require(
-            deed.id in WHILE_PROTECTING,
+            terms.while_protecting,
             f"While {ward.other} is in danger, {name} can only `defend` or "
             "`attack style:defensive`.",
         )
 
 
-def _check_timing(battlefield: Battlefield, piece: Combatant, terms: Terms) -> None:
-    if terms.declared == "round":
+def _check_timing(battlefield: KnownBattlefield, piece: Combatant, terms: Terms) -> None:
+    if terms.timing == "round":
         battlefield.require(
             not battlefield.state.stirred and not piece.spent.turn_start,
             f"Too late: {terms.name} is declared as a round opens, before anyone acts. "
             "Add `ahead:true` to name it for the next round.",
         )
-    elif terms.declared != "any":
+    elif terms.timing != "any":
         battlefield.require(
             piece.name in battlefield.state.active, f"It is not {piece.name}'s turn."
         )
-    if terms.declared == "start":
+    if terms.timing == "start":
         battlefield.require(
             not piece.spent.turn_start,
             f"Too late: {terms.name} is declared at the beginning of a turn, and {piece.name} "
@@ -113,7 +123,7 @@ def _check_timing(battlefield: Battlefield, piece: Combatant, terms: Terms) -> N
 
 
 def _split_objection(
-    battlefield: Battlefield, hero: Combatant, terms: Terms, cost: int
+    battlefield: KnownBattlefield, hero: Combatant, terms: Terms, cost: int
 ) -> str | None:
     carries = carried_over(battlefield.state, hero)
     if not hero.hero or terms.takes_all or hero.name not in battlefield.state.active:
@@ -127,13 +137,13 @@ def _split_objection(
     return None
 
 
-def _carries(battlefield: Battlefield, hero: Combatant, terms: Terms, cost: int) -> int:
+def _carries(battlefield: KnownBattlefield, hero: Combatant, terms: Terms, cost: int) -> int:
     if objection := _split_objection(battlefield, hero, terms, cost):
         raise Illegal(objection)
     return carried_over(battlefield.state, hero)
 
 
-def _too_dear(battlefield: Battlefield, piece: Combatant, terms: Terms, cost: int) -> str:
+def _too_costly(battlefield: KnownBattlefield, piece: Combatant, terms: Terms, cost: int) -> str:
     short, ways = cost - piece.ap, []
     if not _split_objection(battlefield, piece, terms, cost):
         ways.append("add `split:true` to finish it next turn")
@@ -144,82 +154,98 @@ def _too_dear(battlefield: Battlefield, piece: Combatant, terms: Terms, cost: in
     return f"{terms.name} costs {least}{cost} AP, and {piece.name} has {piece.ap}. {advice}"
 
 
-def declare(
-    context: StancesContext, piece: Combatant, intent: Intent, *, split: bool = False
-) -> None:
-    battlefield = Battlefield(context.known, context.waived)
-    planned = plan(battlefield, piece, intent, split=split)
-    _forecast(context, piece, planned)
-    commit(context, piece, planned)
+def try_plan(
+    battlefield: KnownBattlefield, piece: Combatant, intent: Intent, *, split: bool = False
+) -> Plan | None:
+    """The plan that a command for this intent would make, or None if it would be refused."""
+    try:
+        return plan(battlefield, piece, variant(battlefield, piece, intent), split=split)
+    except Refusal:
+        return None
 
 
-def _forecast(context: StancesContext, piece: Combatant, planned: Plan) -> None:
-    intent, forecast = planned.intent, context.forecast
-    forecast.cost = planned.cost
-    forecast.path = list(intent.path) or None
-    if not context.rehearsal or planned.carries:
-        return
-    # The rehearsal goes on changing its state, and the chance is worked out afterwards.
-    battlefield, deed = Battlefield(context.known.working_copy()), DEEDS[intent.deed]
-    posed = battlefield.state.pieces[piece.name]
-    posed.stance = planned.stance or posed.stance
-    if trial := deed.trial(battlefield, posed, intent):
-        forecast.chance = lambda: float(deed.chance(battlefield, posed, intent))
+def actor_for(context: Planning, action: StancesAction, name: str | None) -> Combatant:
+    """The sender's piece. It must be its turn, unless the action can be taken out of turn."""
+    off_turn = action.terms.timing in ("any", "round")
+    return context.controlled(name) if off_turn else context.actor(name)
+
+
+def plan_command(context: Planning, piece: Combatant, intent: Intent, *, split: bool) -> Plan:
+    """Plans what a command asks for, and fills in its preview."""
+    battlefield, forecast = KnownBattlefield(context.known, context.waived), context.forecast
+    planned = plan(battlefield, piece, variant(battlefield, piece, intent), split=split)
+    intent, action = planned.intent, ACTIONS[planned.intent.action]
+    forecast.cost, forecast.path = planned.cost, list(intent.path) or None
+    if planned.carries:
+        return planned
+    posed = piece.model_copy(update={"stance": planned.stance or piece.stance})
+    if trial := action.trial(battlefield, posed, intent):
+        chance = action.chance(battlefield, posed, intent, trial)
+        forecast.chance = lambda: float(chance())
         forecast.targets.append(trial.target.named("TN"))
-    if deed.terms.last:
+    if action.terms.last:
         forecast.notes.append("Nothing can follow it in this round.")
+    return planned
 
 
 def commit(context: StancesContext, piece: Combatant, planned: Plan) -> None:
     state, intent = context.state, planned.intent
-    deed = DEEDS[intent.deed]
-    if deed.overt and not planned.carries:
+    action = ACTIONS[intent.action]
+    if action.overt and not planned.carries:
         for each in (piece, *state.standing(intent.targets)):
             context.reveal(each)
     if planned.stance:
         take_stance(context, piece, planned.stance)
-    if deed.terms.stealthy:
+    if action.terms.stealthy:
         piece.ap = ap_by_stealth(state, piece)
-    piece.stealthy = (piece.stealthy or deed.terms.stealthy) and not deed.overt
+    piece.stealthy = (piece.stealthy or action.terms.stealthy) and not action.overt
     piece.ap -= planned.cost
-    if not deed.terms.slight:
+    if not action.terms.minor:
         piece.spent.turn_start |= piece.name in state.active
         piece.knocked_back = piece.spent.cutting_in = False
-        state.stirred |= not piece.secret and deed.terms.declared != "round"
+        state.stirred |= not piece.secret and action.terms.timing != "round"
     if planned.carries:
         piece.spent.split = True
         state.begun[piece.name] = Begun(intent=intent, carried=planned.carries)
-        context.say(f"{piece.name} begins {deed.terms.name}, carrying {planned.carries} AP.", piece)
+        context.say(
+            f"{piece.name} begins {action.terms.name}, carrying {planned.carries} AP.", piece
+        )
         return
-    if deed.terms.last:
-        piece.spent.closed_by = deed.terms.name
+    if action.terms.last:
+        piece.spent.closed_by = action.terms.name
     state.pending.append(Doing(piece=piece.name, intent=intent.but(paid=planned.cost)))
-    if intent.deed == "normal-attack":
+    if action.invites_feint:
         _offer_feint(context, state.pieces[intent.targets[0]], piece)
 
 
+def _known_to_owner(context: StancesContext, piece: Combatant) -> KnownBattlefield:
+    """Only the GM knows of a secret piece that has no owner."""
+    viewer = ALL_SEEING if piece.secret and not piece.owner else Viewer(piece.owner)
+    return KnownBattlefield(known_to(context.system, context.state, viewer))
+
+
 def _offer_feint(context: StancesContext, hero: Combatant, attacker: Combatant) -> None:
-    intent = Intent(deed="feint", targets=(attacker.name,))
-    try:
-        cost = plan(Battlefield(context.state), hero, intent).cost
-    except Refusal:
+    intent = Intent(action=Feint.id, targets=(attacker.name,))
+    if not hero.hero or not (feint := try_plan(_known_to_owner(context, hero), hero, intent)):
         return
-    question = context.ask(hero, "feint", f"{attacker.name} attacks. Feint first, for {cost} AP?")
+    question = context.ask(
+        hero, "feint", f"{attacker.name} attacks. Feint first, for {feint.cost} AP?"
+    )
     context.state.pending.append(
         Declaring(piece=hero.name, other=attacker.name, intent=intent, question=question)
     )
 
 
-def declare_unbidden(context: StancesContext, piece: Combatant, pending: Declaring) -> None:
-    """No command is there to refuse, so an action that has become impossible just lapses."""
+def declare_pending(context: StancesContext, piece: Combatant, pending: Declaring) -> None:
+    """Plans the action again. If it has become impossible, that is reported and it lapses."""
     if pending.answer == "no":
         return
-    known = known_to(context.system, context.state, Viewer(piece.owner))
-    name = DEEDS[pending.intent.deed].terms.name
+    battlefield = _known_to_owner(context, piece)
+    name = ACTIONS[pending.intent.action].terms.name
     try:
-        if not known.pieces.keys() >= set(pending.intent.targets):
+        if not battlefield.pieces.keys() >= set(pending.intent.targets):
             raise Illegal("Its target is gone.")
-        planned = plan(Battlefield(known), piece, pending.intent, carried=pending.carried)
+        planned = plan(battlefield, piece, pending.intent, carried=pending.carried)
     except Refusal as refusal:
         cause = str(refusal).split(". ")[0].replace("`", "").rstrip(".")
         context.say(f"{piece.name}'s {name} comes to nothing. {cause}.", piece, style="note")

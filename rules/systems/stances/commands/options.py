@@ -1,15 +1,10 @@
-"""What the commands that declare an action have in common."""
+"""Options that several commands share."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated
 
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Completer, Flag
-from rules.engine.legacy import LegacyAction
-from rules.systems.stances.declaring import declare
-from rules.systems.stances.piece import Combatant
-from rules.systems.stances.state import Intent, StancesContext, StancesState
-from rules.systems.stances.tables import TERMS
 from rules.words import fold
 
 Mine = Annotated[str | None, MINE]
@@ -45,25 +40,3 @@ def open_choice(help_: str, among: Iterable[str], noun: str, suggestions: Comple
     """Reads any of the words, so that a refusal can give its reason, and suggests only some."""
     words = tuple(among)
     return LenientChoice(help_, lambda _: words, noun, completer=suggestions)
-
-
-class Declaration(LegacyAction[StancesState]):
-    """A subclass declares `piece` itself, and `split` if it has one, to keep them last."""
-
-    deed: ClassVar[str]
-    if TYPE_CHECKING:
-        piece: str | None
-
-    def intent(self, context: StancesContext, piece: Combatant) -> Intent:
-        return Intent(deed=self.deed)
-
-    def actor(self, context: StancesContext, deed: str) -> Combatant:
-        off_turn = TERMS[deed].declared in ("any", "round")
-        return context.controlled(self.piece) if off_turn else context.legacy_actor(self.piece)
-
-    def run(self, context: StancesContext) -> None:
-        piece = self.actor(context, self.timed_as())
-        declare(context, piece, self.intent(context, piece), split=getattr(self, "split", False))
-
-    def timed_as(self) -> str:
-        return self.deed
