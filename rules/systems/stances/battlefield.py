@@ -57,10 +57,20 @@ class StancesBattlefield(Battlefield[StancesState, Combatant]):
 
     def squares(self, a: Cell, b: Cell) -> int:
         """A diagonal counts as one, and so do 5 ft of height."""
-        return max(self.board.tiles.steps(a, b), abs(self.rise(a, b)) // CELL_FEET)
+        steps = self.board.tiles.steps(a, b)
+        return max(steps, abs(self.rise(a, b)) // CELL_FEET) if self.board.terrain else steps
 
     def within(self, a: Cell, b: Cell, squares: int) -> bool:
         return self.squares(a, b) <= squares and not self.board.walled_off(a, b)
+
+    def cells_within(self, a: Cell, squares: int) -> frozenset[Cell]:
+        board = self.board
+        cells = board.tiles.within(a, squares)
+        if board.terrain:
+            cells = [b for b in cells if abs(self.rise(a, b)) // CELL_FEET <= squares]
+        # This runs for every hero on every map, so it does not go through `within`.
+        blocks, centre, origin = board.solid.blocks, board.grid.centre, board.grid.centre(a)
+        return frozenset(b for b in cells if not blocks(origin, centre(b)))
 
     def can_step(self, a: Cell, b: Cell) -> bool:
         """Whether walls and terrain allow it. A step may cut an obstacle's corner."""
@@ -82,8 +92,9 @@ class StancesBattlefield(Battlefield[StancesState, Combatant]):
         return [f for f in foes if not f.defeated and self.within(piece.cell, f.cell, squares)]
 
     def engaged_with(self, piece: Combatant) -> list[Combatant]:
-        near = self.foes_within(piece, self.reach(piece) // CELL_FEET)
-        return [foe for foe in near if self.in_reach(piece, foe) and self.in_reach(foe, piece)]
+        """The foes that it reaches and that reach it."""
+        near, reach = self.foes_within(piece, self.reach(piece) // CELL_FEET), self.reach_against
+        return [f for f in near if self.distance(piece, f) <= min(reach(piece, f), reach(f, piece))]
 
     def clear_line(self, a: Cell, b: Cell) -> bool:
         board = self.board

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from rules.commands.lexer import quote
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    Terms,
-)
+from rules.systems.stances.action import Terms
 from rules.systems.stances.attack import Attack, hinder
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield

@@ -8,11 +8,7 @@ from rules.commands.parameters import YES, Completer, Completion, PieceName
 from rules.commands.parsing import ParseContext
 from rules.geometry.cells import cell_name
 from rules.refusals import Refusal
-from rules.systems.stances.action import (
-    NORMAL,
-    Option,
-    StancesAction,
-)
+from rules.systems.stances.action import NORMAL, Option, StancesAction
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.declaration import Plan, try_plan
 from rules.systems.stances.piece import Combatant

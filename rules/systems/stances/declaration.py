@@ -4,23 +4,13 @@ from typing import NamedTuple
 
 from rules.refusals import Illegal, Refusal
 from rules.state.seats import ALL_SEEING, Viewer
-from rules.systems.stances.action import (
-    StancesAction,
-    Terms,
-)
+from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import STRAIN, allowance, ap_by_stealth, carried_over
 from rules.systems.stances.registry import ACTIONS, variant
 from rules.systems.stances.stance import stance_for, take_stance
-from rules.systems.stances.state import (
-    Begun,
-    Declaring,
-    Doing,
-    Intent,
-    Planning,
-    StancesContext,
-)
+from rules.systems.stances.state import Begun, Declaring, Doing, Intent, Planning, StancesContext
 from rules.systems.stances.styles import Feint
 from rules.systems.stances.tables import Stance
 from rules.visibility.redaction import known_to
@@ -207,9 +197,8 @@ def commit(context: StancesContext, piece: Combatant, planned: Plan) -> None:
     if planned.carries:
         piece.spent.split = True
         state.begun[piece.name] = Begun(intent=intent, carried=planned.carries)
-        context.say(
-            f"{piece.name} begins {action.terms.name}, carrying {planned.carries} AP.", piece
-        )
+        text = f"{piece.name} begins {action.terms.name}, carrying {planned.carries} AP."
+        context.say(text, piece)
         return
     if action.terms.last:
         piece.spent.closed_by = action.terms.name
@@ -228,9 +217,8 @@ def _offer_feint(context: StancesContext, hero: Combatant, attacker: Combatant) 
     intent = Intent(action=Feint.id, targets=(attacker.name,))
     if not hero.hero or not (feint := try_plan(_known_to_owner(context, hero), hero, intent)):
         return
-    question = context.ask(
-        hero, "feint", f"{attacker.name} attacks. Feint first, for {feint.cost} AP?"
-    )
+    prompt = f"{attacker.name} attacks. Feint first, for {feint.cost} AP?"
+    question = context.ask(hero, "feint", prompt)
     context.state.pending.append(
         Declaring(piece=hero.name, other=attacker.name, intent=intent, question=question)
     )

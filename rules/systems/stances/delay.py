@@ -4,11 +4,7 @@ from collections.abc import Sequence
 
 from rules.commands.parameters import PieceName
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    Option,
-    StancesAction,
-    Terms,
-)
+from rules.systems.stances.action import Option, StancesAction, Terms
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant

@@ -84,11 +84,9 @@ def _engagements(battlefield: StancesBattlefield) -> list[tuple[str, str]]:
 
 
 def _reach(battlefield: StancesBattlefield, heroes: list[Combatant]) -> Iterator[Zone]:
-    tiles = battlefield.state.board.tiles
     for hero in sorted(heroes, key=lambda hero: REACH[hero.stance]):
         if reach := REACH[hero.stance]:
-            around = tiles.within(hero.cell, reach)
-            cells = frozenset(cell for cell in around if battlefield.within(hero.cell, cell, reach))
+            cells = battlefield.cells_within(hero.cell, reach)
             yield replace(REACH_ZONES[hero.stance], side=hero.side, cells=cells)
 
 

@@ -6,10 +6,7 @@ from typing import ClassVar
 
 from rules.geometry.cells import Cell, Stand, cell_name
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    StancesAction,
-    Terms,
-)
+from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.battlefield import NEAR, StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial

@@ -1,10 +1,7 @@
 """Getting up after a fall."""
 
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    StancesAction,
-    Terms,
-)
+from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Intent, StancesContext

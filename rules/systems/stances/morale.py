@@ -5,12 +5,7 @@ from typing import ClassVar
 
 from rules.dice.modifiers import Modifiers
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    StancesAction,
-    Terms,
-    best_skill,
-    skill_option,
-)
+from rules.systems.stances.action import StancesAction, Terms, best_skill, skill_option
 from rules.systems.stances.battlefield import NEAR, StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial

@@ -13,7 +13,7 @@ from rules.systems.stances.piece import Combatant
 from rules.systems.stances.routes import path_cost, route_along
 from rules.systems.stances.state import Intent, StancesContext, StancesState, StancesWalk
 from rules.systems.stances.tables import Stance
-from rules.systems.stances.trials import difficulty, skill_trial
+from rules.systems.stances.trials import attempt, difficulty, skill_trial
 from rules.tactics.routes import Goal
 from rules.tactics.steps import Step
 from rules.tactics.walker import Walker
@@ -61,7 +61,6 @@ class StancesWalker(Walker[StancesState, Combatant]):
 
 class Pace(StancesAction):
     command = "move"
-    priority = 90
     overt = False
 
     def buttons(
@@ -73,6 +72,9 @@ class Pace(StancesAction):
 
     def text(self, intent: Intent) -> str:
         return f"move {cell_name(intent.path[-1])}" + f" pace:{self.word}" * (self.word != NORMAL)
+
+    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
+        walk(context, piece, intent)
 
     def check_path(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> None:
         battlefield.require_footing(piece)
@@ -86,6 +88,7 @@ class Pace(StancesAction):
 class Move(Pace):
     id = "move"
     terms = Terms("Move", 1, for_adversaries=True)
+    priority = 90
     rate = "1 AP a square"
 
     def buttons(
@@ -93,8 +96,10 @@ class Move(Pace):
     ) -> Iterator[Button]:
         planner = battlefield.planner(piece)
         for foe in battlefield.foes(piece)[:2] if planner.speed() else ():
-            beside = battlefield.within(piece.cell, foe.cell, 1)
-            stop = None if beside else planner.toward(Goal(beside=foe.name))
+            if battlefield.within(piece.cell, foe.cell, 1):
+                continue
+            route = planner.route(goal := Goal(beside=foe.name))
+            stop = planner.furthest(route) if route else planner.toward(goal)
             if stop and (route := planner.route(Goal(stop))):
                 yield ADVANCE_PRIORITY, [Intent(action=self.id, path=tuple(route.cells))]
         yield from super().buttons(battlefield, piece, foes)
@@ -118,9 +123,6 @@ class Move(Pace):
     def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
         return path_cost(battlefield.board, intent.path)
 
-    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        walk(context, piece, intent)
-
     def arrive(
         self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
     ) -> None:
@@ -135,6 +137,7 @@ class ByStealth(Pace):
     id = "by-stealth"
     terms = Terms("Move by Stealth", 4, ("rearward",), timing="start", last=True, stealthy=True)
     word = "stealth"
+    priority = 91
 
     def stances(
         self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent
@@ -151,9 +154,6 @@ class ByStealth(Pace):
         )
         return intent
 
-    def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
-        walk(context, piece, intent)
-
     def arrive(
         self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
     ) -> None:
@@ -166,6 +166,7 @@ class Climb(Pace):
     id = "climb"
     terms = Terms("Climb", 0, for_adversaries=True)
     word = "climb"
+    priority = 92
 
     def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         self.check_path(battlefield, piece, intent)
@@ -187,7 +188,8 @@ class Climb(Pace):
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         piece.spent.movement = piece.movement
-        super().perform(context, piece, intent)
+        trial = self.trial(StancesBattlefield(context.state), piece, intent)
+        attempt(context, piece, trial, intent)
 
     def succeed(
         self, context: StancesContext, piece: Combatant, intent: Intent, result: Result

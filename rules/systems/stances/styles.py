@@ -8,9 +8,7 @@ from rules.geometry.cells import Cell, cell_name
 from rules.geometry.grids import COMPASS
 from rules.refusals import Illegal
 from rules.state.pieces import Condition
-from rules.systems.stances.action import (
-    Terms,
-)
+from rules.systems.stances.action import Terms
 from rules.systems.stances.attack import Attack
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield, check_target_count

@@ -1,14 +1,16 @@
 """What a piece can afford now, as its buttons and its status."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from rules.commands.command import Suggestion
 from rules.geometry.cells import cell_name
+from rules.refusals import Refusal
 from rules.systems.stances.action import StancesAction
 from rules.systems.stances.checks import KnownBattlefield
-from rules.systems.stances.declaration import Plan, try_plan
+from rules.systems.stances.declaration import Plan, plan
 from rules.systems.stances.display import lingering
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import allowance
@@ -44,10 +46,11 @@ def _affordable(battlefield: KnownBattlefield, piece: Combatant) -> Iterator[Aff
     ]
     for _, action, intents in sorted(buttons, key=lambda button: button[0]):
         for intent in intents:
-            found = try_plan(battlefield, piece, intent)
-            if found and found.intent.action == action.id:
-                yield Affordable(action, intent, _price(piece, action, found))
-                break
+            with suppress(Refusal):
+                if action.applies(battlefield, piece, intent):
+                    found = plan(battlefield, piece, intent)
+                    yield Affordable(action, intent, _price(piece, action, found))
+                    break
 
 
 def _likely_targets(battlefield: KnownBattlefield, piece: Combatant) -> list[str]:

@@ -4,11 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from rules.refusals import Illegal
-from rules.systems.stances.action import (
-    StancesAction,
-    Terms,
-    best_skill,
-)
+from rules.systems.stances.action import StancesAction, Terms, best_skill
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Trial

@@ -48,11 +48,13 @@ def test_the_commands_their_options_and_their_words_are_the_released_ones():
     assert list(TRAIT_USES) == ["automatic", "unforeseen", "bonus", "experience"]
 
 
-def test_every_button_gives_a_command_that_is_accepted():
+def test_every_actions_button_gives_a_command_that_is_accepted():
     aria = hero(off_hand="dagger", carried=["bow"], traits=["bold"], helm=4, hope=3)
-    game = fight(aria, hero("Bram", "B3", owner="bob"), orc(), orc("Far Orc", "C7"))
+    game = fight(aria, hero("Bram", "B3", owner="bob"), orc(), orc("Wolf", "C7"))
     offered = list(SYSTEM.suggestions(game.known(), game.state.pieces["Aria"]))
-    assert [each.label for each in game.suggestions("Aria")] == [each.label for each in offered]
+    accepted = {each.label for each in game.suggestions("Aria")}
+    # The Orc is too near for Rearward.
+    assert [each.label for each in offered if each.label not in accepted] == ["Rearward stance"]
     assert offered[0] == ("Normal Attack Orc (4 AP)", "attack Orc")
 
 

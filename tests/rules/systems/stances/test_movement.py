@@ -74,3 +74,9 @@ def test_a_move_waits_for_what_a_step_sets_off_and_then_goes_on():
 def test_a_move_ends_where_the_mover_falls():
     game = fight(hero(endurance=3), hero("Bram", "A1", owner="bob"), orc(at="N9"))
     assert "Aria stops at E3 for 2 AP" in game.do("@alice move G3")
+
+
+def test_the_reach_on_the_map_stops_at_a_wall():
+    game = fight(hero(), orc(at="N9"), map={"size": "14x10", "walls": ["E1-E11"]})
+    [zone] = game.view(PUBLIC).overlay.zones
+    assert {(cell.x, cell.y) for cell in zone.cells} == {(x, y) for x in range(4) for y in range(5)}
