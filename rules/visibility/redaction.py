@@ -9,7 +9,7 @@ from rules.geometry.regions import explored_part, pack_tiles
 from rules.state.pieces import Piece
 from rules.state.position import AnyState, Question
 from rules.state.seats import Seat, Viewer
-from rules.visibility.fog import in_view, is_foggy
+from rules.visibility.fog import in_the_fog, in_view, is_foggy
 from rules.visibility.known import Known
 from rules.visibility.seating import SeatPolicy
 
@@ -34,12 +34,11 @@ def known_to(system: Secrecy, state: S, viewer: Viewer) -> Known[S]:
     seats = system.seats
     if viewer.all_seeing:
         return _Redacted(state, state.waiting, seats)
-    preparing = state.phase == "setup" and seats.prepares_unseen
+    prepared = _prepared_unseen(state, seats)
     pieces = {
         name: piece
         for name, piece in state.pieces.items()
-        if not (piece.secret or (preparing and not piece.in_party))
-        or viewer.hears(seats.audience(piece))
+        if not (piece.secret or name in prepared) or viewer.hears(seats.audience(piece))
     }
     pending = (s for s in state.pending if {s.piece, s.other or s.piece} <= pieces.keys())
     known = state.model_copy(
@@ -57,6 +56,16 @@ def known_to(system: Secrecy, state: S, viewer: Viewer) -> Known[S]:
     known.sides = seats.public_sides(known)
     system.conceal(known, viewer)
     return _Redacted(known, state.waiting, seats)
+
+
+def _prepared_unseen(state: AnyState, seats: SeatPolicy) -> set[str]:
+    """The GM's pieces that are secret before the fight, when none is marked as fogged yet."""
+    if state.phase != "setup":
+        return set()
+    if seats.prepares_unseen:
+        return {name for name, piece in state.pieces.items() if not piece.in_party}
+    visible = in_view(state) if is_foggy(state) else frozenset()
+    return {name for name, piece in state.pieces.items() if in_the_fog(state, piece, visible)}
 
 
 def known_board(state: AnyState) -> Board:
