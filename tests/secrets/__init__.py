@@ -1,0 +1,1 @@
+"""Players learn nothing of a secret, in any system, until play brings it out."""
