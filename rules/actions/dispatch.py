@@ -1,4 +1,4 @@
-"""From a typed command to an operation for the engine, and which commands are open to a piece."""
+"""Turns a typed command into an engine operation, and finds a piece's legal suggestions."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -40,7 +40,7 @@ def _is_place(text: str | None) -> bool:
 
 @dataclass(frozen=True)
 class DoorAction(Choice):
-    """Also accepts a cell, since `door open G4` has its words the other way round."""
+    """Also accepts a cell, since `door open G4` puts the action first and the cell second."""
 
     def read(self, text: str, context: AnyParseContext) -> str:
         return text if _is_place(text) else super().read(text, context)

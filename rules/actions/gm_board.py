@@ -34,7 +34,7 @@ def require_map(board: Board) -> Board:
 
 
 def rule_on_board(context: AnyContext, changed: Board, text: str) -> None:
-    """Under fog the words could give away what is unexplored, so the channel just gets the map."""
+    """Changes the board. Under fog only the GM gets the text, which may name unexplored cells."""
     before, context.state.board = known_board(context.state), changed
     if not is_foggy(context.state):
         context.rule(text)

@@ -1,4 +1,4 @@
-"""The GM naming a condition, with its length and what it adds."""
+"""`/gm condition`: a named condition, with its duration and its bonuses."""
 
 import re
 from collections.abc import Iterable
@@ -88,7 +88,7 @@ class SetCondition(Ruling[AnyState]):
             held.anchor, held.edge = anchor.name, self.ends
             if not anchor.secret:
                 ruling += f", counted at the {self.ends} of {anchor.name}'s turns"
-            # A turn that is already under way is not one of its rounds.
+            # The end of a turn that has already begun must not use up a round.
             held.rounds += self.ends == "end" and anchor.name in context.state.active
         piece.conditions.append(held)
         context.rule(f"{ruling}.", piece)

@@ -98,12 +98,12 @@ class Join(JoinOptions):
 
     def _bring(self, context: AnyContext, piece: Piece) -> None:
         state, system = context.state, context.system
-        # Secret pieces make way for it, so only the true ground and the known pieces count.
+        # Secret pieces move aside, so check only the true terrain and the pieces that are known.
         ground = state.model_copy(update={"pieces": dict(context.known.pieces)})
         if piece.at and not fits(system, ground, piece):
             piece.at = nearest_room(system, ground, piece, piece.at)
         enter_piece(context, piece)
-        # A chosen place cannot be tried and undone: under fog, it shows the ground there.
+        # Forbid `/undo`, or a player could join at one cell after another to see under the fog.
         context.revealed = self.at is not None
         where = f" at {state.board.grid.name(piece.at)}" if piece.at else ""
         context.say(f"{context.seat.name} joins as {piece.name}{where}.", piece)

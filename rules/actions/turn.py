@@ -51,7 +51,7 @@ class End(Action[AnyState, list[str]]):
         pieces = [state.pieces[name] for name in plan]
         others_go_on = any(seats.is_awaited(state.pieces[n]) for n in set(state.active) - set(plan))
         for_a_player = pieces[0].owner not in (None, context.seat.id)
-        # Otherwise the post for the next turn makes it plain that this one has ended.
+        # Say so only if no new turn will be posted, or the GM has ended a player's turn.
         for piece in pieces if others_go_on or for_a_player else ():
             if seats.turn_piece(piece):
                 context.say(f"{piece.name}'s turn ends.", piece, style="note")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules.refusals import Unreadable
 from rules.words import fold, quoted
 
-# Phones type curly quotes. A name has no digit, which tells `at:C3` from the block `C3:E5`.
+# Phones type curly quotes. An option's name has no digits, so `C3:E5` is not read as an option.
 WORD = re.compile(
     r"""(?:(?P<name>[A-Za-z][A-Za-z_.-]*)[:=](?!//|\\)\s*)?
     (?:["“„«](?P<double>(?:\\.|[^"“”»\\])*)["“”»]|['‘](?P<single>[^'’]*)['’](?=[\s;]|$)
@@ -60,7 +60,7 @@ def split_commands(text: str) -> list[str]:
 
 def read_pairs(text: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    # People part pairs with commas, which inside a value make a list.
+    # A comma before a name separates two pairs. Any other comma is part of a list.
     for token in split(re.sub(r",\s*(?=[A-Za-z][A-Za-z_.-]*[:=])", " ", text)):
         if token.name is None:
             raise Unreadable(f"{quoted(token.value)} is not a name and a value, like speed:30.")

@@ -1,4 +1,4 @@
-"""All that reading a command, or completing its words, may draw on."""
+"""What is available while a command is read or autocompleted."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -61,7 +61,7 @@ class ParseContext(Generic[S_co]):
         return named[0] if named else None
 
     def piece(self, text: str) -> str:
-        """The piece that the text names, or begins the name of."""
+        """The piece with this name or label, or whose name starts with the text."""
         return self.exactly(text) or pick(text, self.known.state.pieces, "piece called")
 
     def ready(self) -> list[str]:

@@ -99,7 +99,7 @@ def _fill(
     for index, token in enumerate(words):
         if not unfilled:
             raise Unreadable(
-                f"{quoted(token.written)} is a word too many for `{command.usage()}`. "
+                f"{quoted(token.written)} is one word too many for `{command.usage()}`. "
                 "Put quotes around a name with spaces."
             )
         parameter = unfilled.pop(0)

@@ -71,7 +71,7 @@ class Area:
 
     @cached_property
     def _eye(self) -> Point:
-        """Just inside the aimed cell, in case its corner lies on a wall."""
+        """The point it spreads from. A corner is nudged into its cell, in case it is on a wall."""
         if self.shape != "burst" or not self.blast.corner:
             return self.source
         return Point(self.source.x + 0.01, self.source.y + 0.01)
@@ -112,7 +112,7 @@ class Area:
         space, centre = self.space, self.space.centre(stand)
         foot = (space.height(stand) - height) / CELL_FEET
         above = max(0, foot, -foot - stand.span + 1)
-        # On another level, measure to the far side of the cell, as is done across the board.
+        # Measure height to the far side of the piece's level, as cells are measured sideways.
         rise = above + 0.5 if above >= 1 else 0
         if not isinstance(space, OpenSpace):
             under = self.cells.intersection(space.tiles_under(stand))

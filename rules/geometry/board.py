@@ -16,14 +16,14 @@ from rules.model import Frozen
 GridKind = Literal["square", "hex", "gridless", "none"]
 LONGEST_SIDE = 200
 CLEAR = "clear"
-# These hang over the ground, so a cell can be both difficult and smoky.
+# These kinds fill the air and leave the ground as it is, so a cell can be both difficult and smoky.
 AIR_KINDS = frozenset({"smoke", "darkness"})
 WALL_BYTES, PATCH_BYTES = 300, 700
 PAINTED = Cache(10 * MEGABYTE, least=2)
 
 
 class Patch(Frozen):
-    """Terrain painted over some cells. What it leaves out stays as earlier patches had it."""
+# These kinds fill the air above the ground, so a cell can be both difficult and smoky.
 
     cells: str
     kind: str | None = None

@@ -77,7 +77,7 @@ def block_cells(top_left: Cell, bottom_right: Cell) -> list[Cell]:
 
 @cache
 def _row(y: int) -> tuple[Cell, ...]:
-    """All boards share one set of cells, since making them takes time and memory."""
+    """Cached so that all boards share their `Cell` objects, which saves time and memory."""
     return tuple(Cell(x, y) for x in range(SHARED_SIDE))
 
 

@@ -9,7 +9,7 @@ from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point, Stand, cell_name
 from rules.geometry.walls import Barrier, Wall, barrier
 
-# In cells, from the edge of a piece's space. It reaches the doors at the space's corners.
+# In cells, from the edge of a piece's space: enough to reach a door at one of its corners.
 ARMS_LENGTH = 0.1
 
 
@@ -57,7 +57,7 @@ def _toward(point: Point, door: Wall, share: float) -> Point:
 
 
 def _bars_a_step(board: Board, centre: Point, door: Wall) -> bool:
-    """A door that is off the grid lines can be most of a step away from the cell that it closes."""
+    """Whether the door alone blocks a step from this cell. An off-grid one can, from afar."""
     if board.grid_kind == "gridless" or _distance(centre, door) > math.sqrt(2):
         return False
     leaf = Barrier([(door.start, door.end)])

@@ -132,7 +132,9 @@ class Tiling(Grid):
     def read_many(self, text: str) -> tuple[Cell, ...]:
         blocks = [(self._on_board(a), self._on_board(b)) for a, b in read_blocks(text)]
         if sum((b.x - a.x + 1) * (b.y - a.y + 1) for a, b in blocks) > 4 * self.columns * self.rows:
-            raise Unreadable("That names the board's cells many times over. Name each once.")
+            raise Unreadable(
+                "That list repeats the same cells too many times. Name each cell once."
+            )
         return tuple(cell for block in blocks for cell in block_cells(*block))
 
     def _on_board(self, cell: Cell) -> Cell:

@@ -22,7 +22,7 @@ STAND_OFF = 0.012
 SPACING = 0.5
 MOST_CORNERS = 600
 MOST_EDGE_POINTS = 200
-# Arrivals at one point are told apart by how much allowance is left, in so many grades.
+# Paths to one point are compared by the allowance they have left, rounded to this many grades.
 GRADES = 4
 SLACK = 1e-6
 CORNERS = Cache(4 * MEGABYTE)
@@ -30,9 +30,9 @@ CORNERS = Cache(4 * MEGABYTE)
 
 @dataclass(frozen=True)
 class OpenGround:
-    """Length in `slow` counts double. So does length in `watched`, but for the first `allowance`.
+    """Distance in `slow` costs double. So does distance in `watched`, after the first `allowance`.
 
-    `shunned` costs nothing, and decides only between paths that are otherwise equal.
+    `shunned` costs nothing extra, but of two equally cheap paths, the one with less of it wins.
     """
 
     extent: Point
@@ -68,7 +68,7 @@ class OpenGround:
         return None
 
     def within(self, start: Point, goals: Sequence[Point], budget: float) -> set[Point]:
-        """Those of the goals that can be reached for the budget."""
+        """The goals that can be reached within the budget."""
         near = self._touching(shapely.Point(start).buffer(budget + STAND_OFF))
         return {path[-1] for path in near._explore(start, goals, budget, steered=False)}
 
@@ -123,7 +123,7 @@ class OpenGround:
 
     @cached_property
     def _both(self) -> "_Region":
-        """Where length is doubled once, though it has two reasons to be."""
+        """The ground that is both slow and watched. It costs double, not four times."""
         shared = shapely.intersection(self._slow.shape, self._watched.shape)
         return _Region(shapely.buffer(shared, 0))
 
@@ -134,12 +134,12 @@ class OpenGround:
         both = self._both.lengths(here, ends)
         prices = _distances(ends, here) + self._slow.lengths(here, ends) + watched - both - spared
         for index in np.flatnonzero((both > SLACK) & (spared > 0)):
-            # Allowance that is used up on slow ground spares nothing, so the order matters.
+            # Allowance spent on slow ground saves nothing, so price these legs in walking order.
             prices[index], _ = self._leg(Point(*here), Point(*ends[index]), free)
         return prices + SLACK * self._shunned.lengths(here, ends), free - spared
 
     def _turning_points(self, start: Point, goals: Floats, limit: float, steered: bool) -> Floats:
-        """Those that a path within the limit could use; of too many, the least out of the way."""
+        """The points where a path within the limit could turn. If too many, the nearest ones."""
         edges = [_edge_points(region.shape) for region in (self._slow, self._watched)]
         kinds = ([*map(_corners, self.blocked)], MOST_CORNERS), (edges, MOST_EDGE_POINTS)
         chosen = []
@@ -162,7 +162,7 @@ class OpenGround:
         left = _to_nearest(points, targets) if steered else np.zeros(len(points))
         allowance = self.allowance if self.watched else 0
         grades = np.linspace(0, allowance, GRADES + 1)[:, None]
-        # The least cost at each point, counting each grade's missing allowance as if it were paid.
+        # The least cost at each point for each grade. Allowance short of a grade counts as cost.
         best = np.full((GRADES + 1, len(points)), math.inf)
         arrival = count()
         queue = [(0.0, next(arrival), 0.0, float(allowance), -1, [start])]
@@ -208,7 +208,7 @@ class _Region:
         return np.concatenate([np.empty((0, 2, 2)), *edges])
 
     def lengths(self, here: Floats, ends: Floats) -> Floats:
-        """How much of the line to each end lies inside: its ways out, less its ways in."""
+        """The length inside the shape of the line to each end: exit distances less entry ones."""
         if not len(self._edges):
             return np.zeros(len(ends))
         rays, a, b = ends - here, self._edges[:, 0] - here, self._edges[:, 1] - here

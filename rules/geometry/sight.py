@@ -20,7 +20,7 @@ DISCS = Cache(8 * MEGABYTE)
 
 
 def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> tuple[Point, ...]:
-    """A space's centre, then those of its four corners that no wall parts from the centre."""
+    """A space's centre, then each of its corners that has no wall between it and the centre."""
     key = walls.fingerprint, centre, span
     return VANTAGES.get(key, lambda: _vantage_points(walls, centre, span))
 
@@ -33,9 +33,9 @@ def _vantage_points(walls: Barrier, centre: Point, span: int) -> tuple[Point, ..
 
 
 def screened(walls: Barrier, eyes: Sequence[Point], target: Sequence[Point]) -> float:
-    """The share of a target that walls hide from the best of the eyes.
+    """The share of a target that walls hide, from whichever eye sees the most.
 
-    It is 1 only when every line is blocked, and then it is 1 the other way round too.
+    It is 1 only when every line is blocked, so total cover is the same in both directions.
     """
     blocked = walls.blocks_each([(eye, point) for eye in eyes for point in target])
     by_eye = (blocked[i : i + len(target)] for i in range(0, len(blocked), len(target)))

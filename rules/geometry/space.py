@@ -14,11 +14,11 @@ from rules.geometry.terrain import Terrain, terrain_of
 from rules.geometry.walls import TOUCHING
 
 FLANKING_DEGREES = 135
-# In cells. A base squeezes by a foot at walls, so that a 5 ft door is not an exact fit.
+# In cells. Against walls a base counts as a foot smaller, so that it fits a 5 ft door easily.
 SQUEEZE = 0.2
-# In cells. Bases may touch, so what blocks is this much smaller than the bases themselves.
+# In cells. Bases may touch, so they must overlap by more than this to block each other.
 HAIR = 0.014
-# A diagonal step is one cell, two, or one and two by turns.
+# A diagonal step is one cell, two, or one and two alternately.
 Diagonal = Literal["equal", "double", "alternating"]
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 

@@ -15,7 +15,7 @@ from rules.geometry.open_ground import Shapes
 from rules.geometry.walls import STRETCH_BYTES, Barrier, barrier
 
 SLOW_GROUND = frozenset({"difficult", "cover", "water"})
-# A step up or down of so many feet costs nothing more.
+# A step up or down of up to this many feet costs nothing extra.
 EASY_RISE = 5
 TERRAIN_HELP = {
     "difficult": "entering it costs double",

@@ -20,9 +20,9 @@ WallKind = Literal["wall", "window", "object", "door", "open", "locked", "secret
 DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
 # Touching counts as crossing, so that nothing cuts a corner; this absorbs rounding on hexes.
 TOUCHING = 1e-6
-# A point on a wall counts as this far off it, so it has one side. No usual wall runs this way.
+# A point on a wall is shifted by this, to put it on one side. The odd angle suits any usual wall.
 OFF_THE_WALL = (-0.00037, -0.001)
-# Among all boards together, at about 400 bytes each.
+# How many line tests are cached, for all boards together, at about 400 bytes each.
 LINES_REMEMBERED = 30_000
 STRETCH_BYTES = 700
 BARRIERS = Cache(12 * MEGABYTE, least=4)
@@ -63,7 +63,7 @@ def read_walls(text: str, tiles: Tiling, kind: WallKind = "wall") -> list[Wall]:
 
 
 def cut_out(walls: Iterable[Wall], gaps: Sequence[Wall]) -> list[Wall]:
-    """The walls, less whatever of them runs along one of the gaps."""
+    """The walls, without the parts that run along one of the gaps."""
     index = shapely.STRtree([shapely.LineString([g.start, g.end]) for g in gaps])
     kept = []
     for wall in walls:

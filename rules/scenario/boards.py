@@ -15,7 +15,7 @@ def terrain_kinds(system: AnyRuleset) -> list[str]:
 
 
 def with_terrain(system: AnyRuleset, board: Board, patch: Patch) -> Board:
-    """The board with a typed or filed patch on it, once that has been checked."""
+    """Checks a patch from a command or a file, and returns the board with it painted on."""
     if patch.kind is None and patch.elevation is None and patch.difficulty is None:
         raise Unreadable("Terrain needs a kind, an elevation or a difficulty.")
     if len(board.patches) >= MOST_PATCHES:
@@ -28,7 +28,7 @@ def with_terrain(system: AnyRuleset, board: Board, patch: Patch) -> Board:
 
 
 def with_walls(board: Board, text: str, kind: WallKind | None) -> Board:
-    """The board with walls drawn over whatever ran there before; with no kind, it erases."""
+    """The board with new walls in place of any along the same lines. No `kind` erases them."""
     drawn = [w for run in text.split(",") for w in read_walls(run, board.tiles, kind or "wall")]
     walls = (*cut_out(board.walls, drawn), *(drawn if kind else ()))
     if len(walls) > MOST_WALLS:

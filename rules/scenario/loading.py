@@ -1,4 +1,4 @@
-"""A scenario's tables, as a state that is ready to begin."""
+"""Builds a state that is ready to begin from a scenario file's tables."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,12 +26,12 @@ from rules.words import fold, listed, one_line, quoted
 
 UNTITLED = "Encounter"
 MOST_PAINTED = 1_000_000
-# What people put in an owner's column to say that there is none. A dash folds to a space.
+# Ways to write that a piece has no owner. The space is what `fold` makes of a dash.
 NOBODY = ("", " ", "none", "no", "false", "n/a")
 
 
 class MapTable(Model):
-    # Not optional, since `none` is a kind of grid and would be read as no value.
+    # If this were optional, the grid called `none` would be read as None.
     grid: str = ""
     size: str = "12x8"
     walls: list[str] = []

@@ -1,4 +1,4 @@
-"""Names for new pieces that say nothing about how many secret ones there are."""
+"""Names new pieces, without giving away how many secret ones there are."""
 
 import hashlib
 from itertools import count, product
@@ -41,7 +41,7 @@ def lettered(context: AnyContext, stem: str, how_many: int, salt: str) -> list[s
 
 
 def rename(context: AnyContext, holder: Piece) -> None:
-    """Gives a secret piece another name, everywhere in the state, so that its own is free."""
+    """Renames a secret piece throughout the state, so that a new piece can have its name."""
     taken = set(map(fold, context.state.pieces))
     spares = (f"{holder.name[:28]}-{number}" for number in count(2))
     spare = next(spare for spare in spares if fold(spare) not in taken)
@@ -51,7 +51,7 @@ def rename(context: AnyContext, holder: Piece) -> None:
 
 
 def _renamed(value: Any, old: str, new: str) -> Any:
-    """Models are changed in place where they can be, since callers hold on to them."""
+    """Changes models in place unless they are frozen, since callers keep references to them."""
     if isinstance(value, BaseModel):
         changes = {name: _renamed(getattr(value, name), old, new) for name in _naming_fields(value)}
         if value.model_config.get("frozen"):

@@ -40,7 +40,7 @@ def nearest_room(system: AnyRuleset, state: AnyState, piece: Piece, near: Cell) 
         )
         for place in places:
             trial.at = place
-            # In a crowd most places are taken, which is far quicker to tell than the whole check.
+            # In a crowd most places are occupied, so test that before the slower `fits`.
             held = (p for tile in _tiles_held(board, trial) for p in holders.get(tile, ()))
             taken = board.grid.fits(place, piece.span) and in_the_way(system, state, trial, held)
             if not taken and fits(system, state, trial):

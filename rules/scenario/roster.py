@@ -24,7 +24,7 @@ def settable(system: AnyRuleset) -> tuple[str, ...]:
 
 
 def make_piece(system: AnyRuleset, name: str, fields: Mapping[str, Any]) -> Piece:
-    """A piece from typed or filed fields, not yet on the board."""
+    """A piece made from a command's or a file's fields. It is not yet on the board."""
     allowed = {fold(field): field for field in settable(system)}
     values = {}
     for key, value in nested(fields).items():
@@ -49,7 +49,7 @@ def add_pieces(context: AnyContext, *pieces: Piece) -> None:
         piece.side = spelt_as_known(known, piece.side)
         check_room(context.system, known, piece)
         enter_piece(context, piece)
-    # Only now, since the system may roll initiative, and no refusal may follow a roll.
+    # `added` may roll initiative, and nothing may be refused after a roll, so it comes last.
     for piece in pieces:
         context.system.added(context, piece)
 
@@ -104,7 +104,7 @@ def start_side(state: AnyState, side: str) -> None:
 
 def remove_piece(context: AnyContext, piece: Piece) -> None:
     state = context.state
-    # Conditions that count this piece's turns now count the next piece's, and keep their length.
+    # A condition timed by this piece's turns is now timed by the next piece's, and lasts as long.
     index = state.order.index(piece.name) if piece.name in state.order else len(state.order)
     heir = next(iter(state.order[index + 1 :] + state.order[:index]), None)
     for bearer in state.pieces.values():

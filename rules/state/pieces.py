@@ -81,7 +81,7 @@ class Piece(Model):
 
     @property
     def takes_turns(self) -> bool:
-        """Override it where the defeated still have a turn, or some who stand have none."""
+        """Override it if a defeated piece still has a turn, or an undefeated one can have none."""
         return not self.defeated
 
     @property

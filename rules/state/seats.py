@@ -1,4 +1,4 @@
-"""Who is speaking, and who may know what."""
+"""Who sends a command, and who may know what."""
 
 from dataclasses import dataclass
 

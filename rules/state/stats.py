@@ -31,7 +31,7 @@ def running_names(piece_type: type[Piece]) -> tuple[str, ...]:
 
 
 def stats(piece: Piece, *, sheet: bool = True) -> dict[str, JsonValue]:
-    """The piece's stats as JSON; without `sheet`, the running ones alone."""
+    """The piece's stats as JSON. Without `sheet`, only those marked `Running`."""
     names = stat_names(type(piece)) if sheet else running_names(type(piece))
     return piece.model_dump(mode="json", include=set(names))
 
@@ -78,7 +78,7 @@ def field_name(text: str, names: tuple[str, ...] | list[str], noun: str) -> str:
 
 def explain(error: ValidationError) -> str:
     problem = error.errors()[0]
-    # A union adds the name of the member that it tried, which means nothing to a reader.
+    # For a union, pydantic puts a type's name in the path. Drop it: users would not know it.
     steps = [str(s + 1) if isinstance(s, int) else s for s in problem["loc"]]
     where = ".".join(step for step in steps if re.fullmatch(r"[a-z0-9_ -]+", step))
     if problem["type"] == "missing":
@@ -91,7 +91,7 @@ def explain(error: ValidationError) -> str:
 
 
 def allowed_values(model: type[BaseModel], name: str) -> list[str]:
-    """The few values that a field can have, where they are few."""
+    """The values of a literal or boolean field. Any other field gives an empty list."""
     members = _members(model.model_fields[name].annotation)
     words = [str(v) for m in members if get_origin(m) is Literal for v in get_args(m)]
     return words + (["on", "off"] if bool in members else [])

@@ -14,7 +14,7 @@ LABELS = Cache(3 * MEGABYTE)
 
 
 def labels(pieces: Iterable[Piece]) -> dict[str, str]:
-    """By name. Secret pieces choose last, so that they never change a label that others see."""
+    """Each piece's label, by name. Secret pieces go last, so they never change a visible label."""
     pieces = list(pieces)
     seen = _label(tuple(piece.name for piece in pieces if not piece.secret), ())
     unseen = _label(tuple(piece.name for piece in pieces if piece.secret), tuple(seen.values()))

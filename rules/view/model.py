@@ -1,4 +1,4 @@
-"""What one viewer may know, ready to draw or to tell. Nothing here knows any system's rules.
+"""What one viewer may know, ready to draw or describe. Nothing here knows any system's rules.
 
 Positions are points on the plane, and `cells` are tiles of `board.tiles`. All text is plain.
 A `side` gives a mark that side's colour.
@@ -35,7 +35,7 @@ class Token:
     art: the hash of a stored picture for its face.
     badges: up to three texts of three letters or so, such as a stance, action points or a height.
     caption: a few words on a body, such as its formation and tactic.
-    progress: how far something being done to it has got, from 0 to 1.
+    progress: how far along something such as its capture is, from 0 to 1.
     spent: has acted, where a side's pieces act in any order. defeated: out of the fight.
     """
 
@@ -110,7 +110,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Row:
-    """A line under the map: who, toward whom, what, and why. `subject` is a piece or a side."""
+    """A line of text under the map. `subject` is a piece or a side, and `detail` the reason."""
 
     subject: str
     text: str
