@@ -61,7 +61,7 @@ class Search:
         sought = self.secrets if thorough else [arena.LURKER]
         labels = {name: token.label for name, token in tokens.items()}
         yield from self._probe(probes.by_cell(plain, sought))
-        yield from self._probe(probes.by_name(plain, sought, labels, arena.FOGS.index(self.fog)))
+        yield from self._probe(probes.by_name(plain, sought, labels, thorough=thorough))
         yield from self._probe(probes.at_the_door())
         if thorough:
             arena.close_in(twins)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from renderers.narration import plain
 from rules.commands.command import Call
 from rules.commands.parameters import (
+    MINE,
     Choice,
     Fields,
     Flag,
@@ -86,12 +87,16 @@ def by_cell(desk, secrets):
                 yield from (Probe(way, aim, call) for way in _ways(command, real_only))
 
 
-def by_name(desk, secrets, labels, turn):
-    """Every option that may take a piece, with each secret piece. `turn` varies the spellings."""
+def by_name(desk, secrets, labels, *, thorough):
+    """Every option that may take a piece, with each secret piece.
+
+    Unless `thorough`, the `piece` option that most commands share is tried only on a few.
+    """
     pairs = list(product(WAYS, ("name", "label", "prefix")))
-    in_turn = islice(cycle(pairs), turn, None)
+    in_turn = cycle(pairs)
     for command, parameter in _aimed_options(desk):
-        if type(parameter.type) in (Place, Places):
+        repeated = parameter.type is MINE and command.path not in ("move", "attack", "panel")
+        if type(parameter.type) in (Place, Places) or (repeated and not thorough):
             continue
         usual = _usual_options(desk, command, parameter)
         for name, *_ in secrets:

@@ -12,13 +12,28 @@ from tests.bot.desk import Desk
 FACES = (2,) * 200
 
 
+class Twin(Desk):
+    """`database` is a second connection to its file, for copying it."""
+
+    def __init__(self, file):
+        super().__init__(f"sqlite:///{file}")
+        self.database, self._drained_at = sqlite3.connect(file), None
+        self.database.execute("PRAGMA synchronous = OFF")
+
+    def drain(self):
+        """Most probes write nothing, and then the outbox need not be asked for posts."""
+        posts = super().drain() if self._version() != self._drained_at else []
+        self._drained_at = self._version()
+        return posts
+
+    def _version(self):
+        return self.database.execute("PRAGMA data_version").fetchone()
+
+
 class Twins:
     def __init__(self, folder):
-        files = [folder / "plain.db", folder / "secret.db"]
-        self.plain, self.secret = self.desks = [Desk(f"sqlite:///{file}") for file in files]
-        self._databases = [sqlite3.connect(file) for file in files]
-        for database in self._databases:
-            database.execute("PRAGMA synchronous = OFF")
+        self.plain, self.secret = self.desks = [Twin(folder / n) for n in ("plain.db", "secret.db")]
+        self._databases = [desk.database for desk in self.desks]
         self._empty = self._copy(self._databases[0])
         self._kept = []
 
