@@ -23,7 +23,7 @@ PAINTED = Cache(10 * MEGABYTE, least=2)
 
 
 class Patch(Frozen):
-# These kinds fill the air above the ground, so a cell can be both difficult and smoky.
+    # These kinds fill the air above the ground, so a cell can be both difficult and smoky.
 
     cells: str
     kind: str | None = None

@@ -21,6 +21,8 @@ LOOKS = (
     "map reach:Hero",
     "help options",
 )
+# These leave nothing to undo.
+LOOKING = ("status", "map", "measure", "panel")
 
 
 class Leak(NamedTuple):
@@ -44,22 +46,29 @@ class Search:
 
     def leaks(self):
         """They are yielded as they are found, so a caller can stop at the first."""
-        twins, plain = self.twins, self.twins.plain
+        yield from self.leaks_by_looking()
+        yield from self._leaks_by_probing()
+
+    def leaks_by_looking(self):
+        """Begins the fight. The player then only looks."""
+        twins = self.twins
         yield from self._looks("setup", ("status", "map", "log last:30"))
         begun = arena.begin(twins)
         yield from _compare("posts", "encounter begin", *map(posted, twins.desks, begun))
-        tokens = {token.name: token for token in twins.secret.view().tokens}
-        assert all(tokens[secret.name].hidden for secret in self.secrets)
-        twins.keep()
+        assert all(twins.secret[secret.name].hidden for secret in self.secrets)
         yield from self._looks("look", LOOKS)
         views = [desk.view(PLAYER) for desk in twins.desks]
         yield from _compare("picture", "map", *((describe(v), draw_map(v).data) for v in views))
         yield from self._autocomplete()
         yield from self._export("export")
+
+    def _leaks_by_probing(self):
+        twins, plain = self.twins, self.twins.plain
+        twins.keep()
         # The game without fog probes for the hidden pieces, so one with fog keeps to the fogged.
         thorough = probes.SOAK or self.fog == "off"
         sought = self.secrets if thorough else [arena.LURKER]
-        labels = {name: token.label for name, token in tokens.items()}
+        labels = {token.name: token.label for token in twins.secret.view().tokens}
         yield from self._probe(probes.by_cell(plain, sought))
         yield from self._probe(probes.by_name(plain, sought, labels, thorough=thorough))
         yield from self._probe(probes.at_the_door())
@@ -79,7 +88,8 @@ class Search:
         arena.begin(self.twins)
         for desk in self.twins.desks:
             arena.end(desk)
-        yield from self._looks("look after the end", ("status", "map", "log last:30"))
+        looks = ("status", "map", "log last:30", "encounter replay")
+        yield from self._looks("look after the end", looks)
         yield from self._export("export after the end")
 
     def _looks(self, where, lines):
@@ -124,7 +134,7 @@ class Search:
                     yield Leak(probe.way, probe.line, f"{fault}: {detail}")
                 else:
                     outcome = "revealing"
-            elif outcome == "accepted" and probe.way == "real":
+            elif outcome == "accepted" and probe.way == "real" and probe.call.path not in LOOKING:
                 undone = [received(d, d.send("undo", seat=probe.seat)) for d in self.twins.desks]
                 yield from _compare("undo", probe.line, *undone)
             self.ran.update((kind, outcome) for kind in (probe.way, probe.aim, probe.call.path))

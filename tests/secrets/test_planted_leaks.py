@@ -148,6 +148,6 @@ def test_a_field_that_conceal_forgets_is_caught_in_the_export(install, twins):
 
 def test_an_overlay_that_leaks_only_under_sight_fog_is_caught(install, twins):
     install(REMEMBERS | {"    def start_turn(": CONCEALS_EXCEPT_UNDER_SIGHT_FOG})
-    assert list(Search(twins, "brawl", "manual").leaks()) == []
+    assert list(Search(twins, "brawl", "manual").leaks_by_looking()) == []
     twins.clear()
     assert ".overlay.marks" in first_leak(twins, "sight").detail

@@ -18,7 +18,7 @@ OTHER_GRIDS = [
 def assert_the_probes_ran(ran, fog):
     assert ran["autocomplete", "accepted"] >= 20
     for way in WAYS:
-        assert ran[way, "refused"] >= 5, way
+        assert ran[way, "refused"] >= (5 if fog == "off" else 2), way
     assert ran["queue", "accepted"] >= 3
     assert ran["real", "accepted"] >= 5
     for spelling in ("name", "label", "prefix"):

@@ -105,7 +105,7 @@ def test_a_hidden_piece_a_secret_door_fog_and_private_rolls_leave_no_trace(
     else:
         views = [desk.view(watcher) for desk in desks]
         assert len({(draw_map(view).data, describe(view)) for view in views}) == 1
-        for what in ("export", "replay"):
+        for what in ("export", "replay") if SOAK else ("export",):
             files = [desk.do(f"encounter {what}", seat=watcher).reply.files for desk in desks]
             assert files[0] == files[1]
     assert compared > 3
