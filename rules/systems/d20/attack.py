@@ -191,6 +191,8 @@ def land(context: D20Context, pending: Striking) -> None:
     caught = _caught(battlefield, attacker, attack, pending)
     if pending.aim is not None:
         context.reveal(attacker)
+        # Otherwise `/undo` would be refused only when a secret piece was caught.
+        context.revealed = True
         context.state.blast = _area(battlefield, attacker, attack, pending).blast
         seen = listed(piece.name for piece in visible(target for target, _ in caught)) or "nobody"
         where = context.state.board.grid.name(pending.aim)
