@@ -32,6 +32,10 @@ class Walker(Generic[S, P]):
 
     # Hooks
 
+    def read_position(self) -> None:
+        """Catches up with the state: when the walk starts or goes on, and after every step."""
+        self.battlefield = self.battlefield_type(self.context.state)
+
     def can_go_on(self) -> bool:
         """Whether the mover is still able to move, after whatever has happened to it."""
         return not self.mover.defeated
@@ -100,6 +104,7 @@ class Walker(Generic[S, P]):
     def run(self) -> None:
         """Takes steps until the move ends, or something else must be resolved first."""
         context, walk = self.context, self.walk
+        self.read_position()
         while walk.steps and self.can_go_on():
             step, depth, told = walk.steps[0], len(context.state.pending), len(context.events)
             if blocker := self._secret_blocker(step):
@@ -137,7 +142,7 @@ class Walker(Generic[S, P]):
             walk.seen_from = len(walk.walked) - 1
         self.take(walk.walked[-1])
         self.context.emit(Entered(self.mover, walk.walked[-1].to))
-        self.battlefield = self.battlefield_type(self.context.state)
+        self.read_position()
 
     def _pause(self, depth: int, told: int) -> None:
         """Puts the walk under the new pending steps, and its report before theirs."""
@@ -174,7 +179,7 @@ class Walker(Generic[S, P]):
 
 
 def run_into(context: ActionContext[S], mover: Piece, other: Piece) -> None:
-    """A piece has met a secret one. Both are revealed, unless they are one keeper's secrets."""
+    """A piece has met a secret one. Both are revealed, unless one person hides both."""
     audience = context.system.seats.audience
     if mover.secret and audience(mover) == audience(other):
         return

@@ -3,13 +3,20 @@
 from typing import Annotated, Literal, get_args
 
 from rules.commands.parameters import MINE, Choice
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
 from rules.refusals import Illegal
-from rules.systems.skirmish.battlefield import Battlefield, contact, feet_between
-from rules.systems.skirmish.movement import FOE, Charge, foe_named, steady_army
-from rules.systems.skirmish.piece import Aim, Army, Weapon
-from rules.systems.skirmish.state import Battle, BattleContext
+from rules.systems.skirmish.actors import FOE, foe_named, require_standard, steady_army
+from rules.systems.skirmish.battlefield import (
+    SkirmishBattlefield,
+    battlefield_for,
+    feet_between,
+)
+from rules.systems.skirmish.conduct import Aim, Weapon
+from rules.systems.skirmish.movement import Charge
+from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext, SkirmishState
 from rules.systems.skirmish.strikes import chance_to_hit, strike_of
+from rules.systems.skirmish.walker import MovePlan, set_off
 from rules.words import counted
 
 With = Literal["melee", "ranged", "volley", "spell", "charge"]
@@ -18,19 +25,15 @@ WITH = Choice(
 )
 
 
-def best_weapon(battlefield: Battlefield, army: Army, target: Army) -> Weapon:
-    touching = contact(battlefield.board, army, target).squares > 0
+def best_weapon(battlefield: SkirmishBattlefield, army: Army, target: Army) -> Weapon:
+    touching = battlefield.in_reach(army, target)
     if army.spell and (touching or army.spell.kind == "ranged"):
         return "spell"
     return "melee" if touching or army.ranged is None else "ranged"
 
 
-def require_standard(context: BattleContext, army: Army) -> None:
-    context.require(army.has_standard, f"{army.name} has no standard action left this round.")
-
-
-def require_reach(battlefield: Battlefield, army: Army, aim: Aim) -> int:
-    """How many army actions the attack would have now."""
+def require_reach(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> int:
+    """How many army actions the attack would have now. Refuses an attack with none."""
     strike = strike_of(battlefield, army, aim)
     if strike.actions:
         return strike.actions
@@ -47,7 +50,11 @@ def require_reach(battlefield: Battlefield, army: Army, aim: Aim) -> int:
     raise Illegal(f"A wall hides {aim.target} from {army.name}. Move to see it first.")
 
 
-class Attack(LegacyAction[Battle]):
+# The attack and its number of army actions, or else a charge.
+AttackPlan = tuple[Aim, int] | MovePlan
+
+
+class Attack(Action[SkirmishState, AttackPlan]):
     """Name your army's target. The attack is rolled once every army has moved.
 
     It takes the standard action. Until the turn ends, naming another target replaces it.
@@ -59,15 +66,12 @@ class Attack(LegacyAction[Battle]):
     with_: Annotated[With | None, WITH] = None
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: BattleContext) -> None:
+    def plan(self, context: SkirmishPlanContext) -> AttackPlan:
         if self.with_ == "charge":
-            Charge(target=self.target, piece=self.piece).run(context)
-            return
+            return Charge(target=self.target, piece=self.piece).plan(context)
         army = steady_army(context, self.piece)
-        target, battlefield = (
-            foe_named(context, army, self.target),
-            Battlefield(context.state, army),
-        )
+        target = foe_named(context, army, self.target)
+        battlefield = battlefield_for(context.known, army, target.name)
         if army.conduct.charged and army.conduct.aims:
             raise Illegal(f"{army.name} has charged, and strikes that foe in the melee phase.")
         weapon = "ranged" if self.with_ == "volley" else self.with_
@@ -76,32 +80,44 @@ class Attack(LegacyAction[Battle]):
             raise Illegal(f"{army.name} {hindrance}.")
         if not army.conduct.aims:
             require_standard(context, army)
-            army.spend_standard()
         aim = Aim(target=target.name, weapon=weapon)
-        actions = counted(require_reach(battlefield, army, aim), "army action")
-        army.conduct.aims = [aim]
+        actions = require_reach(battlefield, army, aim)
         chance = chance_to_hit(battlefield, army, target, weapon)
         context.forecast.chance = lambda: chance
-        context.forecast.notes.append(f"{actions}. The chance is for each of them.")
-        when = f"the {army.phase_of(weapon)} phase"
-        context.say(
-            f"{army.name} will attack {target.name} in {when}, with {actions}.", army, target
-        )
+        note = f"{counted(actions, 'army action')}. The chance is for each of them."
+        context.forecast.notes.append(note)
+        return aim, actions
+
+    def apply(self, context: SkirmishContext, plan: AttackPlan) -> None:
+        army = context.actor
+        if isinstance(plan, MovePlan):
+            set_off(context, army, plan)
+            return
+        aim, actions = plan
+        if not army.conduct.aims:
+            army.spend_standard()
+        army.conduct.aims = [aim]
+        how = f"in the {army.phase_of(aim.weapon)} phase, with {counted(actions, 'army action')}"
+        target = context.state.pieces[aim.target]
+        context.say(f"{army.name} will attack {target.name} {how}.", army, target)
 
 
-class TakeCover(LegacyAction[Battle]):
+class TakeCover(Action[SkirmishState]):
     """In a Shield Wall of tower shields, spend the standard action on total cover this round."""
 
     path = "skirmish cover"
 
     piece: Annotated[str | None, MINE] = None
 
-    def run(self, context: BattleContext) -> None:
+    def plan(self, context: SkirmishPlanContext) -> None:
         army = steady_army(context, self.piece)
         context.require("tower-shields" in army.traits, f"{army.name} has no tower shields.")
         if army.tactic != "shield-wall":
             raise Illegal(f"{army.name} is not in a Shield Wall. Order `shield-wall` first.")
         require_standard(context, army)
+
+    def apply(self, context: SkirmishContext, plan: None) -> None:
+        army = context.actor
         army.spend_standard()
         army.conduct.total_cover = True
         context.say(f"{army.name} takes total cover behind its tower shields.", army)

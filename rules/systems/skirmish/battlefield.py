@@ -1,85 +1,114 @@
 """Who stands where, who threatens whom, and how far apart they are."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from rules.geometry.board import Board
-from rules.geometry.cells import Cell, block_cells, read_blocks
+from rules.geometry.cells import Cell, Stand, block_cells, read_blocks
 from rules.geometry.sight import tiles_along
+from rules.ruleset import AnyRuleset
+from rules.state.seats import ALL_SEEING, Viewer
 from rules.systems.skirmish import shapes
-from rules.systems.skirmish.piece import Army, Contact, Face
+from rules.systems.skirmish.conduct import Contact, Face
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import AHEAD, BEHIND, Facing, beyond, half_squares, in_feet
-from rules.systems.skirmish.state import Battle
+from rules.systems.skirmish.state import SkirmishState
+from rules.tactics.battlefield import Battlefield, visible
 from rules.visibility.fog import is_foggy
-from rules.visibility.redaction import known_board
+from rules.visibility.known import Known
+from rules.visibility.redaction import known_board, known_to
 from rules.words import fold
 
 SLOW_GROUND = ("difficult", "forest", "water")
 NO_GROUND = ("impassable", "obstacle")
 
 
-class Battlefield:
-    """A snapshot, good until something moves. With `eyes`, only what that army's player knows.
+class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
+    """An army's stand is its top left, and it threatens the squares along its front."""
 
-    `through_fog` keeps the true ground, for a move that the player does not steer.
-    """
+    def __init__(self, state: SkirmishState) -> None:
+        super().__init__(state)
+        self._guards: dict[Cell, list[str]] = {}
 
-    def __init__(
-        self, state: Battle, eyes: Army | None = None, *, through_fog: bool = False
-    ) -> None:
-        fogged = eyes and eyes.in_party and is_foggy(state) and not through_fog
-        self.state, self.board = state, known_board(state) if fogged else state.board
-        self.armies = [
-            army
-            for army in state.pieces.values()
-            if not army.defeated and (not eyes or not army.secret or army.owner == eyes.owner)
-        ]
+    def on_guard(self, piece: Army) -> bool:
+        return not piece.unable_to_use("melee")
+
+    def may_pass(self, mover: Army, other: Army) -> bool:
+        """Only with Pass Through, and never through a hidden foe."""
+        passing = mover.tactic == "pass-through" and mover.is_open and other.is_open
+        return passing and (other.side == mover.side or not other.secret)
+
+    def bad_ground(self, mover: Army, stand: Stand) -> str | None:
+        return self.unfit(mover, self.tiles_at(mover, stand))
+
+    def tiles_at(self, mover: Army, stand: Stand) -> Sequence[Cell]:
+        x, y = stand.at
+        return [Cell(x + dx, y + dy) for dx, dy in mover.body]
+
+    def provoked(self, mover: Army, here: Stand, there: Stand) -> list[Army]:
+        """Any step from a threatened square provokes, even one that stays in threat."""
+        if mover.secret or mover.tactic == "withdrawal":
+            return []
+        foes = (foe for foe in self.threats_at(mover, here) if not foe.conduct.took_opportunity)
+        return [foe for foe in foes if mover.tactic != "retreat" or foe.name in mover.exposed_to]
+
+    def distance(self, piece: Army, other: Army) -> float:
+        """Half squares between their bounding boxes, which is enough to tell who is nearest."""
+        return box_gap(shapes.bounds(piece.cells), shapes.bounds(other.cells))
+
+    def in_reach(self, piece: Army, target: Army, reach: int | None = None) -> bool:
+        return contact(self.board, piece, target).squares > 0
+
+    def threats_at(self, mover: Army, stand: Stand) -> list[Army]:
+        return self.threats_on(mover, self.tiles_at(mover, stand))
+
+    def threats_on(self, army: Army, cells: Iterable[Cell]) -> list[Army]:
+        """The foes that threaten any of those cells, in the order of the scenario."""
+        guards = {name for cell in cells for name in self._guards_of(cell)}
+        names = {name for name in guards if self.pieces[name].side != army.side}
+        return [foe for foe in self.armies if foe.name in names] if names else []
+
+    def threats(self, army: Army) -> list[Army]:
+        """The visible foes that threaten the army."""
+        return visible(self.threats_to(army))
+
+    def _guards_of(self, cell: Cell) -> list[str]:
+        """The names of the armies, of any side, that have this cell along their front."""
+        if cell not in self._guards:
+            self._guards[cell] = [
+                army.name
+                for way, step in AHEAD.items()
+                for army in self.at(shapes.minus(cell, step))
+                if way in army.fronts and cell not in army.cells
+                if self.on_guard(army) and self.board.can_step(shapes.minus(cell, step), cell)
+            ]
+        return self._guards[cell]
 
     @cached_property
-    def holder(self) -> dict[Cell, Army]:
-        return {cell: army for army in self.armies for cell in army.cells}
-
-    @cached_property
-    def threat(self) -> dict[Cell, list[Army]]:
-        threat: dict[Cell, list[Army]] = {}
-        for army in self.armies:
-            for cell in front_cells(self.board, army) if not army.unable_to_use("melee") else ():
-                threat.setdefault(cell, []).append(army)
-        return threat
+    def armies(self) -> list[Army]:
+        return [army for army in self.pieces.values() if not army.defeated]
 
     @cached_property
     def screens(self) -> dict[str, Army]:
-        """By the name of the army that each one is protecting now."""
+        """The armies in Screening Defense, by the name of the ally that each protects now."""
         screens = {}
-        for army in self.armies:
+        for army in visible(self.armies):
             ward = self.state.standing(army.order.ally)
-            on_duty = army.tactic == "screening-defense" and not army.secret
+            on_duty = army.tactic == "screening-defense"
             if on_duty and ward and self.adjacent(army, ward) and self.share_a_foe(army, ward):
                 screens[ward.name] = army
         return screens
-
-    def threats(
-        self, army: Army, cells: Iterable[Cell] | None = None, *, unseen: bool = False
-    ) -> list[Army]:
-        """The foes that threaten it, or would on those cells, in the order of the scenario."""
-        names = {
-            foe.name
-            for cell in (army.cells if cells is None else cells)
-            for foe in self.threat.get(cell, ())
-            if foe.side != army.side and (unseen or not foe.secret)
-        }
-        return [foe for foe in self.armies if foe.name in names] if names else []
 
     def share_a_foe(self, army: Army, ally: Army) -> bool:
         return any(foe in self.threats(ally) for foe in self.threats(army))
 
     def others_on(self, army: Army, cells: Iterable[Cell]) -> list[Army]:
-        found = {other.name: other for cell in cells if (other := self.holder.get(cell))}
+        found = {other.name: other for cell in cells for other in self.at(cell)}
         return [other for name, other in found.items() if name != army.name]
 
     def unfit(self, army: Army, cells: Collection[Cell]) -> str | None:
-        """Why the ground will not let it cover those cells."""
+        """Why the ground will not let the army cover those cells."""
         if unexplored := self.board.fog.intersection(cells).difference(army.cells):
             return f"{self.board.grid.name(min(unexplored))} is under the fog"
         return bad_ground(self.board, cells)
@@ -87,15 +116,38 @@ class Battlefield:
     def adjacent(self, army: Army, other: Army) -> bool:
         return contact(self.board, army, other, AHEAD).squares > 0
 
-    def foes_by_distance(self, army: Army) -> list[Army]:
-        here = shapes.bounds(army.cells)
-        foes = [foe for foe in self.armies if foe.side != army.side]
-        return sorted(foes, key=lambda foe: box_gap(here, shapes.bounds(foe.cells)))
-
     def lobbed(self, army: Army, target: Army) -> bool:
         """Whether a shot must go over a third army, and so comes down from above."""
         line = tiles_along(self.board.tiles, shapes.centre(army.cells), shapes.centre(target.cells))
-        return any(not o.secret and o.name != target.name for o in self.others_on(army, line))
+        return any(other.name != target.name for other in visible(self.others_on(army, line)))
+
+
+def battlefield_for(
+    known: Known[SkirmishState], army: Army, *named: str | None
+) -> SkirmishBattlefield:
+    """The battlefield to plan an army's action on. `named` armies are on it even if hidden."""
+    return on_board(known.as_seen_by(army, *named).state, army_board(known, army))
+
+
+def army_board(known: Known[SkirmishState], army: Army) -> Board:
+    """A player's army keeps to explored ground, even when the GM commands it."""
+    unmasked = army.in_party and is_foggy(known.state) and not known.board.fog
+    return known_board(known.state) if unmasked else known.board
+
+
+def on_board(state: SkirmishState, board: Board) -> SkirmishBattlefield:
+    return SkirmishBattlefield(state.model_copy(update={"board": board}))
+
+
+def known_to_owner(system: AnyRuleset, state: SkirmishState, army: Army) -> Known[SkirmishState]:
+    """For planning in a pending step, which anyone's command may have set going."""
+    viewer = Viewer(army.owner, frozenset({army.side})) if army.owner else ALL_SEEING
+    return known_to(system, state, viewer)
+
+
+def can_cross(board: Board, edge: Iterable[tuple[Cell, Cell]]) -> bool:
+    """Whether walls and terrain allow each of these steps, from one square to the next."""
+    return all(board.can_step(a, b) and board.ground(b).kind not in NO_GROUND for a, b in edge)
 
 
 def front_cells(board: Board, army: Army) -> list[Cell]:
@@ -104,7 +156,7 @@ def front_cells(board: Board, army: Army) -> list[Cell]:
 
 
 def contact(board: Board, army: Army, target: Army, ways: Iterable[Facing] = ()) -> Contact:
-    """Along the army's front, or else on the given sides of it."""
+    """Where the army touches the target: on the sides in `ways`, or by default its front."""
     held = set(target.cells)
     touching = [
         (cell, way)
@@ -118,11 +170,6 @@ def contact(board: Board, army: Army, target: Army, ways: Iterable[Facing] = ())
     face: Face = "back" if way == target.facing else "flank"
     squares = len({cell for cell, _ in touching})
     return Contact(squares=squares, face="front" if BEHIND[way] in target.fronts else face)
-
-
-def shifted(army: Army, offset: Cell) -> Army:
-    """A stand-in for the army, as it would be after a move."""
-    return army.model_copy(update={"at": shapes.plus(army.corner, offset)})
 
 
 def box_gap(a: tuple[Cell, Cell], b: tuple[Cell, Cell]) -> int:
@@ -143,7 +190,7 @@ def feet_between(a: Collection[Cell], b: Collection[Cell]) -> int:
 
 
 def squares_in_range(board: Board, army: Army, target: Army, feet: float) -> int:
-    """The army's squares that can see a part of the target that near."""
+    """How many of the army's squares can see a square of the target within that range."""
     rim, centre = _rim(target.cells), board.grid.centre
     return sum(
         any(
@@ -170,7 +217,7 @@ def bad_ground(board: Board, cells: Collection[Cell]) -> str | None:
     return None
 
 
-def camp_of(state: Battle, army: Army) -> frozenset[Cell]:
+def camp_of(state: SkirmishState, army: Army) -> frozenset[Cell]:
     where = state.camps.get(fold(army.side), BEHIND[army.facing])
     right, bottom = state.board.columns - 1, state.board.rows - 1
     edges = {

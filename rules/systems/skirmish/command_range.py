@@ -2,10 +2,10 @@
 
 import math
 
-from rules.systems.skirmish.battlefield import Battlefield
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import CELL_FEET, centre
-from rules.systems.skirmish.state import Battle
+from rules.systems.skirmish.state import SkirmishState
+from rules.visibility.known import Known
 
 
 def feet_centre_to_centre(army: Army, other: Army) -> float:
@@ -27,6 +27,7 @@ def unheard(leader: Army, army: Army) -> str | None:
     return None
 
 
-def followers(state: Battle, leader: Army) -> list[Army]:
-    armies = Battlefield(state, leader).armies
-    return [army for army in armies if army.name != leader.name and not unheard(leader, army)]
+def followers(known: Known[SkirmishState], leader: Army) -> list[Army]:
+    armies = known.as_seen_by(leader).pieces.values()
+    others = (army for army in armies if army.name != leader.name and not army.defeated)
+    return [army for army in others if not unheard(leader, army)]

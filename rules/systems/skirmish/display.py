@@ -5,24 +5,24 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from rules.geometry.cells import Cell, cell_name
+from rules.geometry.cells import Cell, Stand, cell_name
 from rules.geometry.sight import disc, rings
-from rules.systems.skirmish.battlefield import Battlefield, camp_of, front_cells
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, camp_of, front_cells
 from rules.systems.skirmish.morale import morale_of
-from rules.systems.skirmish.movement import reach_feet
 from rules.systems.skirmish.phases import aims_of
 from rules.systems.skirmish.piece import Army
-from rules.systems.skirmish.routes import HERE, Router
-from rules.systems.skirmish.shapes import CELL_FEET, centre, in_feet, plus
-from rules.systems.skirmish.snares import all_snares, snares_known_to
-from rules.systems.skirmish.state import Battle
+from rules.systems.skirmish.routes import SkirmishPlanner
+from rules.systems.skirmish.shapes import CELL_FEET, centre
+from rules.systems.skirmish.snares import all_snares
+from rules.systems.skirmish.state import SkirmishState
 from rules.systems.skirmish.strikes import armour_of, strike_of
 from rules.systems.skirmish.tactics import TACTICS, title
 from rules.view.model import Health, Mark, Overlay, Row, Token, Zone
+from rules.visibility.known import Known
 from rules.words import counted
 
 
-def token(known: Battle, army: Army, plain: Token) -> Token:
+def token(army: Army, plain: Token) -> Token:
     formation = army.shape if army.formation == "shaped" else army.formation
     tactic = title(army.tactic) if army.tactic != "standard" else ""
     strength = f"{army.soldiers} of {army.full_strength} soldiers"
@@ -36,13 +36,13 @@ def token(known: Battle, army: Army, plain: Token) -> Token:
     )
 
 
-def overlay(known: Battle) -> Overlay:
-    battlefield = Battlefield(known)
-    snares = all_snares(known)
-    first_armies = {army.side: army for army in reversed(known.pieces.values())}
-    camps = {side: camp_of(known, army) for side, army in first_armies.items()}
+def overlay(state: SkirmishState) -> Overlay:
+    battlefield = SkirmishBattlefield(state)
+    snares = all_snares(state)
+    first_armies = {army.side: army for army in reversed(state.pieces.values())}
+    camps = {side: camp_of(state, army) for side, army in first_armies.items()}
     facts: dict[str, JsonValue] = {
-        "cells": {a.name: [cell_name(cell) for cell in a.cells] for a in known.pieces.values()},
+        "cells": {a.name: [cell_name(cell) for cell in a.cells] for a in state.pieces.values()},
         "camps": {
             side: [cell_name(cell) for cell in sorted(camps[side])] for side in sorted(camps)
         },
@@ -55,7 +55,7 @@ def overlay(known: Battle) -> Overlay:
         },
     }
     return Overlay(
-        subline=_subline(known),
+        subline=_subline(state),
         zones=(
             *(Zone("tint", f"{side} camp", side, camps[side]) for side in sorted(camps)),
             *_threat(battlefield),
@@ -70,28 +70,30 @@ def overlay(known: Battle) -> Overlay:
     )
 
 
-def _subline(known: Battle) -> str:
-    if len(known.active) != 1:
+def _subline(state: SkirmishState) -> str:
+    if len(state.active) != 1:
         return ""
-    army = known.pieces[known.active[0]]
+    army = state.pieces[state.active[0]]
     order = "an order to give" if army.commander and not army.conduct.gave_order else ""
     actions = (
         "routing" if army.has("routing") else f"{counted(army.conduct.actions, 'action')} left"
     )
-    later = [n for n in known.order if n not in known.done + known.active and known.standing(n)]
+    later = [
+        n for n in state.order if n not in state.done + state.active and state.pieces[n].takes_turns
+    ]
     then = f"then {later[0]}" if later else "then the attacks land"
     return " · ".join(filter(None, [actions, order, then]))
 
 
-def _threat(battlefield: Battlefield) -> Iterator[Zone]:
+def _threat(battlefield: SkirmishBattlefield) -> Iterator[Zone]:
     for army in battlefield.armies:
-        if not army.unable_to_use("melee"):
+        if battlefield.on_guard(army):
             cells = frozenset(front_cells(battlefield.board, army))
             yield Zone("threat", f"{army.side} threat", army.side, cells)
 
 
-def _command_ranges(battlefield: Battlefield) -> Iterator[Zone]:
-    """Of whoever is acting, and of any commander who has a leaderless ally to reach."""
+def _command_ranges(battlefield: SkirmishBattlefield) -> Iterator[Zone]:
+    """Circles for the acting commander, and for any whose side has a leaderless army."""
     leaderless = {army.side for army in battlefield.armies if not army.commander}
     for army in battlefield.armies:
         if army.commander and (army.side in leaderless or army.name in battlefield.state.active):
@@ -99,7 +101,7 @@ def _command_ranges(battlefield: Battlefield) -> Iterator[Zone]:
             yield Zone("outline", f"{army.side} command", army.side, rings=rings(circle))
 
 
-def _rows(battlefield: Battlefield) -> Iterator[Row]:
+def _rows(battlefield: SkirmishBattlefield) -> Iterator[Row]:
     for army in battlefield.armies:
         for aim in aims_of(battlefield, army):
             strike = strike_of(battlefield, army, aim)
@@ -111,20 +113,16 @@ def _rows(battlefield: Battlefield) -> Iterator[Row]:
         yield Row(screen.name, "Screens", target=name)
 
 
-def movement(known: Battle, army: Army) -> list[Zone]:
-    """The places for its top left."""
+def movement(known: Known[SkirmishState], army: Army) -> list[Zone]:
+    """Where the army's top left can go."""
     if army.defeated or army.rooted or army.has("routing") or army.tactic == "retreat":
         return []
-    router = Router(known, army)
-    snares = {snare.cell for snare in snares_known_to(known, army)}
-    feet, search = reach_feet(army) or army.pace, router.search(HERE)
+    planner = SkirmishPlanner(known, army)
     places: dict[bool, set[Cell]] = {False: set(), True: set()}
-    for place, (halves, danger) in search:
-        if in_feet(halves) > feet:
-            break
-        if place != HERE and router.can_stop(place):
-            places[bool(danger)].add(plus(army.corner, place))
-    risk = "provokes or meets spikes" if snares else "provokes"
+    for node, cost, danger in planner.within(army.reach_feet or army.pace):
+        if cost and not planner.battlefield.in_the_way(army, Stand(node.at)):
+            places[bool(danger)].add(node.at)
+    risk = "provokes or meets spikes" if planner.snares else "provokes"
     return [
         Zone("safe", "its top left can go here", cells=frozenset(places[False])),
         Zone("risky", f"its top left here {risk}", cells=frozenset(places[True])),

@@ -2,20 +2,21 @@
 
 from rules.geometry.cells import Cell, cell_name
 from rules.state.pieces import Condition
-from rules.systems.skirmish.battlefield import Battlefield, bad_ground, shifted
-from rules.systems.skirmish.forming import Ground, take_ground
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, bad_ground
+from rules.systems.skirmish.formations import Ground, take_ground
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import AHEAD, CELL_FEET, advance, centre, plus
-from rules.systems.skirmish.state import BattleContext
+from rules.systems.skirmish.state import SkirmishContext
 from rules.systems.skirmish.strikes import Strike, roll_each
+from rules.tactics.battlefield import visible
 
 LEAVES = {"disarm": "disarmed", "trip": "prone", "grapple": "grappled", "overrun": "prone"}
-# The round of the maneuver, and the next.
+# A maneuver's condition lasts for this round and the next.
 ROUNDS = 2
 
 
-def attempt(context: BattleContext, strike: Strike) -> bool:
-    """It takes hold if at least half of the soldiers who try it succeed."""
+def attempt(context: SkirmishContext, strike: Strike) -> bool:
+    """Rolls a maneuver. It works if at least half of the soldiers who try it succeed."""
     army, target = strike.army, strike.target
     won, roll = roll_each(context, strike.actions, strike.attack(maneuver=True), target.cmd)
     holds, name = 2 * won >= strike.actions, army.order.form.replace("-", " ")
@@ -25,7 +26,7 @@ def attempt(context: BattleContext, strike: Strike) -> bool:
     return holds
 
 
-def take_hold(context: BattleContext, strike: Strike) -> None:
+def take_hold(context: SkirmishContext, strike: Strike) -> None:
     army, target, maneuver = strike.army, strike.target, strike.maneuver
     if army.defeated or target.defeated:
         return
@@ -49,19 +50,19 @@ def take_hold(context: BattleContext, strike: Strike) -> None:
 
 
 def _shove(
-    context: BattleContext,
+    context: SkirmishContext,
     army: Army,
     step: Cell,
     most: int,
     verb: str,
     through: Army | None = None,
 ) -> bool:
-    """Straight on, to the first place where it has room."""
-    battlefield, there = Battlefield(context.state, army, through_fog=True), army
+    """Moves the army straight on, by up to `most` steps, to the first place with room."""
+    battlefield, there = SkirmishBattlefield(context.state), army
     for _ in range(most):
         walled = any(battlefield.board.walled_off(cell, plus(cell, step)) for cell in there.cells)
-        there = shifted(there, step)
-        others = battlefield.others_on(army, there.cells)
+        there = there.stand_in(plus(there.corner, step))
+        others = visible(battlefield.others_on(army, there.cells))
         if (
             walled
             or bad_ground(battlefield.board, there.cells)
@@ -74,8 +75,8 @@ def _shove(
     return False
 
 
-def wear_off(context: BattleContext, army: Army) -> None:
-    """At the end of a round. The GM's own timed conditions are anchored to turns instead."""
+def wear_off(context: SkirmishContext, army: Army) -> None:
+    """Counts down maneuvers' conditions as a round ends. The GM's conditions count turns."""
     for held in army.conditions:
         if held.rounds and held.anchor is None:
             held.rounds -= 1

@@ -2,32 +2,32 @@
 
 from rules.dice.modifiers import Modifiers
 from rules.systems.skirmish.piece import Army
-from rules.systems.skirmish.state import BattleContext
+from rules.systems.skirmish.state import SkirmishContext
 from rules.systems.skirmish.tactics import GETAWAYS, TACTICS
 
 FACES = range(1, 21)
 
 
-def with_conditions(tally: Modifiers, army: Army, stat: str) -> Modifiers:
-    return tally + Modifiers(tuple(army.bonuses(stat)))
+def with_conditions(modifiers: Modifiers, army: Army, stat: str) -> Modifiers:
+    return modifiers + Modifiers(tuple(army.bonuses(stat)))
 
 
 def morale_of(army: Army, leader: Army | None = None) -> Modifiers:
     """`leader` is the army whose commander gives the order."""
-    tally = Modifiers().plus(army.morale, "morale")
+    modifiers = Modifiers().plus(army.morale, "morale")
     if commander := (leader or army).commander:
-        tally = tally.plus(commander.charisma, "charisma")
-        tally = tally.plus(commander.soldier_ranks // 5, "ranks")
-    tally = tally.plus(TACTICS[army.tactic].morale, army.tactic.replace("-", " "))
-    return with_conditions(tally, army, "morale")
+        modifiers = modifiers.plus(commander.charisma, "charisma")
+        modifiers = modifiers.plus(commander.soldier_ranks // 5, "ranks")
+    modifiers = modifiers.plus(TACTICS[army.tactic].morale, army.tactic.replace("-", " "))
+    return with_conditions(modifiers, army, "morale")
 
 
 def morale_for(army: Army, leader: Army, tactic: str, round_: int) -> Modifiers:
-    tally = morale_of(army, leader)
+    modifiers = morale_of(army, leader)
     if tactic in GETAWAYS:
-        tally = tally.plus(2 * (round_ in army.covered_in), "covering fire")
-        tally = tally.plus(-2 * (round_ in army.shaken_in), "furious charge")
-    return tally
+        modifiers = modifiers.plus(2 * (round_ in army.covered_in), "covering fire")
+        modifiers = modifiers.plus(-2 * (round_ in army.shaken_in), "furious charge")
+    return modifiers
 
 
 def chance_to_meet(bonus: int, target: int) -> float:
@@ -39,7 +39,7 @@ def chance_to_win(bonus: int, against: int) -> float:
 
 
 def check(
-    context: BattleContext, army: Army, bonus: Modifiers, dc: int, passed: str, failed: str
+    context: SkirmishContext, army: Army, bonus: Modifiers, dc: int, passed: str, failed: str
 ) -> bool:
     """`passed` and `failed` are words to follow the army's name."""
     _, total, roll = context.d20(bonus)
@@ -48,7 +48,7 @@ def check(
     return total >= dc
 
 
-def contest(context: BattleContext, army: Army, bonus: Modifiers, foe: Army) -> bool:
+def contest(context: SkirmishContext, army: Army, bonus: Modifiers, foe: Army) -> bool:
     """The army under orders rolls first, and wins a tie."""
     _, ours, our_roll = context.d20(bonus)
     _, theirs, their_roll = context.d20(morale_of(foe))

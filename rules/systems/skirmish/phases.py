@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from rules.dice.modifiers import Modifiers
 from rules.systems.skirmish import maneuvers, morale
-from rules.systems.skirmish.battlefield import Battlefield, front_cells
-from rules.systems.skirmish.forming import shrink
-from rules.systems.skirmish.piece import Aim, Army, Conduct, Order, Phase
-from rules.systems.skirmish.state import Battle, BattleContext, Opportunity
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, front_cells
+from rules.systems.skirmish.conduct import Aim, Conduct, Order, Phase
+from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.state import SkirmishContext, SkirmishState
 from rules.systems.skirmish.strikes import (
     Strike,
     charge_received,
@@ -19,13 +19,16 @@ from rules.systems.skirmish.strikes import (
     strike_of,
 )
 from rules.systems.skirmish.tactics import DEFENSES, TACTICS, title
+from rules.tactics import health
+from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.reactions import Opportunity, accepted
 from rules.words import counted
 
 # Tactics that keep attacking their target from round to round.
 PRESSING = ("combat-maneuver", "covering-fire", "feint", "overwhelming-onslaught", "spellbreaker")
 
 
-def resolve_round(context: BattleContext) -> None:
+def resolve_round(context: SkirmishContext) -> None:
     _fight(context, "ranged")
     _fight(context, "melee")
     _rout(context)
@@ -35,19 +38,19 @@ def resolve_round(context: BattleContext) -> None:
         _close_round(context, army)
 
 
-def _in_order(state: Battle) -> list[Army]:
+def _in_order(state: SkirmishState) -> list[Army]:
     armies = (state.pieces[name] for name in state.order)
-    return sorted((army for army in armies if not army.defeated), key=lambda army: army.secret)
+    return visible_first(army for army in armies if not army.defeated)
 
 
-def aims_of(battlefield: Battlefield, army: Army) -> list[Aim]:
-    """The attacks that it has named, or else what its tactic does with an unspent action."""
+def aims_of(battlefield: SkirmishBattlefield, army: Army) -> list[Aim]:
+    """The attacks that the army has named, or else what its tactic does with an unspent action."""
     if army.conduct.aims or not army.has_standard:
         return army.conduct.aims
     if army.tactic in PRESSING and any(map(battlefield.state.standing, army.order.targets)):
         return [Aim(target=army.order.targets[0], weapon=army.order.weapon)]
     ahead = battlefield.others_on(army, front_cells(battlefield.board, army))
-    foes = [foe for foe in ahead if foe.side != army.side and not foe.secret]
+    foes = [foe for foe in visible(ahead) if foe.side != army.side]
     chargers = battlefield.armies if "brace" in army.traits else []
     received = [
         foe for foe in chargers if foe.conduct.charged and charge_received(battlefield, army, foe)
@@ -58,7 +61,9 @@ def aims_of(battlefield: Battlefield, army: Army) -> list[Aim]:
     return [Aim(target=foe.name) for foe in targets[:1]]
 
 
-def _strikes(context: BattleContext, battlefield: Battlefield, phase: Phase) -> Iterator[Strike]:
+def _strikes(
+    context: SkirmishContext, battlefield: SkirmishBattlefield, phase: Phase
+) -> Iterator[Strike]:
     for army in _in_order(context.state):
         for aim in aims_of(battlefield, army):
             if army.phase_of(aim.weapon) != phase or army.unable_to_use(aim.weapon):
@@ -71,9 +76,9 @@ def _strikes(context: BattleContext, battlefield: Battlefield, phase: Phase) -> 
                 context.say(text, army, strike.target, style="note")
 
 
-def _fight(context: BattleContext, phase: Phase) -> None:
+def _fight(context: SkirmishContext, phase: Phase) -> None:
     """Every attack is rolled before any lands."""
-    battlefield, mark = Battlefield(context.state), len(context.events)
+    battlefield, mark = SkirmishBattlefield(context.state), len(context.events)
     strikes = list(_strikes(context, battlefield, phase))
     casting = {strike.army.name for strike in strikes if strike.weapon == "spell"}
     strikes = [s for s in strikes if not _is_held(s) or s.target.name in casting]
@@ -103,8 +108,8 @@ def _fight(context: BattleContext, phase: Phase) -> None:
     _head(context, mark, f"{phase.capitalize()} phase")
 
 
-def _head(context: BattleContext, mark: int, heading: str) -> None:
-    """A phase in which the channel saw nothing gets no heading."""
+def _head(context: SkirmishContext, mark: int, heading: str) -> None:
+    """Puts a heading before the events since `mark`, unless the channel sees none of them."""
     if any(event.audience is None for event in context.events[mark:]):
         context.announce(heading, "note")
         context.events.insert(mark, context.events.pop())
@@ -115,7 +120,7 @@ def _is_held(strike: Strike) -> bool:
     return army.tactic == "spellbreaker" and strike.target.name in army.order.targets
 
 
-def _concentrates(context: BattleContext, casting: Strike, breakers: list[Strike]) -> bool:
+def _concentrates(context: SkirmishContext, casting: Strike, breakers: list[Strike]) -> bool:
     army = casting.army
     bonus = Modifiers().plus(army.concentration, "concentration")
     for breaker in (strike for strike in breakers if strike.target is army):
@@ -129,14 +134,14 @@ def _concentrates(context: BattleContext, casting: Strike, breakers: list[Strike
     return True
 
 
-def _give_cover(battlefield: Battlefield, strike: Strike) -> None:
+def _give_cover(battlefield: SkirmishBattlefield, strike: Strike) -> None:
     army, ally = strike.army, battlefield.state.standing(strike.army.order.ally)
     covering = army.tactic == "covering-fire" and strike.phase == "ranged"
     if covering and ally and strike.target in battlefield.threats(ally):
         ally.covered_in.append(battlefield.state.round + 1)
 
 
-def _after_feint(context: BattleContext, strike: Strike) -> Strike:
+def _after_feint(context: SkirmishContext, strike: Strike) -> Strike:
     army, target, bluffers = strike.army, strike.target, strike.actions // 2
     if army.tactic != "feint" or strike.weapon != "melee" or not bluffers:
         return strike
@@ -147,14 +152,13 @@ def _after_feint(context: BattleContext, strike: Strike) -> Strike:
     return replace(strike, actions=strike.actions - bluffers, feinted=fooled)
 
 
-def suffer(context: BattleContext, army: Army, damage: float) -> None:
+def suffer(context: SkirmishContext, army: Army, damage: float, source: Army | None = None) -> None:
+    """Turns damage into lost soldiers, and carries what is left over."""
     if not damage:
         return
     fallen, army.carried = divmod(army.carried + damage, army.soldier_hp)
     lost = min(int(fallen), army.soldiers)
-    army.soldiers -= lost
-    army.conduct.lost += lost
-    shrink(army)
+    health.damage(context, army, lost, source)
     if army.soldiers:
         carried = f", {army.carried:g} damage carried" * bool(army.carried)
         losses = counted(lost, "soldier") if lost else "nobody"
@@ -164,28 +168,26 @@ def suffer(context: BattleContext, army: Army, damage: float) -> None:
     context.say(f"{army.name} {text}.", army, style="result")
 
 
-def opportunity_strike(state: Battle, pending: Opportunity) -> Strike | None:
+def opportunity_strike(state: SkirmishState, pending: Opportunity) -> Strike | None:
     army = state.pieces[pending.piece]
     if army.conduct.took_opportunity or army.unable_to_use("melee"):
         return None
-    strike = strike_of(Battlefield(state), army, Aim(target=pending.other))
+    strike = strike_of(SkirmishBattlefield(state), army, Aim(target=pending.other))
     return strike if strike.actions else None
 
 
-def take_opportunity(context: BattleContext, pending: Opportunity) -> None:
+def take_opportunity(context: SkirmishContext, pending: Opportunity) -> None:
     """Unlike the attacks of a phase, it lands at once."""
     whole = opportunity_strike(context.state, pending)
-    if whole and pending.answer == "yes":
+    if whole and accepted(context, pending):
         context.reveal(whole.army, "it attacks")
         whole.army.conduct.took_opportunity = True
-        for strike in screened(Battlefield(context.state), whole):
+        for strike in screened(SkirmishBattlefield(context.state), whole):
             damage = roll_damage(context, strike, "takes an attack of opportunity on")
-            suffer(context, strike.target, damage)
-    elif pending.question and pending.question.number:
-        context.say(f"{pending.piece} lets the chance go.", style="note")
+            suffer(context, strike.target, damage, strike.army)
 
 
-def _rout(context: BattleContext) -> None:
+def _rout(context: SkirmishContext) -> None:
     mark = len(context.events)
     for army in _in_order(context.state):
         battered = army.conduct.lost and 2 * army.soldiers <= army.full_strength
@@ -197,7 +199,7 @@ def _rout(context: BattleContext) -> None:
     _head(context, mark, "Rout phase")
 
 
-def _break_defense(context: BattleContext, army: Army) -> None:
+def _break_defense(context: SkirmishContext, army: Army) -> None:
     for aim in army.conduct.aims if army.tactic == "overwhelming-onslaught" else ():
         target = context.state.pieces[aim.target]
         if aim.charge and target.name in army.order.targets and target.tactic in DEFENSES:
@@ -207,7 +209,7 @@ def _break_defense(context: BattleContext, army: Army) -> None:
             target.adopt(Order())
 
 
-def _close_round(context: BattleContext, army: Army) -> None:
+def _close_round(context: SkirmishContext, army: Army) -> None:
     now, lasts = context.state.round, TACTICS[army.tactic].rounds
     if lasts and now + 1 >= army.order.round + lasts:
         army.adopt(Order())

@@ -1,4 +1,4 @@
-"""An army, its commander, what it has been told to do, and the table's options."""
+"""An army, its commander, and the table's options."""
 
 import math
 from typing import Annotated, Any, Literal, Self
@@ -8,18 +8,28 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from rules.dice.notation import DiceText, read_dice
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
-from rules.model import Frozen, Model
+from rules.model import Model
 from rules.refusals import Unreadable
 from rules.state.options import TurnOptions
-from rules.state.pieces import Bonus, Internal, Name, Piece, Running
-from rules.systems.skirmish.shapes import AHEAD, Body, Facing, arranged, placed
+from rules.state.pieces import Bonus, Internal, Name, Running
+from rules.systems.skirmish.conduct import ACTIONS, Conduct, Order, Phase, Weapon
+from rules.systems.skirmish.shapes import (
+    AHEAD,
+    CELL_FEET,
+    Body,
+    Facing,
+    arranged,
+    foremost,
+    lifted,
+    placed,
+)
 from rules.systems.skirmish.tactics import KNOWN_BY_ALL, TACTICS, read_lesson, slug
+from rules.tactics.health import Pool, PoolPiece
 from rules.words import counted, fold
 
-ACTIONS = 2
 MOST_SOLDIERS = 1000
 Formation = Literal["closed", "open", "hedgehog", "scatter", "shaped"]
-# How many times the closed formation's ground each one covers.
+# The squares that each formation covers, as a multiple of the closed formation's.
 SPREAD = {"closed": 1, "open": 2, "hedgehog": 0.5, "scatter": 4}
 Trait = Literal[
     "mounted",
@@ -33,9 +43,6 @@ Trait = Literal[
     "caster",
     "quick-trapsmith",
 ]
-Face = Literal["front", "flank", "back"]
-Weapon = Literal["melee", "ranged", "spell"]
-Phase = Literal["ranged", "melee"]
 
 
 def average(damage: str) -> float:
@@ -78,52 +85,7 @@ class Spell(Model):
     damage: Damage | None = None
 
 
-class Contact(Frozen):
-    """How many of an army's squares touch a foe, and on which of the foe's faces."""
-
-    squares: int = 0
-    face: Face = "front"
-
-
-class Aim(Frozen):
-    """An attack named for this round. One made in `passing` keeps the contact that it had then."""
-
-    target: str
-    weapon: Weapon = "melee"
-    charge: bool = False
-    passing: Contact | None = None
-
-
-class Order(Frozen):
-    """`form` is the formation, the maneuver, or whichever variant of the tactic was named."""
-
-    tactic: str = "standard"
-    form: str = ""
-    targets: tuple[str, ...] = ()
-    ally: str | None = None
-    weapon: Weapon = "melee"
-    cells: tuple[Cell, ...] = ()
-    at: Cell | None = None
-    round: int = 0
-
-
-class Conduct(Model):
-    """What an army has done and suffered in this round."""
-
-    actions: int = ACTIONS
-    used_standard: bool = False
-    gave_order: bool = False
-    took_opportunity: bool = False
-    shape_ordered: bool = False
-    charged: bool = False
-    held_fast: bool = False
-    total_cover: bool = False
-    aims: list[Aim] = []
-    snared: float = 0
-    lost: int = 0
-
-
-class Army(Piece):
+class Army(PoolPiece):
     evident = ("full_strength", "traits")
 
     soldiers: Annotated[Soldiers, Running] = 36
@@ -160,7 +122,7 @@ class Army(Piece):
     squares: Annotated[int, Field(ge=0, le=4 * MOST_SOLDIERS), Running] = 0
     carried: Annotated[float, Field(ge=0, le=9999), Running] = 0
     body: Annotated[Body, Internal] = ()
-    # Of a shaped formation: the one that it was made from, and its name if it has one.
+    # For a shaped formation: the formation that it was made from, and the name of the shape.
     parent: Annotated[Formation, Internal] = "closed"
     shape: Annotated[str, Internal] = "line"
     order: Annotated[Order, Internal] = Order()
@@ -232,12 +194,40 @@ class Army(Piece):
         self.tactic, self.order, self.exposed_to = order.tactic, order, []
 
     @property
+    def pool(self) -> Pool:
+        """Counted in soldiers. Damage too small to remove one is kept in `carried`."""
+        return Pool(self.soldiers, self.full_strength)
+
+    def set_pool(self, left: int) -> None:
+        self.conduct.lost += max(0, self.soldiers - left)
+        self.soldiers = left
+        self.shrink()
+
+    def shrink(self) -> None:
+        """Gives up the rearmost squares that its soldiers no longer fill."""
+        filled = self.squares_in(self.formation)
+        self.squares = min(self.squares or filled, filled)
+        if self.squares:
+            cells = placed(self.corner, self.body or self.drawn_up())
+            self.at, self.body = lifted(foremost(cells, self.facing, self.squares))
+        else:
+            self.body = ()
+
+    def stand_in(self, at: Cell) -> Self:
+        """A copy to plan with, whose top left is there."""
+        return self.model_copy(update={"at": at})
+
+    @property
+    def is_open(self) -> bool:
+        return (self.parent if self.formation == "shaped" else self.formation) == "open"
+
+    @property
     def defeated(self) -> bool:
         return not self.soldiers or self.has("fled")
 
     @property
     def corner(self) -> Cell:
-        """`at`, which an army always has."""
+        """Its top left. This is `at`, which is never None for an army."""
         assert self.at is not None
         return self.at
 
@@ -255,6 +245,18 @@ class Army(Piece):
     @property
     def pace(self) -> int:
         return max(0, self.speed + sum(amount for amount, _ in self.bonuses("speed")))
+
+    @property
+    def backstep_feet(self) -> int:
+        """How far it can withdraw without turning about."""
+        return max(CELL_FEET, self.pace // 3)
+
+    @property
+    def reach_feet(self) -> int:
+        """The furthest that one command can move it now."""
+        if self.tactic == "withdrawal":
+            return self.pace if self.conduct.actions >= ACTIONS else self.backstep_feet
+        return self.pace * self.conduct.actions
 
     @property
     def has_standard(self) -> bool:

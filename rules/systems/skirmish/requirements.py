@@ -4,17 +4,19 @@ from collections.abc import Callable
 
 from rules.commands.places import Spot
 from rules.refusals import Illegal
+from rules.systems.skirmish.actors import foe_named
 from rules.systems.skirmish.attack import require_reach
-from rules.systems.skirmish.battlefield import Battlefield, contact
-from rules.systems.skirmish.forming import loosen, plan_formation
-from rules.systems.skirmish.marching import forecast_move
-from rules.systems.skirmish.movement import foe_named, plan_march
-from rules.systems.skirmish.piece import ACTIONS, Aim, Army, Order, Weapon
-from rules.systems.skirmish.routes import Router, is_open
-from rules.systems.skirmish.shapes import minus
+from rules.systems.skirmish.battlefield import battlefield_for, contact
+from rules.systems.skirmish.charges import ordered_charge
+from rules.systems.skirmish.conduct import ACTIONS, Aim, Order, Weapon
+from rules.systems.skirmish.formations import plan_formation
+from rules.systems.skirmish.movement import plan_march
+from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.routes import SkirmishPlanner
 from rules.systems.skirmish.snares import plan_work
-from rules.systems.skirmish.state import BattleContext, Stride
+from rules.systems.skirmish.state import SkirmishPlanContext
 from rules.systems.skirmish.tactics import DEFENSES, KNOWN_BY_ALL, TACTICS, lesson, title
+from rules.tactics.battlefield import visible
 from rules.words import listed
 
 
@@ -27,7 +29,7 @@ def _not_using(army: Army, weapon: Weapon) -> str | None:
     phase = army.phase_of(weapon)
     if any(army.phase_of(aim.weapon) != phase for aim in army.conduct.aims):
         return f"is not using {phase} attacks this round"
-    # The new order would end a retreat.
+    # A retreating army cannot attack, but the new order would end the retreat.
     return army.model_copy(update={"tactic": "standard"}).unable_to_use(weapon)
 
 
@@ -48,7 +50,7 @@ NEEDS: dict[str, Callable[[Army], str | None]] = {
         None if army.conduct.actions >= ACTIONS else "no longer has both its actions this round"
     ),
     "standard-action": lambda army: None if army.has_standard else "has no standard action left",
-    "open": lambda army: None if is_open(army) else "is not in open formation",
+    "open": lambda army: None if army.is_open else "is not in open formation",
     "on-foot": lambda army: "is mounted" if "mounted" in army.traits else None,
     "mounted": _lacks("mounted"),
     "ride-by-attack": _lacks("ride-by-attack"),
@@ -62,15 +64,15 @@ def lessons_for(army: Army, leader: Army) -> list[str]:
 
 
 def knows(army: Army, leader: Army, order: Order) -> bool:
-    """A bare `combat-maneuver` or `other-action` is a lesson whose subject is still to choose."""
+    """A bare `combat-maneuver` or `other-action` counts as any maneuver or any task."""
     learned = set(lessons_for(army, leader))
     return lesson(order.tactic, order.form) in learned | KNOWN_BY_ALL or (
         order.tactic in learned - KNOWN_BY_ALL
     )
 
 
-def checked(context: BattleContext, army: Army, leader: Army, order: Order) -> Order:
-    """Refuses with what is missing. `leader` is the army whose commander gives the order."""
+def checked(context: SkirmishPlanContext, army: Army, leader: Army, order: Order) -> Order:
+    """The order with its blanks filled in, or a refusal. `leader`'s commander gives it."""
     refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
     if order.tactic == "rally":
         context.require(army.has("routing"), f"{refused} is not routing. Name an army that is.")
@@ -93,58 +95,47 @@ def checked(context: BattleContext, army: Army, leader: Army, order: Order) -> O
     return complete(context, army, order) if complete else order
 
 
-def _foes(context: BattleContext, army: Army, order: Order, count: int = 1) -> list[Army]:
+def _foes(context: SkirmishPlanContext, army: Army, order: Order, count: int = 1) -> list[Army]:
     if len(order.targets) != count:
         wanted = "one foe as its `target:`" if count == 1 else "two foes, like `target:A,B`"
         raise Illegal(f"{title(order.tactic)} needs {wanted}.")
     return [foe_named(context, army, name) for name in order.targets]
 
 
-def _as_it_would_march(context: BattleContext, army: Army, order: Order) -> Router:
-    """For a stand-in that has the new tactic, and has lost any shape that it cannot keep."""
-    state = context.state
-    if army.formation == "shaped":
-        state = state.working_copy()
-        army = state.pieces[army.name]
-        loosen(BattleContext(context.system, state, context.seat, context.dice), army)
-    return Router(state, army.model_copy(update={"tactic": order.tactic}))
+def _planner_under(context: SkirmishPlanContext, army: Army, order: Order) -> SkirmishPlanner:
+    """Plans the army's move as if it had already heeded the order."""
+    planner = SkirmishPlanner(context.known, army.model_copy(update={"tactic": order.tactic}))
+    planner.fall_back()
+    return planner
 
 
-def charge_run(router: Router, order: Order) -> list[Stride]:
-    targets = [router.battlefield.state.pieces[name] for name in order.targets]
-    if order.tactic != "cavalry-charge":
-        return router.charge(targets[0])
-    return router.ride(targets, minus(order.at, router.army.corner) if order.at else None)
-
-
-def _charge(context: BattleContext, army: Army, order: Order) -> Order:
-    foe, *_ = _foes(context, army, order, 2 if order.tactic == "cavalry-charge" else 1)
+def _charge(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    foes = _foes(context, army, order, 2 if order.tactic == "cavalry-charge" else 1)
     if order.tactic == "overwhelming-onslaught":
         defenses = listed(map(title, DEFENSES), "or")
         context.require(
-            foe.tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}."
+            foes[0].tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}."
         )
-    router = _as_it_would_march(context, army, order)
-    forecast_move(context, router, charge_run(router, order))
+    ordered_charge(_planner_under(context, army, order), order, foes).preview(context.forecast)
     return order
 
 
-def _move(context: BattleContext, army: Army, order: Order) -> Order:
+def _move(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
     for name in order.targets if order.tactic == "pass-through" else ():
-        in_open = is_open(context.state.pieces[name])
+        in_open = context.known.pieces[name].is_open
         context.require(
             in_open, f"Pass Through cannot be ordered: {name} is not in open formation."
         )
     if order.at:
-        router = _as_it_would_march(context, army, order)
-        forecast_move(context, router, plan_march(context, router, Spot(cell=order.at)).strides)
+        planner = _planner_under(context, army, order)
+        plan_march(context, planner, Spot(cell=order.at)).preview(context.forecast)
     return order
 
 
-def _melee(context: BattleContext, army: Army, order: Order) -> Order:
+def _melee(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
     """With no target yet, the tactic waits for one to be named by `/attack`."""
     for foe in _foes(context, army, order) if order.targets else ():
-        require_reach(Battlefield(context.state, army), army, Aim(target=foe.name))
+        require_reach(battlefield_for(context.known, army, foe.name), army, Aim(target=foe.name))
         if order.form in ("disarm", "sunder"):
             context.require(
                 not foe.has("disarmed"), f"{foe.name} is disarmed: it holds no weapons."
@@ -154,8 +145,8 @@ def _melee(context: BattleContext, army: Army, order: Order) -> Order:
     return order
 
 
-def _false_retreat(context: BattleContext, army: Army, order: Order) -> Order:
-    threats = [foe.name for foe in Battlefield(context.state, army).threats(army)]
+def _false_retreat(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    threats = [foe.name for foe in battlefield_for(context.known, army).threats(army)]
     if not order.targets and len(threats) == 1:
         order = order.model_copy(update={"targets": tuple(threats)})
     context.require(
@@ -168,14 +159,14 @@ def _false_retreat(context: BattleContext, army: Army, order: Order) -> Order:
     return order
 
 
-def _covering_fire(context: BattleContext, army: Army, order: Order) -> Order:
-    """Either the foe or the ally is enough, where the other follows from it."""
-    battlefield = Battlefield(context.state, army)
+def _covering_fire(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    """Naming only the foe or only the ally is enough, if just one pair fits."""
+    battlefield = battlefield_for(context.known, army)
     named = {*order.targets, *filter(None, [order.ally])}
     pairs = [
         (ally, foe)
-        for ally in battlefield.armies
-        if ally.side == army.side and ally.name != army.name and not ally.secret
+        for ally in visible(battlefield.armies)
+        if ally.side == army.side and ally.name != army.name
         for foe in battlefield.threats(ally)
         if named <= {ally.name, foe.name}
     ]
@@ -191,9 +182,9 @@ def _covering_fire(context: BattleContext, army: Army, order: Order) -> Order:
     return order.model_copy(update={"targets": (foe.name,), "ally": ally.name, "weapon": weapon})
 
 
-def _screen(context: BattleContext, army: Army, order: Order) -> Order:
-    battlefield = Battlefield(context.state, army)
-    ally = context.state.standing(order.ally or next(iter(order.targets), None))
+def _screen(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    battlefield = battlefield_for(context.known, army)
+    ally = context.known.state.standing(order.ally or next(iter(order.targets), None))
     if ally is None or ally.side != army.side or ally.name == army.name:
         raise Illegal("Screening Defense needs the ally to protect as its `target:`.")
     context.require(
@@ -206,16 +197,16 @@ def _screen(context: BattleContext, army: Army, order: Order) -> Order:
     return order.model_copy(update={"targets": (), "ally": ally.name})
 
 
-def _spellbreaker(context: BattleContext, army: Army, order: Order) -> Order:
-    """It takes up whichever of its weapons meets the foe's spells in their own phase."""
+def _spellbreaker(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    """Chooses the weapon that attacks in the same phase as the foe's spells."""
     (foe,) = _foes(context, army, order)
     context.require(foe.spell, f"Spellbreaker needs a foe that casts, and {foe.name} does not.")
-    touching = contact(context.state.board, army, foe).squares > 0
+    touching = contact(context.known.board, army, foe).squares > 0
     in_melee = army.ranged is None or (touching and foe.phase_of("spell") == "melee")
     return order.model_copy(update={"weapon": "melee" if in_melee else "ranged"})
 
 
-PARTICULARS: dict[str, Callable[[BattleContext, Army, Order], Order]] = {
+PARTICULARS: dict[str, Callable[[SkirmishPlanContext, Army, Order], Order]] = {
     "cavalry-charge": _charge,
     "change-formation": plan_formation,
     "combat-maneuver": _melee,

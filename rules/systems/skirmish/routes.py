@@ -1,207 +1,173 @@
-"""Planning how a whole body of squares gets somewhere. A place is an offset from where it is."""
+"""Planning how a whole army gets somewhere. A place is a cell for its top left."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 
-from rules.geometry.cells import Cell
+from rules.geometry.board import Board
+from rules.geometry.cells import Cell, Stand
 from rules.geometry.grids import COMPASS
 from rules.geometry.search import Cost, Search
-from rules.refusals import Illegal
+from rules.ruleset import AnyRuleset
 from rules.systems.skirmish.battlefield import (
-    NO_GROUND,
     SLOW_GROUND,
-    Battlefield,
+    SkirmishBattlefield,
+    army_board,
     box_gap,
     camp_of,
+    can_cross,
     contact,
-    shifted,
+    known_to_owner,
+    on_board,
 )
+from rules.systems.skirmish.formations import Fallback, plan_fallback
 from rules.systems.skirmish.piece import Army
-from rules.systems.skirmish.shapes import (
-    AHEAD,
-    CELL_FEET,
-    beyond,
-    bounds,
-    half_squares,
-    in_feet,
-    minus,
-    plus,
-)
+from rules.systems.skirmish.shapes import AHEAD, CELL_FEET, beyond, bounds, in_feet, minus, plus
 from rules.systems.skirmish.snares import snares_known_to
-from rules.systems.skirmish.state import Battle, Stride
+from rules.systems.skirmish.state import SkirmishState
+from rules.tactics.routes import RoutePlanner
+from rules.tactics.steps import Route, Step
+from rules.tactics.tile_search import TileSearch
+from rules.visibility.known import Known
 
-HERE = Cell(0, 0)
 STEPS = [Cell(*step) for step in COMPASS.values()]
-# A search that has looked at this many places settles for the nearest of them.
+HALF_SQUARE = CELL_FEET // 2
+# The search for a way to camp looks at this many places, then settles for the nearest of them.
 MOST_PLACES = 2500
 
 
-def is_open(army: Army) -> bool:
-    return (army.parent if army.formation == "shaped" else army.formation) == "open"
+class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
+    """A diagonal costs 15 ft in the search, and `route_of` rounds costs down to whole squares."""
 
+    battlefield_type = SkirmishBattlefield
+    battlefield: SkirmishBattlefield
+    cell_cost = CELL_FEET
+    fallback: Fallback | None = None
 
-def provokes(army: Army, foe: Army) -> bool:
-    """Whether leaving a square that the foe threatens gives it an attack."""
-    if army.secret or foe.conduct.took_opportunity or army.tactic == "withdrawal":
-        return False
-    return army.tactic != "retreat" or foe.name in army.exposed_to
+    def __init__(self, known: Known[SkirmishState], mover: Army, toward: str | None = None) -> None:
+        super().__init__(known, mover, toward)
+        self._edges: dict[tuple[Cell, Cell], list[tuple[Cell, Cell]]] = {}
+        self._provoked: dict[Stand, Sequence[Army]] = {}
+        self.use_board(army_board(known, mover))
 
+    def use_board(self, board: Board) -> None:
+        self.battlefield = on_board(self.battlefield.state, board)
+        self.board, self.space = board, self.battlefield.space
 
-class Router:
-    """Plans on what the army's own player knows."""
+    def fall_back(self) -> None:
+        """Call before any search, to plan for the formation in which the army will set off."""
+        self.fallback = plan_fallback(self.battlefield, self.mover)
+        if self.fallback:
+            self.mover = self.fallback.stand_in(self.mover)
 
-    def __init__(self, state: Battle, army: Army, *, through_fog: bool = False) -> None:
-        self.battlefield = Battlefield(state, army, through_fog=through_fog)
-        self.board, self.army = self.battlefield.board, army
-        self._cells = army.cells
-        self._box = bounds(army.cells)
-        self._leading = {step: beyond(army.cells, [step]) for step in STEPS}
-        self._passes = army.tactic == "pass-through" and is_open(army)
+    def speed(self) -> int:
+        return self.mover.reach_feet
+
+    def can_step(self, here: Stand, there: Stand) -> bool:
+        return can_cross(self.board, self._edge(here, there))
+
+    def step_cost(self, here: Stand, there: Stand, cells: int = 1) -> float:
+        diagonal = here.at.x != there.at.x and here.at.y != there.at.y
+        edge = self._edge(here, there) if self.board.terrain else ()
+        slow = any(self.board.ground(cell).kind in SLOW_GROUND for _, cell in edge)
+        return (CELL_FEET + diagonal * HALF_SQUARE) * (1 + slow)
+
+    def provoked(self, here: Stand, there: Stand) -> Sequence[Army]:
+        if here not in self._provoked:
+            self._provoked[here] = super().provoked(here, there)
+        return self._provoked[here]
+
+    def risk(self, here: Stand, there: Stand) -> float:
+        edge = self._edge(here, there) if self.snares else ()
+        return bool(self.provoked(here, there)) + sum(cell in self.snares for _, cell in edge)
+
+    def route_of(self, steps: Sequence[Step], *, flying: bool = False) -> Route:
+        whole = [Step(to=step.to, spent=in_feet(step.spent / HALF_SQUARE)) for step in steps]
+        return super().route_of(whole)
 
     @cached_property
-    def _hazards(self) -> set[Cell]:
-        return {snare.cell for snare in snares_known_to(self.battlefield.state, self.army)}
+    def snares(self) -> set[Cell]:
+        return {snare.cell for snare in snares_known_to(self.battlefield.state, self.mover)}
 
-    def cells_at(self, place: Cell) -> list[Cell]:
-        return [plus(cell, place) for cell in self._cells]
+    def within(self, feet: float, via: Sequence[Cell] = ()) -> TileSearch:
+        """The search for every place whose rounded cost is that many feet at most."""
+        return self.search(feet // CELL_FEET * CELL_FEET + HALF_SQUARE, via=via)
 
-    def entered(self, place: Cell, step: Cell) -> list[Cell]:
-        return [plus(out, place) for _, out in self._leading[step]]
+    def price(self, here: Stand, there: Stand) -> float | None:
+        """The cost of one step, or None if the ground or an army blocks it."""
+        battlefield, mover = self.battlefield, self.mover
+        others = battlefield.others_on(mover, (cell for _, cell in self._edge(here, there)))
+        free = all(battlefield.may_pass(mover, other) for other in others)
+        return self.step_cost(here, there) if free and self.can_step(here, there) else None
 
-    def step_cost(self, place: Cell, step: Cell) -> int | None:
-        """In half squares; None if something is in the way."""
-        slow = False
-        for start, end in self._leading[step]:
-            cell = plus(end, place)
-            kind, other = self.board.ground(cell).kind, self.battlefield.holder.get(cell)
-            if kind in NO_GROUND or not self.board.can_step(plus(start, place), cell):
-                return None
-            if other and other.name != self.army.name and not (self._passes and is_open(other)):
-                return None
-            slow = slow or kind in SLOW_GROUND
-        return half_squares(*step) * (1 + slow)
-
-    def can_stop(self, place: Cell) -> bool:
-        return not self._passes or not self.battlefield.others_on(self.army, self.cells_at(place))
-
-    def provoked_at(self, place: Cell) -> list[Army]:
-        foes = self.battlefield.threats(self.army, self.cells_at(place))
-        return [foe for foe in foes if provokes(self.army, foe)]
-
-    def search(self, start: Cell, estimate: Callable[[Cell], float] = lambda _: 0) -> Search[Cell]:
-        """Among equally short ways, the one with the fewest dangers."""
-
-        def extend(place: Cell, cost: Cost) -> Iterator[tuple[Cell, Cost]]:
-            danger = cost[1] + bool(self.provoked_at(place))
-            for step in STEPS:
-                if halves := self.step_cost(place, step):
-                    snares = len(self._hazards.intersection(self.entered(place, step)))
-                    yield plus(place, step), (cost[0] + halves, danger + snares)
-
-        return Search(start, (0, 0), extend, estimate)
+    def along(self, places: Sequence[Cell]) -> Route:
+        """The route through these places. The first is where the army stands."""
+        steps, spent = [], 0.0
+        for here, there in pairwise(map(Stand, places)):
+            spent += self.step_cost(here, there)
+            steps.append(Step(to=there.at, spent=spent))
+        return self.route_of(steps)
 
     def gap(self, place: Cell, box: tuple[Cell, Cell]) -> int:
-        return box_gap((plus(self._box[0], place), plus(self._box[1], place)), box)
+        """Half squares between the army, at that place, and a block of cells."""
+        return box_gap((place, plus(place, self._far_corner)), box)
 
-    def way_to(self, start: Cell, goal: Cell) -> list[Cell] | None:
-        search = self.search(start, lambda place: half_squares(*minus(goal, place)))
-        reached = (place for place, _ in islice(search, MOST_PLACES))
-        return search.path(goal) if goal in reached else None
-
-    def way_beside(self, start: Cell, other: Army, feet: int) -> list[Cell]:
+    def approach(self, other: Army, feet: float, via: Sequence[Cell] = ()) -> Route:
         """To where its front meets the other army, or else a side does, or else the nearest."""
-        box, search = bounds(other.cells), self.search(start)
-        ranked = []
-        for place, (halves, danger) in search:
-            if in_feet(halves) > feet:
-                break
-            if self.can_stop(place):
-                gap, front, side = self.gap(place, box), 0, 0
-                if gap <= 2:
-                    there = shifted(self.army, place)
-                    front = contact(self.board, there, other).squares
-                    side = contact(self.board, there, other, AHEAD).squares
-                # A wider front is worth a longer way, but not a second move action.
-                is_double = bool(side) and in_feet(halves) > self.army.pace
-                ranked.append(
-                    ((not front, not side, is_double, -front, gap, halves, danger), place)
-                )
-        return search.path(min(ranked)[1]) if ranked else [start]
+        box, search, ranked = bounds(other.cells), self.within(feet, via), []
+        for node, cost, risk in search:
+            if self.battlefield.in_the_way(self.mover, Stand(node.at)):
+                continue
+            gap, front, side = self.gap(node.at, box), 0, 0
+            if gap <= 2:
+                there = self.mover.stand_in(node.at)
+                front = contact(self.board, there, other).squares
+                side = contact(self.board, there, other, AHEAD).squares
+            # A wider front is worth a longer way, but not a second move action.
+            is_double = bool(side) and in_feet(cost / HALF_SQUARE) > self.mover.pace
+            ranked.append(((not front, not side, is_double, -front, gap, cost, risk), node))
+        return self.route_of(search.steps_to(min(ranked)[1]) if ranked else [])
 
-    def way_home(self) -> list[Cell]:
-        """To its camp, or as near as it can get."""
-        camp = camp_of(self.battlefield.state, self.army)
+    def to_camp(self) -> Route:
+        """To its camp, or as near as it can get. `search` cannot steer toward a whole map edge."""
+
+        def extend(place: Cell, cost: Cost) -> Iterator[tuple[Cell, Cost]]:
+            here = Stand(place)
+            for there in (Stand(plus(place, step)) for step in STEPS):
+                if feet := self.price(here, there):
+                    yield there.at, (cost[0] + feet, cost[1] + self.risk(here, there))
+
+        camp, nearest = camp_of(self.battlefield.state, self.mover), self.mover.corner
         box = bounds(camp)
-        search, nearest = self.search(HERE, lambda place: self.gap(place, box)), HERE
+        search = Search(nearest, (0, 0), extend, lambda place: self.gap(place, box) * HALF_SQUARE)
         for place, _ in islice(search, MOST_PLACES):
             gap = self.gap(place, box)
-            if not gap and not camp.isdisjoint(self.cells_at(place)):
-                return search.path(place)
+            if not gap and not camp.isdisjoint(self.battlefield.tiles_at(self.mover, Stand(place))):
+                return self.along(search.path(place))
             if gap < self.gap(nearest, box):
                 nearest = place
-        return search.path(nearest)
+        return self.along(search.path(nearest))
 
-    def strides(self, way: Sequence[Cell]) -> list[Stride]:
-        strides, halves = [], 0
-        for place, onward in pairwise(way):
-            step = minus(onward, place)
-            halves += self.step_cost(place, step) or 0
-            strides.append(Stride(step=step, spent=in_feet(halves)))
-        return strides
+    @cached_property
+    def _far_corner(self) -> Cell:
+        return bounds(self.mover.body)[1]
 
-    def clear_run(self, way: Sequence[Cell]) -> bool:
-        """Whether nothing at all, not even slow ground, lies on the way."""
-        steps = ((place, minus(onward, place)) for place, onward in pairwise(way))
-        free = all(self.step_cost(place, step) == half_squares(*step) for place, step in steps)
-        return free and self.can_stop(way[-1])
+    @cached_property
+    def _leading(self) -> dict[Cell, list[tuple[Cell, Cell]]]:
+        return {step: beyond(self.mover.body, [step]) for step in STEPS}
 
-    def charge(self, target: Army) -> list[Stride]:
-        """The shortest straight run, within 45 degrees of ahead, that ends at the target."""
-        army, box = self.army, bounds(target.cells)
-        if contact(self.board, army, target).squares:
-            raise Illegal(f"{army.name} is already at {target.name}: a charge is 10 ft or more.")
-        dx, dy = AHEAD[army.facing]
-        ends = [
-            (half_squares(far, off), far, Cell(far * dx + off * dy, far * dy + off * dx))
-            for far in range(1, 2 * army.pace // CELL_FEET + 1)
-            for off in range(-far, far + 1)
-        ]
-        for halves, far, end in sorted(ends):
-            if in_feet(halves) > 2 * army.pace or self.gap(end, box) > 2:
-                continue
-            way = [Cell(round(end.x * n / far), round(end.y * n / far)) for n in range(far + 1)]
-            if contact(self.board, shifted(army, end), target).squares and self.clear_run(way):
-                *run, last = self.strides(way)
-                return [*run, last.model_copy(update={"charges": (target.name,)})]
-        raise Illegal(
-            f"{army.name} cannot charge {target.name}. It needs a straight run ahead, over clear "
-            f"ground, of 10 to {2 * army.pace} ft, that ends with its front against the foe."
-        )
+    def _edge(self, here: Stand, there: Stand) -> list[tuple[Cell, Cell]]:
+        """Each square that the step enters, after the square that it is entered from."""
+        at, step = here.at, minus(there.at, here.at)
+        # Several hooks ask about one step in a row, so the last answer is kept.
+        if (at, step) not in self._edges:
+            edge = [(plus(inside, at), plus(out, at)) for inside, out in self._leading[step]]
+            self._edges = {(at, step): edge}
+        return self._edges[at, step]
 
-    def ride(self, targets: Sequence[Army], end: Cell | None) -> list[Stride]:
-        """Straight ahead, past or up to each target, which it strikes where most squares touch."""
-        army, way = self.army, [HERE]
-        for _ in range(2 * army.pace // CELL_FEET):
-            onward = plus(way[-1], AHEAD[army.facing])
-            if way[-1] == end or not self.clear_run([way[-1], onward]):
-                break
-            way.append(onward)
-        if end is not None and way[-1] != end:
-            raise Illegal(
-                f"{army.name} rides straight ahead, {2 * army.pace} ft at most, if clear."
-            )
-        struck = {}
-        for target in targets:
-            touching = [contact(self.board, shifted(army, p), target, AHEAD).squares for p in way]
-            if not any(touching[1:]):
-                raise Illegal(
-                    f"Riding straight ahead, {army.name} would not touch {target.name}. "
-                    f"Both foes must lie beside or across its next {2 * army.pace} ft."
-                )
-            struck[target.name] = touching.index(max(touching[1:]), 1)
-        strides = self.strides(way if end is not None else way[: max(struck.values()) + 1])
-        return [
-            stride.model_copy(update={"charges": tuple(t for t in struck if struck[t] == number)})
-            for number, stride in enumerate(strides, 1)
-        ]
+
+def flight_planner(system: AnyRuleset, state: SkirmishState, army: Army) -> SkirmishPlanner:
+    """Nobody steers a run for camp, so it goes on into the fog. It knows of no hidden foe."""
+    planner = SkirmishPlanner(known_to_owner(system, state, army), army)
+    planner.use_board(state.board)
+    return planner

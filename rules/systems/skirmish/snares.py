@@ -9,32 +9,33 @@ from rules.refusals import Illegal
 from rules.state.seats import Audience
 from rules.systems.skirmish.battlefield import (
     NO_GROUND,
-    Battlefield,
+    battlefield_for,
     feet_between,
     front_cells,
     squares_in_range,
 )
-from rules.systems.skirmish.piece import Army, Order, average
-from rules.systems.skirmish.state import Battle, BattleContext, Snare
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.piece import Army, average
+from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext, SkirmishState, Snare
 from rules.words import counted, listed
 
 ACTIONS_PER_SQUARE = 5
 
 
-def all_snares(state: Battle) -> list[Snare]:
+def all_snares(state: SkirmishState) -> list[Snare]:
     """Those that armies have laid, and the spikes that the GM has painted as terrain."""
     painted = (cell for cell, ground in state.board.terrain.items() if ground.kind == "spikes")
     return [*state.snares, *(Snare(cell=cell) for cell in painted)]
 
 
-def snares_known_to(state: Battle, army: Army) -> list[Snare]:
+def snares_known_to(state: SkirmishState, army: Army) -> list[Snare]:
     return [snare for snare in all_snares(state) if not snare.hidden or snare.side == army.side]
 
 
-def plan_work(context: BattleContext, army: Army, order: Order) -> Order:
-    """Without cells, the work is along the army's front."""
-    battlefield, form = Battlefield(context.state, army), order.form
-    laid = {snare.cell for snare in snares_known_to(context.state, army)}
+def plan_work(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    """The Set Spikes order with its cells, which by default are along the army's front."""
+    battlefield, form = battlefield_for(context.known, army), order.form
+    laid = {snare.cell for snare in snares_known_to(battlefield.state, army)}
     is_trap = form.endswith("traps")
     each = ACTIONS_PER_SQUARE * (2 if is_trap and "quick-trapsmith" not in army.traits else 1)
     most = army.soldiers // each
@@ -52,7 +53,7 @@ def plan_work(context: BattleContext, army: Army, order: Order) -> Order:
     along_front = [cell for cell in front_cells(battlefield.board, army) if not fault(cell)]
     cells = tuple(dict.fromkeys(order.cells)) or tuple(along_front[: max(most, 1)])
     if not cells:
-        raise Illegal(f"There is no such work along {army.name}'s front. Name `cells:` for it.")
+        raise Illegal(f"No square along {army.name}'s front suits that work. Name the `cells:`.")
     context.require(
         len(cells) <= most,
         f"A square takes {each} army actions, so {army.name} can do {most}, not {len(cells)}.",
@@ -63,7 +64,7 @@ def plan_work(context: BattleContext, army: Army, order: Order) -> Order:
         carried = f"{army.name} carries traps for {counted(army.traps, 'square')}"
         context.require(len(cells) <= army.traps, f"{carried}, not {len(cells)}.")
     if form == "hidden-traps" and not army.secret:
-        foes = (foe for foe in battlefield.foes_by_distance(army) if not foe.secret)
+        foes = battlefield.foes(army)
         if watcher := next(
             (f for f in foes if squares_in_range(battlefield.board, f, army, math.inf)), None
         ):
@@ -72,7 +73,7 @@ def plan_work(context: BattleContext, army: Army, order: Order) -> Order:
     return order.model_copy(update={"cells": cells})
 
 
-def do_work(context: BattleContext, army: Army, order: Order) -> None:
+def do_work(context: SkirmishContext, army: Army, order: Order) -> None:
     state, where = context.state, listed(map(cell_name, order.cells))
     army.spend_standard()
     if order.form != "hidden-traps" and not army.fogged:
@@ -101,8 +102,8 @@ def do_work(context: BattleContext, army: Army, order: Order) -> None:
             context.say(f"{army.name} sets traps at {where}.", army, style="result")
 
 
-def tread(context: BattleContext, army: Army, cells: Collection[Cell]) -> None:
-    """Spikes hurt anyone and stay. A trap takes only foes, and only once."""
+def tread(context: SkirmishContext, army: Army, cells: Collection[Cell]) -> None:
+    """Spikes hurt anyone and stay. A trap hurts only a foe, and is then used up."""
     for snare in all_snares(context.state):
         if snare.cell not in cells or (snare.kind == "trap" and snare.side == army.side):
             continue

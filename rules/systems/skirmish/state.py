@@ -1,52 +1,50 @@
 """A battle's position, and the work that it can be in the middle of."""
 
-from typing import Annotated, Literal
+from collections.abc import Collection
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator
 
 from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
 from rules.geometry.cells import Cell, read_blocks
 from rules.model import Frozen
 from rules.refusals import Unreadable
 from rules.state.position import PendingStep, State
-from rules.systems.skirmish.piece import Army, Order, SkirmishOptions
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.piece import Army, SkirmishOptions
 from rules.systems.skirmish.shapes import COMPASS_WORDS
+from rules.tactics.reactions import Opportunity
+from rules.tactics.steps import Walk
 from rules.words import fold
 
 
-class Stride(Frozen):
-    """One square's step. `spent` is the feet so far, and `charges` the foes that it reaches."""
+class March(Walk):
+    """An army's move under way. `pace` is the verb for its report.
 
-    step: Cell
-    spent: int
-    charges: tuple[str, ...] = ()
+    charges: each foe that it charges, with the number of steps left when it reaches that foe.
+    passed: the armies that have opened their ranks to it.
+    trodden: the squares that it has entered, whose spikes do not hurt it again.
+    """
 
-
-class Marching(PendingStep):
-    """A move under way. It is kept as steps, since losses can shift an army's top left."""
-
-    type: Literal["marching"] = "marching"
-    verb: str
-    strides: list[Stride]
-    taken: int = 0
-    # How many strides it had taken when it last shared no square.
-    last_clear: int = 0
-    # The foes that have had their opening, and the armies that have let it through.
-    provoked: list[str] = []
+    charges: tuple[tuple[str, int], ...] = ()
     passed: list[str] = []
     trodden: list[Cell] = []
 
+    def redacted(self, known_pieces: Collection[str]) -> Self:
+        known = super().redacted(known_pieces)
+        known.charges = tuple(charge for charge in self.charges if charge[0] in known_pieces)
+        known.passed = [name for name in self.passed if name in known_pieces]
+        # These would show the part of the move that was made in secret.
+        known.trodden = [] if self.seen_from else self.trodden
+        return known
+
 
 class Fleeing(PendingStep):
-    """A run for camp, planned only when its time comes."""
+    """A run for camp of so many move actions. Its route is planned when it is carried out."""
 
     type: Literal["fleeing"] = "fleeing"
     moves: int
-
-
-class Opportunity(PendingStep):
-    type: Literal["opportunity"] = "opportunity"
-    other: str
 
 
 class Obeying(PendingStep):
@@ -58,7 +56,7 @@ class Obeying(PendingStep):
     dc: int
 
 
-AnyPending = Marching | Fleeing | Opportunity | Obeying
+AnyPending = March | Fleeing | Opportunity | Obeying
 
 
 class Snare(Frozen):
@@ -80,7 +78,9 @@ def read_camp(text: str) -> str:
     return text
 
 
-class Battle(State[Army, Annotated[AnyPending, Field(discriminator="type")], SkirmishOptions]):
+class SkirmishState(
+    State[Army, Annotated[AnyPending, Field(discriminator="type")], SkirmishOptions]
+):
     # By the side's folded name.
     camps: dict[str, Annotated[str, Field(max_length=200)]] = {}
     snares: list[Snare] = []
@@ -98,4 +98,5 @@ class Battle(State[Army, Annotated[AnyPending, Field(discriminator="type")], Ski
         return army if army and not army.defeated else None
 
 
-BattleContext = ActionContext[Battle]
+SkirmishContext = ActionContext[SkirmishState]
+SkirmishPlanContext = PlanContext[SkirmishState]

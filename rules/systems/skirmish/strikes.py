@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from rules.dice.modifiers import Modifiers
-from rules.systems.skirmish.battlefield import Battlefield, contact, squares_in_range
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, contact, squares_in_range
+from rules.systems.skirmish.conduct import Aim, Contact, Phase, Weapon
 from rules.systems.skirmish.morale import chance_to_meet, with_conditions
-from rules.systems.skirmish.piece import Aim, Army, Contact, Phase, Weapon, average
-from rules.systems.skirmish.state import BattleContext
+from rules.systems.skirmish.piece import Army, average
+from rules.systems.skirmish.state import SkirmishContext
 from rules.systems.skirmish.tactics import TACTICS
 from rules.words import counted
 
@@ -57,36 +58,40 @@ class Strike:
     def attack(self, *, maneuver: bool = False) -> Modifiers:
         army, in_melee = self.army, self.weapon == "melee"
         base = army.melee if in_melee else army.ranged or 0
-        tally = (
+        modifiers = (
             Modifiers().plus(army.cmb, "cmb") if maneuver else Modifiers().plus(base, self.weapon)
         )
-        tally = tally.plus(TACTICS[army.tactic].attack, _words(army))
+        modifiers = modifiers.plus(TACTICS[army.tactic].attack, _words(army))
         if in_melee:
-            tally = tally.plus(-_expertise(army), "combat expertise")
-            tally = tally.plus(FACE_BONUS[self.face], self.face).plus(2 * self.charge, "charge")
-            tally = tally.plus(self._lure(army, self.target), "false retreat")
-            tally = tally.plus(-4 * army.has("prone"), "prone")
+            modifiers = modifiers.plus(-_expertise(army), "combat expertise")
+            modifiers = modifiers.plus(FACE_BONUS[self.face], self.face).plus(
+                2 * self.charge, "charge"
+            )
+            modifiers = modifiers.plus(self._lure(army, self.target), "false retreat")
+            modifiers = modifiers.plus(-4 * army.has("prone"), "prone")
         for condition in ("grappled", "sundered"):
-            tally = tally.plus(-2 * army.has(condition), condition)
-        return with_conditions(tally, army, "attack")
+            modifiers = modifiers.plus(-2 * army.has(condition), condition)
+        return with_conditions(modifiers, army, "attack")
 
     def armour(self) -> Modifiers:
         target, in_melee = self.target, self.phase == "melee"
-        tally = armour_of(target).plus(4 * self.shielded, "shield wall")
-        tally = tally.plus(-max(0, target.dex) * self.feinted, "dex")
-        tally = tally.plus(self._lure(target, self.army) * in_melee, "false retreat")
-        return tally.plus((-4 if in_melee else 4) * target.has("prone"), "prone")
+        modifiers = armour_of(target).plus(4 * self.shielded, "shield wall")
+        modifiers = modifiers.plus(-max(0, target.dex) * self.feinted, "dex")
+        modifiers = modifiers.plus(self._lure(target, self.army) * in_melee, "false retreat")
+        return modifiers.plus((-4 if in_melee else 4) * target.has("prone"), "prone")
 
     def spell_dc(self) -> Modifiers:
         army = self.army
-        tally = Modifiers().plus(army.spell.dc if army.spell else 0)
-        return with_conditions(tally.plus(TACTICS[army.tactic].spell_dc, _words(army)), army, "dc")
+        modifiers = Modifiers().plus(army.spell.dc if army.spell else 0)
+        return with_conditions(
+            modifiers.plus(TACTICS[army.tactic].spell_dc, _words(army)), army, "dc"
+        )
 
     def save(self) -> Modifiers:
         target = self.target
-        tally = Modifiers().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
-        tally = tally.plus(TACTICS[target.tactic].reflex, _words(target))
-        return with_conditions(tally, target, "reflex")
+        modifiers = Modifiers().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
+        modifiers = modifiers.plus(TACTICS[target.tactic].reflex, _words(target))
+        return with_conditions(modifiers, target, "reflex")
 
     def _lure(self, army: Army, foe: Army) -> int:
         sprung = army.tactic == "false-retreat" and self.round == army.order.round + 1
@@ -104,12 +109,12 @@ def _expertise(army: Army) -> int:
 
 def armour_of(army: Army) -> Modifiers:
     """Its AC against any attack."""
-    tally = Modifiers().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
-    tally = tally.plus(_expertise(army), "combat expertise")
-    return with_conditions(tally.plus(-2 * army.conduct.charged, "charge"), army, "ac")
+    modifiers = Modifiers().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
+    modifiers = modifiers.plus(_expertise(army), "combat expertise")
+    return with_conditions(modifiers.plus(-2 * army.conduct.charged, "charge"), army, "ac")
 
 
-def charge_received(battlefield: Battlefield, army: Army, foe: Army) -> Contact | None:
+def charge_received(battlefield: SkirmishBattlefield, army: Army, foe: Army) -> Contact | None:
     """Where the foe's charge met this army's front, if its weapons are set for one."""
     is_set = army.tactic == "pike-square" or army.formation == "hedgehog"
     for aim in foe.conduct.aims if is_set and "brace" in army.traits else ():
@@ -121,8 +126,8 @@ def charge_received(battlefield: Battlefield, army: Army, foe: Army) -> Contact 
     return None
 
 
-def strike_of(battlefield: Battlefield, army: Army, aim: Aim) -> Strike:
-    """With no actions, if the target is out of reach."""
+def strike_of(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> Strike:
+    """The attack as things stand. It has no actions if the target is out of reach."""
     target = battlefield.state.pieces[aim.target]
     strike = Strike(army, target, aim.weapon, 0, battlefield.state.round, charge=aim.charge)
     if army.defeated or target.defeated:
@@ -138,7 +143,7 @@ def strike_of(battlefield: Battlefield, army: Army, aim: Aim) -> Strike:
     return replace(strike, actions=actions, face=met.face, braced=received is not None)
 
 
-def screened(battlefield: Battlefield, strike: Strike) -> list[Strike]:
+def screened(battlefield: SkirmishBattlefield, strike: Strike) -> list[Strike]:
     """The attack as it falls on its target, and on any army that screens it."""
     screen = battlefield.screens.get(strike.target.name)
     if screen is None:
@@ -155,7 +160,12 @@ def screened(battlefield: Battlefield, strike: Strike) -> list[Strike]:
 
 
 def chance_to_hit(
-    battlefield: Battlefield, army: Army, target: Army, weapon: Weapon, *, charge: bool = False
+    battlefield: SkirmishBattlefield,
+    army: Army,
+    target: Army,
+    weapon: Weapon,
+    *,
+    charge: bool = False,
 ) -> float:
     """For one soldier, as things stand: to hit, to land its maneuver, or to beat the save."""
     whole = strike_of(battlefield, army, Aim(target=target.name, weapon=weapon, charge=charge))
@@ -179,7 +189,9 @@ def feint_dc(target: Army) -> int:
     return 10 + target.melee
 
 
-def roll_each(context: BattleContext, count: int, bonus: Modifiers, target: int) -> tuple[int, str]:
+def roll_each(
+    context: SkirmishContext, count: int, bonus: Modifiers, target: int
+) -> tuple[int, str]:
     """How many of that many d20s meet the target, and the roll written out."""
     faces = [context.roll(20) for _ in range(count)]
     shown = " ".join(map(str, faces[:MOST_FACES_SHOWN])) + " …" * (count > MOST_FACES_SHOWN)
@@ -187,8 +199,8 @@ def roll_each(context: BattleContext, count: int, bonus: Modifiers, target: int)
     return sum(face + bonus.total >= target for face in faces), f"{count}d20 ({shown}){terms}"
 
 
-def roll_damage(context: BattleContext, strike: Strike, verb: str = "") -> float:
-    """Rolls and reports the attack. The damage is the caller's to deal."""
+def roll_damage(context: SkirmishContext, strike: Strike, verb: str = "") -> float:
+    """Rolls and reports the attack. Returns the damage, for the caller to deal."""
     army, target = strike.army, strike.target
     if strike.walled_out:
         context.say(f"{army.name} cannot get past {target.name}'s tower shields.", army, target)

@@ -6,42 +6,48 @@ from itertools import combinations
 
 from rules.commands.command import Suggestion
 from rules.commands.lexer import quote
-from rules.dice.source import NoDice
-from rules.engine.system import AnySystem
+from rules.engine.planning import PlanContext
 from rules.geometry.cells import cell_name
 from rules.refusals import Refusal
+from rules.ruleset import AnyRuleset
 from rules.state.seats import Seat
-from rules.systems.skirmish.battlefield import Battlefield, contact, front_cells
+from rules.systems.skirmish.battlefield import (
+    SkirmishBattlefield,
+    battlefield_for,
+    contact,
+    front_cells,
+)
 from rules.systems.skirmish.command_range import followers
-from rules.systems.skirmish.forming import body_for, room_for
-from rules.systems.skirmish.movement import backstep_feet, reach_feet
-from rules.systems.skirmish.piece import Army, Order
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.formations import body_for, room_for
+from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.requirements import checked, knows, lessons_for
-from rules.systems.skirmish.routes import HERE, Router
-from rules.systems.skirmish.shapes import AHEAD, BEHIND, CELL_FEET, COMPASS_WORDS, centre, plus
-from rules.systems.skirmish.state import Battle, BattleContext
+from rules.systems.skirmish.routes import SkirmishPlanner
+from rules.systems.skirmish.shapes import AHEAD, BEHIND, CELL_FEET, COMPASS_WORDS, centre
+from rules.systems.skirmish.state import SkirmishState
 from rules.systems.skirmish.tactics import TACTICS, title
+from rules.tactics.suggestions import NEAREST
+from rules.visibility.known import Known
 
-NEAREST = 4
 AT_A_FOE = ("false-retreat", "furious-charge", "overwhelming-onslaught", "spellbreaker")
 
 
 def possible_orders(
-    system: AnySystem, known: Battle, leader: Army, *, with_followers: bool = False
+    system: AnyRuleset, known: Known[SkirmishState], leader: Army, *, with_followers: bool = False
 ) -> Iterator[Order]:
-    """Orders that its commander could give now."""
+    """Orders that the leader's commander could give now."""
     if leader.defeated or not leader.commander or leader.conduct.gave_order:
         return
-    context = BattleContext(system, known, Seat("", ""), NoDice())
+    context = PlanContext(Seat("", ""), (system, known))
     for army in [leader, *(followers(known, leader) if with_followers else ())]:
-        for order in _candidates(Battlefield(known, army), army, leader):
+        for order in _candidates(battlefield_for(known, army), army, leader):
             with suppress(Refusal):
                 checked(context, army, leader, order)
                 yield order
 
 
-def _candidates(battlefield: Battlefield, army: Army, leader: Army) -> Iterator[Order]:
-    foes = [foe.name for foe in battlefield.foes_by_distance(army)]
+def _candidates(battlefield: SkirmishBattlefield, army: Army, leader: Army) -> Iterator[Order]:
+    foes = [foe.name for foe in battlefield.foes(army)]
     near = foes[:NEAREST]
     ahead = [foe.name for foe in battlefield.others_on(army, front_cells(battlefield.board, army))]
     learned = lessons_for(army, leader)
@@ -69,7 +75,7 @@ def _candidates(battlefield: Battlefield, army: Army, leader: Army) -> Iterator[
             yield from (order.model_copy(update={"targets": targets}) for targets in choices)
 
 
-def _placed(battlefield: Battlefield, army: Army, order: Order) -> Order:
+def _placed(battlefield: SkirmishBattlefield, army: Army, order: Order) -> Order:
     """A formation, moved aside if that is what it takes to fit."""
     can_form = army.formation in ("closed", "open", "shaped") or order.form in ("closed", "open")
     if not can_form or order.form == "shaped":
@@ -79,7 +85,7 @@ def _placed(battlefield: Battlefield, army: Army, order: Order) -> Order:
     return order.model_copy(update={"at": room.at}) if room and moved else order
 
 
-def _order_offer(order: Order, army: Army | None = None) -> Suggestion:
+def _order_suggestion(order: Order, army: Army | None = None) -> Suggestion:
     label = title(order.tactic) + f": {order.form}" * bool(order.form)
     if order.tactic == "change-formation":
         label = "Keep the shape" if order.form == "shaped" else f"Form {order.form}"
@@ -97,38 +103,40 @@ def _order_offer(order: Order, army: Army | None = None) -> Suggestion:
     return Suggestion(label, " ".join(words))
 
 
-def suggestions(system: AnySystem, known: Battle, army: Army) -> Iterator[Suggestion]:
-    if army.defeated:
+def suggestions(
+    system: AnyRuleset, known: Known[SkirmishState], army: Army
+) -> Iterator[Suggestion]:
+    if not army.takes_turns:
         return
-    battlefield = Battlefield(known, army)
-    foes = battlefield.foes_by_distance(army)[:NEAREST]
+    battlefield = battlefield_for(known, army)
+    foes = battlefield.foes(army)[:NEAREST]
     if army.tactic == "withdrawal":
         back = BEHIND[army.facing]
-        for label, feet in (("Step back", backstep_feet(army)), ("Turn and withdraw", army.pace)):
+        for label, feet in (("Step back", army.backstep_feet), ("Turn and withdraw", army.pace)):
             yield Suggestion(label, f"move {feet // CELL_FEET * CELL_FEET}{back}")
     for foe in foes if not army.conduct.aims else ():
         yield Suggestion(f"Attack {foe.name}", f"attack {quote(foe.name)}")
         yield Suggestion(f"Charge {foe.name}", f"charge {quote(foe.name)}")
-    if foes and not any(contact(battlefield.board, army, foe).squares for foe in foes):
+    if foes and not any(battlefield.in_reach(army, foe) for foe in foes):
         yield from _closing(known, army, foes[0])
     yield Suggestion("Take total cover", "cover")
     for ally in followers(known, army):
         if ally.has("routing"):
-            yield _order_offer(Order(tactic="rally"), ally)
+            yield _order_suggestion(Order(tactic="rally"), ally)
     threatened = bool(battlefield.threats(army))
     for order in possible_orders(system, known, army):
         idle = order.tactic == army.tactic and not order.targets and not order.form
         if not idle and (threatened or order.tactic != "withdrawal"):
-            yield _order_offer(order)
+            yield _order_suggestion(order)
 
 
-def _closing(known: Battle, army: Army, foe: Army) -> Iterator[Suggestion]:
-    router = Router(known, army)
+def _closing(known: Known[SkirmishState], army: Army, foe: Army) -> Iterator[Suggestion]:
+    planner = SkirmishPlanner(known, army)
     (x, y), (far_x, far_y) = centre(army.cells), centre(foe.cells)
     toward = max(AHEAD, key=lambda way: AHEAD[way].x * (far_x - x) + AHEAD[way].y * (far_y - y))
     toward = next((way for way in AHEAD if contact(known.board, army, foe, [way]).squares), toward)
     yield Suggestion(f"Turn {COMPASS_WORDS[toward]}", f"turn {toward}")
-    reach = reach_feet(army)
-    ends = (router.way_beside(HERE, foe, feet)[-1] for feet in (min(army.pace, reach), reach))
+    reach = army.reach_feet
+    ends = (planner.approach(foe, feet).cells[-1] for feet in (min(army.pace, reach), reach))
     for verb, end in zip(("Advance", "Double-move"), dict.fromkeys(ends), strict=False):
-        yield Suggestion(f"{verb} on {foe.name}", f"move {cell_name(plus(army.corner, end))}")
+        yield Suggestion(f"{verb} on {foe.name}", f"move {cell_name(end)}")

@@ -1,12 +1,11 @@
-"""The skirmish system, as the core sees it."""
+"""The skirmish system, as the engine sees it."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
 
-from pydantic import JsonValue
-
 from rules.commands.command import Suggestion
 from rules.dice.modifiers import Modifiers
+from rules.engine.system import Measurement
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal, Unreadable
 from rules.ruleset import Reaction
@@ -16,34 +15,36 @@ from rules.systems.skirmish import display, phases
 from rules.systems.skirmish.attack import Attack, TakeCover
 from rules.systems.skirmish.battlefield import bad_ground, feet_between
 from rules.systems.skirmish.command_range import feet_centre_to_centre
-from rules.systems.skirmish.forming import shrink
+from rules.systems.skirmish.conduct import Conduct, Order
 from rules.systems.skirmish.help import TERRAIN, TOPICS
-from rules.systems.skirmish.marching import flee, march
 from rules.systems.skirmish.movement import Charge, Move, Turn
-from rules.systems.skirmish.obeying import obey
-from rules.systems.skirmish.ordering import OTHER_ACTION_DCS, GiveOrder
-from rules.systems.skirmish.piece import Army, Conduct, Order, SkirmishOptions
+from rules.systems.skirmish.obedience import obey
+from rules.systems.skirmish.orders import OTHER_ACTION_DCS, GiveOrder
+from rules.systems.skirmish.piece import Army, SkirmishOptions
 from rules.systems.skirmish.rulings import SetCamp
 from rules.systems.skirmish.shapes import BEHIND, CELL_FEET
 from rules.systems.skirmish.state import (
     AnyPending,
-    Battle,
-    BattleContext,
     Fleeing,
-    Marching,
+    March,
     Obeying,
-    Opportunity,
+    SkirmishContext,
+    SkirmishState,
 )
 from rules.systems.skirmish.suggestions import suggestions
+from rules.systems.skirmish.walker import SkirmishWalker, flee
+from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.initiative import TurnSystem
+from rules.tactics.reactions import Opportunity
 from rules.view.model import Overlay, Token, Zone
+from rules.visibility.known import Known
 from rules.words import fold
 
 
-class Skirmish(TurnSystem[Battle, Army]):
+class Skirmish(TurnSystem[SkirmishState, Army]):
     id = "skirmish"
     summary = "Skirmish: armies with facing, formations and tactics"
-    state_type = Battle
+    state_type = SkirmishState
     piece_type = Army
     options_type = SkirmishOptions
     actions = (Move, Attack, GiveOrder, Turn, Charge, TakeCover, SetCamp)
@@ -57,12 +58,12 @@ class Skirmish(TurnSystem[Battle, Army]):
     bonus_stats = ("attack", "ac", "morale", "reflex", "dc", "speed")
     scenario_keys = ("camps",)
 
-    def start_round(self, context: BattleContext) -> None:
+    def start_round(self, context: SkirmishContext) -> None:
         """Lowest first. An army with no commander follows the last commander of its side."""
         armies = list(context.state.pieces.values())
         ranks: dict[str, tuple[float, int]] = {}
         last: dict[str, float] = {}
-        for army in sorted(armies, key=lambda army: army.secret):
+        for army in visible_first(armies):
             if (result := self._initiative(context, army)) is not None:
                 ranks[army.name] = result, 0
                 if army.commander and not army.secret:
@@ -70,37 +71,36 @@ class Skirmish(TurnSystem[Battle, Army]):
         armies.sort(key=lambda army: ranks.get(army.name, (last.get(army.side, -math.inf), 1)))
         context.state.order = [army.name for army in armies]
 
-    def _initiative(self, context: BattleContext, army: Army) -> int | None:
-        if army.initiative is not None or army.defeated or not army.commander:
+    def _initiative(self, context: SkirmishContext, army: Army) -> int | None:
+        if army.initiative is not None or not army.takes_turns or not army.commander:
             return army.initiative
         _, total, roll = context.d20(Modifiers().plus(army.commander.soldier_ranks, "ranks"))
         context.say(f"{army.name}: initiative {total}", army, roll=roll, style="note")
         return total
 
-    def give_turn(self, context: BattleContext, piece: Army) -> None:
+    def give_turn(self, context: SkirmishContext, piece: Army) -> None:
         if piece.name in context.state.done:
             so_far = piece.conduct
             piece.conduct = Conduct(snared=so_far.snared, lost=so_far.lost)
         super().give_turn(context, piece)
 
-    def end_turn(self, context: BattleContext, piece: Army) -> None:
+    def end_turn(self, context: SkirmishContext, piece: Army) -> None:
         if piece.conduct.actions and (piece.has("routing") or piece.tactic == "retreat"):
             context.state.pending.append(Fleeing(piece=piece.name, moves=piece.conduct.actions))
 
-    def end_round(self, context: BattleContext) -> None:
+    def end_round(self, context: SkirmishContext) -> None:
         phases.resolve_round(context)
 
-    def settle(self, context: BattleContext) -> None:
+    def settle(self, context: SkirmishContext) -> None:
         state = context.state
-        for army in state.pieces.values():
-            if not army.secret:
-                state.camps.setdefault(fold(army.side), BEHIND[army.facing])
+        for army in visible(state.pieces.values()):
+            state.camps.setdefault(fold(army.side), BEHIND[army.facing])
         super().settle(context)
 
-    def resume(self, context: BattleContext, pending: AnyPending) -> None:
+    def resume(self, context: SkirmishContext, pending: AnyPending) -> None:
         match pending:
-            case Marching():
-                march(context, pending)
+            case March():
+                SkirmishWalker(context, pending).run()
             case Fleeing():
                 flee(context, pending)
             case Obeying():
@@ -108,27 +108,27 @@ class Skirmish(TurnSystem[Battle, Army]):
             case Opportunity():
                 phases.take_opportunity(context, pending)
 
-    def lapsed(self, state: Battle, pending: AnyPending) -> bool:
+    def lapsed(self, state: SkirmishState, pending: AnyPending) -> bool:
         if isinstance(pending, Opportunity):
             return phases.opportunity_strike(state, pending) is None
         return state.pieces[pending.piece].defeated
 
-    def read_answer(self, known: Battle, question: Question, text: str) -> str:
+    def read_answer(self, known: Known[SkirmishState], question: Question, text: str) -> str:
         if question.kind != "other-action":
             return super().read_answer(known, question, text)
         if text.strip() not in map(str, OTHER_ACTION_DCS):
             raise Unreadable("The DC is a whole number from 10 to 30, like `/react 15`.")
         return text.strip()
 
-    def ground_objection(self, state: Battle, piece: Army) -> str | None:
+    def ground_objection(self, state: SkirmishState, piece: Army) -> str | None:
         fault = bad_ground(state.board, piece.cells)
         return fault and f"{piece.name} does not fit at {cell_name(piece.corner)}: {fault}."
 
-    def added(self, context: BattleContext, piece: Army) -> None:
+    def added(self, context: SkirmishContext, piece: Army) -> None:
         if context.state.phase == "playing":
             self.enter_order(context.state, piece, len(context.state.order))
 
-    def changed(self, context: BattleContext, piece: Army, stat: str) -> None:
+    def changed(self, context: SkirmishContext, piece: Army, stat: str) -> None:
         state, formation = context.state, piece.formation
         if stat == "soldiers" and state.phase == "setup":
             piece.full_strength = piece.soldiers
@@ -137,7 +137,7 @@ class Skirmish(TurnSystem[Battle, Army]):
         elif stat == "conditions" and piece.has("routing"):
             piece.adopt(Order())
         elif stat == "soldiers" and state.round and piece.squares >= piece.squares_in(formation):
-            shrink(piece)
+            piece.shrink()
         elif stat in ("facing", "squares"):
             piece.body = piece.drawn_up()
         elif stat in ("soldiers", "formation", "traits"):
@@ -146,11 +146,11 @@ class Skirmish(TurnSystem[Battle, Army]):
                 piece.density, piece.squares = due
                 piece.body = piece.drawn_up()
 
-    def removed(self, context: BattleContext, piece: Army) -> None:
+    def removed(self, context: SkirmishContext, piece: Army) -> None:
         state = context.state
         state.pieces = _knowing_only(state.pieces)
 
-    def conceal(self, state: Battle, viewer: Viewer) -> None:
+    def conceal(self, state: SkirmishState, viewer: Viewer) -> None:
         sides = {fold(army.side) for army in state.pieces.values()}
         state.pieces = _knowing_only(state.pieces)
         state.camps = {side: where for side, where in state.camps.items() if side in sides}
@@ -160,31 +160,31 @@ class Skirmish(TurnSystem[Battle, Army]):
             if snare.side in viewer.sides or not (snare.hidden or snare.cell in state.board.fog)
         ]
 
-    def token(self, known: Battle, piece: Army, plain: Token) -> Token:
-        return display.token(known, piece, plain)
+    def token(self, known: Known[SkirmishState], piece: Army, plain: Token) -> Token:
+        return display.token(piece, plain)
 
-    def overlay(self, known: Battle) -> Overlay:
-        return display.overlay(known)
+    def overlay(self, known: Known[SkirmishState]) -> Overlay:
+        return display.overlay(known.state)
 
-    def suggestions(self, known: Battle, piece: Army) -> Iterable[Suggestion]:
+    def suggestions(self, known: Known[SkirmishState], piece: Army) -> Iterable[Suggestion]:
         return suggestions(self, known, piece)
 
-    def movement(self, known: Battle, piece: Army) -> Sequence[Zone]:
+    def movement(self, known: Known[SkirmishState], piece: Army) -> Sequence[Zone]:
         return display.movement(known, piece)
 
     def measure(
-        self, known: Battle, start: Cell | Army, end: Cell | Army
-    ) -> tuple[str, dict[str, JsonValue]]:
+        self, known: Known[SkirmishState], start: Cell | Army, end: Cell | Army
+    ) -> Measurement:
         feet = feet_between(_ground(start), _ground(end))
         if not (isinstance(start, Army) and isinstance(end, Army)):
             return f"{feet} ft", {"feet": feet}
         centres = math.ceil(feet_centre_to_centre(start, end))
         return f"{feet} ft, and {centres} ft centre to centre", {"feet": feet, "centres": centres}
 
-    def status(self, known: Battle, piece: Army) -> list[str]:
+    def status(self, known: Known[SkirmishState], piece: Army) -> list[str]:
         return display.status(piece)
 
-    def help_topics(self, known: Battle | None) -> dict[str, str]:
+    def help_topics(self, known: Known[SkirmishState] | None) -> dict[str, str]:
         return TOPICS
 
 
@@ -197,7 +197,7 @@ def _ground(end: Cell | Army) -> Collection[Cell]:
 
 
 def _knowing_only(armies: dict[str, Army]) -> dict[str, Army]:
-    """The armies, with no mention left of any that is not among them."""
+    """The armies, without targets or allies that name an army which is not among them."""
     return {name: _without_strangers(army, armies.keys()) for name, army in armies.items()}
 
 

@@ -4,7 +4,7 @@ from icepool import d20
 from rules.commands.parsing import ParseContext
 from rules.refusals import Refusal
 from rules.state.seats import Seat
-from rules.systems.skirmish.ordering import GiveOrder
+from rules.systems.skirmish.orders import GiveOrder
 from rules.systems.skirmish.tactics import TACTICS
 from tests.rules.systems.skirmish.armies import FAIL, PASS, battle, blue, end_round, red, tactic
 

@@ -8,12 +8,12 @@ from rules.commands.parameters import AnyParseContext, Completion, ParameterType
 from rules.commands.places import Places
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
-from rules.systems.skirmish.piece import Order
+from rules.systems.skirmish.conduct import Order
 from rules.systems.skirmish.tactics import MANEUVERS, TACTICS, UNUSED, slug, title
 from rules.words import fold, listed, pick
 
 Subjects = tuple[str, ...] | tuple[Cell, ...]
-# The tactic for which each formation and maneuver stands.
+# A formation's or a maneuver's name can be typed in place of its tactic.
 SHORTHAND = {
     **dict.fromkeys(TACTICS["change-formation"].forms, "change-formation"),
     **dict.fromkeys(MANEUVERS, "combat-maneuver"),
@@ -43,7 +43,7 @@ class NamesOrCells(PieceNames):
 
 @dataclass(frozen=True)
 class Recipients(PieceNames):
-    """`all` reads as no names."""
+    """The armies that get an order. `all` is read as an empty tuple."""
 
     def read(self, text: str, context: AnyParseContext) -> tuple[str, ...]:
         return (
@@ -58,7 +58,7 @@ TARGETS = NamesOrCells("The foe, two for a cavalry charge, or the ally to screen
 
 
 def read_order(context: AnyParseContext, given: Order, subjects: Subjects) -> Order:
-    """Sorts out the bare words, which fill `formation` and `target` whatever they mean."""
+    """Sorts out words typed with no option name, which land in `formation` and `target`."""
     tactic, word = given.tactic, given.form
     if tactic in SHORTHAND:
         tactic, form = SHORTHAND[tactic], tactic
@@ -87,7 +87,7 @@ def read_order(context: AnyParseContext, given: Order, subjects: Subjects) -> Or
 
 
 def _form(context: AnyParseContext, tactic: str, word: str) -> tuple[str, str]:
-    """The word as the tactic's form, or else as left over to name armies or cells."""
+    """The tactic's form, and the word itself if it names armies or cells instead."""
     if tactic == "other-action":
         if not 0 < len(word) <= 40:
             raise Unreadable('Name the task in 40 letters, like `order other-action "dig in"`.')

@@ -3,57 +3,64 @@
 import math
 
 from rules.commands.places import Spot
+from rules.engine.planning import PlanContext
+from rules.geometry.cells import Stand
 from rules.refusals import Illegal
 from rules.systems.skirmish import morale
-from rules.systems.skirmish.battlefield import Battlefield
-from rules.systems.skirmish.forming import form_up, loosen
-from rules.systems.skirmish.marching import offer_opportunities, start_charge
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, known_to_owner
+from rules.systems.skirmish.charges import ordered_charge
+from rules.systems.skirmish.conduct import Aim, Order
+from rules.systems.skirmish.formations import fall_back_unplanned, form_up
 from rules.systems.skirmish.movement import plan_march
 from rules.systems.skirmish.phases import PRESSING
-from rules.systems.skirmish.piece import Aim, Army, Commander, Order
-from rules.systems.skirmish.requirements import charge_run
-from rules.systems.skirmish.routes import Router
+from rules.systems.skirmish.piece import Army, Commander
+from rules.systems.skirmish.routes import SkirmishPlanner, flight_planner
 from rules.systems.skirmish.snares import do_work
-from rules.systems.skirmish.state import Battle, BattleContext, Fleeing, Obeying
+from rules.systems.skirmish.state import Fleeing, Obeying, SkirmishContext, SkirmishState
 from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, KNOWN_BY_ALL, lesson, title
+from rules.systems.skirmish.walker import set_off
+from rules.tactics.battlefield import visible
+from rules.tactics.reactions import offer_opportunities
 from rules.words import counted
 
 CHARGES = ("cavalry-charge", "furious-charge", "overwhelming-onslaught")
 
 
-def opponents(state: Battle, army: Army, order: Order) -> list[Army]:
+def opponents(context: SkirmishContext, army: Army, order: Order) -> list[Army]:
     """The foes against whom the order is an opposed check."""
+    state = context.state
     if order.tactic == "overwhelming-onslaught":
         return [state.pieces[name] for name in order.targets]
     if order.tactic not in GETAWAYS or army.secret:
         return []
     if order.tactic == "withdrawal":
-        return Battlefield(state).threats(army)
-    router = Router(state, army, through_fog=True)
-    return router.battlefield.threats(
-        army, (c for p in router.way_home() for c in router.cells_at(p))
-    )
+        return SkirmishBattlefield(state).threats(army)
+    planner = flight_planner(context.system, state, army)
+    battlefield, way = planner.battlefield, planner.to_camp().cells
+    cells = (cell for place in way for cell in battlefield.tiles_at(army, Stand(place)))
+    return [state.pieces[foe.name] for foe in visible(battlefield.threats_on(army, cells))]
 
 
-def _overawed(state: Battle, army: Army, order: Order) -> bool:
+def _overawed(state: SkirmishState, army: Army, order: Order) -> bool:
     return order.tactic in DEFENSES and any(
         foe.tactic == "overwhelming-onslaught" and army.name in foe.order.targets
-        for foe in Battlefield(state).threats(army)
+        for foe in SkirmishBattlefield(state).threats(army)
     )
 
 
-def chance_to_obey(state: Battle, pending: Obeying) -> float:
+def chance_to_obey(context: SkirmishContext, pending: Obeying) -> float:
+    state = context.state
     army, order = state.pieces[pending.piece], pending.order
     bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round).total
     if _overawed(state, army, order):
         return 0
     if pending.dc:
         return morale.chance_to_meet(bonus, pending.dc)
-    foes = opponents(state, army, order)
+    foes = opponents(context, army, order)
     return math.prod(morale.chance_to_win(bonus, morale.morale_of(foe).total) for foe in foes)
 
 
-def obey(context: BattleContext, pending: Obeying) -> None:
+def obey(context: SkirmishContext, pending: Obeying) -> None:
     state, order = context.state, pending.order
     army, name = state.pieces[pending.piece], title(order.tactic)
     bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round)
@@ -70,10 +77,10 @@ def obey(context: BattleContext, pending: Obeying) -> None:
             _settle_lesson(army, commander, order)
             _carry_out(context, army, order)
     else:
-        foes = opponents(state, army, order)
+        foes = opponents(context, army, order)
         winners = [foe for foe in foes if not morale.contest(context, army, bonus, foe)]
         # A foe further along the way cannot stop a retreat, only strike as it goes by.
-        holding = Battlefield(state).threats(army) if order.tactic == "retreat" else winners
+        holding = SkirmishBattlefield(state).threats(army) if order.tactic == "retreat" else winners
         if any(foe in holding for foe in winners):
             context.say(f"{army.name} {refuses}.", army, style="result")
             _fall_short(context, army, order, winners)
@@ -84,7 +91,7 @@ def obey(context: BattleContext, pending: Obeying) -> None:
 
 
 def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> None:
-    """A bare `combat-maneuver` or `other-action` becomes the first one that it is needed for."""
+    """A bare `combat-maneuver` or `other-action` becomes the first maneuver or task ordered."""
     learned = lesson(order.tactic, order.form)
     lists = army.tactics, commander.bonus_tactics if commander else []
     if order.tactic in KNOWN_BY_ALL or any(learned in lessons for lessons in lists):
@@ -95,10 +102,10 @@ def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> Non
             return
 
 
-def _fall_short(context: BattleContext, army: Army, order: Order, winners: list[Army]) -> None:
+def _fall_short(context: SkirmishContext, army: Army, order: Order, winners: list[Army]) -> None:
     if order.tactic in GETAWAYS:
         army.conduct.held_fast = order.tactic == "withdrawal"
-        offer_opportunities(context, army, winners)
+        offer_opportunities(context, army, (f for f in winners if not f.conduct.took_opportunity))
     elif army.tactic != "retreat":
         context.say("The foe is not unnerved, and it is a plain charge.", army, style="note")
         if army.tactic == order.tactic:
@@ -106,7 +113,7 @@ def _fall_short(context: BattleContext, army: Army, order: Order, winners: list[
         _set_out(context, army, order)
 
 
-def _carry_out(context: BattleContext, army: Army, order: Order) -> None:
+def _carry_out(context: SkirmishContext, army: Army, order: Order) -> None:
     if order.tactic == "change-formation":
         form_up(context, army, order)
         return
@@ -134,14 +141,18 @@ def _carry_out(context: BattleContext, army: Army, order: Order) -> None:
         )
 
 
-def _set_out(context: BattleContext, army: Army, order: Order) -> None:
-    """Planned afresh, since an army that obeyed before it may have moved into its way."""
-    loosen(context, army)
-    router = Router(context.state, army)
+def _set_out(context: SkirmishContext, army: Army, order: Order) -> None:
+    """Plans the move again, since an army that obeyed earlier may have moved into the way."""
+    fall_back_unplanned(context, army)
+    known = known_to_owner(context.system, context.state, army)
+    planner = SkirmishPlanner(known, army)
     try:
         if order.tactic in CHARGES:
-            start_charge(context, army, charge_run(router, order))
+            plan = ordered_charge(planner, order, [context.state.pieces[n] for n in order.targets])
         else:
-            plan_march(context, router, Spot(cell=order.at)).begin(context, army)
+            planning = PlanContext(context.seat, (context.system, known))
+            plan = plan_march(planning, planner, Spot(cell=order.at))
     except Illegal:
         context.say(f"{army.name} finds its way blocked.", army, style="result")
+    else:
+        set_off(context, army, plan)

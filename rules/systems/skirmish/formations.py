@@ -1,17 +1,18 @@
-"""Changing the squares that an army covers without marching: formations, turns and losses."""
+"""Changing the squares that an army covers without marching: formations and turns."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.geometry.cells import Cell, block_cells, cell_name
 from rules.refusals import Illegal
-from rules.systems.skirmish.battlefield import Battlefield
-from rules.systems.skirmish.piece import Army, Formation, Order
+from rules.state.facts import Entered
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, battlefield_for, known_to_owner
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.piece import Army, Formation
 from rules.systems.skirmish.shapes import (
     Body,
     arranged,
     bounds,
-    foremost,
     lifted,
     minus,
     placed,
@@ -19,7 +20,8 @@ from rules.systems.skirmish.shapes import (
     shape_fault,
 )
 from rules.systems.skirmish.snares import tread
-from rules.systems.skirmish.state import BattleContext
+from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext
+from rules.tactics.walker import run_into
 from rules.words import counted, listed
 
 FORMATIONS: dict[str, Formation] = {f: f for f in ("closed", "open", "hedgehog", "scatter")}
@@ -37,7 +39,7 @@ class Ground(NamedTuple):
     body: Body
 
 
-def _fault(battlefield: Battlefield, army: Army, ground: Ground) -> str | None:
+def _fault(battlefield: SkirmishBattlefield, army: Army, ground: Ground) -> str | None:
     cells = placed(*ground)
     if set(cells).isdisjoint(army.cells):
         return "it must keep at least one of its present squares"
@@ -51,7 +53,7 @@ def _near(army: Army) -> Iterator[Cell]:
     return (plus(army.corner, o) for o in sorted(offsets, key=lambda o: o.x**2 + o.y**2))
 
 
-def room_for(battlefield: Battlefield, army: Army, body: Body) -> Ground | None:
+def room_for(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
     """The nearest place for a new body that keeps some of the army's ground."""
     grounds = (Ground(at, body) for at in _near(army))
     return next((ground for ground in grounds if not _fault(battlefield, army, ground)), None)
@@ -61,17 +63,17 @@ def body_for(army: Army, form: str) -> Body:
     return arranged(form, army.squares_in(FORMATIONS.get(form, "shaped")), army.facing)
 
 
-def _on_the_map(battlefield: Battlefield, army: Army, body: Body) -> Ground:
-    """From its present top left, pushed back from the far edges. A wedge may need to slide."""
+def _on_the_map(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground:
+    """The army's top left, moved in from the map's edges, or to keep one of its squares."""
     last = minus(Cell(battlefield.board.columns - 1, battlefield.board.rows - 1), bounds(body)[1])
     at = Cell(min(army.corner.x, last.x), min(army.corner.y, last.y))
     apart = set(placed(at, body)).isdisjoint(army.cells)
     return (apart and room_for(battlefield, army, body)) or Ground(at, body)
 
 
-def plan_formation(context: BattleContext, army: Army, order: Order) -> Order:
+def plan_formation(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
     """The order, with the cells that the army will cover."""
-    battlefield, form = Battlefield(context.state, army), order.form
+    battlefield, form = battlefield_for(context.known, army), order.form
     formation = FORMATIONS.get(form, "shaped")
     if army.formation not in (sources := FORMED_FROM.get(formation, (army.formation,))):
         raise Illegal(
@@ -101,24 +103,26 @@ def plan_formation(context: BattleContext, army: Army, order: Order) -> Order:
     return order.model_copy(update={"form": form, "cells": placed(*ground)})
 
 
-def take_ground(context: BattleContext, army: Army, ground: Ground) -> bool:
-    """False if an army turns out to be there, which gives a secret one away."""
+def take_ground(context: SkirmishContext, army: Army, ground: Ground) -> bool:
+    """Puts the army there. Returns False if another is in the way, and reveals a hidden one."""
     cells = placed(*ground)
-    if others := Battlefield(context.state).others_on(army, cells):
+    if others := SkirmishBattlefield(context.state).others_on(army, cells):
         for other in others:
-            context.reveal(other, "an army runs into it")
-        context.say(
-            f"{army.name} has no room: {others[0].name} is in the way.", army, style="result"
-        )
+            if other.secret:
+                run_into(context, army, other)
+        text = f"{army.name} has no room: {others[0].name} is in the way."
+        context.say(text, army, others[0], style="result")
         return False
     entered = set(cells) - set(army.cells)
     army.at, army.body = ground
     army.squares = len(cells)
     tread(context, army, entered)
+    if entered:
+        context.emit(Entered(army, ground.at))
     return True
 
 
-def form_up(context: BattleContext, army: Army, order: Order) -> None:
+def form_up(context: SkirmishContext, army: Army, order: Order) -> None:
     formation = FORMATIONS.get(order.form, "shaped")
     if not take_ground(context, army, Ground(*lifted(order.cells))):
         return
@@ -130,27 +134,43 @@ def form_up(context: BattleContext, army: Army, order: Order) -> None:
     context.say(f"{army.name} is in {order.form} formation: {size}.", army, style="result")
 
 
-def loosen(context: BattleContext, army: Army) -> None:
-    """Before it moves, a shape not ordered this round is lost, and so is a routing hedgehog."""
+class Fallback(NamedTuple):
+    """The formation that an army drops into before it moves, and the ground that it then covers."""
+
+    formation: Formation
+    ground: Ground
+
+    def stand_in(self, army: Army) -> Army:
+        """A copy of the army to plan with, as it will be."""
+        formation, (at, body) = self
+        shape = {"at": at, "body": body, "squares": len(body), "formation": formation}
+        return army.model_copy(update=shape | {"density": army.density_in(formation)})
+
+
+def plan_fallback(battlefield: SkirmishBattlefield, army: Army) -> Fallback | None:
+    """A shape that was not ordered this round is lost in a move, and so is a routing hedgehog."""
     if army.formation == "shaped" and not army.conduct.shape_ordered:
         formation = army.parent
     elif army.formation == "hedgehog" and army.has("routing"):
         formation = "closed"
     else:
-        return
+        return None
     # With no room for a block, it moves off as a crowd on the squares that it has.
-    room = room_for(Battlefield(context.state, army), army, body_for(army, formation))
-    if room:
-        take_ground(context, army, room)
+    room = room_for(battlefield, army, body_for(army, formation))
+    return Fallback(formation, room or Ground(army.corner, army.body))
+
+
+def fall_back(context: SkirmishContext, army: Army, fallback: Fallback) -> bool:
+    """Returns False if a hidden army was in the way, which leaves the army on its old squares."""
+    formation, ground = fallback
+    had_room = take_ground(context, army, ground)
     army.formation, army.density = formation, army.density_in(formation)
     context.say(f"{army.name} falls back into {formation} formation.", army, style="note")
+    return had_room
 
 
-def shrink(army: Army) -> None:
-    """Gives up the rearmost squares that its soldiers no longer fill."""
-    army.squares = min(army.squares, army.squares_in(army.formation))
-    if army.squares:
-        kept = foremost(placed(army.corner, army.body), army.facing, army.squares)
-        army.at, army.body = lifted(kept)
-    else:
-        army.body = ()
+def fall_back_unplanned(context: SkirmishContext, army: Army) -> None:
+    """Before a move that is planned only now, in a pending step."""
+    known = known_to_owner(context.system, context.state, army)
+    if fallback := plan_fallback(battlefield_for(known, army), army):
+        fall_back(context, army, fallback)

@@ -7,18 +7,14 @@ from typing import Annotated
 from rules.commands.parameters import MINE, Completion, Number, PieceName, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import Place
-from rules.engine.legacy import LegacyAction
+from rules.engine.action import Action
 from rules.geometry.cells import Cell
 from rules.refusals import Forbidden, Illegal
+from rules.systems.skirmish.actors import standing_army
 from rules.systems.skirmish.command_range import followers, unheard
-from rules.systems.skirmish.movement import on_the_field
-from rules.systems.skirmish.obeying import chance_to_obey, opponents
-from rules.systems.skirmish.piece import Army, Order
-from rules.systems.skirmish.requirements import checked
-from rules.systems.skirmish.state import Battle, BattleContext, Obeying
-from rules.systems.skirmish.suggestions import possible_orders
-from rules.systems.skirmish.tactics import GETAWAYS, TACTICS, slug, title
-from rules.systems.skirmish.wording import (
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.obedience import chance_to_obey, opponents
+from rules.systems.skirmish.order_syntax import (
     CELLS,
     TARGETS,
     Recipients,
@@ -26,28 +22,43 @@ from rules.systems.skirmish.wording import (
     TacticName,
     read_order,
 )
+from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.requirements import checked
+from rules.systems.skirmish.state import (
+    Obeying,
+    SkirmishContext,
+    SkirmishPlanContext,
+    SkirmishState,
+)
+from rules.systems.skirmish.suggestions import possible_orders
+from rules.systems.skirmish.tactics import GETAWAYS, TACTICS, slug, title
+from rules.tactics.battlefield import visible_first
 
 OTHER_ACTION_DCS = range(10, 31)
 USUAL_DC = 15
 
 
-def _usable(context: ParseContext[Battle]) -> list[Order]:
+def _usable(context: ParseContext[SkirmishState]) -> list[Order]:
     army = context.known.pieces.get(context.likely_actor() or "")
     if army is None:
         return []
     return list(possible_orders(context.system, context.known, army, with_followers=True))
 
 
-def _tactics(context: ParseContext[Battle]) -> Iterable[Completion]:
+def _tactics(context: ParseContext[SkirmishState]) -> Iterable[Completion]:
     return {order.tactic: TACTICS[order.tactic].help for order in _usable(context)}.items()
 
 
-def _forms(context: ParseContext[Battle]) -> Iterable[Completion]:
+def _forms(context: ParseContext[SkirmishState]) -> Iterable[Completion]:
     typed = slug(context.typed.get("tactic", "change-formation"))
     return dict.fromkeys(o.form for o in _usable(context) if o.form and o.tactic.startswith(typed))
 
 
-class GiveOrder(LegacyAction[Battle]):
+# The order as it was given, and each army's check for it.
+OrderPlan = tuple[Order, list[Obeying]]
+
+
+class GiveOrder(Action[SkirmishState, OrderPlan]):
     """Give your commander's one order of the round. Each army checks morale to heed it.
 
     It costs the army no action of its own. `order open` is short for `order change-formation
@@ -79,9 +90,9 @@ class GiveOrder(LegacyAction[Battle]):
     ally: Annotated[str | None, PieceName("The ally to cover or screen", which="ally")] = None
     dc: Annotated[int | None, Number("GM only: the DC of an Other Action", 10, 30)] = None
 
-    def run(self, context: BattleContext) -> None:
-        leader = on_the_field(context, self.piece)
-        if (commander := leader.commander) is None:
+    def plan(self, context: SkirmishPlanContext) -> OrderPlan:
+        leader = standing_army(context, self.piece)
+        if leader.commander is None:
             raise Illegal(
                 f"{leader.name} has no commander. An ally's commander in range can order it, "
                 f"with `armies:`."
@@ -90,15 +101,15 @@ class GiveOrder(LegacyAction[Battle]):
             raise Forbidden("Only the GM sets a DC. Leave `dc` out, and the GM is asked.")
         order, names = self._order(context), self.armies
         if not TACTICS[order.tactic].targeted:
-            # In `order rally Levy`, the name can only be of the army to order.
-            allies = tuple(n for n in order.targets if context.state.pieces[n].side == leader.side)
+            # In `order rally Levy`, Levy can only be the army that gets the order.
+            allies = tuple(n for n in order.targets if context.known.pieces[n].side == leader.side)
             names = tuple(dict.fromkeys((*allies, *(names or ())))) if allies else names
             order = order.model_copy(update={"targets": ()})
         context.require(
             not leader.conduct.gave_order,
             f"The commander of {leader.name} has given this round's one order.",
         )
-        frames = [
+        return order, [
             Obeying(
                 piece=army.name,
                 other=leader.name,
@@ -107,13 +118,19 @@ class GiveOrder(LegacyAction[Battle]):
             )
             for army in self._recipients(context, leader, names)
         ]
+
+    def apply(self, context: SkirmishContext, plan: OrderPlan) -> None:
+        leader, (order, checks) = context.actor, plan
+        assert leader.commander
         leader.conduct.gave_order = True
-        self._forecast(context, frames)
+        if context.rehearsal:
+            self._forecast(context, checks)
         what = title(order.tactic)
+        # Naming the kind of work would give hidden traps away.
         if order.form and order.tactic != "set-spikes":
             what += f" ({order.form})"
-        context.say(f"{commander.name} of {leader.name} orders {what}.", leader)
-        for pending in frames if order.tactic == "other-action" and not self.dc else ():
+        context.say(f"{leader.commander.name} of {leader.name} orders {what}.", leader)
+        for pending in checks if order.tactic == "other-action" and not self.dc else ():
             pending.question = context.ask(
                 context.state.pieces[pending.piece],
                 "other-action",
@@ -122,46 +139,44 @@ class GiveOrder(LegacyAction[Battle]):
                 default=str(USUAL_DC),
                 for_gm=True,
             )
-        context.state.pending += reversed(frames)
+        context.state.pending += reversed(checks)
 
-    def _order(self, context: BattleContext) -> Order:
+    def _order(self, context: SkirmishPlanContext) -> Order:
         given = Order(
             tactic=self.tactic,
             form=self.formation,
             ally=self.ally,
             cells=self.cells,
             at=self.at,
-            round=context.state.round,
+            round=context.known.state.round,
         )
-        return read_order(context.parse_context, given, self.target)
+        return read_order(context, given, self.target)
 
     def _recipients(
-        self, context: BattleContext, leader: Army, names: tuple[str, ...] | None
+        self, context: SkirmishPlanContext, leader: Army, names: tuple[str, ...] | None
     ) -> list[Army]:
         if names is None:
             return [leader]
-        armies = [context.state.pieces[name] for name in names]
+        armies = [context.known.pieces[name] for name in names]
         for army in armies:
             if army.defeated:
                 raise Illegal(f"{army.name} is out of the fight. Leave it out of `armies`.")
             reason = unheard(leader, army)
             context.require(not reason, f"{army.name} cannot be given the order: {reason}.")
-        armies = armies or [leader, *followers(context.state, leader)]
-        return sorted(armies, key=lambda army: army.secret)
+        return visible_first(armies or [leader, *followers(context.known, leader)])
 
     def _dc(self, army: Army, order: Order) -> int:
         special = {"rally": army.rout_dc, "other-action": self.dc or USUAL_DC}
         return special.get(order.tactic, TACTICS[order.tactic].dc)
 
-    def _forecast(self, context: BattleContext, frames: list[Obeying]) -> None:
-        if not context.rehearsal:
-            return
-        state, order = context.state, frames[0].order
+    def _forecast(self, context: SkirmishContext, checks: list[Obeying]) -> None:
+        """Only for a rehearsal, which runs on what is known: a retreat's odds need a search."""
+        state, order = context.state, checks[0].order
         if order.tactic != "other-action" or self.dc:
-            chance = math.prod(chance_to_obey(state, pending) for pending in frames)
+            chance = math.prod(chance_to_obey(context, pending) for pending in checks)
             context.forecast.chance = lambda: chance
-        if len(frames) > 1:
+        if len(checks) > 1:
             context.forecast.notes.append("The chance is that every army heeds it.")
         if order.tactic in GETAWAYS:
-            foes = opponents(state, state.pieces[frames[0].piece], order)
+            foes = opponents(context, state.pieces[checks[0].piece], order)
             context.forecast.notes += [f"{foe.name} attacks if it wins its check." for foe in foes]
