@@ -145,9 +145,13 @@ def known_to_owner(system: AnyRuleset, state: SkirmishState, army: Army) -> Know
     return known_to(system, state, viewer)
 
 
-def can_cross(board: Board, edge: Iterable[tuple[Cell, Cell]]) -> bool:
-    """Whether walls and terrain allow each of these steps, from one square to the next."""
-    return all(board.can_step(a, b) and board.ground(b).kind not in NO_GROUND for a, b in edge)
+def can_enter(board: Board, cells: Collection[Cell], step: Cell) -> bool:
+    """Whether walls, terrain and fog allow a step in that direction into each of the cells."""
+    if not all(map(board.tiles.contains, cells)) or not board.fog.isdisjoint(cells):
+        return False
+    if board.terrain and any(board.ground(cell).kind in NO_GROUND for cell in cells):
+        return False
+    return board.solid.empty or not any(board.walled_off(shapes.minus(c, step), c) for c in cells)
 
 
 def front_cells(board: Board, army: Army) -> list[Cell]:

@@ -94,7 +94,7 @@ def _approach(planner: SkirmishPlanner, other: Army, via: list[Cell], spent: flo
     army, feet = planner.mover, planner.speed()
     if other.defeated or other.name == army.name:
         raise Illegal(f"{army.name} cannot move next to {other.name}. Name a cell or another army.")
-    route = planner.approach(other, spent + feet, via)
+    (route,) = planner.approaches(other, [spent + feet], via)
     if not planner.battlefield.adjacent(army.stand_in(route.cells[-1]), other):
         nearest = f" The nearest is `{cell_name(route.cells[-1])}`." if route.steps else ""
         raise Illegal(f"{army.name} cannot reach {other.name} in {feet} ft.{nearest}")

@@ -49,16 +49,15 @@ def aims_of(battlefield: SkirmishBattlefield, army: Army) -> list[Aim]:
         return army.conduct.aims
     if army.tactic in PRESSING and any(map(battlefield.state.standing, army.order.targets)):
         return [Aim(target=army.order.targets[0], weapon=army.order.weapon)]
-    ahead = battlefield.others_on(army, front_cells(battlefield.board, army))
-    foes = [foe for foe in visible(ahead) if foe.side != army.side]
     chargers = battlefield.armies if "brace" in army.traits else []
     received = [
         foe for foe in chargers if foe.conduct.charged and charge_received(battlefield, army, foe)
     ]
-    targets = received or (
-        foes if battlefield.state.options.strike_back and not army.secret else []
-    )
-    return [Aim(target=foe.name) for foe in targets[:1]]
+    if received or not battlefield.state.options.strike_back or army.secret:
+        return [Aim(target=foe.name) for foe in received[:1]]
+    ahead = battlefield.others_on(army, front_cells(battlefield.board, army))
+    foes = [foe for foe in visible(ahead) if foe.side != army.side]
+    return [Aim(target=foe.name) for foe in foes[:1]]
 
 
 def _strikes(

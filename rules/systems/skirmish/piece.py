@@ -1,6 +1,7 @@
 """An army, its commander, and the table's options."""
 
 import math
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
@@ -45,6 +46,8 @@ Trait = Literal[
 ]
 
 
+# Every army's damage is checked each time that a state is loaded or copied.
+@lru_cache(maxsize=256)
 def average(damage: str) -> float:
     return max(0, read_dice(damage).average)
 

@@ -15,7 +15,7 @@ from rules.systems.skirmish.battlefield import (
     army_board,
     box_gap,
     camp_of,
-    can_cross,
+    can_enter,
     contact,
     known_to_owner,
     on_board,
@@ -46,7 +46,7 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
 
     def __init__(self, known: Known[SkirmishState], mover: Army, toward: str | None = None) -> None:
         super().__init__(known, mover, toward)
-        self._edges: dict[tuple[Cell, Cell], list[tuple[Cell, Cell]]] = {}
+        self._last_edge: tuple[Stand, Stand, list[Cell]] = mover.stand, mover.stand, []
         self._provoked: dict[Stand, Sequence[Army]] = {}
         self.use_board(army_board(known, mover))
 
@@ -64,12 +64,12 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
         return self.mover.reach_feet
 
     def can_step(self, here: Stand, there: Stand) -> bool:
-        return can_cross(self.board, self._edge(here, there))
+        return can_enter(self.board, self._edge(here, there), minus(there.at, here.at))
 
     def step_cost(self, here: Stand, there: Stand, cells: int = 1) -> float:
         diagonal = here.at.x != there.at.x and here.at.y != there.at.y
         edge = self._edge(here, there) if self.board.terrain else ()
-        slow = any(self.board.ground(cell).kind in SLOW_GROUND for _, cell in edge)
+        slow = any(self.board.ground(cell).kind in SLOW_GROUND for cell in edge)
         return (CELL_FEET + diagonal * HALF_SQUARE) * (1 + slow)
 
     def provoked(self, here: Stand, there: Stand) -> Sequence[Army]:
@@ -79,7 +79,7 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
 
     def risk(self, here: Stand, there: Stand) -> float:
         edge = self._edge(here, there) if self.snares else ()
-        return bool(self.provoked(here, there)) + sum(cell in self.snares for _, cell in edge)
+        return bool(self.provoked(here, there)) + sum(cell in self.snares for cell in edge)
 
     def route_of(self, steps: Sequence[Step], *, flying: bool = False) -> Route:
         whole = [Step(to=step.to, spent=in_feet(step.spent / HALF_SQUARE)) for step in steps]
@@ -96,7 +96,7 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
     def price(self, here: Stand, there: Stand) -> float | None:
         """The cost of one step, or None if the ground or an army blocks it."""
         battlefield, mover = self.battlefield, self.mover
-        others = battlefield.others_on(mover, (cell for _, cell in self._edge(here, there)))
+        others = battlefield.others_on(mover, self._edge(here, there))
         free = all(battlefield.may_pass(mover, other) for other in others)
         return self.step_cost(here, there) if free and self.can_step(here, there) else None
 
@@ -112,9 +112,14 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
         """Half squares between the army, at that place, and a block of cells."""
         return box_gap((place, plus(place, self._far_corner)), box)
 
-    def approach(self, other: Army, feet: float, via: Sequence[Cell] = ()) -> Route:
-        """To where its front meets the other army, or else a side does, or else the nearest."""
-        box, search, ranked = bounds(other.cells), self.within(feet, via), []
+    def approaches(
+        self, other: Army, budgets: Sequence[float], via: Sequence[Cell] = ()
+    ) -> Iterator[Route]:
+        """For each budget in feet, the route to the best place by the other army.
+
+        That is where its front meets the other, or else where a side does, or else the nearest.
+        """
+        box, search, ranked = bounds(other.cells), self.within(max(budgets), via), []
         for node, cost, risk in search:
             if self.battlefield.in_the_way(self.mover, Stand(node.at)):
                 continue
@@ -124,9 +129,13 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
                 front = contact(self.board, there, other).squares
                 side = contact(self.board, there, other, AHEAD).squares
             # A wider front is worth a longer way, but not a second move action.
-            is_double = bool(side) and in_feet(cost / HALF_SQUARE) > self.mover.pace
-            ranked.append(((not front, not side, is_double, -front, gap, cost, risk), node))
-        return self.route_of(search.steps_to(min(ranked)[1]) if ranked else [])
+            feet = in_feet(cost / HALF_SQUARE)
+            is_double = bool(side) and feet > self.mover.pace
+            ranked.append(((not front, not side, is_double, -front, gap, cost, risk), node, feet))
+        ranked.sort()
+        for budget in budgets:
+            best = next((node for _, node, feet in ranked if feet <= budget), None)
+            yield self.route_of(search.steps_to(best) if best else [])
 
     def to_camp(self) -> Route:
         """To its camp, or as near as it can get. `search` cannot steer toward a whole map edge."""
@@ -153,17 +162,17 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
         return bounds(self.mover.body)[1]
 
     @cached_property
-    def _leading(self) -> dict[Cell, list[tuple[Cell, Cell]]]:
-        return {step: beyond(self.mover.body, [step]) for step in STEPS}
+    def _leading(self) -> dict[Cell, list[Cell]]:
+        return {step: [out for _, out in beyond(self.mover.body, [step])] for step in STEPS}
 
-    def _edge(self, here: Stand, there: Stand) -> list[tuple[Cell, Cell]]:
-        """Each square that the step enters, after the square that it is entered from."""
-        at, step = here.at, minus(there.at, here.at)
+    def _edge(self, here: Stand, there: Stand) -> list[Cell]:
+        """The squares that a step enters."""
         # Several hooks ask about one step in a row, so the last answer is kept.
-        if (at, step) not in self._edges:
-            edge = [(plus(inside, at), plus(out, at)) for inside, out in self._leading[step]]
-            self._edges = {(at, step): edge}
-        return self._edges[at, step]
+        if self._last_edge[:2] != (here, there):
+            (x, y), leading = here.at, self._leading[minus(there.at, here.at)]
+            edge = [Cell(x + dx, y + dy) for dx, dy in leading]
+            self._last_edge = here, there, edge
+        return self._last_edge[2]
 
 
 def flight_planner(system: AnyRuleset, state: SkirmishState, army: Army) -> SkirmishPlanner:

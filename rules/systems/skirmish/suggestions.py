@@ -137,6 +137,6 @@ def _closing(known: Known[SkirmishState], army: Army, foe: Army) -> Iterator[Sug
     toward = next((way for way in AHEAD if contact(known.board, army, foe, [way]).squares), toward)
     yield Suggestion(f"Turn {COMPASS_WORDS[toward]}", f"turn {toward}")
     reach = army.reach_feet
-    ends = (planner.approach(foe, feet).cells[-1] for feet in (min(army.pace, reach), reach))
+    ends = (route.cells[-1] for route in planner.approaches(foe, [min(army.pace, reach), reach]))
     for verb, end in zip(("Advance", "Double-move"), dict.fromkeys(ends), strict=False):
         yield Suggestion(f"{verb} on {foe.name}", f"move {cell_name(end)}")

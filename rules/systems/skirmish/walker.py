@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules.engine.planning import Forecast
 from rules.geometry.cells import Cell, cell_name
 from rules.systems.skirmish import morale
-from rules.systems.skirmish.battlefield import SkirmishBattlefield, camp_of, can_cross, contact
+from rules.systems.skirmish.battlefield import SkirmishBattlefield, camp_of, can_enter, contact
 from rules.systems.skirmish.conduct import Aim
 from rules.systems.skirmish.formations import Fallback, fall_back, fall_back_unplanned
 from rules.systems.skirmish.piece import Army
@@ -93,14 +93,14 @@ class SkirmishWalker(Walker[SkirmishState, Army]):
         battlefield, army = self.battlefield, self.mover
         others = battlefield.occupants(army, step.stand(army))
         return (
-            can_cross(battlefield.board, self._edge(step))
+            can_enter(battlefield.board, self._edge(step), minus(step.to, army.corner))
             and all(battlefield.may_pass(army, other) for other in others)
             and all(map(self._opens_ranks, visible(others)))
         )
 
     def take(self, step: Step) -> None:
         walk = self.walk
-        fresh = [cell for _, cell in self._edge(step) if cell not in walk.trodden]
+        fresh = [cell for cell in self._edge(step) if cell not in walk.trodden]
         super().take(step)
         walk.trodden += fresh
         tread(self.context, self.mover, fresh)
@@ -121,8 +121,9 @@ class SkirmishWalker(Walker[SkirmishState, Army]):
         trail = _trail(army, [step.to for step in self.shown])
         self.context.trace(army, trail, self.spent(), "stopped" if stopped else "moved")
 
-    def _edge(self, step: Step) -> list[tuple[Cell, Cell]]:
-        return beyond(self.mover.cells, [minus(step.to, self.mover.corner)])
+    def _edge(self, step: Step) -> list[Cell]:
+        """The squares that the step enters."""
+        return [out for _, out in beyond(self.mover.cells, [minus(step.to, self.mover.corner)])]
 
     def _opens_ranks(self, other: Army) -> bool:
         """An army that is passed through checks morale once, when it is first reached."""

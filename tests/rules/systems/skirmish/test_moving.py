@@ -119,3 +119,29 @@ def test_measuring_gives_the_gap_and_the_centres():
         "feet": 40,
         "centres": 60,
     }
+
+
+def test_losses_that_shift_the_top_left_do_not_shorten_the_move():
+    # Twelve hits of 6 damage take the rear rank, row 10, before the first step.
+    game = battle(blue(facing="s"), red(damage="6"))
+    assert "Blue moves 30 ft to H14." in game.do("move 30s", *rolls(12))
+    assert cells(game) == {f"{column}{row}" for column in "HIJ" for row in (14, 15)}
+
+
+def test_slow_diagonals_cost_thirty_feet_each():
+    game = battle(blue(at="H16"), red(), map={"terrain": [{"kind": "water", "cells": "A1:X24"}]})
+    assert [game.preview(f"move {to}").cost for to in ("I15", "J14")] == [30, 60]
+
+
+def test_a_move_to_an_army_goes_by_its_waypoints():
+    path = battle(blue(at="H14"), red()).preview("move Red via:I13").path
+    assert (path[1], path[-1]) == ((8, 12), (7, 9))
+
+
+def test_steps_and_losses_are_facts_that_rules_can_react_to(monkeypatch):
+    game, facts = battle(blue(), red()), []
+    monkeypatch.setattr(game.system, "react", lambda _, fact: facts.append(fact))
+    game.do("move 20s", *rolls(4))
+    harm, *steps = facts
+    assert (harm.piece.name, harm.amount, harm.source.name) == ("Blue", 3, "Red")
+    assert [step.place for step in steps] == [(7, 10), (7, 11)]

@@ -95,3 +95,27 @@ def test_spikes_under_the_fog_are_not_shown():
     assert game.facts["spikes"] == ["H21", "I21", "J21"]
     assert game.view(ALICE).overlay.facts["spikes"] == []
     assert "Red" not in game.told(ALICE) + repr(game.view(ALICE))
+
+
+def test_falling_back_onto_a_hidden_army_spends_the_move_and_reveals_it():
+    game = battle(blue(formation="shaped"), red(at="A1"), ambush("H11"))
+    assert "Ambush is revealed" in game.do("@alice move 10n")
+    assert game["Blue"].at == "H10"
+    assert "can move 30 ft" in game.refused("@alice move 40n")
+
+
+@pytest.mark.parametrize(("side", "end"), [("blue", "H12"), ("red", "H15")])
+def test_pass_through_crosses_a_hidden_ally_but_not_a_hidden_foe(side, end):
+    few = {"soldiers": 4, "formation": "open"}
+    hidden = red("Ambush", "H14", hidden=True, **few) | {"side": side}
+    game = battle(blue(at="H16", tactic="pass-through", **few), red(at="A1"), hidden)
+    told = game.do("@alice move H12")
+    assert (game["Blue"].at, "Ambush" in told) == (end, side == "red")
+
+
+def test_the_gms_army_does_not_steer_round_a_hidden_foe():
+    game = battle(
+        blue(at="A20"), red(at="H2", initiative=0, speed=40), ambush("H7") | {"side": "green"}
+    )
+    assert "Ambush is revealed" in game.do("move H10 piece:Red")
+    assert game["Red"].at == "H4"
