@@ -42,7 +42,7 @@ def test_an_army_that_has_opened_its_ranks_is_not_checked_again():
 
 def test_a_pass_through_that_is_blocked_goes_back_to_where_it_had_room():
     game = opened("pass-through")
-    assert " 0 ft and is stopped at H16" in game.do("gm move Red H13")
+    assert " 0 ft and is stopped at H16" in game.do("gm place Red H13")
 
 
 def test_a_move_goes_on_from_a_top_left_that_losses_have_shifted():
