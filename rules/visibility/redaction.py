@@ -98,9 +98,6 @@ class _Redacted(Known[S], Generic[S]):
     def __init__(self, state: S, waiting: Sequence[Question], seats: SeatPolicy) -> None:
         self._state, self._waiting, self._seats = state, waiting, seats
 
-    def __getattr__(self, name: str) -> Any:  # TEMPORARY: for systems not yet converted
-        return getattr(self._state, name)
-
     @property
     def state(self) -> S:
         return self._state
