@@ -12,15 +12,15 @@ import discord
 from discord import app_commands
 
 from bot.chat import forms
-from bot.chat.composing import log_failure
-from bot.chat.delivery import OutboxSender
-from bot.chat.housekeeping import Scheduler
+from bot.chat.message_parts import log_failure
+from bot.chat.outbox_sender import OutboxSender
 from bot.chat.permissions import invite_link
-from bot.chat.rate import RateLimit
-from bot.chat.responding import explain, request_from, respond
+from bot.chat.rate_limit import RateLimit
+from bot.chat.responder import Responder, explain, request_from
+from bot.chat.scheduler import Scheduler
 from bot.chat.slash import build_tree
 from bot.chat.uploads import Source
-from bot.chat.workers import ChannelLocks, Tasks, Workers
+from bot.chat.workers import ChannelLocks, Workers
 from bot.commands.character import form_for
 from bot.commands.registry import declarations
 from bot.service.pipeline import GameService
@@ -40,7 +40,7 @@ class Tree(app_commands.CommandTree["Gridmarshal"]):
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
-        """In place of discord.py's, which logs the error's text and leaves the sender waiting."""
+        """The default handler would log text that may be secret, and leave the sender waiting."""
         why = explain(error.__cause__ or error)
         if not interaction.response.is_done():
             with suppress(discord.HTTPException):
@@ -62,11 +62,12 @@ class Gridmarshal(discord.AutoShardedClient):
         self.settings = settings
         self.service = service
         self.workers = Workers()
-        self.locks = ChannelLocks()
-        self.answering = Tasks()
         self.rate = RateLimit(settings.commands_per_minute)
-        self.courier = OutboxSender(self)
-        self.housekeeper = Scheduler(self)
+        locks, sender = ChannelLocks(), OutboxSender(self, service, self.workers)
+        self.responder = Responder(service, self.workers, locks, sender, self.rate)
+        self.scheduler = Scheduler(
+            self, service, self.workers, locks, sender, settings.purge_after_days
+        )
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -75,16 +76,16 @@ class Gridmarshal(discord.AutoShardedClient):
         build_tree(self.tree, self._run, self._suggest)
 
     async def setup_hook(self) -> None:
-        # The commands are the application's, so one process of several speaks for them all.
+        # Slash commands are shared by all shards, so only shard 0's process syncs them.
         if 0 in (self.settings.shard_ids or [0]):
             try:
                 await self._sync_if_changed()
             except discord.HTTPException as error:
                 log_failure("The slash commands could not be updated. Restart to try again", error)
-        self.housekeeper.loop.start()
+        self.scheduler.loop.start()
 
     async def _sync_if_changed(self) -> None:
-        """Discord allows few syncs a day, so a restart must not spend one."""
+        """Discord allows few syncs a day, so sync only when the commands have changed."""
         written = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()])
         digest, memo = (
             hashlib.sha256(written.encode()).hexdigest(),
@@ -96,9 +97,9 @@ class Gridmarshal(discord.AutoShardedClient):
             await self.workers.run(database.remember, memo, digest)
 
     async def close(self) -> None:
-        self.housekeeper.loop.cancel()
-        await self.answering.finish(CLOSING_SECONDS)
-        await self.housekeeper.chores.finish(0)
+        self.scheduler.loop.cancel()
+        await self.responder.in_progress.finish(CLOSING_SECONDS)
+        await self.scheduler.jobs.finish(0)
         await super().close()
         self.workers.close()
 
@@ -109,12 +110,12 @@ class Gridmarshal(discord.AutoShardedClient):
         log_failure(f"{event} failed", sys.exception() or Exception())
 
     async def on_shard_connect(self, shard: int) -> None:
-        await self.housekeeper.take_on(shard)
+        await self.scheduler.add_shard(shard)
 
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
-        self.housekeeper.connected.discard(shard)
+        self.scheduler.connected.discard(shard)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: dict[str, Any] = dict(interaction.data or {})
@@ -125,7 +126,7 @@ class Gridmarshal(discord.AutoShardedClient):
             what = forms.submitted(data)
         else:
             return
-        await respond(self, interaction, request_from(interaction, what), {})
+        await self.responder.respond(interaction, request_from(interaction, what), {})
 
     async def _run(
         self, interaction: discord.Interaction, path: str, given: dict[str, Any]
@@ -153,7 +154,7 @@ class Gridmarshal(discord.AutoShardedClient):
             )
             await interaction.response.send_modal(forms.modal_for(form))
         else:
-            await respond(self, interaction, request, sources)
+            await self.responder.respond(interaction, request, sources)
 
     async def _suggest(
         self, interaction: discord.Interaction, path: str, option: str

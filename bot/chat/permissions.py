@@ -16,7 +16,7 @@ NEEDED = {
 
 
 def missing(interaction: discord.Interaction) -> list[str]:
-    """By the names that Discord's settings use."""
+    """The permissions that the bot lacks here, named as in Discord's settings."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     needless = "send_messages" if in_thread else "send_messages_in_threads"
     held = interaction.app_permissions

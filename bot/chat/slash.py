@@ -25,7 +25,7 @@ Suggest = Callable[
 
 
 def slash_parameters(declared: Sequence[type[Command]]) -> list[Parameter]:
-    """Every option that any system gives the command. Those they differ on are plain text."""
+    """The options of all systems' versions of a command. One whose type differs becomes text."""
     merged = []
     for name in dict.fromkeys(p.name for command in declared for p in command.parameters()):
         having = {c: p for c in declared for p in c.parameters() if p.name == name}
@@ -46,7 +46,9 @@ def slash_parameters(declared: Sequence[type[Command]]) -> list[Parameter]:
 def _annotation(parameter: Parameter) -> Any:
     kind = parameter.type
     if isinstance(kind, Number) and not kind.completer:
-        return app_commands.Range.__class_getitem__((int, kind.low, kind.high))  # type: ignore[attr-defined]
+        # To mypy, `Range` is `Annotated`, which cannot take values known only at run time.
+        bounded: Any = app_commands.Range
+        return bounded[int, kind.low, kind.high]
     typed = {Flag: bool, Person: discord.User, Upload: discord.Attachment}
     return typed.get(type(kind), str)
 

@@ -15,7 +15,7 @@ DOWNLOAD_SECONDS = 60
 
 
 def reader(sources: Mapping[str, Source]) -> Callable[[str], bytes]:
-    """For the service to call from its thread, which it does once it has checked who is asking."""
+    """A blocking download function, which the service calls once it has checked the sender."""
     loop = asyncio.get_running_loop()
 
     @cache
@@ -29,6 +29,8 @@ def reader(sources: Mapping[str, Source]) -> Callable[[str], bytes]:
             return download.result(DOWNLOAD_SECONDS)
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             download.cancel()
-            raise Unreadable("Discord would not hand that file over. Attach it again.") from error
+            raise Unreadable(
+                "That file could not be downloaded from Discord. Attach it again."
+            ) from error
 
     return read

@@ -8,13 +8,16 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
-# More threads would only fight the event loop for the interpreter, and delay acknowledgements.
+# More threads would compete with the event loop for the GIL, and delay acknowledgements.
 QUICK_THREADS = 3
 
 
 class Workers:
-    """Imports and replays have one thread to themselves, which also bounds their memory.
-    Autocomplete has another, since it cannot be deferred."""
+    """Thread pools for quick, heavy and urgent work.
+
+    Imports and replays share one thread, which limits their memory. Autocomplete has its own,
+    since Discord does not let its answer be deferred.
+    """
 
     def __init__(self) -> None:
         self._quick = ThreadPoolExecutor(QUICK_THREADS, "quick")
@@ -45,10 +48,10 @@ class Tasks:
         task.add_done_callback(self._running.discard)
         return task
 
-    async def finish(self, patience: float) -> None:
-        """Whatever is still running after that many seconds is cancelled."""
+    async def finish(self, seconds: float) -> None:
+        """Waits up to that long, then cancels whatever is still running."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(seconds):
                 while self._running:
                     await asyncio.wait(self._running)
         for task in self._running:

@@ -83,7 +83,7 @@ def _terminal(db: Path | None, out: Path) -> Iterator[Terminal]:
 def run(config: Config = None) -> None:
     """Start the bot."""
     # Imported here, since discord.py is slow to load and most commands have no use for it.
-    from bot.chat.running import run_bot
+    from bot.chat.runner import run_bot
 
     with plain_errors():
         settings = load_settings(config)

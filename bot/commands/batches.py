@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from bot.commands.autocomplete import complete_command
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import CompletionContext, TableCommand
+from bot.commands.dispatch import Waivable, perform
+from bot.table.context import RequestContext
 from rules.commands.command import Call
 from rules.commands.lexer import split_commands
 from rules.commands.parameters import Completion, Text
-from rules.commands.registry import LONGEST_COMMAND
+from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
 from rules.engine.action import GameCommand
 from rules.refusals import Refusal, Unreadable
 
@@ -15,28 +17,30 @@ MOST_IN_A_BATCH = 60
 
 
 class Batch(TableCommand):
+    """A command whose options hold other commands."""
+
     @classmethod
     def suggestions(
-        cls, option: str, typed: str, context: RequestContext
+        cls, option: str, typed: str, context: CompletionContext
     ) -> list[Completion] | None:
         return complete_command(context, typed) if option in ("command", "fallback") else None
 
 
-def read_calls(context: RequestContext, text: str) -> list[Call]:
+def read_calls(registry: CommandRegistry, text: str) -> list[Call]:
     texts = split_commands(text)
     if len(texts) > MOST_IN_A_BATCH:
         raise Unreadable(f"That is {len(texts)} commands. Send {MOST_IN_A_BATCH} at most at once.")
-    first = context.registry.read(texts[0] if texts else "")
-    if issubclass(context.registry.find(first.path), Batch):
+    first = registry.read(texts[0] if texts else "")
+    if issubclass(registry.find(first.path), Batch):
         # The semicolons belong to the inner command, as in `queue move D4; end`.
-        return [context.registry.read(text)]
-    return [first, *map(context.registry.read, texts[1:])]
+        return [registry.read(text)]
+    return [first, *map(registry.read, texts[1:])]
 
 
-def read_actions(context: RequestContext, text: str, purpose: str) -> list[Call]:
-    calls = read_calls(context, text)
+def read_actions(registry: CommandRegistry, text: str, purpose: str) -> list[Call]:
+    calls = read_calls(registry, text)
     for call in calls:
-        if not issubclass(context.registry.find(call.path), GameCommand):
+        if not issubclass(registry.find(call.path), GameCommand):
             raise Unreadable(
                 f"`/{call.path}` is not a move in the game, so it cannot be {purpose}."
             )
@@ -57,31 +61,38 @@ class Do(Batch):
     ]
 
     def run(self, context: RequestContext) -> None:
-        calls = read_calls(context, self.command)
+        calls = read_calls(context.registry, self.command)
         if calls[0].path == self.path:
             inner = calls[0].options.get("command", "")
-            calls = read_calls(context, inner)
+            calls = read_calls(context.registry, inner)
         if any(call.path == self.path for call in calls):
             raise Unreadable("`/do` cannot hold another `/do`.")
         if len(calls) == 1:
-            context.perform(calls[0])
+            perform(context, calls[0])
             return
         for call in calls:
             if not issubclass(context.registry.find(call.path), GameCommand):
                 raise Unreadable(f"`/{call.path}` must be sent by itself, not in a list with ;.")
-        for index, call in enumerate(calls):
-            encounter = context.encounter
-            before = encounter.state, encounter.position, encounter.record.head
-            try:
-                context.perform(call)
-            except Refusal as refusal:
-                settled = any(entry.barrier for entry, _ in encounter.entries)
-                if encounter.record.head != before[2] or not (
-                    settled or (index and before[0].waiting)
-                ):
-                    context.refused = None if index else context.refused
-                    raise type(refusal)(f"`{call}`: {refusal} Nothing was done.") from refusal
-                encounter.seating.refused = context.refused
+        _perform_each(context, calls)
+
+
+def _perform_each(context: RequestContext, calls: list[Call]) -> None:
+    encounter = context.encounter
+    for index, call in enumerate(calls):
+        head, question_open = encounter.record.head, bool(encounter.state.waiting)
+        try:
+            perform(context, call)
+        except Refusal as refusal:
+            refused = refusal.refused if isinstance(refusal, Waivable) else None
+            irreversible = any(entry.barrier for entry, _ in encounter.entries)
+            earlier_calls_stand = irreversible or (index > 0 and question_open)
+            if earlier_calls_stand and encounter.record.head == head:
+                encounter.seating.refused = refused
                 left = "; ".join(map(str, calls[index:]))
                 context.reply.tell(f"Stopped at `{call}`: {refusal}", f"Not done: `{left}`")
                 return
+            reason = f"`{call}`: {refusal} Nothing was done."
+            # Only the first call can be waived: the rest depend on calls that are now cancelled.
+            if refused and index == 0:
+                raise Waivable(reason, refused) from refusal
+            raise Refusal(reason) from refusal

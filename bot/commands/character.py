@@ -2,12 +2,14 @@
 
 from typing import Annotated, NamedTuple
 
-from bot.table.characters import character_shelf, kept_character, written
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import CompletionContext, TableCommand
+from bot.table.characters import character_shelf, format_sheet, kept_character
+from bot.table.context import RequestContext
+from rules.commands.command import Call
 from rules.commands.lexer import read_pairs
-from rules.commands.parameters import Choice, Completion, Fields, Flag, Text
-from rules.engine.system import AnySystem
+from rules.commands.parameters import AnyParseContext, Choice, Completion, Fields, Flag, Text
 from rules.refusals import Illegal, Unreadable
+from rules.ruleset import AnyRuleset
 from rules.scenario.roster import PARTY, SHARED_FIELDS, make_piece
 from rules.state.pieces import Piece, Running
 from rules.state.stats import stat_names
@@ -23,15 +25,15 @@ class Form(NamedTuple):
     sheet: str
 
 
-def _system(context: RequestContext, named: str | None) -> AnySystem:
-    if named is None and context.loaded:
-        return context.loaded.system
+def _system(parsing: AnyParseContext, named: str | None) -> AnyRuleset:
+    if named is None and parsing.game:
+        return parsing.system
     return system_named(named or SYSTEM_IDS[0])
 
 
 def form_for(context: RequestContext, name: str | None, system_id: str | None) -> Form:
-    """What the form opens with: the kept sheet over the defaults, a field on each line."""
-    system = _system(context, system_id)
+    """The form's starting values: the saved sheet, with defaults for the stats that it lacks."""
+    system = _system(context.parse_context, system_id)
     piece_type: type[Piece] = system.piece_type
     fields = ((field, piece_type.model_fields[field]) for field in stat_names(piece_type))
     sheet = {
@@ -41,7 +43,20 @@ def form_for(context: RequestContext, name: str | None, system_id: str | None) -
     }
     kept = kept_character(context.store, character_shelf(context.request, system), name)
     name, stats = kept or (name or context.request.name, "")
-    return Form(system.id, name, written(sheet | read_pairs(stats), "\n"))
+    return Form(system.id, name, format_sheet(sheet | read_pairs(stats), "\n"))
+
+
+def with_kept_character(context: RequestContext, join: Call) -> Call:
+    """Adds the sheet of the saved character that a `/join` names. Typed stats override it."""
+    name, shelf = (
+        join.options.get("name"),
+        character_shelf(context.request, context.encounter.system),
+    )
+    kept = kept_character(context.store, shelf, name) if name else None
+    if kept is None:
+        return join
+    stats = format_sheet(read_pairs(kept[1]) | read_pairs(join.options.get("stats", "")))
+    return Call(path=join.path, options=join.options | {"name": kept[0], "stats": stats})
 
 
 class Character(TableCommand):
@@ -62,13 +77,17 @@ class Character(TableCommand):
 
     @classmethod
     def suggestions(
-        cls, option: str, typed: str, context: RequestContext
+        cls, option: str, typed: str, context: CompletionContext
     ) -> list[Completion] | None:
-        shelf = character_shelf(context.request, _system(context, None))
-        return [*context.store.library.names(shelf)] if option == "name" else None
+        shelf = character_shelf(context.request, _system(context.parsing, None))
+        return [*context.library.names(shelf)] if option == "name" else None
 
     def run(self, context: RequestContext) -> None:
-        system, library, reply = _system(context, self.system), context.store.library, context.reply
+        system, library, reply = (
+            _system(context.parse_context, self.system),
+            context.store.library,
+            context.reply,
+        )
         shelf = character_shelf(context.request, system)
         names = library.names(shelf)
         kept = kept_character(context.store, shelf, self.name) if self.name else None
@@ -80,8 +99,8 @@ class Character(TableCommand):
             name, stats = kept or (self.name, "")
             sheet = read_pairs(stats) | self.stats
             name = make_piece(system, name, {**sheet, "side": PARTY}).name
-            context.check_quota(len(written(sheet)))
-            library.keep(shelf, name, written(sheet).encode())
+            context.check_quota(len(format_sheet(sheet)))
+            library.keep(shelf, name, format_sheet(sheet).encode())
             reply.tell(f"{name} is kept. Bring it into a fight with `/join name:{name}`.")
         elif kept and self.remove:
             library.keep(shelf, kept[0], None)

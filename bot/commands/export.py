@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Annotated
 
-from bot.commands.history import heard
+from bot.commands.base import TableCommand
 from bot.commands.lifecycle import saved_scenarios
 from bot.importers.saves import LoggedEntry, Save, portable
-from bot.table.context import RequestContext, TableCommand
+from bot.table.context import RequestContext
+from bot.table.gm_look import announce_look
 from renderers.animation import animate
 from renderers.narration import event_lines
 from renderers.transcript import Moment, transcript
@@ -49,7 +50,7 @@ class Export(TableCommand):
         ended, targets = encounter.state.phase == "ended", encounter.shows_targets(viewer)
         moments, log = [], []
         for entry in context.store.encounters.entries(record.id):
-            events = heard(entry, viewer)
+            events = entry.heard_by(viewer)
             lines = event_lines(events, targets=targets)
             if lines:
                 moments.append(Moment(lines, partial(_view_at, context, viewer, entry.sequence)))
@@ -74,7 +75,7 @@ class Export(TableCommand):
         context.reply.tell(
             "`/encounter start file:` loads the JSON, and `gridmarshal verify` checks it."
         )
-        context.announce_gm_look()
+        announce_look(context.encounter, context.seat)
 
 
 class Replay(TableCommand):
@@ -107,7 +108,7 @@ class SaveScenario(TableCommand):
     remove: Annotated[bool, Flag("Delete the saved scenario of that name")] = False
 
     def run(self, context: RequestContext) -> None:
-        library, shelf = context.store.library, saved_scenarios(context)
+        library, shelf = context.store.library, saved_scenarios(context.request)
         names = library.names(shelf)
         if self.remove:
             library.keep(shelf, name := pick(self.name, names, "saved scenario"), None)
@@ -119,7 +120,7 @@ class SaveScenario(TableCommand):
         written = save.model_dump_json().encode()
         context.check_quota(len(written))
         library.keep(shelf, self.name, written)
-        context.announce_gm_look()
+        announce_look(context.encounter, context.seat)
         context.reply.tell(
             f"Saved. Only you can start it: `/encounter start scenario:{self.name}`."
         )

@@ -1,15 +1,18 @@
-"""`/help`, drawn from the declarations and the system's own cards."""
+"""`/help`, drawn from the declarations and the system's own topics."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import CompletionContext, TableCommand
+from bot.table.context import RequestContext
 from rules.commands.command import Command
-from rules.commands.parameters import Completion, Text
+from rules.commands.parameters import AnyParseContext, Completion, Text
+from rules.commands.registry import CommandRegistry
 from rules.engine.system import AnySystem
 from rules.state.pieces import Piece
 from rules.state.stats import shown, stat_names
 from rules.systems import SYSTEM_IDS, system_named
+from rules.visibility.known import AnyKnown
 from rules.words import fold, pick
 
 FIRST_STEPS = """\
@@ -31,8 +34,7 @@ def _index(commands: Iterable[type[Command]]) -> str:
     return "\n".join(f"`/{command.path}` {command.summary()}" for command in commands)
 
 
-def _system_topics(context: RequestContext, system: AnySystem) -> Mapping[str, str]:
-    known = context.parse_context.known if context.loaded else None
+def _system_topics(system: AnySystem, known: AnyKnown | None) -> Mapping[str, str]:
     values = (known.state.options if known else system.options_type()).model_dump(mode="json")
     options = system.options_type.model_fields
     piece_type: type[Piece] = system.piece_type
@@ -52,16 +54,16 @@ def _system_topics(context: RequestContext, system: AnySystem) -> Mapping[str, s
     }
 
 
-def topics(context: RequestContext) -> dict[str, str]:
-    commands = context.registry.commands
+def topics(registry: CommandRegistry, parsing: AnyParseContext) -> dict[str, str]:
+    commands, known = registry.commands, parsing.known if parsing.game else None
     others = [system_named(name) for name in SYSTEM_IDS]
-    system = context.loaded.system if context.loaded else others[0]
+    system = system_named(known.state.system) if known else others[0]
     own = [c for c in commands.values() if c.path.split()[0] not in set(SYSTEM_IDS) - {system.id}]
     found = {
-        name: card
+        name: text
         for other in others
-        for name, card in other.help_topics(None).items()
-        if not context.loaded or name == other.id
+        for name, text in other.help_topics(None).items()
+        if known is None or name == other.id
     }
     found |= {path: explain(command) for path, command in commands.items()}
     found |= {c.path.removeprefix(f"{system.id} "): explain(c) for c in own}
@@ -69,11 +71,11 @@ def topics(context: RequestContext) -> dict[str, str]:
         "commands": _index(c for c in own if not c.gm_only and not c.path.startswith("encounter")),
         "gm": _index(c for c in own if c.gm_only or c.path.startswith("encounter")),
     }
-    for name, card in _system_topics(context, system).items():
+    for name, text in _system_topics(system, known).items():
         found[name] = (
-            f"{card}\n{found[name]}"
+            f"{text}\n{found[name]}"
             if name in commands or f"{system.id} {name}" in commands
-            else card
+            else text
         )
     return found
 
@@ -86,9 +88,9 @@ class Help(TableCommand):
     topic: Annotated[str | None, Text("A command or a rule", rest=True)] = None
 
     @classmethod
-    def suggestions(cls, option: str, typed: str, context: RequestContext) -> list[Completion]:
+    def suggestions(cls, option: str, typed: str, context: CompletionContext) -> list[Completion]:
         first = ["commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
-        return [*first, *topics(context)]
+        return [*first, *topics(context.registry, context.parsing)]
 
     def run(self, context: RequestContext) -> None:
         if self.topic is None:
@@ -99,7 +101,8 @@ class Help(TableCommand):
             )
             context.reply.tell(FIRST_STEPS + rules)
             return
-        known, wanted = topics(context), self.topic.removeprefix("/")
-        if fold(wanted) not in map(fold, known):
-            wanted = next((name for name in known if name.endswith(f" {fold(wanted)}")), wanted)
-        context.reply.tell(known[pick(wanted, known, "help on")])
+        texts = topics(context.registry, context.parse_context)
+        wanted = self.topic.removeprefix("/")
+        if fold(wanted) not in map(fold, texts):
+            wanted = next((name for name in texts if name.endswith(f" {fold(wanted)}")), wanted)
+        context.reply.tell(texts[pick(wanted, texts, "help on")])

@@ -1,27 +1,23 @@
-"""Looking back, and going back."""
+"""`/log`, `/undo` and `/gm rewind`."""
 
 from collections import deque
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from bot.store.records import Entry
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import CompletionContext, TableCommand
+from bot.table.context import RequestContext
+from bot.table.gm_look import announce_look
 from renderers.narration import Line, event_lines
 from rules.commands.parameters import Completion, Number, Text
 from rules.engine.views import view_of
 from rules.refusals import Forbidden, Illegal, Unreadable
 from rules.state.events import Event
-from rules.state.seats import GM_ONLY, PUBLIC, Viewer
+from rules.state.seats import GM_ONLY, PUBLIC
 from rules.view.model import Arrow
 from rules.words import clipped, quoted
 
 MOST_LOGGED = 60
 MOST_ARROWS = 12
-SUGGESTED_FROM = 200
-
-
-def heard(entry: Entry, viewer: Viewer) -> list[Event]:
-    return [event for event in entry.events if viewer.hears(event.audience)]
 
 
 class Log(TableCommand):
@@ -36,7 +32,7 @@ class Log(TableCommand):
         store, record = context.store.encounters, encounter.record
         since = 0 if self.last else encounter.seating.last_posts.get(context.seat.id, 0)
         recent = store.entries(record.id, max(since, record.head - 20 * MOST_LOGGED))
-        entries = deque((e for e in recent if heard(e, viewer)), self.last or MOST_LOGGED)
+        entries = deque((e for e in recent if e.heard_by(viewer)), self.last or MOST_LOGGED)
         if not entries:
             reply.tell(
                 "Nothing has happened since your last post. `/log last:10` goes further back."
@@ -50,14 +46,14 @@ class Log(TableCommand):
             if viewer.all_seeing:
                 reply.lines.append(Line(text=f"#{entry.sequence}", style="note"))
             reply.lines += event_lines(
-                heard(entry, viewer), targets=encounter.shows_targets(viewer)
+                entry.heard_by(viewer), targets=encounter.shows_targets(viewer)
             )
             then = view_of(encounter.system, store.state(record.id, entry.sequence), viewer)
             arrows = {} if entry.kind in ("undo", "rewind") else arrows
             arrows |= {arrow: None for arrow in then.overlay.arrows if arrow not in stale}
         view = encounter.view(viewer)
         overlay = replace(view.overlay, arrows=tuple(arrows)[-MOST_ARROWS:])
-        context.announce_gm_look()
+        announce_look(context.encounter, context.seat)
         context.show(replace(view, overlay=overlay))
 
 
@@ -67,18 +63,17 @@ def _go_back(
     encounter, record = context.encounter, context.encounter.record
     state = context.store.encounters.state(record.id, position)
     seen = encounter.view(PUBLIC) != view_of(encounter.system, state, PUBLIC)
-    told = Event(text=text, style="ruling" if kind == "rewind" else "action")
+    event = Event(text=text, style="ruling" if kind == "rewind" else "action")
     if seen:
-        context.rewound = context.seat.gm
         encounter.seating.epoch += 1
         encounter.seating.passed, encounter.seating.refused = [], None
         for queued in encounter.seating.queued:
-            # Restoring a turn does not set off the orders that were queued for a later one.
+            # Mark the plan as posted in the restored turn, so that it waits for the next.
             queued.turn = state.turn
     else:
         audience = GM_ONLY.model_copy(update={"seat": context.seat.id})
-        told = told.model_copy(update={"audience": audience})
-    encounter.restore(context.seat, kind, position, state, told)
+        event = event.model_copy(update={"audience": audience})
+    encounter.restore(context.seat, kind, position, state, event)
 
 
 class Undo(TableCommand):
@@ -108,7 +103,7 @@ class Undo(TableCommand):
             )
         if entry.barrier or rolled:
             raise Illegal(
-                "Dice were rolled or a secret came out, so that stands. The GM can `/gm rewind`."
+                "Dice were rolled or a secret came out, so it cannot be undone. The GM can `/gm rewind`."
             )
         _go_back(context, "undo", entry.basis, f"{seat.name} takes their last command back.")
 
@@ -126,17 +121,8 @@ class Rewind(TableCommand):
     to: Annotated[str | None, Text("Just after this entry of the log, like 12")] = None
 
     @classmethod
-    def suggestions(cls, option: str, typed: str, context: RequestContext) -> list[Completion]:
-        record = context.encounter.record
-        # A look at players' secrets is announced, and autocomplete cannot announce one.
-        viewer = PUBLIC if context.overlooks_rivals else context.viewer
-        entries = context.store.encounters.entries(record.id, max(0, record.head - SUGGESTED_FROM))
-        told = (
-            (entry, heard(entry, viewer))
-            for entry in reversed(list(entries))
-            if entry.kind == "command"
-        )
-        return [(str(e.sequence), clipped(events[0].text, 80)) for e, events in told if events]
+    def suggestions(cls, option: str, typed: str, context: CompletionContext) -> list[Completion]:
+        return [(str(number), clipped(text, 80)) for number, text in context.recent_commands()]
 
     def run(self, context: RequestContext) -> None:
         encounter = context.running
@@ -154,7 +140,7 @@ class Rewind(TableCommand):
         entry = store.entry(record.id, sequence)
         if entry.position == encounter.position:
             raise Illegal(f"The game is already as it was after entry {sequence}.")
-        after = next((f" to just after: {e.text}" for e in heard(entry, PUBLIC)), ".")
+        after = next((f" to just after: {e.text}" for e in entry.heard_by(PUBLIC)), ".")
         _go_back(
             context, "rewind", entry.position, f"Later rolls are void. The game is rewound{after}"
         )

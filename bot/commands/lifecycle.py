@@ -3,14 +3,15 @@
 import secrets
 from typing import Annotated
 
-from bot.importers.saves import Opening, read_save
+from bot.commands.base import CompletionContext, TableCommand
+from bot.importers.saves import StartingPoint, read_save
 from bot.importers.scenarios import bundled_scenarios, read_scenario, scenario_state
-from bot.service.clicks import join_buttons
 from bot.store.library import Shelf
 from bot.store.records import Record, Seating
-from bot.table.context import RequestContext, TableCommand
+from bot.table.buttons import join_buttons
+from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
-from bot.table.messages import Post
+from bot.table.messages import Post, Request
 from renderers.narration import Line
 from rules.commands.parameters import Choice, Completion, Flag, Text, Upload
 from rules.dice.source import seed_hash
@@ -23,8 +24,8 @@ GRIDS = ("square", "hex", "gridless", "none")
 NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
 
 
-def saved_scenarios(context: RequestContext) -> Shelf:
-    return Shelf(context.request.guild, context.request.user, "scenario")
+def saved_scenarios(request: Request) -> Shelf:
+    return Shelf(request.guild, request.user, "scenario")
 
 
 class Start(TableCommand):
@@ -45,11 +46,11 @@ class Start(TableCommand):
 
     @classmethod
     def suggestions(
-        cls, option: str, typed: str, context: RequestContext
+        cls, option: str, typed: str, context: CompletionContext
     ) -> list[Completion] | None:
         if option != "scenario":
             return None
-        saved = context.store.library.names(saved_scenarios(context))
+        saved = context.library.names(saved_scenarios(context.request))
         bundled = [(name, found.system) for name, found in bundled_scenarios().items()]
         return [*((name, "yours") for name in saved), *bundled]
 
@@ -65,7 +66,7 @@ class Start(TableCommand):
                 f"The bot needs {listed(request.lacks)} in this channel. Ask someone who can "
                 "manage its permissions, then start again."
             )
-        state, pictures = self._opening(context)
+        state, pictures = self._starting_point(context)
         owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
         record = Record(
             id=secrets.token_hex(8),
@@ -84,7 +85,7 @@ class Start(TableCommand):
         encounter.open(context.seat)
         self._invite(context)
 
-    def _opening(self, context: RequestContext) -> Opening:
+    def _starting_point(self, context: RequestContext) -> StartingPoint:
         seated, library = context.request.seated, context.store.library
         board = {key: value for key, value in (("grid", self.grid), ("size", self.size)) if value}
         if (self.scenario and self.file) or (
@@ -94,12 +95,12 @@ class Start(TableCommand):
         if self.file:
             return read_scenario(context.request.read_file(self.file), seated=seated)
         if not self.scenario:
-            return Opening(
+            return StartingPoint(
                 scenario_state(
                     {"system": self.system or SYSTEM_IDS[0], "map": board}, seated=seated
                 )
             )
-        shelf = saved_scenarios(context)
+        shelf = saved_scenarios(context.request)
         name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
         if saved := library.fetch(shelf, name):
             return read_save(saved, seated=seated)
@@ -138,15 +139,15 @@ class Finish(TableCommand):
     def run(self, context: RequestContext) -> None:
         encounter = context.running
 
-        def close(game: AnyContext) -> None:
-            state = game.state
-            if state.phase == "setup" and game.system.seats.prepares_unseen:
-                # What the GM prepared and never showed stays theirs.
+        def close(action: AnyContext) -> None:
+            state = action.state
+            if state.phase == "setup" and action.system.seats.prepares_unseen:
+                # The players never saw the GM's pieces, so keep those hidden.
                 for piece in state.pieces.values():
                     piece.hidden |= not piece.in_party
             state.phase = "ended"
-            game.announce("The encounter has ended.")
-            game.announce(f"Dice seed: {encounter.record.seed}", "note")
+            action.announce("The encounter has ended.")
+            action.announce(f"Dice seed: {encounter.record.seed}", "note")
 
         encounter.apply(context.seat, close, self.path)
         encounter.seating.queued, encounter.seating.paused = [], None

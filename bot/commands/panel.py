@@ -5,17 +5,19 @@ from functools import partial
 from itertools import islice
 from typing import Annotated
 
-from bot.scheduling.waits import acting_name, waits
-from bot.service.clicks import BUTTONS_IN_A_ROW, command_button, position_stamp
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import TableCommand
+from bot.table.buttons import BUTTONS_IN_A_ROW, command_button, position_stamp
+from bot.table.context import RequestContext
 from rules.actions.dispatch import legal_suggestions
 from rules.commands.command import Call, Suggestion
-from rules.commands.parameters import MINE
+from rules.commands.parameters import MINE, AnyParseContext
+from rules.commands.parsing import NOT_BEGUN
+from rules.engine.system import AnySystem
 from rules.refusals import Illegal
 from rules.words import listed
 
-# With the button that ends the turn, four rows.
-MOST_OFFERS = 19
+# These and the End turn button fill four rows.
+MOST_SUGGESTIONS = 19
 
 
 class Panel(TableCommand):
@@ -27,13 +29,10 @@ class Panel(TableCommand):
 
     def run(self, context: RequestContext) -> None:
         encounter, reply = context.running, context.reply
-        mine = self._pieces(context)
-        reply.head("Which piece?" if len(mine) > 1 else f"{mine[0]} can:")
-        chosen = {command: label for label, command in islice(_offers(context, mine), MOST_OFFERS)}
-        lead = context.parse_context.known.pieces[mine[0]]
-        whole_side = len(mine) > 1 or not encounter.system.seats.turn_piece(lead)
-        ending = Call(path="end", options={} if whole_side else {"piece": mine[0]})
-        chosen[str(ending)] = "End turn"
+        parsing = context.parse_context
+        pieces = _pieces_to_act(parsing, self.piece)
+        reply.head("Which piece?" if len(pieces) > 1 else f"{pieces[0]} can:")
+        chosen = _labelled_commands(encounter.system, parsing, pieces)
         stamp = position_stamp(encounter, context.seat)
         buttons = []
         for command, label in chosen.items():
@@ -44,31 +43,40 @@ class Panel(TableCommand):
         starts = range(0, len(buttons), BUTTONS_IN_A_ROW)
         reply.rows += (tuple(buttons[start : start + BUTTONS_IN_A_ROW]) for start in starts)
 
-    def _pieces(self, context: RequestContext) -> list[str]:
-        encounter, parsing = context.encounter, context.parse_context
-        if encounter.state.phase == "setup":
-            raise Illegal("The fight has not begun. The GM begins it with `/encounter begin`.")
-        ready = map(
-            parsing.known.pieces.__getitem__, [self.piece] if self.piece else parsing.ready()
-        )
-        mine = [
-            p.name for p in ready if p.name in parsing.known.state.active and parsing.controls(p)
-        ]
-        if mine and not encounter.state.waiting:
-            return mine
-        awaited = listed(name for wait in waits(encounter) for name in acting_name(encounter, wait))
-        raise Illegal(
-            f"It is not your turn: the game is waiting for {awaited or 'the GM'}. "
-            "`/queue` posts a turn ahead."
-        )
 
-
-def _offers(context: RequestContext, pieces: list[str]) -> Iterator[Suggestion]:
-    """One piece's commands or, for several, a way to the panel of each that can do anything."""
-    encounter = context.encounter
-    open_to = partial(
-        legal_suggestions, encounter.system, encounter.known(context.seat), context.seat
+def _pieces_to_act(parsing: AnyParseContext, named: str | None) -> list[str]:
+    """The sender's active pieces, or just the named one. Refuses if none can act now."""
+    known = parsing.known
+    if known.state.phase == "setup":
+        raise Illegal(NOT_BEGUN)
+    ready = [named] if named else parsing.ready()
+    mine = [n for n in ready if n in known.state.active and parsing.controls(known.pieces[n])]
+    if mine and not known.waiting:
+        return mine
+    seats, active = parsing.system.seats, (known.pieces[name] for name in known.state.active)
+    acting = dict.fromkeys(seats.seat_name(piece) for piece in active if seats.is_awaited(piece))
+    awaited = listed([question.piece for question in known.waiting] or acting)
+    raise Illegal(
+        f"It is not your turn: the game is waiting for {awaited or 'the GM'}. "
+        "`/queue` posts a turn ahead."
     )
+
+
+def _labelled_commands(
+    system: AnySystem, parsing: AnyParseContext, pieces: list[str]
+) -> dict[str, str]:
+    """Each button's command, with its label."""
+    suggestions = islice(_suggestions(system, parsing, pieces), MOST_SUGGESTIONS)
+    whole_side = len(pieces) > 1 or not system.seats.turn_piece(parsing.known.pieces[pieces[0]])
+    ending = Call(path="end", options={} if whole_side else {"piece": pieces[0]})
+    return {command: label for label, command in suggestions} | {str(ending): "End turn"}
+
+
+def _suggestions(
+    system: AnySystem, parsing: AnyParseContext, pieces: list[str]
+) -> Iterator[Suggestion]:
+    """For one piece, its commands. For several, a `/panel` for each piece that can do something."""
+    open_to = partial(legal_suggestions, system, parsing.known, parsing.seat)
     if len(pieces) == 1:
         yield from open_to(pieces[0])
         return

@@ -3,52 +3,17 @@
 from typing import Annotated
 
 from bot.commands.batches import Batch, read_actions
-from bot.scheduling.queues import try_out
+from bot.scheduling.lookahead import on_its_turn, piece_to_plan_for, try_out
 from bot.store.records import Planned, Queued
 from bot.table.context import RequestContext
 from rules.commands.command import Call
-from rules.commands.parameters import PieceName, Text
-from rules.commands.registry import LONGEST_COMMAND
-from rules.engine.context import AnyContext
-from rules.engine.execute import rehearse
-from rules.refusals import Ambiguous, Forbidden, Illegal, Unreadable
+from rules.commands.parameters import AnyParseContext, PieceName, Text
+from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
+from rules.engine.system import AnySystem
+from rules.refusals import Illegal, Unreadable
+from rules.state.seats import Seat
 from rules.visibility.known import AnyKnown
 from rules.words import fold, listed
-
-
-def planner(context: RequestContext, named: str | None) -> str:
-    """The sender's piece that a plan is for."""
-    parsing = context.parse_context
-    if named:
-        piece = parsing.known.pieces[parsing.piece(named)]
-        if not parsing.controls(piece):
-            raise Forbidden(f"{piece.name} is not yours to command.")
-        return piece.name
-    owned = [
-        p.name
-        for p in parsing.known.pieces.values()
-        if p.owner == parsing.seat.id and not p.defeated
-    ]
-    if not owned:
-        raise Forbidden(
-            "You have no piece here. Take one with `/join`; a GM names one with `piece:`."
-        )
-    if len(owned) > 1 and parsing.system.seats.turn_piece(parsing.known.pieces[owned[0]]):
-        raise Ambiguous(f"Say which piece, with `piece:` {listed(owned, 'or')}.")
-    return next((name for name in owned if name in parsing.known.state.active), owned[0])
-
-
-def on_its_turn(context: RequestContext, piece: str) -> AnyKnown:
-    """The position as the sender knows it, but with that piece's next turn just begun."""
-    encounter = context.encounter
-    if encounter.state.phase != "playing":
-        raise Illegal("The fight has not begun. The GM begins it with `/encounter begin`.")
-
-    def jump(game: AnyContext) -> None:
-        game.state.pending = []
-        game.system.give_turn(game, game.state.pieces[piece])
-
-    return rehearse(encounter.system, encounter.known(context.seat), context.seat, jump).known
 
 
 class Queue(Batch):
@@ -90,43 +55,51 @@ class Queue(Batch):
             context.reply.tell("You have nothing queued. Try `/queue move D4; attack Orc`.")
 
     def _post(self, context: RequestContext) -> None:
-        encounter, seat = context.encounter, context.seat
-        calls = read_actions(context, self.command, "queued")
-        spare = read_actions(context, self.fallback, "queued") if self.fallback else []
-        for call in calls + spare:
-            if context.registry.find(call.path).gm_only or call.path in ("join", "react"):
-                raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")
-        named = (call.options["piece"] for call in calls if "piece" in call.options)
-        lead = planner(context, self.for_ or next(named, None))
-        piece = encounter.system.seats.turn_piece(encounter.known(seat).pieces[lead])
-        if piece and encounter.known(seat).pieces[piece].secret:
-            raise Illegal(f"{piece} is hidden, so it has no turn of its own to post ahead.")
-        known = on_its_turn(context, lead)
-        plan, fallback = (_planned(context, known, piece, each) for each in (calls, spare))
-        others = [q for q in encounter.seating.queued if (q.piece or q.seat) != (piece or seat.id)]
-        queued = Queued(
-            seat=seat.id, piece=piece, plan=plan, fallback=fallback, turn=encounter.state.turn
-        )
+        encounter = context.encounter
+        queued, warnings = self._check(encounter.system, context.registry, context.parse_context)
+        context.reply.tell(*warnings)
+        replaced = queued.piece or queued.seat
+        others = [q for q in encounter.seating.queued if (q.piece or q.seat) != replaced]
         encounter.seating.queued, encounter.seating.passed = [*others, queued], []
 
+    def _check(
+        self, system: AnySystem, registry: CommandRegistry, parsing: AnyParseContext
+    ) -> tuple[Queued, list[str]]:
+        """The turn to queue, and warnings about how it would go as things stand."""
+        calls = read_actions(registry, self.command, "queued")
+        spare = read_actions(registry, self.fallback, "queued") if self.fallback else []
+        for call in calls + spare:
+            if registry.find(call.path).gm_only or call.path in ("join", "react"):
+                raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")
+        named = (call.options["piece"] for call in calls if "piece" in call.options)
+        lead = piece_to_plan_for(parsing, self.for_ or next(named, None))
+        piece, seat = system.seats.turn_piece(lead), parsing.seat
+        if piece and lead.secret:
+            raise Illegal(f"{piece} is hidden, so it has no turn of its own to post ahead.")
+        ahead = on_its_turn(system, parsing.known, seat, lead.name)
+        for call in calls + spare:
+            command = registry.find(call.path)
+            if piece and any(parameter.name == "piece" for parameter in command.parameters()):
+                call.options.setdefault("piece", piece)
+            command.read(call, parsing)
+        plan, warnings = _plan(system, ahead, seat, calls)
+        fallback, more_warnings = _plan(system, ahead, seat, spare)
+        turn = parsing.known.state.turn
+        queued = Queued(seat=seat.id, piece=piece, plan=plan, fallback=fallback, turn=turn)
+        return queued, warnings + more_warnings
 
-def _planned(
-    context: RequestContext, known: AnyKnown, piece: str | None, calls: list[Call]
-) -> list[Planned]:
-    for call in calls:
-        command = context.registry.find(call.path)
-        if piece and any(parameter.name == "piece" for parameter in command.parameters()):
-            call.options.setdefault("piece", piece)
-        command.read(call, context.parse_context)
-    planned = []
-    trials = try_out(context.encounter, known, context.seat, calls)
-    for call, trial in zip(calls, trials, strict=True):
+
+def _plan(
+    system: AnySystem, known: AnyKnown, seat: Seat, calls: list[Call]
+) -> tuple[list[Planned], list[str]]:
+    plan, warnings = [], []
+    for call, trial in zip(calls, try_out(system, known, seat, calls), strict=True):
         if trial.refusal and trial.certain:
-            context.reply.tell(f"As things stand, `{call}` would be refused: {trial.refusal}")
+            warnings.append(f"As things stand, `{call}` would be refused: {trial.refusal}")
         if trial.provokes:
-            context.reply.tell(f"`{call}` provokes {listed(trial.provokes)}.")
-        planned.append(Planned(call=call, provokes=trial.provokes))
-    return planned
+            warnings.append(f"`{call}` provokes {listed(trial.provokes)}.")
+        plan.append(Planned(call=call, provokes=trial.provokes))
+    return plan, warnings
 
 
 def _written(plan: list[Planned]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.commands import TABLE_COMMANDS
+from bot.commands.registry import TABLE_COMMANDS
 from rules.actions import COMMON_ACTIONS
 from rules.commands.command import Command
 from rules.commands.parameters import Choice

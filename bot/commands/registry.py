@@ -3,8 +3,22 @@
 from contextlib import suppress
 from functools import cache
 
-from bot.commands import TABLE_COMMANDS
-from bot.table.context import TableCommand
+from bot.commands.base import TableCommand
+from bot.commands.batches import Do
+from bot.commands.character import Character
+from bot.commands.export import Export, Replay, SaveScenario
+from bot.commands.help import Help
+from bot.commands.history import Log, Rewind, Undo
+from bot.commands.lifecycle import Finish, Forget, ForgetMe, Start
+from bot.commands.map import ShowMap
+from bot.commands.measure import Measure
+from bot.commands.panel import Panel
+from bot.commands.preview import Preview
+from bot.commands.queue import Queue
+from bot.commands.roll import Roll
+from bot.commands.seats import Away, CoGm, Pause, Resume, TakeOver, Waive
+from bot.commands.status import Status
+from bot.commands.uploads import LoadMap, LoadRoster, TokenArt
 from bot.table.messages import Click
 from rules.actions import COMMON_ACTIONS
 from rules.commands.command import Call, Command
@@ -12,10 +26,42 @@ from rules.commands.registry import CommandRegistry
 from rules.refusals import Refusal
 from rules.systems import SYSTEM_IDS, system_named
 
+TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
+    Panel,
+    ShowMap,
+    Status,
+    Measure,
+    Preview,
+    Queue,
+    Away,
+    Undo,
+    Log,
+    Roll,
+    Character,
+    TokenArt,
+    Help,
+    Do,
+    ForgetMe,
+    Start,
+    Pause,
+    Resume,
+    Finish,
+    Export,
+    Replay,
+    Forget,
+    TakeOver,
+    Waive,
+    Rewind,
+    LoadMap,
+    LoadRoster,
+    SaveScenario,
+    CoGm,
+)
+
 
 @cache
 def registry_for(system_id: str | None) -> CommandRegistry:
-    """With no encounter, it has every system's commands, so that each can say what is missing."""
+    """With no system it has all systems' commands, so each is refused for want of an encounter."""
     systems = [system_id] if system_id else reversed(SYSTEM_IDS)
     own = [action for name in systems for action in system_named(name).actions]
     return CommandRegistry([*COMMON_ACTIONS, *own, *TABLE_COMMANDS], system_id or "")
@@ -23,7 +69,7 @@ def registry_for(system_id: str | None) -> CommandRegistry:
 
 @cache
 def declarations() -> dict[str, list[type[Command]]]:
-    """Each path with every class that declares it: systems have a `move` of their own each."""
+    """Each path with every class that declares it: each system has its own `move`."""
     found: dict[str, list[type[Command]]] = {}
     own = [action for name in SYSTEM_IDS for action in system_named(name).actions]
     for command in (*COMMON_ACTIONS, *own, *TABLE_COMMANDS):
@@ -32,7 +78,7 @@ def declarations() -> dict[str, list[type[Command]]]:
 
 
 def is_heavy(what: str | Call | Click) -> bool:
-    """Whether a command may take seconds. One typed into `/do` is judged by its words."""
+    """Whether a command may take seconds. For `/do`, it checks the command inside."""
     if not isinstance(what, Call):
         return False
     if what.path == "do":

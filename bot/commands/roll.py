@@ -3,7 +3,8 @@
 import secrets
 from typing import Annotated
 
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import TableCommand
+from bot.table.context import RequestContext
 from bot.table.messages import Post
 from renderers.narration import event_lines
 from rules.commands.parameters import Flag, Text

@@ -1,8 +1,9 @@
-"""Who runs the table, who is at it, and whether its clocks are running."""
+"""Commands about who is GM, who is away, pausing, and waiving a rule."""
 
 from typing import Annotated
 
-from bot.table.context import RequestContext, TableCommand
+from bot.commands.base import TableCommand
+from bot.table.context import RequestContext
 from rules.actions.dispatch import operation_for
 from rules.commands.parameters import Flag, Person
 from rules.engine.context import AnyContext
@@ -41,7 +42,7 @@ class Pause(TableCommand):
     def run(self, context: RequestContext) -> None:
         encounter = context.running
         if encounter.seating.paused == "by the GM":
-            raise Illegal("The encounter is already paused. `/encounter resume` goes on.")
+            raise Illegal("The encounter is already paused. `/encounter resume` continues it.")
         encounter.seating.paused = "by the GM"
         encounter.announce(context.seat, self.path, "The GM has paused the encounter.")
 
@@ -76,7 +77,9 @@ class CoGm(TableCommand):
         if self.remove != (self.player in gms):
             raise Illegal(f"{name} is {'not' if self.remove else 'already'} a GM here.")
         if self.remove and self.player == gms[0] and (len(gms) == 1 or context.seat.id != gms[0]):
-            raise Illegal(f"{name} leads this table, and can only step down for another GM.")
+            raise Illegal(
+                f"{name} is the lead GM. Only they can give that up, once there is another GM."
+            )
         encounter.seating.gms = [gm for gm in gms if gm != self.player] + [self.player] * (
             not self.remove
         )
@@ -110,18 +113,21 @@ class Waive(TableCommand):
         refused = encounter.seating.refused
         if refused is None or refused.turn != encounter.state.turn:
             raise Illegal("No command has been refused by the rules in this turn.")
-        seat, step = encounter.seat(refused.seat), operation_for(encounter.system, refused.call)
+        seat, operation = (
+            encounter.seat(refused.seat),
+            operation_for(encounter.system, refused.call),
+        )
 
-        def let_through(game: AnyContext) -> None:
-            step(game)
+        def let_through(action: AnyContext) -> None:
+            operation(action)
             text = f"The rules are waived for {seat.name}'s {refused.call.path}."
-            audience = game.audience(game.commanded) if game.commanded else None
-            game.events.insert(0, Event(text=text, style="ruling", audience=audience))
+            audience = action.audience(action.commanded) if action.commanded else None
+            action.events.insert(0, Event(text=text, style="ruling", audience=audience))
 
         try:
             encounter.apply(seat, let_through, f"{refused.call} (waived)", waived=True)
         except Refusal as refusal:
-            # Among rivals, the reason may name what the GM is not to know.
+            # A GM who plays a side is not told why, since the reason may name another's secret.
             why = f" {refusal}" if context.viewer.all_seeing else ""
             raise Illegal(f"That command cannot be done even with a waiver.{why}") from refusal
         encounter.seating.refused, encounter.seating.passed = None, []

@@ -1,13 +1,15 @@
-"""Bringing your own table: maps, token art and rosters."""
+"""Uploading maps, token art and rosters."""
 
 from typing import Annotated
 
+from bot.commands.base import TableCommand
 from bot.importers.maps.laying import check_changeable, lay_board
 from bot.importers.maps.plain import Ruler
 from bot.importers.maps.reading import File, Sent, read_map
 from bot.importers.pictures import read_portrait
 from bot.importers.rosters import add_rows, read_roster
-from bot.table.context import RequestContext, TableCommand
+from bot.table.context import RequestContext
+from bot.table.gm_look import announce_look
 from rules.commands.parameters import Choice, Flag, Number, PieceName, Text, Upload
 from rules.commands.places import Place
 from rules.engine.context import AnyContext
@@ -25,7 +27,7 @@ def _file(context: RequestContext, name: str | None) -> File | None:
 
 
 def _show_the_gm(context: RequestContext, *, whole: bool = False) -> None:
-    context.announce_gm_look()
+    announce_look(context.encounter, context.seat)
     context.show(context.encounter.view(context.viewer), Focus(whole=whole))
 
 
@@ -59,12 +61,12 @@ class LoadMap(TableCommand):
         if imported.picture:
             context.keep_picture(imported.picture)
 
-        def lay(game: AnyContext) -> None:
+        def apply_map(action: AnyContext) -> None:
             for line in imported.report:
-                game.whisper(line, Audience(seat=game.seat.id), "action")
-            lay_board(game, imported.board, imported.markers)
+                action.whisper(line, Audience(seat=action.seat.id), "action")
+            lay_board(action, imported.board, imported.markers)
 
-        context.act(lay, self.path)
+        context.act(apply_map, self.path)
         _show_the_gm(context, whole=True)
 
 
@@ -86,16 +88,18 @@ class LoadRoster(TableCommand):
         encounter, request = context.running, context.request
         rows, unused = read_roster(encounter.system, self.file, request.read_file(self.file))
 
-        def add(game: AnyContext) -> None:
+        def add(action: AnyContext) -> None:
             gathered = [row._replace(near=self.at) for row in rows]
-            pieces = add_rows(game, gathered, seated=request.seated)
+            pieces = add_rows(action, gathered, seated=request.seated)
             seats = {piece.owner for piece in pieces if piece.owner}
-            encounter.meet({seat: seat for seat in seats - encounter.seating.names.keys()})
+            encounter.add_people({seat: seat for seat in seats - encounter.seating.names.keys()})
             if unused:
                 columns = listed(map(quoted, unused))
-                game.whisper(f"Columns left out, since these rules have no such field: {columns}.")
+                action.whisper(
+                    f"Columns left out, since these rules have no such field: {columns}."
+                )
             if free := sum(piece.claimable for piece in pieces):
-                game.whisper(f"Players can claim {counted(free, 'piece')} with `/join`.")
+                action.whisper(f"Players can claim {counted(free, 'piece')} with `/join`.")
 
         context.act(add, self.path)
         _show_the_gm(context)
@@ -112,21 +116,19 @@ class TokenArt(TableCommand):
     remove: Annotated[bool, Flag("Go back to the plain token")] = False
 
     def run(self, context: RequestContext) -> None:
-        owned = [
-            p.name for p in context.running.state.pieces.values() if p.owner == context.seat.id
-        ]
+        owned = context.running.parse_context(context.seat).owned()
         if not self.piece and (len(owned) > 1 or (context.seat.gm and not owned)):
             raise Ambiguous("Say which piece, with `piece:`.")
 
-        def paint(game: AnyContext) -> None:
-            game.command(game.planning().controlled(self.piece or next(iter(owned), None)).name)
-            piece = game.actor
+        def paint(action: AnyContext) -> None:
+            action.command(action.planning().controlled(self.piece or next(iter(owned), None)).name)
+            piece = action.actor
             if self.remove and not piece.art:
                 raise Illegal(f"{piece.name} has no picture.")
             piece.art = None if self.remove else self._stored(context)
             text = f"{piece.name} has {'a new picture' if piece.art else 'a plain token again'}."
-            game.rule(text, piece)
-            if game.state.phase == "setup" and not game.seat.gm:
+            action.rule(text, piece)
+            if action.state.phase == "setup" and not action.seat.gm:
                 context.reply.tell(text)
 
         context.act(paint, self.path)

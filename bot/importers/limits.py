@@ -1,8 +1,8 @@
 """How big a file may be."""
 
+from rules.caching import MEGABYTE
 from rules.refusals import Unreadable
 
-MEGABYTE = 2**20
 LARGEST_FILE = 50 * MEGABYTE
 LARGEST_TEXT = 2 * MEGABYTE
 

@@ -28,7 +28,7 @@ from rules.words import one_line
 SMALLEST_ART = 0.1
 
 
-class Opening(NamedTuple):
+class StartingPoint(NamedTuple):
     """A state to start from, with the pictures that it uses."""
 
     state: AnyState
@@ -100,7 +100,7 @@ def _parse(data: bytes) -> Save:
         raise Unreadable(f"That is not a Gridmarshal export: {explain(error)}") from error
 
 
-def read_save(data: bytes, *, seated: bool) -> Opening:
+def read_save(data: bytes, *, seated: bool) -> StartingPoint:
     """Unless `seated`, players claim their pieces again: a file cannot make the bot ping anyone."""
     save = _parse(data)
     try:
@@ -124,7 +124,7 @@ def read_save(data: bytes, *, seated: bool) -> Opening:
     for name in pictures_in(state):
         with within("A picture in the export"):
             check_stored(pictures[name], TOKEN_PIXELS if name in tokens else ART_PIXELS)
-    return Opening(state, tuple(pictures[name] for name in pictures_in(state)))
+    return StartingPoint(state, tuple(pictures[name] for name in pictures_in(state)))
 
 
 def _check_board(board: Board) -> None:

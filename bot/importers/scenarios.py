@@ -6,7 +6,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
-from bot.importers.saves import Opening, read_save
+from bot.importers.saves import StartingPoint, read_save
 from bot.importers.text import is_json, read_text, toml_tables
 from rules.refusals import Unreadable
 from rules.scenario.loading import load_scenario
@@ -32,11 +32,11 @@ def bundled_scenarios() -> dict[str, Bundled]:
     }
 
 
-def read_scenario(data: bytes, *, seated: bool) -> Opening:
+def read_scenario(data: bytes, *, seated: bool) -> StartingPoint:
     """A scenario in TOML, or an export in JSON."""
     if is_json(data):
         return read_save(data, seated=seated)
-    return Opening(scenario_state(read_toml(data), seated=seated))
+    return StartingPoint(scenario_state(read_toml(data), seated=seated))
 
 
 def read_toml(data: bytes) -> dict[str, Any]:

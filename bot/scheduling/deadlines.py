@@ -1,9 +1,9 @@
-"""The clock: reminders, defaults and passed turns, and knowing when to stop."""
+"""Deadlines: reminders, default answers, passed turns, and pausing a silent game."""
 
-from bot.scheduling.queues import play_queue, queue_for
-from bot.scheduling.waits import Wait, acting_name, called, waits
+from bot.scheduling.queues import PlayResult, play_queue, queue_for
+from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, waits
 from bot.store.records import Deadline
-from bot.table.context import RequestContext
+from bot.store.store import Store
 from bot.table.encounter import CLOCK, Encounter
 from renderers.narration import Line
 from rules.actions.reactions import answer_question
@@ -17,7 +17,7 @@ MOST_UNATTENDED_STEPS = 200
 
 
 def allowed_seconds(encounter: Encounter, wait: Wait) -> int | None:
-    """None where the game waits for ever: for a GM's own turn, or once the fight is decided."""
+    """None if there is no deadline, as for a GM's own turn or once the fight is decided."""
     options = encounter.state.options
     if wait.question:
         return seconds(options.reaction_deadline)
@@ -33,7 +33,7 @@ def sync_deadlines(encounter: Encounter) -> None:
     seating.deadlines = []
     for wait in [] if seating.paused else waits(encounter):
         if length := allowed_seconds(encounter, wait):
-            # With the length in the key, changing the option starts the wait afresh.
+            # With the length in the key, changing the option restarts the deadline.
             key = f"{wait.key}/{length}"
             fresh = Deadline(
                 key=key,
@@ -49,93 +49,98 @@ def deadline_for(encounter: Encounter, wait: Wait) -> Deadline | None:
     return next((d for d in encounter.seating.deadlines if d.key.startswith(f"{wait.key}/")), None)
 
 
-def fire(context: RequestContext) -> None:
-    """Does whatever has fallen due."""
-    encounter, now = context.encounter, context.now
-    # People who have not been told that it is their turn cannot be late for it.
-    unheard = context.store.outbox.holds(encounter.record.channel)
+def run_due(encounter: Encounter, store: Store) -> list[Line]:
+    """Handles the deadlines and reminders that are due. Returns notices for the channel."""
+    now, notices = encounter.now, []
+    # While a post is undelivered, players may not know that it is their turn, so extend their time.
+    undelivered = store.outbox.holds(encounter.record.channel)
     for wait in waits(encounter):
         deadline = deadline_for(encounter, wait)
         if deadline is None or wait.key not in (still.key for still in waits(encounter)):
             continue
-        lost = context.store.outages.lost(encounter.record.guild, deadline.counted_to)
-        if unheard:
+        lost = store.outages.lost(encounter.record.guild, deadline.counted_to)
+        if undelivered:
             length = allowed_seconds(encounter, wait) or 0
             lost = now + length + UNDELIVERED_GRACE - deadline.due
         deadline.due, deadline.counted_to = deadline.due + lost, now
         deadline.remind_at = deadline.remind_at and deadline.remind_at + lost
         if deadline.due <= now:
-            _lapse(context, wait, "is out of time")
+            notices += _stop_waiting(encounter, wait, "is out of time")
         elif deadline.remind_at and deadline.remind_at <= now:
             deadline.remind_at = None
-            what = (
-                wait.question.prompt
-                if wait.question
-                else f"{listed(acting_name(encounter, wait))} to act."
-            )
-            context.calls.append(
-                Line(
-                    text=f"A reminder: {what}",
-                    style="action",
-                    seats=called(encounter, wait),
-                    due=deadline.due,
-                )
-            )
+            notices.append(_reminder(encounter, wait, deadline))
+    return notices
 
 
-def run_unattended(context: RequestContext) -> None:
-    """Plays whatever needs nobody: queued turns, and the turns and questions of those away."""
-    encounter = context.encounter
+def _reminder(encounter: Encounter, wait: Wait, deadline: Deadline) -> Line:
+    question, seats = wait.question, seats_to_ping(encounter, wait)
+    what = question.prompt if question else f"{listed(awaited_names(encounter, wait))} to act."
+    return Line(text=f"A reminder: {what}", style="action", seats=seats, due=deadline.due)
+
+
+def run_unattended(encounter: Encounter) -> list[Line]:
+    """Plays queued turns, and acts for players who are away. Returns notices for the channel."""
+    notices: list[Line] = []
     for _ in range(MOST_UNATTENDED_STEPS):
-        if encounter.seating.paused or not any(_unattended(context, w) for w in waits(encounter)):
-            return
+        for wait in [] if encounter.seating.paused else waits(encounter):
+            played, more = _play_unattended(encounter, wait)
+            notices += more
+            if played:
+                break
+        else:
+            break
+    return notices
 
 
-def _unattended(context: RequestContext, wait: Wait) -> bool:
-    encounter = context.encounter
-    queued = queue_for(encounter, wait)
-    if queued and queued.turn != encounter.state.turn and play_queue(context, queued):
-        return True
+def _play_unattended(encounter: Encounter, wait: Wait) -> PlayResult:
+    queued, result = queue_for(encounter, wait), PlayResult(False, [])
+    if queued and queued.turn != encounter.state.turn:
+        result = play_queue(encounter, queued)
     away = wait.seat in encounter.seating.away and wait.seat not in encounter.seating.gms
-    if not away or (encounter.state.outcome and not wait.question):
-        return False
-    _lapse(context, wait, "is away")
-    return True
+    if result.played or not away or (encounter.state.outcome and not wait.question):
+        return result
+    return PlayResult(True, result.notices + _stop_waiting(encounter, wait, "is away"))
 
 
-def _lapse(context: RequestContext, wait: Wait, why: str) -> None:
-    encounter, question = context.encounter, wait.question
-    seating, who = encounter.seating, acting_name(encounter, wait)
+def _stop_waiting(encounter: Encounter, wait: Wait, why: str) -> list[Line]:
+    """Takes a question's default. For a turn, plays what is queued, or else passes it."""
+    question, seating, who = wait.question, encounter.seating, awaited_names(encounter, wait)
 
-    def take_default(game: AnyContext) -> None:
+    def take_default(action: AnyContext) -> None:
         assert question is not None
-        game.announce(
+        action.announce(
             f"{'The GM' if question.for_gm else who[0]} {why}: {question.default}.", "note"
         )
-        answer_question(game, question.number, question.default)
+        answer_question(action, question.number, question.default)
 
-    def pass_turn(game: AnyContext) -> None:
-        game.announce(f"{listed(who)} {why}, and the turn passes.", "action")
-        game.system.end(game, [game.state.pieces[name] for name in wait.pieces])
+    def pass_turn(action: AnyContext) -> None:
+        action.announce(f"{listed(who)} {why}, and the turn passes.", "action")
+        action.system.end(action, [action.state.pieces[name] for name in wait.pieces])
 
     queued = queue_for(encounter, wait)
+    played, notices = play_queue(encounter, queued) if queued else PlayResult(False, [])
     if question:
         encounter.apply(CLOCK, take_default, "default answer")
-    elif not (queued and play_queue(context, queued)):
+    elif not played:
         encounter.apply(CLOCK, pass_turn, "pass")
         seating.passed += who
     if _silent_for_a_round(encounter):
         seating.paused, seating.passed = "for silence", []
         text = "A whole round has gone by in silence, so the encounter is paused."
         encounter.announce(CLOCK, "encounter pause", f"{text} Any move starts it again.")
+    return notices
 
 
 def _silent_for_a_round(encounter: Encounter) -> bool:
-    """Being up again is not enough: with a new order, one round's last can be the next's first."""
+    """Whether every turn in a whole round has been passed.
+
+    It is not enough that a passed piece is up again: where initiative is rolled each round, the
+    last piece of one round can be the first of the next.
+    """
     state, passed = encounter.state, encounter.seating.passed
     turns = (wait for wait in waits(encounter) if not wait.question)
     times = max(
-        (passed.count(n) for wait in turns for n in acting_name(encounter, wait)), default=0
+        (passed.count(n) for wait in turns for n in awaited_names(encounter, wait)), default=0
     )
     takers = {
         name

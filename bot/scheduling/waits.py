@@ -7,8 +7,10 @@ from rules.state.position import Question
 
 
 class Wait(NamedTuple):
-    """A question, or a turn for some pieces. No `seat` means the GM. `key` is the same for as
-    long as it is the same wait."""
+    """An open question, or some pieces' turn, that the game is waiting for.
+
+    `seat` is None for the GM. `key` identifies the wait from one request to the next.
+    """
 
     key: str
     seat: str | None
@@ -17,7 +19,7 @@ class Wait(NamedTuple):
 
 
 def waits(encounter: Encounter) -> list[Wait]:
-    """While a question is open, nobody's turn is running down."""
+    """The open questions if there are any, and otherwise the turns under way."""
     state = encounter.state
     if state.phase != "playing":
         return []
@@ -32,7 +34,7 @@ def waits(encounter: Encounter) -> list[Wait]:
             for q in state.waiting
         ]
     by_owner: dict[str | None, list[str]] = {}
-    for piece in map(state.pieces.__getitem__, state.active):
+    for piece in (state.pieces[name] for name in state.active):
         if encounter.system.seats.is_awaited(piece):
             by_owner.setdefault(piece.owner, []).append(piece.name)
     return [
@@ -40,7 +42,7 @@ def waits(encounter: Encounter) -> list[Wait]:
     ]
 
 
-def acting_name(encounter: Encounter, wait: Wait) -> list[str]:
+def awaited_names(encounter: Encounter, wait: Wait) -> list[str]:
     """Who is being waited for, by names that everyone may see."""
     if wait.question:
         return list(wait.pieces)
@@ -48,5 +50,5 @@ def acting_name(encounter: Encounter, wait: Wait) -> list[str]:
     return list(dict.fromkeys(seats.seat_name(pieces[name]) for name in wait.pieces))
 
 
-def called(encounter: Encounter, wait: Wait) -> tuple[str, ...]:
+def seats_to_ping(encounter: Encounter, wait: Wait) -> tuple[str, ...]:
     return (wait.seat,) if wait.seat else tuple(encounter.seating.gms[:10])

@@ -1,25 +1,26 @@
-"""The service's front door: a request in, a private reply out, and announcements in the outbox."""
+"""The request pipeline: load the encounter, run the request, commit it, and return a reply."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 
 from bot.commands.autocomplete import suggest
+from bot.commands.clicks import handle_click
+from bot.commands.dispatch import Waivable, perform
 from bot.commands.registry import registry_for
-from bot.importers.limits import MEGABYTE
-from bot.scheduling import deadlines
-from bot.scheduling.queues import drop_spent_queues
-from bot.scheduling.waits import waits
-from bot.service.clicks import press
-from bot.service.posts import channel_post, tell_sender
+from bot.scheduling.deadlines import run_due
+from bot.service.commit import Before, commit, has_changed
+from bot.service.completion import completion_context
 from bot.store.encounters import Change, Conflict
-from bot.store.records import Refused, Seating
+from bot.store.records import Refused
 from bot.store.store import Store
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
+from bot.table.gm_look import announce_look, look_announcement, names_player_secret
 from bot.table.messages import Click, Post, Reply, Request
 from renderers.narration import Line, plain
+from rules.caching import MEGABYTE
 from rules.commands.command import Call
 from rules.engine.views import view_of
 from rules.refusals import Refusal
@@ -28,10 +29,12 @@ from rules.systems import system_named
 from rules.view.model import View
 
 MOST_TRIES = 20
+# Runs a request, and returns notices for the channel's post, such as reminders.
+Handler = Callable[[RequestContext], Sequence[Line]]
 
 
 class GameService:
-    """Safe to call from many threads and processes: of two writes at once, one is done again."""
+    """Safe to call from many threads and processes: if two writes clash, one is retried."""
 
     def __init__(
         self, store: Store, clock: Callable[[], float] = time.time, quota_mb: int = 200
@@ -42,26 +45,22 @@ class GameService:
 
     def handle(self, request: Request) -> Reply:
         """Whatever the reply reports is on disk by the time that it is returned."""
-        return self._serve(request, _obey)
+        return self._serve(request, _run_command)
 
     def tick(self, channel: str, faces: tuple[int, ...] = ()) -> Reply:
         """Fires the channel's reminders and deadlines that have fallen due."""
-        return self._serve(Request(channel, "", "", "", faces=faces), deadlines.fire)
+        return self._serve(Request(channel, "", "", "", faces=faces), _run_deadlines)
 
     def suspend(self, channel: str) -> None:
-        """The channel cannot be reached any more: its clocks stop, and its posts are dropped."""
-
-        def pause(context: RequestContext) -> None:
-            context.encounter.seating.paused = context.encounter.seating.paused or "for silence"
-
-        self._serve(Request(channel, "", "", ""), pause)
+        """For a channel that no longer exists: pauses its encounter, and drops its posts."""
+        self._serve(Request(channel, "", "", ""), _pause)
         self.store.outbox.discard(channel)
 
     def suggest(self, request: Request, option: str) -> list[tuple[str, str]]:
         """Values for one option of a half-typed command, each with its label."""
         assert isinstance(request.what, Call)
         try:
-            return suggest(self.context(request), request.what, option)
+            return suggest(completion_context(self.context(request)), request.what, option)
         except Refusal:
             return []
 
@@ -85,10 +84,10 @@ class GameService:
         registry = registry_for(loaded.state.system if loaded else None)
         return RequestContext(self.store, request, now, registry, self._quota_bytes, loaded)
 
-    def _serve(self, request: Request, work: Callable[[RequestContext], None]) -> Reply:
+    def _serve(self, request: Request, handler: Handler) -> Reply:
         for attempt in count(1):
             try:
-                return self._attempt(request, work)
+                return self._attempt(request, handler)
             except Conflict:
                 if attempt == MOST_TRIES:
                     raise
@@ -96,63 +95,43 @@ class GameService:
                 return Reply(error=str(refusal), faces_left=request.faces)
         raise AssertionError
 
-    def _attempt(self, request: Request, work: Callable[[RequestContext], None]) -> Reply:
+    def _attempt(self, request: Request, handler: Handler) -> Reply:
         if request.interaction and self.store.encounters.handled(request.interaction):
             return Reply(error="That command has already been carried out.")
         context = self.context(request)
-        first = context.loaded
-        found = first.seating.model_copy(deep=True) if first else None
-        awaited = (
-            {wait.key for wait in waits(first)} if first and not first.seating.paused else set()
-        )
-        if first and request.user:
-            first.meet({**request.people, request.user: request.name})
+        loaded = context.loaded
+        before = Before.of(loaded) if loaded else None
+        if loaded and request.user:
+            loaded.add_people({**request.people, request.user: request.name})
         try:
-            work(context)
+            notices = handler(context)
         except Refusal as refusal:
-            if context.refused:
-                self._keep_for_waiver(request, context.refused)
-            if context.tells_a_rivals_secret(str(refusal)):
-                notice = Post(lines=(Line(text=context.look_notice, style="action"),))
-                self.store.outbox.add(request.channel, request.guild, [notice.model_dump_json()])
+            self._record_refusal(context, refusal)
             raise
-        if context.tells_a_rivals_secret(plain(context.reply.lines, {})):
-            context.announce_gm_look()
+        # The handler may have started a new encounter, or deleted this one.
         encounter = context.loaded
-        if encounter is not first:
-            found, awaited = None, set()
-        if encounter and (encounter.entries or _rearranged(found, encounter.seating)):
-            self._conclude(context, awaited, set(found.names) if found else set())
+        before = before if encounter is loaded else None
+        reply = context.reply
+        if encounter and names_player_secret(encounter, context.seat, plain(reply.lines, {})):
+            announce_look(encounter, context.seat)
+        if encounter and has_changed(encounter, before):
+            commit(context, before, notices)
         elif context.posts:
-            posts = [post.model_dump_json() for post in context.posts]
-            self.store.outbox.add(request.channel, request.guild, posts)
-        context.reply.faces_left = tuple(encounter.faces) if encounter else ()
-        return context.reply
+            self._post(request, context.posts)
+        reply.faces_left = tuple(encounter.faces) if encounter else ()
+        return reply
 
-    def _conclude(self, context: RequestContext, awaited: set[str], met: set[str]) -> None:
-        encounter = context.encounter
-        entries = [entry for entry, _ in encounter.entries]
-        if context.request.user and any(e.public and e.kind != "note" for e in entries):
-            encounter.seating.last_posts[context.request.user] = encounter.record.head
-        if context.rewound:
-            encounter.seating.deadlines, awaited = [], set()
-        # A position that has just been restored must hold, or nobody could go further back.
-        if not any(entry.kind in ("undo", "rewind") for entry in entries):
-            deadlines.run_unattended(context)
-        drop_spent_queues(encounter)
-        deadlines.sync_deadlines(encounter)
-        if context.request.user:
-            tell_sender(context)
-        posts = [*context.posts, *filter(None, [channel_post(context, awaited)])]
-        change = Change(
-            encounter.record,
-            encounter.entries,
-            [post.model_dump_json() for post in posts],
-            encounter.blobs,
-            newcomers=sorted(encounter.seating.names.keys() - met),
-            interaction=context.request.interaction,
-        )
-        self.store.encounters.commit(change)
+    def _record_refusal(self, context: RequestContext, refusal: Refusal) -> None:
+        """A refusal changes nothing in the game, but it may be waived, or count as a GM's look."""
+        if isinstance(refusal, Waivable):
+            self._keep_for_waiver(context.request, refusal.refused)
+        if context.loaded and names_player_secret(context.loaded, context.seat, str(refusal)):
+            line = Line(text=look_announcement(context.seat), style="action")
+            self._post(context.request, [Post(lines=(line,))])
+
+    def _post(self, request: Request, posts: Sequence[Post]) -> None:
+        written = [post.model_dump_json() for post in posts]
+        self.store.outbox.add(request.channel, request.guild, written)
 
     def _keep_for_waiver(self, request: Request, refused: Refused) -> None:
         record = self.store.encounters.latest(request.channel)
@@ -161,16 +140,22 @@ class GameService:
             self.store.encounters.commit(Change(record))
 
 
-def _rearranged(before: Seating | None, after: Seating) -> bool:
-    """A new name is not worth a write: nothing is kept about someone who only looks."""
-    return before is None or after != before.model_copy(update={"names": after.names})
-
-
-def _obey(context: RequestContext) -> None:
+def _run_command(context: RequestContext) -> Sequence[Line]:
     what = context.request.what
     if isinstance(what, Click):
-        press(context, what)
+        handle_click(context, what)
     elif isinstance(what, Call):
-        context.perform(what)
+        perform(context, what)
     else:
-        context.perform(Call(path="do", options={"command": what}))
+        perform(context, Call(path="do", options={"command": what}))
+    return ()
+
+
+def _run_deadlines(context: RequestContext) -> Sequence[Line]:
+    return run_due(context.encounter, context.store)
+
+
+def _pause(context: RequestContext) -> Sequence[Line]:
+    seating = context.encounter.seating
+    seating.paused = seating.paused or "for silence"
+    return ()

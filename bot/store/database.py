@@ -1,4 +1,4 @@
-"""Opening the database, and bringing it up to date."""
+"""StartingPoint the database, and bringing it up to date."""
 
 import sqlite3
 import threading

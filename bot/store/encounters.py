@@ -1,7 +1,7 @@
 """Reading encounters, and the one transaction that writes a command."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any
 
@@ -85,7 +85,7 @@ class Encounters:
         return data
 
     def due(self, now: float) -> list[tuple[str, int]]:
-        """The channel and server of each encounter whose clock needs attention."""
+        """The channel and server of each encounter with a deadline or reminder due."""
         query = sa.select(encounters.c.channel, encounters.c.guild).where(
             encounters.c.wake_at <= now
         )
@@ -97,7 +97,7 @@ class Encounters:
         return wake_at
 
     def commit(self, change: Change) -> None:
-        """The entries, their deadlines and their announcements: all of them, or none."""
+        """Writes the entries, deadlines and posts in one transaction."""
         record, new_blobs = change.record, dict(change.blobs)
         rows: list[dict[str, object]] = []
         for entry, state in change.entries:
@@ -127,9 +127,9 @@ class Encounters:
 
 
 def record_from(row: sa.Row[Any]) -> Record:
-    fields = {name: value for name, value in row._mapping.items() if name != "wake_at"}
-    fields["seating"] = Seating.model_validate_json(row.seating)
-    return Record(**fields)
+    values = {column.name: getattr(row, column.name) for column in fields(Record)}
+    values["seating"] = Seating.model_validate_json(row.seating)
+    return Record(**values)
 
 
 def save_record(connection: sa.Connection, record: Record) -> None:

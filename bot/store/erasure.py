@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from bot.store.anonymising import Anonymiser
+from bot.store.anonymiser import Anonymiser
 from bot.store.database import Database, put, set_memo
 from bot.store.encounters import record_from, save_record
 from bot.store.records import Seating

@@ -7,6 +7,7 @@ from rules.commands.command import Call
 from rules.dice.source import Die
 from rules.model import Frozen, Model
 from rules.state.events import Event
+from rules.state.seats import Viewer
 
 
 class Entry(Frozen):
@@ -34,6 +35,9 @@ class Entry(Frozen):
     @property
     def public(self) -> bool:
         return any(event.audience is None for event in self.events)
+
+    def heard_by(self, viewer: Viewer) -> list[Event]:
+        return [event for event in self.events if viewer.hears(event.audience)]
 
 
 class Deadline(Model):

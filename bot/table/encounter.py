@@ -24,7 +24,7 @@ CLOCK = Seat("", "The clock", gm=True)
 
 
 def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
-    """Standing orders are a player's wishes, not moves: they neither block nor follow an undo."""
+    """`state` with the standing orders of `latest`. Orders are not moves, so undo keeps them."""
     pieces = dict(state.pieces)
     for name, piece in latest.pieces.items():
         if name in pieces and pieces[name].orders != piece.orders:
@@ -34,7 +34,7 @@ def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
 
 @dataclass
 class Encounter:
-    """Changes pile up in `entries` and `blobs` until the sitting commits them."""
+    """Changes collect in `entries` and `blobs` until the service commits them."""
 
     record: Record
     state: AnyState
@@ -76,18 +76,20 @@ class Encounter:
         return viewer.all_seeing or not self.state.options.hide_targets
 
     def dice(self) -> SeededDice:
-        """They count as used only once they are handed to `note` or `apply`."""
+        """The coming dice. Rolls count as used only once an entry is logged with them."""
         return SeededDice(self.record.seed, self.record.dice_used, self.faces)
 
     def open(self, seat: Seat) -> None:
-        """The journal's first entry."""
+        """Logs the journal's first entry."""
         self._append("command", seat, "encounter start", [], self.dice(), barrier=True)
 
     def apply(
-        self, seat: Seat, step: Operation, command: str, *, waived: bool = False
+        self, seat: Seat, operation: Operation, command: str, *, waived: bool = False
     ) -> AnyContext:
         dice, people = self.dice(), self.seating.names
-        context = execute(self.system, self.state, seat, step, dice, people=people, waived=waived)
+        context = execute(
+            self.system, self.state, seat, operation, dice, people=people, waived=waived
+        )
         unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
         self.state = context.state
         if unmoved:
@@ -113,12 +115,13 @@ class Encounter:
         kind: Literal["undo", "rewind"],
         position: int,
         state: AnyState,
-        told: Event,
+        event: Event,
     ) -> None:
         self.position, self.state = position, with_orders_of(self.state, state)
-        self._append(kind, seat, kind, [told], self.dice(), barrier=False)
+        self._append(kind, seat, kind, [event], self.dice(), barrier=False)
 
-    def meet(self, people: Mapping[str, str]) -> None:
+    def add_people(self, people: Mapping[str, str]) -> None:
+        """Records display names, by seat id."""
         self.seating.names |= people
 
     def _append(

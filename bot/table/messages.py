@@ -8,12 +8,13 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from renderers.narration import Line
+from rules.caching import MEGABYTE
 from rules.commands.command import Call
 from rules.model import Frozen
 from rules.refusals import Unreadable
 from rules.view.model import Focus, View
 
-DEFAULT_UPLOAD_LIMIT = 10 * 2**20
+DEFAULT_UPLOAD_LIMIT = 10 * MEGABYTE
 
 
 def _no_file(name: str) -> bytes:
@@ -33,7 +34,7 @@ class Request:
     """`people` names the members that the command mentions, and `read_file` gets its uploads.
 
     `lacks` names the permissions that the bot is missing in the channel.
-    `seated` is the terminal, where any name is a seat. `faces` are dice queued there.
+    `seated` is true at the terminal, where any name is a seat. `faces` are set there by `!dice`.
     """
 
     channel: str
@@ -52,7 +53,7 @@ class Request:
 
 
 class Button(Frozen):
-    """With `choices`, a menu."""
+    """A button, or a select menu if it has `choices`."""
 
     id: str
     label: str
@@ -63,8 +64,8 @@ class Button(Frozen):
 class Post(Frozen):
     """A message for the channel, as it waits in the outbox.
 
-    Its map is the public view of the state at `sequence`. A post adds to the last message, in
-    place of sending another, if both have the same `merge_key`.
+    Its map is the public view of the state at `sequence`. If the last message has the same
+    `merge_key`, the post is appended to that message.
     """
 
     lines: tuple[Line, ...]

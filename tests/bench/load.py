@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.store.schema import encounters, journal
-from tests.process.hosting import PEOPLE, Host
+from tests.process.host import PEOPLE, Host
 
 CHANNELS = 200
 STORED = 10_000

@@ -13,7 +13,7 @@ from rules.commands.command import Call
 from rules.view.model import Focus
 from tests.bench.figures import Figure, timed, times
 from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
-from tests.bench.walking import exploring, wandering
+from tests.bench.walks import exploring, wandering
 
 MOVES = 120
 MAP_LIMIT, MOVE_LIMIT, AUTOCOMPLETE_LIMIT = 3, 6, 1

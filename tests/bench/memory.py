@@ -11,7 +11,7 @@ from pathlib import Path
 from renderers.picture import draw_map
 from tests.bench.figures import Figure
 from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
-from tests.bench.walking import wandering
+from tests.bench.walks import wandering
 
 CHANNELS = 200
 IMPORT_MB, CHANNELS_MB = 400, 500

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bot.conftest import database_url
-from tests.process.hosting import Host
+from tests.process.host import Host
 
 __all__ = ["database_url"]
 

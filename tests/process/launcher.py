@@ -8,7 +8,7 @@ import sys
 import discord
 import yarl
 
-from bot.chat import housekeeping
+from bot.chat.scheduler import Scheduler
 from bot.cli.main import app
 from bot.store import outbox
 
@@ -35,7 +35,7 @@ def main(port, pace, *arguments):
     discord.Asset.BASE = f"http://{HOST}:{port}/cdn"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     if pace == "hurried":
-        housekeeping.Scheduler.loop.change_interval(seconds=0.2)
+        Scheduler.loop.change_interval(seconds=0.2)
         outbox.FIRST_RETRY_SECONDS = outbox.LONGEST_RETRY_SECONDS = 0.2
     app(arguments)
 

@@ -11,7 +11,7 @@ import pytest
 import pytest_asyncio
 
 from tests.bot.conftest import database_url
-from tests.process.hosting import PEOPLE, Host
+from tests.process.host import PEOPLE, Host
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "Nightblade"

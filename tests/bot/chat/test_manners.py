@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.chat import composing
+from bot.chat import message_parts
 from bot.commands.registry import declarations
 from tests.bot.chat.driver import said
 
@@ -118,7 +118,7 @@ async def test_a_failed_map_is_told_in_words(fight, monkeypatch, caplog):
     def broken(*_):
         raise ValueError("the Assassin is at B2")
 
-    monkeypatch.setattr(composing, "draw_map", broken)
+    monkeypatch.setattr(message_parts, "draw_map", broken)
     await fight.type("@alice move D4")
     assert "The map cannot be shown" in fight.last
     assert "Ogre" in fight.last

@@ -31,26 +31,26 @@ class Attachment(NamedTuple):
         return discord.File(io.BytesIO(self.data), self.name, description=self.description)
 
 
-class Drawn(NamedTuple):
+class MapParts(NamedTuple):
     """A map or, if it could not be drawn, the position in words."""
 
     attachments: list[Attachment]
     lines: list[Line]
 
 
-def draw(view: View | None, focus: Focus, art: Callable[[str], bytes]) -> Drawn:
+def draw(view: View | None, focus: Focus, art: Callable[[str], bytes]) -> MapParts:
     if view is None:
-        return Drawn([], [])
+        return MapParts([], [])
     try:
         picture = draw_map(view, focus, art)
     except Exception as error:
         log_failure("A map could not be drawn", error)
         return in_words(view)
-    return Drawn([Attachment(f"map.{picture.extension}", picture.data, describe(view))], [])
+    return MapParts([Attachment(f"map.{picture.extension}", picture.data, describe(view))], [])
 
 
-def in_words(view: View) -> Drawn:
-    return Drawn([], [Line(text=f"The map cannot be shown. {describe(view)}", style="action")])
+def in_words(view: View) -> MapParts:
+    return MapParts([], [Line(text=f"The map cannot be shown. {describe(view)}", style="action")])
 
 
 def components(rows: Sequence[Sequence[Button]]) -> discord.ui.View:

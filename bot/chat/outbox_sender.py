@@ -1,13 +1,19 @@
 """Taking posts from the outbox to their channels, in order and once each."""
 
-from typing import TYPE_CHECKING
-
 import discord
 from pydantic import ValidationError
 from sqlalchemy.exc import OperationalError
 
-from bot.chat.composing import LONGEST_MESSAGE, Drawn, components, draw, in_words, log_failure
-from bot.chat.workers import ChannelLocks
+from bot.chat.message_parts import (
+    LONGEST_MESSAGE,
+    MapParts,
+    components,
+    draw,
+    in_words,
+    log_failure,
+)
+from bot.chat.workers import ChannelLocks, Workers
+from bot.service.pipeline import GameService
 from bot.store.erasure import updated_message_memo
 from bot.store.outbox import Claim
 from bot.store.snapshots import content_hash
@@ -16,17 +22,14 @@ from renderers.narration import Line, markdown
 from rules.model import Frozen
 from rules.view.model import View
 
-if TYPE_CHECKING:
-    from bot.chat.client import Gridmarshal
-
 UNKNOWN_CHANNEL = 10003
 SHUT_THREAD = {50083: "archived", 160005: "locked"}
 UNSENDABLE = Line(
-    text="A report could not be posted here. `/log` has it, and `/panel` the buttons."
+    text="A report could not be posted here. Read it with `/log`, and get buttons with `/panel`."
 )
 
 
-class Updatable(Frozen):
+class LastMessage(Frozen):
     """The channel's last message, which later posts with the same key add to."""
 
     key: str
@@ -35,10 +38,10 @@ class Updatable(Frozen):
 
 
 class OutboxSender:
-    def __init__(self, bot: "Gridmarshal") -> None:
-        self._bot = bot
+    def __init__(self, client: discord.Client, service: GameService, workers: Workers) -> None:
+        self._client, self._service, self._workers = client, service, workers
         self._locks = ChannelLocks()
-        # Sent and not yet struck off. If the database fails just then, it is not sent again.
+        # Posts that are sent but still in the outbox, so that a database failure causes no repeat.
         self._unrecorded: dict[str, tuple[Claim, tuple[str, str | None]]] = {}
 
     async def deliver(self, channel: str) -> Exception | None:
@@ -52,7 +55,7 @@ class OutboxSender:
         return None
 
     async def _empty_queue(self, channel: str) -> None:
-        run, service = self._bot.workers.run, self._bot.service
+        run, service = self._workers.run, self._service
         outbox = service.store.outbox
         while True:
             if channel in self._unrecorded:
@@ -72,37 +75,37 @@ class OutboxSender:
             memo = last.model_dump_json() if last else None
             self._unrecorded[channel] = claim, (updated_message_memo(channel), memo)
 
-    async def _send(self, channel: str, stored: str) -> Updatable | None:
-        """A post that can never go out gives way to a notice, or it would block the channel."""
+    async def _send(self, channel: str, stored: str) -> LastMessage | None:
+        """Sends a notice in place of a post that can never be sent and would block the queue."""
         try:
             return await self._send_post(channel, Post.model_validate_json(stored))
         except (ValidationError, discord.HTTPException) as error:
-            if isinstance(error, discord.HTTPException) and not _faults_the_message(error):
+            if isinstance(error, discord.HTTPException) and not _is_bad_message(error):
                 raise
             log_failure(f"A post to channel {channel} can never be sent", error)
         notice = Post(lines=(UNSENDABLE,), nonce=content_hash(stored.encode())[:20])
-        await self._send_new(channel, notice, Drawn([], []))
+        await self._send_new(channel, notice, MapParts([], []))
         return None
 
-    async def _send_post(self, channel: str, post: Post) -> Updatable | None:
+    async def _send_post(self, channel: str, post: Post) -> LastMessage | None:
         """Returns what to remember about the message, if later posts may add to it."""
-        view, drawn = await self._bot.workers.run(self._prepare, post)
+        view, drawn = await self._workers.run(self._prepare, post)
         if post.merge_key and (updated := await self._add_to_last(channel, post, drawn)):
             return updated
         try:
             message = await self._send_new(channel, post, drawn)
         except discord.HTTPException as error:
-            # Without leave to attach files, or past the size limit, words still get through.
+            # If the map cannot be attached (no permission, or too large), describe it in words.
             denied = isinstance(error, discord.Forbidden) and error.code not in SHUT_THREAD
-            if not (view and drawn.attachments and (denied or _faults_the_message(error))):
+            if not (view and drawn.attachments and (denied or _is_bad_message(error))):
                 raise
             message = await self._send_new(channel, post, in_words(view))
         if not post.merge_key:
             return None
-        return Updatable(key=post.merge_key, message=message.id, text=message.content)
+        return LastMessage(key=post.merge_key, message=message.id, text=message.content)
 
-    def _prepare(self, post: Post) -> tuple[View | None, Drawn]:
-        service = self._bot.service
+    def _prepare(self, post: Post) -> tuple[View | None, MapParts]:
+        service = self._service
         try:
             view = service.view_in(post)
         except OperationalError:
@@ -112,8 +115,8 @@ class OutboxSender:
             view = None
         return view, draw(view, post.focus, service.art_of(post.encounter))
 
-    async def _send_new(self, channel: str, post: Post, drawn: Drawn) -> discord.Message:
-        target = self._bot.get_partial_messageable(int(channel))
+    async def _send_new(self, channel: str, post: Post, drawn: MapParts) -> discord.Message:
+        target = self._client.get_partial_messageable(int(channel))
         called = {int(seat) for line in post.lines for seat in line.seats}
         mentions = discord.AllowedMentions.none()
         mentions.users = [discord.Object(user) for user in sorted(called)]
@@ -129,16 +132,18 @@ class OutboxSender:
             view=components(post.rows),
         )
 
-    async def _add_to_last(self, channel: str, post: Post, drawn: Drawn) -> Updatable | None:
-        database = self._bot.service.store.database
-        memo = await self._bot.workers.run(database.recall, updated_message_memo(channel))
-        last = Updatable.model_validate_json(memo) if memo else None
+    async def _add_to_last(self, channel: str, post: Post, drawn: MapParts) -> LastMessage | None:
+        database = self._service.store.database
+        memo = await self._workers.run(database.recall, updated_message_memo(channel))
+        last = LastMessage.model_validate_json(memo) if memo else None
         if last is None or last.key != post.merge_key:
             return None
         text = "\n".join([last.text, *markdown([*post.lines, *drawn.lines], LONGEST_MESSAGE)])
         if len(text) > LONGEST_MESSAGE:
             return None
-        message = self._bot.get_partial_messageable(int(channel)).get_partial_message(last.message)
+        message = self._client.get_partial_messageable(int(channel)).get_partial_message(
+            last.message
+        )
         try:
             await message.edit(
                 content=text,
@@ -146,7 +151,7 @@ class OutboxSender:
                 allowed_mentions=discord.AllowedMentions.none(),
             )
         except discord.DiscordServerError:
-            # The edit may have been made. Making it again is harmless, and a new message is not.
+            # The edit may have gone through, so retry it: a new message could be a duplicate.
             raise
         except discord.HTTPException:
             # Deleted, too old to edit, or in an archived thread: a new message will do.
@@ -154,6 +159,6 @@ class OutboxSender:
         return last.model_copy(update={"text": text})
 
 
-def _faults_the_message(error: discord.HTTPException) -> bool:
+def _is_bad_message(error: discord.HTTPException) -> bool:
     """Whether Discord objects to what was sent, so that waiting would not help."""
     return error.status in (400, 413) and error.code not in SHUT_THREAD

@@ -17,7 +17,7 @@ from rules.refusals import Unreadable
 
 def run_bot(settings: Settings, service: GameService, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    # What is loaded by now lasts for ever, and need not slow every full collection.
+    # Objects loaded by now are never freed, so spare the garbage collector from scanning them.
     gc.freeze()
     logging.getLogger("alembic").setLevel(logging.WARNING)
     logging.basicConfig(
@@ -41,7 +41,7 @@ def run_bot(settings: Settings, service: GameService, token: str) -> None:
 async def _serve(bot: Gridmarshal, token: str) -> None:
     async with bot:
         connection = asyncio.create_task(bot.start(token))
-        # A service manager's stop is like Ctrl-C: commands in hand are finished first.
+        # Treat SIGTERM like Ctrl-C, which lets the commands in progress finish.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
         await connection

@@ -1,0 +1,48 @@
+"""Handling a click on one of the buttons that `bot.table.buttons` makes."""
+
+from contextlib import suppress
+
+from bot.commands.dispatch import perform
+from bot.scheduling.waits import waits
+from bot.table.buttons import epoch_stamp, position_stamp, turn_stamp
+from bot.table.context import RequestContext
+from bot.table.messages import Click
+from rules.actions.reactions import answer_question
+from rules.commands.command import Call
+from rules.refusals import Illegal, Refusal
+
+STALE = "That button is from an earlier moment, so nothing happened. `/panel` has fresh ones."
+
+
+def handle_click(context: RequestContext, click: Click) -> None:
+    kind, stamp, payload = [*click.id.split(":", 2), "", ""][:3]
+    encounter = context.encounter
+    if kind == "do":
+        current = position_stamp(encounter, context.seat)
+    else:
+        current = {"any": stamp, "turn": turn_stamp(encounter)}.get(kind, epoch_stamp(encounter))
+    if stamp != current:
+        raise Illegal(STALE)
+    if kind == "ask":
+        _answer(context, f"{payload}:{click.value}" if click.value else payload)
+        return
+    call = context.registry.read(payload)
+    own_turn = any(wait.seat in (None, context.seat.id) for wait in waits(encounter))
+    if kind == "turn" and call.path == "end" and context.seat.gm and not own_turn:
+        # A GM may end anyone's turn, so a double click would also end the next player's.
+        raise Illegal("None of your own pieces has a turn to end. Use `/end` to end a player's.")
+    perform(context, call)
+    if kind == "do" and call.path not in ("panel", "end"):
+        # Show the next panel. If their turn is over it is refused, but the command must stand.
+        with suppress(Refusal):
+            perform(context, Call(path="panel"))
+
+
+def _answer(context: RequestContext, payload: str) -> None:
+    number, _, index = payload.partition(":")
+    question = next((q for q in context.encounter.state.waiting if str(q.number) == number), None)
+    if question is None or not index.isdecimal() or int(index) >= len(question.options):
+        raise Illegal("That question is no longer open, so nothing happened.")
+    answer = question.options[int(index)]
+    call = Call(path="react", options={"answer": answer, "piece": question.piece})
+    context.act(lambda action: answer_question(action, question.number, answer), str(call))

@@ -1,0 +1,63 @@
+"""Running one call, whether it is a table command or a move in the game."""
+
+from collections.abc import Callable, Mapping
+
+from bot.commands.base import TableCommand
+from bot.commands.character import with_kept_character
+from bot.store.records import Refused
+from bot.table.context import RequestContext
+from bot.table.encounter import Encounter
+from rules.actions.dispatch import operation_for
+from rules.actions.join import JoinOptions
+from rules.commands.command import Call, Command
+from rules.commands.parameters import Person
+from rules.commands.parsing import NO_ENCOUNTER
+from rules.refusals import Illegal
+
+# The rules cannot read the store. A game command that needs something stored has a function here,
+# under its path, which writes that into the call's options before the rules read them.
+OPTION_FILLERS: Mapping[str, Callable[[RequestContext, Call], Call]] = {
+    JoinOptions.path: with_kept_character,
+}
+
+
+class Waivable(Illegal):
+    """A move that the rules refused. `refused` is what `/gm waive` needs to let it through."""
+
+    def __init__(self, reason: str, refused: Refused) -> None:
+        super().__init__(reason)
+        self.refused = refused
+
+
+def perform(context: RequestContext, call: Call) -> None:
+    if context.loaded is None and call.path not in context.registry.commands:
+        raise Illegal(NO_ENCOUNTER)
+    command = context.registry.find(call.path)
+    if context.loaded and context.request.seated:
+        call = _seat_named_people(context.loaded, command, call)
+    if issubclass(command, TableCommand):
+        if command.gm_only and context.loaded is None:
+            raise Illegal(NO_ENCOUNTER)
+        command.read(call, context.parse_context).run(context)
+        return
+    encounter = context.encounter
+    if fill_options := OPTION_FILLERS.get(call.path):
+        call = fill_options(context, call)
+    try:
+        context.act(operation_for(encounter.system, call), str(call))
+    except Illegal as refusal:
+        if command.gm_only:
+            raise
+        refused = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn)
+        raise Waivable(str(refusal), refused) from refusal
+
+
+def _seat_named_people(encounter: Encounter, command: type[Command], call: Call) -> Call:
+    """At the terminal any name is a seat, so add the people that the call names to the table."""
+    people = [p.name for p in command.parameters() if isinstance(p.type, Person)]
+    seats = {
+        name: call.options[name].lstrip("@").casefold() for name in people if name in call.options
+    }
+    known = encounter.seating.names
+    encounter.add_people({seat: seat for seat in seats.values() if seat not in known})
+    return Call(path=call.path, options=call.options | seats)

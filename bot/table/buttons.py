@@ -1,0 +1,80 @@
+"""Making buttons. `bot.commands.clicks` handles their clicks.
+
+An id is `kind:stamp:payload`. It holds all that a click needs, so it works after a restart.
+The stamp is a hash of the moment that the button belongs to, which shows when it is stale.
+"""
+
+import hashlib
+
+from bot.table.encounter import Encounter
+from bot.table.messages import Button
+from rules.state.position import Question
+from rules.state.seats import Seat
+from rules.words import clipped
+
+LONGEST_ID = 100
+LONGEST_LABEL = 80
+BUTTONS_IN_A_ROW = 5
+MENU_CHOICES = 25
+
+
+def _stamp(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
+
+
+def epoch_stamp(encounter: Encounter) -> str:
+    """Changes with each undo or rewind that the channel sees, and with a new encounter."""
+    return _stamp(encounter.record.id, encounter.seating.epoch)
+
+
+def turn_stamp(encounter: Encounter) -> str:
+    return _stamp(epoch_stamp(encounter), encounter.state.turn)
+
+
+def position_stamp(encounter: Encounter, seat: Seat) -> str:
+    """Changes with anything that the seat can see, and with nothing that it cannot."""
+    view = encounter.view(encounter.viewer(seat))
+    return _stamp(
+        turn_stamp(encounter), seat.id, view.tokens, view.active, view.waiting, view.board.walls
+    )
+
+
+def turn_buttons(encounter: Encounter) -> tuple[Button, ...]:
+    stamp = turn_stamp(encounter)
+    return (
+        Button(id=f"turn:{stamp}:panel", label="Act", style="main"),
+        Button(id=f"turn:{stamp}:end", label="End turn"),
+        Button(id=f"any:{stamp}:log", label="Catch up"),
+    )
+
+
+def join_buttons(encounter: Encounter) -> tuple[Button, ...]:
+    return (
+        Button(id=f"era:{epoch_stamp(encounter)}:join", label="Join", style="main"),
+        Button(id=f"era:{epoch_stamp(encounter)}:encounter begin", label="Begin (GM)"),
+    )
+
+
+def question_buttons(
+    encounter: Encounter, question: Question, *, named: bool
+) -> tuple[Button, ...]:
+    """With `named`, each label starts with the piece's name, to tell several questions apart."""
+    base = f"ask:{epoch_stamp(encounter)}:{question.number}"
+    if len(question.options) > BUTTONS_IN_A_ROW:
+        choices = tuple(clipped(option, 100) for option in question.options[:MENU_CHOICES])
+        return (Button(id=base, label=clipped(question.prompt, LONGEST_LABEL), choices=choices),)
+    whose = f"{question.piece}: " if named else ""
+    return tuple(
+        Button(
+            id=f"{base}:{index}",
+            label=clipped(whose + option[:1].upper() + option[1:], LONGEST_LABEL),
+            style="plain" if index else "main",
+        )
+        for index, option in enumerate(question.options)
+    )
+
+
+def command_button(stamp: str, label: str, command: str) -> Button | None:
+    """None for a command too long to fit in an id, which must then be typed."""
+    button = Button(id=f"do:{stamp}:{command}", label=clipped(label, LONGEST_LABEL))
+    return button if len(button.id.encode("utf-16-le")) <= 2 * LONGEST_ID else None
