@@ -65,7 +65,7 @@ def load_settings(file: Path | None) -> Settings:
     except SettingsError:
         raise Unreadable("Setting shard_ids: write it as a list, like [0, 1].") from None
     except ValidationError as error:
-        # Never the value: it may be a token under a misspelt name.
+        # Do not quote the value: it may be a token under a misspelt name.
         problem = error.errors()[0]
         reason = (
             "there is no such setting"

@@ -15,8 +15,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.cli.output import as_json, show
 from bot.cli.terminal import GM, Outcome, Terminal, read_file
-from bot.importers.saves import verify as verify_dice
 from bot.importers.scenarios import bundled_scenarios, read_scenario
+from bot.importers.verification import verify as verify_dice
 from bot.service.pipeline import GameService
 from bot.settings import Settings, load_settings
 from bot.store.backup import back_up, restore_from
@@ -49,7 +49,7 @@ Out = Annotated[Path, typer.Option(help="Where maps and exports are written.")]
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """What a user can put right is one line, not a traceback."""
+    """Prints an error that the user can fix as one line, with no traceback."""
     try:
         yield
     except (Refusal, NewerDatabase, OSError) as error:

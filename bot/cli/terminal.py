@@ -68,7 +68,7 @@ class Terminal:
         store.outbox.release(CHANNEL)
 
     def start(self, scenario: str) -> Outcome:
-        """From a file if there is one at that path, and otherwise by name."""
+        """Starts a scenario from a file if it looks like a path, and otherwise by name."""
         is_file = Path(scenario).is_file() or bool(Path(scenario).suffix)
         return self._send(
             GM, Call(path="encounter start", options={"file" if is_file else "scenario": scenario})
@@ -83,7 +83,7 @@ class Terminal:
         if not line.startswith("!"):
             return self._send(seat, line)
         try:
-            return Outcome(seat, messages=self._direct(*line[1:].partition(" ")[::2]))
+            return Outcome(seat, messages=self._run_directive(*line[1:].partition(" ")[::2]))
         except Refusal as refusal:
             return Outcome(seat, str(refusal))
 
@@ -101,7 +101,7 @@ class Terminal:
             seat, reply.error, [*self._posted(), *self._private(seat, reply)], reply.result
         )
 
-    def _direct(self, directive: str, rest: str) -> list[Message]:
+    def _run_directive(self, directive: str, rest: str) -> list[Message]:
         if directive.lower() == "dice":
             faces = rest.replace(",", " ").split()
             if not all(re.fullmatch(r"[0-9]{1,4}", face) for face in faces):
@@ -153,7 +153,7 @@ class Terminal:
         return [self._save(f".{picture.extension}", picture.data)]
 
     def _save(self, ending: str, data: bytes) -> str:
-        """Under the next free number, so that an earlier game's pictures are kept."""
+        """Writes a file under the next free number, so that an earlier game's files are kept."""
         self._out.mkdir(parents=True, exist_ok=True)
         paths = (self._out / f"{number:04}{ending}" for number in self._numbers)
         path = next(path for path in paths if not path.exists())

@@ -1,13 +1,18 @@
-"""Taking a fight away: as a transcript, a save, an animation, or a scenario to use again."""
+"""Exporting a fight: as a transcript, a save, an animation, or a scenario to use again."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
 from bot.commands.base import TableCommand
 from bot.commands.lifecycle import saved_scenarios
-from bot.importers.saves import LoggedEntry, Save, portable
+from bot.importers.saves import Face, LoggedEntry, Save, portable
+from bot.importers.verification import rolls_checksum
+from bot.store.records import Entry
 from bot.table.context import RequestContext
+from bot.table.encounter import Encounter
 from bot.table.gm_look import announce_look
+from bot.table.heard_dice import heard_rolls
 from renderers.animation import animate
 from renderers.narration import event_lines
 from renderers.transcript import Moment, transcript
@@ -36,6 +41,35 @@ def _position(context: RequestContext) -> Save:
     )
 
 
+def _with_log(save: Save, encounter: Encounter, entries: Sequence[Entry], viewer: Viewer) -> Save:
+    """Adds what the viewer heard, and what `gridmarshal verify` needs.
+
+    A player's dice have no numbers, since the gaps in those would count the secret rolls.
+    """
+    record, targets = encounter.record, encounter.shows_targets(viewer)
+    seed = record.seed if encounter.state.phase == "ended" else None
+    log, dice_set = [], 0
+    for entry in entries:
+        lines = tuple(event_lines(entry.heard_by(viewer), targets=targets))
+        if viewer.all_seeing and (lines or entry.dice):
+            log.append(LoggedEntry(lines=lines, dice=entry.dice))
+        elif lines:
+            heard = heard_rolls(entry, viewer, targets=targets) if seed else []
+            dice_set += sum(die.number is None for roll in heard for die in roll)
+            rolls = tuple(tuple(Face(die.sides, die.face) for die in roll) for roll in heard)
+            log.append(LoggedEntry(lines=lines, rolls=rolls))
+    return save.model_copy(
+        update={
+            "seed_hash": seed_hash(record.seed),
+            "seed": seed,
+            "dice_used": record.dice_used if viewer.all_seeing else None,
+            "dice_set": dice_set,
+            "rolls_checksum": rolls_checksum(seed, log) if seed else None,
+            "log": tuple(log),
+        }
+    )
+
+
 class Export(TableCommand):
     """Get a transcript with maps, and a file to verify the dice or to go on with elsewhere.
 
@@ -46,26 +80,15 @@ class Export(TableCommand):
     heavy = True
 
     def run(self, context: RequestContext) -> None:
-        encounter, viewer, record = context.encounter, context.viewer, context.encounter.record
-        ended, targets = encounter.state.phase == "ended", encounter.shows_targets(viewer)
-        moments, log = [], []
-        for entry in context.store.encounters.entries(record.id):
-            events = entry.heard_by(viewer)
-            lines = event_lines(events, targets=targets)
-            if lines:
-                moments.append(Moment(lines, partial(_view_at, context, viewer, entry.sequence)))
-            if lines or (viewer.all_seeing and entry.dice):
-                # A die's number tells how many were rolled in secret, until the end.
-                dice = entry.dice if ended or viewer.all_seeing else ()
-                log.append(LoggedEntry(lines=tuple(lines), dice=dice))
-        save = _position(context).model_copy(
-            update={
-                "seed_hash": seed_hash(record.seed),
-                "seed": record.seed if ended else None,
-                "dice_used": record.dice_used if viewer.all_seeing else None,
-                "log": tuple(log),
-            }
-        )
+        encounter, viewer = context.encounter, context.viewer
+        entries = list(context.store.encounters.entries(encounter.record.id))
+        targets = encounter.shows_targets(viewer)
+        moments = [
+            Moment(lines, partial(_view_at, context, viewer, entry.sequence))
+            for entry in entries
+            if (lines := event_lines(entry.heard_by(viewer), targets=targets))
+        ]
+        save = _with_log(_position(context), encounter, entries, viewer)
         limit, written = context.request.upload_limit, save.model_dump_json().encode()
         if len(written) > limit:
             written = save.model_copy(update={"pictures": {}}).model_dump_json().encode()

@@ -103,7 +103,7 @@ class Undo(TableCommand):
             )
         if entry.barrier or rolled:
             raise Illegal(
-                "Dice were rolled or a secret came out, so it cannot be undone. The GM can `/gm rewind`."
+                "Dice were rolled or a secret came out, so that stands. The GM can `/gm rewind`."
             )
         _go_back(context, "undo", entry.basis, f"{seat.name} takes their last command back.")
 

@@ -42,6 +42,7 @@ class Roll(TableCommand):
             text=f"{seat.name} rolls {total}{comment}",
             roll=f"{shown} = {total}",
             audience=Audience(seat=seat.id) if self.private else None,
+            dice=tuple(range(len(dice.fallen))),
         )
         context.reply.result = {"total": total}
         if encounter:

@@ -1,4 +1,4 @@
-"""Uploaded pictures, checked before they are decoded and made small once."""
+"""Uploaded pictures, checked before they are decoded, and scaled down once for storage."""
 
 import io
 import math
@@ -19,7 +19,7 @@ TOKEN_PIXELS = 256
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 TOO_MANY_PIXELS = f"That picture is over {MOST_PIXELS // 10**6} megapixels. Make it smaller."
 BAND_ROWS = 256
-# How many of its output's pixels the Lanczos filter reaches across.
+# The radius of the Lanczos filter, in output pixels.
 FILTER_REACH = 3
 UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -44,7 +44,7 @@ class Backdrop(NamedTuple):
 
 
 def read_backdrop(data: bytes) -> Backdrop:
-    """As a JPEG, which can be decoded at a fraction of its size each time that a map is drawn."""
+    """Scales it down to a JPEG, which is quick to decode at a smaller size when a map is drawn."""
     with _refusing():
         source = _opened(data)
         width, height = source.size
@@ -74,7 +74,7 @@ def read_portrait(data: bytes) -> bytes:
 
 
 def check_stored(data: bytes, longest_side: int) -> None:
-    """For a picture that claims to have been through here before."""
+    """Checks a picture from an export, which should already have been scaled down."""
     with _refusing():
         source = _opened(data)
         if max(source.size) > longest_side:
@@ -109,7 +109,8 @@ def _orientation(source: Image.Image) -> int:
 
 def _decoded(source: Image.Image, at_least: tuple[int, int]) -> Image.Image:
     if isinstance(source, WebPImagePlugin.WebPImageFile):
-        # `load` would make a fourth whole copy while the decoder still holds two.
+        # Pillow has no public way to get a WebP's pixels without copying them. `load` holds four
+        # whole copies at once and this holds three, which saves 80 MB on a 21-megapixel map.
         pixels, _ = source._decoder.get_next()
         return Image.frombuffer(source.rawmode, source.size, pixels, "raw", source.rawmode, 0, 1)
     source.draft("RGB", at_least)

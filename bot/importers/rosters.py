@@ -21,10 +21,10 @@ from rules.visibility.fog import mark_fogged
 from rules.words import fold, listed
 
 TOML_LINE = re.compile(r"^[ \t]*(\[\[[^\n]*\]\]|pieces[ \t]*=)", re.IGNORECASE | re.MULTILINE)
-# A heading this like a field's name is a slip, and not a column of the GM's own.
+# A heading at least this similar to a field's name is taken for a typo, and is refused.
 LIKENESS = 0.75
-# So many pieces gather around one before the next takes over, which keeps each search short.
-HUDDLE = 8
+# A piece is placed near the one added this many before it, which keeps each search short.
+GROUP_SIZE = 8
 
 
 class Row(NamedTuple):
@@ -52,7 +52,7 @@ def read_roster(system: AnySystem, name: str, data: bytes) -> Roster:
 
 
 def _toml_rows(text: str) -> list[Row]:
-    """The pieces of a whole scenario will do."""
+    """Other keys are ignored, so a whole scenario file works as a roster."""
     found = [value for key, value in toml_tables(text).items() if fold(key) == "pieces"]
     if len(found) > 1:
         raise Unreadable("[[pieces]] is spelt in more than one way. Spell each the same.")
@@ -67,7 +67,7 @@ def _sheet_roster(system: AnySystem, text: str) -> Roster:
     lines = list(read_sheet(text, "name"))
     check_piece_count(len(lines))
     headings = dict.fromkeys(heading for _, cells in lines for heading in cells)
-    unused = [heading for heading in headings if not _is_meant(system, heading)]
+    unused = [heading for heading in headings if not _looks_like_field(system, heading)]
     rows = []
     for line, cells in lines:
         with within(f"Line {line}"):
@@ -76,8 +76,8 @@ def _sheet_roster(system: AnySystem, text: str) -> Roster:
     return Roster(rows, unused)
 
 
-def _is_meant(system: AnySystem, heading: str) -> bool:
-    """Whether it is one of a piece's fields, or a try at one."""
+def _looks_like_field(system: AnySystem, heading: str) -> bool:
+    """Whether the heading names a piece's field, even if misspelt or cut short."""
     word, fields = heading.partition(".")[0], ("name", "at", "owner", *settable(system))
     begun = len(word) > 2 and any(field.startswith(word) for field in fields)
     return begun or bool(difflib.get_close_matches(word, fields, cutoff=LIKENESS))
@@ -92,10 +92,10 @@ def _value(heading: str, cell: str) -> Any:
 
 
 def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[Piece]:
-    """Tried first on a copy with no dice, so that any fault is refused with its place."""
+    """Adds them to a copy first, so that a fault is refused with its row before any die rolls."""
     check_piece_count(len(context.state.pieces) + len(rows))
-    sketch = ActionContext(context.system, context.state.working_copy(), context.seat, NoDice())
-    sketch.state.phase = "setup"
+    trial = ActionContext(context.system, context.state.working_copy(), context.seat, NoDice())
+    trial.state.phase = "setup"
     pieces = []
     for row in rows:
         with within(row.place):
@@ -103,9 +103,9 @@ def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[
     for row, piece in sorted(zip(rows, pieces, strict=True), key=lambda pair: not pair[1].at):
         with within(row.place):
             if piece.at is None and context.state.board.grid_kind != "none":
-                near = row.near or _gathering_place(sketch.state, piece)
-                piece.at = nearest_room(context.system, sketch.state, piece, near)
-            add_pieces(sketch, piece.model_copy(deep=True))
+                near = row.near or _gathering_place(trial.state, piece)
+                piece.at = nearest_room(context.system, trial.state, piece, near)
+            add_pieces(trial, piece.model_copy(deep=True))
     mark_fogged(context.state, *pieces)
     _report(context, pieces)
     add_pieces(context, *pieces)
@@ -113,10 +113,10 @@ def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[
 
 
 def _gathering_place(state: AnyState, piece: Piece) -> Cell:
-    """Beside its own side; or else players toward the west, and the rest toward the east."""
-    fellows = [p.at for p in state.pieces.values() if p.at and fold(p.side) == fold(piece.side)]
-    if fellows:
-        return fellows[max(0, len(fellows) - HUDDLE)]
+    """Beside its own side. If it has none, west for the first player's piece, or else east."""
+    allies = [p.at for p in state.pieces.values() if p.at and fold(p.side) == fold(piece.side)]
+    if allies:
+        return allies[max(0, len(allies) - GROUP_SIZE)]
     board = state.board
     west = piece.in_party and not any(other.in_party for other in state.pieces.values())
     tile = Cell(board.columns * (1 if west else 3) // 4, board.rows // 2)

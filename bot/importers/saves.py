@@ -1,7 +1,7 @@
 """An encounter in one JSON file: to go on with elsewhere, and to check its dice."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
@@ -10,7 +10,7 @@ from bot.importers.pictures import ART_PIXELS, TOKEN_PIXELS, check_stored
 from bot.importers.text import json_text
 from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
-from rules.dice.source import Die, face_of, seed_hash
+from rules.dice.source import Die
 from rules.engine.system import AnySystem
 from rules.engine.views import view_of
 from rules.geometry.board import LONGEST_SIDE, Board
@@ -23,7 +23,6 @@ from rules.state.stats import explain, running_names, stat_names
 from rules.systems import system_named
 from rules.visibility.fog import explored
 from rules.visibility.redaction import known_to
-from rules.words import one_line
 
 SMALLEST_ART = 0.1
 
@@ -35,13 +34,31 @@ class StartingPoint(NamedTuple):
     pictures: tuple[bytes, ...] = ()
 
 
+class Face(NamedTuple):
+    sides: int
+    face: int
+
+
+# The dice behind one line of the log. They were rolled one after another.
+Roll = tuple[Face, ...]
+
+
 class LoggedEntry(Frozen):
+    """A GM's export has `dice`, with their numbers. A player's has `rolls`, with no numbers."""
+
     lines: tuple[Line, ...]
-    dice: tuple[Die, ...]
+    dice: tuple[Die, ...] = ()
+    rolls: tuple[Roll, ...] = ()
 
 
 class Save(Frozen):
-    """`seed` is there once the encounter has ended. `dice_used` marks a log that has every die."""
+    """An exported encounter.
+
+    seed: present once the encounter has ended.
+    dice_used: present if the log has every die.
+    dice_set: how many of the dice in the log's `rolls` were set with `!dice`.
+    rolls_checksum: a hash of the seed and the log's `rolls`.
+    """
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -50,6 +67,8 @@ class Save(Frozen):
     seed_hash: str | None = None
     seed: str | None = None
     dice_used: int | None = None
+    dice_set: int = 0
+    rolls_checksum: str | None = None
     log: tuple[LoggedEntry, ...] = ()
 
 
@@ -68,11 +87,13 @@ def portable(
 ) -> Save:
     """The position with nothing in it that the viewer may not know.
 
-    Unless `seated`, it has no player's id either, so that erasing a person need not find it.
+    Unless `seated`, it has no player ids either, so `/forget-me` need not search saved scenarios.
     """
     known = known_to(system, state, viewer).state.working_copy()
     if not viewer.all_seeing:
         known.pending, known.hidden_turns = [], []
+        # Secret turns can advance these counters, and a new encounter does not need them.
+        known.turn = known.questions_asked = 0
         if known.options.fog != "off":
             known.board = known.board.changed(art=None)
     written = known.model_dump(mode="json")
@@ -93,7 +114,7 @@ def portable(
     )
 
 
-def _parse(data: bytes) -> Save:
+def parse_save(data: bytes) -> Save:
     try:
         return Save.model_validate_json(json_text(data))
     except ValidationError as error:
@@ -101,8 +122,8 @@ def _parse(data: bytes) -> Save:
 
 
 def read_save(data: bytes, *, seated: bool) -> StartingPoint:
-    """Unless `seated`, players claim their pieces again: a file cannot make the bot ping anyone."""
-    save = _parse(data)
+    """Unless `seated`, pieces lose their owners, so that a file cannot make the bot ping anyone."""
+    save = parse_save(data)
     try:
         state = read_state(save.state)
     except ValidationError as error:
@@ -150,7 +171,7 @@ def _near_the_board(*coordinates: float) -> bool:
 def _check(state: AnyState) -> None:
     pieces, board = state.pieces, state.board
     named = {*state.order, *state.done, *state.active, *(trail.piece for trail in state.trails)}
-    named |= {name for frame in state.pending for name in (frame.piece, frame.other) if name}
+    named |= {name for step in state.pending for name in (step.piece, step.other) if name}
     if strangers := named - pieces.keys():
         raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
     check_piece_count(len(pieces))
@@ -170,42 +191,3 @@ def _check(state: AnyState) -> None:
         view_of(system_named(state.system), state, ALL_SEEING)
     except (AssertionError, ArithmeticError, LookupError, ValueError, zlib.error) as error:
         raise Unreadable("The export is damaged: its position cannot be shown.") from error
-
-
-def verify(data: bytes, posted_hash: str | None) -> str:
-    """What was checked, in words. Refuses with the first thing that does not hold."""
-    save = _parse(data)
-    if save.seed is None:
-        raise Unreadable("The seed is secret until the encounter ends. Export it again after that.")
-    actual = seed_hash(save.seed)
-    if {save.seed_hash, (posted_hash or actual).strip().lower()} != {actual}:
-        raise Unreadable(f"The seed's hash is {actual}, which is not the one that was posted.")
-    dice = [die for entry in save.log for die in entry.dice]
-    numbers = list(_checked(save.seed, dice))
-    if (
-        numbers != sorted(set(numbers))
-        or save.dice_used not in (None, len(numbers))
-        or (save.dice_used and numbers[-1] != save.dice_used - 1)
-    ):
-        raise Unreadable("Dice are missing from the log, repeated or out of order.")
-    if len(numbers) < len(dice):
-        raise Unreadable(f"{len(dice) - len(numbers)} dice were set with !dice, not rolled.")
-    # The words beside the dice are the file's own, so they are listed to be compared by eye.
-    rolls = [
-        f"{', '.join(f'd{die.sides} {die.face}' for die in entry.dice)}: "
-        + next((one_line(line.text) for line in entry.lines if line.detail), "")
-        for entry in save.log
-        if entry.dice
-    ]
-    return "\n".join([*rolls, f"All {len(dice)} dice match the seed, whose hash is {actual}."])
-
-
-def _checked(seed: str, dice: list[Die]) -> Iterator[int]:
-    for number, sides, face in dice:
-        if number is None:
-            continue
-        if not 1 <= sides <= 10**6 or face != face_of(seed, number, sides):
-            raise Unreadable(
-                f"Die {number}, a d{sides}, shows {face}. The seed does not give that."
-            )
-        yield number

@@ -1,4 +1,4 @@
-"""A table as a spreadsheet saves it: any usual separator, and whatever lies around the rows."""
+"""Reading CSV as spreadsheets save it: any usual separator, with titles and totals skipped."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ def read_sheet(text: str, key: str) -> Iterator[tuple[int, dict[str, str]]]:
     for heading in header:
         if heading and header.count(heading) > 1:
             raise Unreadable(f"Line {header_line} has the column {quoted(heading)} twice.")
-    # An open quote would swallow every row after it, this last one too.
+    # Append a marker row. If it does not come back by itself, a quote was left open.
     *rows, (last_line, last) = _rows(f"{text}\n{END}", separator)
     if last != [END]:
         raise Unreadable(f"Line {last_line} opens a quote that is never closed.")

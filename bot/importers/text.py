@@ -11,7 +11,7 @@ from rules.refusals import Unreadable
 
 # Parsed, a file of nothing but tiny values takes twenty times its size in memory.
 MOST_JSON_VALUES = 2_000_000
-# What a word processor or a chat does to TOML, and how to put it right.
+# Damage that a word processor or a chat does to TOML, each with advice on fixing it.
 PASTED = (
     ("= *[“”‘’]", 'Use straight quotes ("), not curly ones.'),
     ("\xa0=|=\xa0", "Retype the no-break space beside an = as a plain one."),
@@ -38,7 +38,7 @@ def toml_tables(text: str) -> dict[str, Any]:
     except RecursionError as error:
         raise Unreadable(TOO_DEEP) from error
     except ValueError as error:
-        hint = next((f" {advice}" for slip, advice in PASTED if re.search(slip, text)), "")
+        hint = next((f" {advice}" for damage, advice in PASTED if re.search(damage, text)), "")
         raise Unreadable(f"That is not valid TOML: {error}.{hint}") from error
 
 

@@ -1,4 +1,4 @@
-"""Taking one person out of an encounter's history, and leaving the fight readable.
+"""Removing one person from an encounter's history, while keeping the fight readable.
 
 It works on the stored JSON, so it needs no rules and suits a state of any system.
 """
@@ -26,7 +26,7 @@ class Anonymiser:
         self._pieces: set[str] = set()
         self._owned: set[str] = set()
         self._art_seen: set[str] = set()
-        self._innocent: set[str] = set()
+        self._texts_to_keep: set[str] = set()
 
     def known_as(self, name: str | None) -> None:
         if name:
@@ -39,32 +39,32 @@ class Anonymiser:
             self.known_as(sender)
         took_a_seat = self._disown(saved["state"]["pieces"], own=own)
         for event in entry["events"]:
-            # A move in the game tells of pieces. People appear in notes, rulings and joinings.
+            # Moves name pieces. People are named only in notes, rulings and `/join` reports.
             ruling, move = event.get("style") == "ruling", entry["kind"] == "command"
             if took_a_seat or ((own and ruling) if move else (own or ruling)):
-                event["text"] = self._unnamed(event["text"], self._names)
+                event["text"] = self._without_names(event["text"], self._names)
             elif any(name in event["text"] for name in self._names):
-                self._innocent.add(event["text"])
-        entry["command"] = self._unnamed(
+                self._texts_to_keep.add(event["text"])
+        entry["command"] = self._without_names(
             entry["command"], self._names if took_a_seat and not own else {self.seat}
         )
         return {
             "sender": None if own else sender,
-            "entry": to_json(self._unaddressed(entry)).decode(),
-            "state": zlib.compress(to_json(self._unaddressed(saved)), 3),
+            "entry": to_json(self._without_seat(entry)).decode(),
+            "state": zlib.compress(to_json(self._without_seat(saved)), 3),
         }
 
     def post(self, written: str) -> str:
         post = from_json(written)
         for line in post["lines"]:
-            if line["text"] not in self._innocent:
-                line["text"] = self._unnamed(line["text"], self._names)
+            if line["text"] not in self._texts_to_keep:
+                line["text"] = self._without_names(line["text"], self._names)
             line["seats"] = [seat for seat in line["seats"] if seat != self.seat]
-        # The key names whoever has the turn.
+        # The merge key holds the id of whoever has the turn, so drop it.
         return to_json(post | {"merge_key": None}).decode()
 
     def _disown(self, pieces: dict[str, dict[str, Any]], *, own: bool) -> bool:
-        """Returns whether the person has just come by a piece."""
+        """Removes the person's ownership and art. Returns whether they just gained a piece."""
         before = self._owned
         self._owned = {name for name, piece in pieces.items() if piece["owner"] == self.seat}
         self._pieces |= pieces.keys()
@@ -79,20 +79,20 @@ class Anonymiser:
                 piece["art"] = None
         return bool(self._owned - before)
 
-    def _unnamed(self, text: str, names: set[str]) -> str:
+    def _without_names(self, text: str, names: set[str]) -> str:
         if not any(name in text for name in names):
             return text
         longest_first = sorted(names | self._pieces, key=len, reverse=True)
         words = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
         return re.sub(words, lambda m: m[0] if m[0] in self._pieces else FORGOTTEN, text)
 
-    def _unaddressed(self, value: Any) -> Any:
-        """With no `seat`, however deep, that is the person's."""
+    def _without_seat(self, value: Any) -> Any:
+        """A copy in which each `seat` field that holds the person's id is None."""
         if isinstance(value, list):
-            return [self._unaddressed(inner) for inner in value]
+            return [self._without_seat(inner) for inner in value]
         if not isinstance(value, dict):
             return value
         return {
-            key: None if (key, inner) == ("seat", self.seat) else self._unaddressed(inner)
+            key: None if (key, inner) == ("seat", self.seat) else self._without_seat(inner)
             for key, inner in value.items()
         }

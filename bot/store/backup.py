@@ -21,13 +21,13 @@ def back_up(url: str, target: Path) -> None:
     if target.exists():
         raise Unreadable(f"{target} already exists. Choose a new name.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    # Under its real name only when whole, so that a failed backup is never mistaken for one.
+    # Rename the file only when it is complete, so that a failed backup cannot pass for a good one.
     with TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
         partial = Path(scratch) / "backup.db"
         with closing(Database(url)) as source, closing(_open(partial)) as copy:
             _copy(source, copy)
         with closing(sqlite3.connect(partial)) as connection:
-            # One file with no log beside it, which can be read from a read-only disk.
+            # With no write-ahead log, the backup is one file, readable on a read-only disk.
             connection.execute("PRAGMA journal_mode = DELETE")
         partial.rename(target)
 
@@ -64,7 +64,7 @@ def _copy(source: Database, target: Database) -> None:
     with source.snapshot() as reading, target.writing() as writing:
         for table in metadata.sorted_tables:
             writing.execute(table.delete())
-            # The target numbers waiting posts itself, so that its own next number is right.
+            # Let the target assign the outbox's ids, so that its id counter stays right.
             columns = [column for column in table.columns if column is not outbox.c.id]
             query = sa.select(*columns).order_by(*table.primary_key)
             found = reading.execute(query.execution_options(yield_per=ROWS_AT_A_TIME))

@@ -35,7 +35,7 @@ class Database:
             file = Path(address.database or "")
             file.parent.mkdir(parents=True, exist_ok=True)
             if not file.exists():
-                # It holds dice seeds and hidden pieces, so it is its owner's alone.
+                # It holds dice seeds and hidden pieces, so only its owner may read it.
                 file.touch(0o600)
         try:
             # Parameters hold seeds and hidden pieces, which must not reach a log through an error.
@@ -92,7 +92,7 @@ class Database:
     def wipe_log(self) -> None:
         """SQLite's log keeps old copies of deleted rows until it is emptied.
 
-        Writers wait while it is, so this gives way to a long read, such as a backup.
+        Emptying it blocks writers, so give up after a second if a backup or other read is running.
         """
         if self.is_sqlite:
             with self._one_writer, self.engine.connect() as connection:
@@ -130,7 +130,7 @@ def address_of(url: str | sa.URL) -> sa.URL:
             ":memory:",
         ):
             return address
-    # Never the URL itself, which may hold a password.
+    # Do not quote the URL, which may hold a password.
     raise Unreadable("The database must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME.")
 
 

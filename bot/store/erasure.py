@@ -28,7 +28,7 @@ class Erasure:
         self._database.wipe_log()
 
     def note_presence(self, guild: int, left_at: float | None) -> None:
-        """The bot has left a server or, with no time, is in it."""
+        """Records when the bot left a server. None means that it is in the server again."""
         with self._database.writing() as connection:
             if left_at is None:
                 connection.execute(departures.delete().where(departures.c.guild == guild))
@@ -57,16 +57,16 @@ class Erasure:
         """
         joined = self._database.rows(sa.select(members.c.encounter).where(members.c.seat == seat))
         for row in joined:
-            self._strike_out(row.encounter, seat)
+            self._erase_from(row.encounter, seat)
         with self._database.writing() as connection:
             connection.execute(library.delete().where(library.c.owner == seat))
         self._database.wipe_log()
         return len(joined)
 
-    def _strike_out(self, encounter: str, seat: str) -> None:
-        """A few entries to a transaction, so that a long journal holds up no other game.
+    def _erase_from(self, encounter: str, seat: str) -> None:
+        """Rewrites a few entries in each transaction, so that other games are not held up.
 
-        The seat goes last: if this is cut short, asking again finishes it.
+        The seat is removed last, so an interrupted erasure can be finished by running it again.
         """
         anonymiser, done = Anonymiser(seat), 0
         locking = encounters.select().where(encounters.c.id == encounter).with_for_update()
@@ -84,7 +84,7 @@ class Erasure:
                     save_record(connection, record)
                     _remove_traces(connection, encounter, record.channel, anonymiser)
                     return
-            # Locks are not fair: without a pause, this would take it again before anyone else.
+            # Locks are not fair, so pause to let other writers take this one.
             time.sleep(PAUSE_SECONDS)
 
 

@@ -1,4 +1,4 @@
-"""Characters and scenarios that people keep on a server, and the room that a server uses."""
+"""Characters and scenarios that people keep on a server, and the space that a server uses."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Library:
         return data
 
     def keep(self, shelf: Shelf, name: str, data: bytes | None) -> None:
-        """Replaces what has that name; with no data, just removes it."""
+        """Saves the data under that name, replacing any old item. None deletes the item."""
         with self._database.writing() as connection:
             if data is None:
                 connection.execute(library.delete().where(_on(shelf), library.c.name == name))
@@ -39,7 +39,7 @@ class Library:
                 put(connection, library, row)
 
     def bytes_used(self, guild: int) -> int:
-        """By what people have uploaded or kept. The journals are not counted."""
+        """The size of a server's uploads and saved items. Journals are not counted."""
         kept = sa.select(sa.func.sum(library.c.size)).where(library.c.guild == guild)
         used = (
             sa.select(sa.func.sum(blobs.c.size)).join(encounters).where(encounters.c.guild == guild)

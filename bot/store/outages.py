@@ -1,4 +1,4 @@
-"""Keeping track of when the bot was not there, so that nobody loses a turn to it."""
+"""Recording when the bot was offline, so that the time does not count against a deadline."""
 
 import sqlalchemy as sa
 
@@ -18,12 +18,12 @@ class Outages:
         self._database = database
 
     def beat(self, shard: int, shard_count: int, now: float) -> None:
-        """The shard is connected and taking commands."""
+        """Records that the shard is connected now, and any outage since its last heartbeat."""
         name = f"heartbeat {shard}/{shard_count}"
         with self._database.writing() as connection:
             query = sa.select(memos.c.name, memos.c.value).where(memos.c.name.like("heartbeat %"))
             beats = {row.name: float(row.value) for row in connection.execute(query)}
-            # After a change in the number of shards, the old ones' last beat stands in.
+            # After a change in the number of shards, use the old shards' last heartbeat.
             older = (at for other, at in beats.items() if not other.endswith(f"/{shard_count}"))
             last = max(beats.get(name, 0), *older, 0) or now
             if now - last > LONGEST_BEAT:

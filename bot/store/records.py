@@ -15,7 +15,7 @@ class Entry(Frozen):
 
     A `command` makes a new position, and `basis` is the position that it was given. Any other
     kind leaves or restores an earlier position, and `basis` is that one. A position is known by
-    the sequence number of the command that made it. `seat` is None for the clock's doings.
+    the sequence number of the command that made it. `seat` is None if a deadline caused it.
     """
 
     sequence: int
@@ -60,7 +60,7 @@ class Planned(Frozen):
 class Queued(Model):
     """A turn posted ahead, for a piece or, with none, for the seat's whole side.
 
-    `turn` is when it was posted, `begun` is the epoch and turn in which its time came, and
+    `turn` is when it was posted, `begun` is the epoch and turn in which it began to play, and
     `failed` is why it was not played.
     """
 
@@ -74,17 +74,19 @@ class Queued(Model):
 
 
 class Refused(Frozen):
+    """The last command that the rules refused, kept for `/gm waive`."""
+
     seat: str
     call: Call
     turn: int
 
 
 class Seating(Model):
-    """The people at the table and their arrangements. A rewind leaves all of it alone.
+    """The people at the table and their arrangements. A rewind does not restore any of it.
 
-    `epoch` counts rewinds, so that buttons from before one go stale. `passed` is who has been
-    passed over since a person last gave a command. `last_posts` is where in the journal each
-    person last did.
+    `epoch` counts rewinds, so that buttons from before one go stale. `passed` names those whose
+    turns were passed since a person last gave a command. `last_posts` is the sequence number of
+    each person's last public command.
     """
 
     gms: list[str]

@@ -9,7 +9,7 @@ encounters = sa.Table(
     metadata,
     sa.Column("id", sa.String(16), primary_key=True),
     sa.Column("channel", sa.String(32), nullable=False),
-    # The channel's first encounter is 1. Being unique, it settles two starts at once.
+    # The channel's first encounter is 1. It is unique, so one of two simultaneous starts fails.
     sa.Column("number", sa.Integer, nullable=False),
     sa.Column("guild", sa.BigInteger, nullable=False, index=True),
     # Rises with every write. A write that did not start from the latest version is done again.
@@ -34,7 +34,7 @@ journal = sa.Table(
     _encounter_key(),
     sa.Column("sequence", sa.Integer, primary_key=True),
     sa.Column("interaction", sa.String(32), unique=True),
-    # What the sender was called at the time, so that a name they have since changed is erased too.
+    # The sender's name at the time, so that `/forget-me` can erase their earlier names too.
     sa.Column("sender", sa.Text),
     sa.Column("entry", sa.Text, nullable=False),
     sa.Column("state", sa.LargeBinary, nullable=False),

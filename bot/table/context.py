@@ -57,7 +57,7 @@ class RequestContext:
         return self.loaded.parse_context(self.seat) if self.loaded else ParseContext(self.seat)
 
     def act(self, operation: Operation, command: str) -> AnyContext:
-        """Applies the sender's operation. A visible move also ends their absence or an idle pause."""
+        """Applies an operation. A visible move also ends the sender's absence or an idle pause."""
         encounter, seat = self.encounter, self.seat
         seating, before, position = encounter.seating, encounter.state, encounter.position
         action = encounter.apply(seat, operation, command)

@@ -77,6 +77,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
 
     def roll(self, sides: int) -> int:
         self.rolled = True
+        self._dice_rolled += 1
         return self.dice.roll(sides)
 
     def d20(self, modifiers: Modifiers) -> tuple[int, int, str]:

@@ -19,6 +19,9 @@ class Reporter(Generic[S_co]):
 
     acting: the piece whose command or pending step is being carried out.
     revealed: whether a secret has come out, which `/undo` cannot take back.
+
+    Each report takes the dice rolled since the last one, and they are as secret as it is.
+    So report a secret piece's roll before saying anything public.
     """
 
     def __init__(self, state: S_co, seats: SeatPolicy, *, rehearsal: bool) -> None:
@@ -28,6 +31,7 @@ class Reporter(Generic[S_co]):
         self.acting: Piece | None = None
         self.revealed = False
         self._seats = seats
+        self._dice_rolled = self._dice_reported = 0
         self._traced: list[Trail] = []
         pieces = state.pieces.values() if is_foggy(state) else ()
         self._seen_at = {piece.name: piece.at for piece in pieces if not piece.secret}
@@ -45,21 +49,19 @@ class Reporter(Generic[S_co]):
         With no pieces given, it is about the piece that is acting.
         """
         audience = self.audience(*(about or ([self.acting] if self.acting else [])))
-        self.events.append(
-            Event(text=text, roll=roll, against=against, style=style, audience=audience)
-        )
+        self._report(text, style, audience, roll, against)
 
     def announce(self, text: str, style: EventStyle = "turn") -> None:
         """Reports to everyone, whoever is acting."""
-        self.events.append(Event(text=text, style=style))
+        self._report(text, style, None)
 
     def whisper(self, text: str, audience: Audience = GM_ONLY, style: EventStyle = "note") -> None:
-        self.events.append(Event(text=text, style=style, audience=audience))
+        self._report(text, style, audience)
 
     def rule(self, text: str, *about: Piece) -> None:
         """Logs a GM's ruling. Before the fight begins, only the GM sees it."""
         audience = GM_ONLY if self.state.phase == "setup" else self.audience(*about)
-        self.events.append(Event(text=text, style="ruling", audience=audience))
+        self._report(text, "ruling", audience)
 
     def audience(self, *about: Piece) -> Audience | None:
         """Who may be told about all of these pieces. None means everyone."""
@@ -75,7 +77,7 @@ class Reporter(Generic[S_co]):
             self.revealed = True
             self._seen_at[piece.name] = piece.at
             where = f" at {self.state.board.grid.name(piece.at)}" if piece.at else ""
-            self.announce(f"{piece.name} is revealed{where}{why and ': '}{why}.", "result")
+            self._report_sighting(f"{piece.name} is revealed{where}{why and ': '}{why}.", "result")
 
     def trace(
         self,
@@ -125,4 +127,22 @@ class Reporter(Generic[S_co]):
             return
         if self.state.phase == "playing" and in_the_fog(self.state, piece, in_view(self.state)):
             piece.fogged = True
-            self.announce(f"{piece.name} goes out of sight.", "action")
+            self._report_sighting(f"{piece.name} goes out of sight.", "action")
+
+    def _report(
+        self,
+        text: str,
+        style: EventStyle,
+        audience: Audience | None,
+        roll: str = "",
+        against: str = "",
+    ) -> None:
+        dice = tuple(range(self._dice_reported, self._dice_rolled))
+        self._dice_reported = self._dice_rolled
+        self.events.append(
+            Event(text=text, roll=roll, against=against, style=style, audience=audience, dice=dice)
+        )
+
+    def _report_sighting(self, text: str, style: EventStyle) -> None:
+        """This can come between a roll and its report, so it takes no dice."""
+        self.events.append(Event(text=text, style=style))

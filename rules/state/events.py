@@ -12,6 +12,7 @@ class Event(Frozen):
     """`roll` itemises the dice behind the text, and `against` the number that they had to meet.
 
     They are apart so that a GM can hide target numbers: `text` should not repeat them.
+    `dice` are the dice that it reports, as indexes into all those rolled by its command.
     """
 
     text: str
@@ -19,3 +20,4 @@ class Event(Frozen):
     against: str = ""
     style: EventStyle = "action"
     audience: Audience | None = None
+    dice: tuple[int, ...] = ()

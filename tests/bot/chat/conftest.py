@@ -4,12 +4,12 @@ import pytest
 import simcord
 
 from tests.bot.chat.driver import Server
-from tests.bot.chat.limits import check_request
+from tests.bot.chat.limits import check_request, check_schema
 
 
 @pytest.fixture
 async def server(database_url, caplog):
-    """Afterwards, every request that the bot made is checked against Discord's limits.
+    """Afterwards, every request that the bot made is checked against Discord's limits and schema.
 
     A test that means the bot to log a failure says so with `caplog.clear()`.
     """
@@ -25,3 +25,6 @@ async def server(database_url, caplog):
     assert not [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     for request in env.http_requests:
         check_request(request.method, request.path, request.json)
+    # Last, because it reports a skip if the schema is not available.
+    for request in env.http_requests:
+        check_schema(request.method, request.path, request.json)

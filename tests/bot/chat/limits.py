@@ -1,12 +1,12 @@
 """Discord's limits, checked on every request that the bot makes."""
 
 import json
-import os
 import re
 from functools import cache
-from pathlib import Path
 
 from jsonschema import Draft202012Validator
+
+from tests.bot.shared import shared_file
 
 NAME = re.compile(r"[-_a-z0-9]{1,32}")
 
@@ -18,8 +18,12 @@ def check_request(method, path, body):
             assert _check_command(command) <= 8000, command["name"]
     elif isinstance(body, dict):
         _check_message(body.get("data") or {} if path.endswith("/callback") else body)
-    if body is not None and (validator := _validator(method, path)):
-        validator.validate(_with_string_ids(body))
+
+
+def check_schema(method, path, body):
+    """Checks a request against Discord's OpenAPI schema, which is not in the repository."""
+    if body is not None:
+        _validator(method, path).validate(_with_string_ids(body))
 
 
 def _with_string_ids(value, key=None):
@@ -68,14 +72,11 @@ def _check_message(message):
 
 @cache
 def _openapi():
-    shared = os.environ.get("GRIDMARSHAL_SHARED")
-    return json.loads((Path(shared) / "discord/openapi.json").read_bytes()) if shared else None
+    return json.loads(shared_file("discord/openapi.json").read_bytes())
 
 
 def _validator(method, path):
     api = _openapi()
-    if api is None:
-        return None
     templates = (t for t in api["paths"] if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", t), path))
     operation = api["paths"][min(templates, key=lambda t: t.count("{"))][method.lower()]
     schema = operation["requestBody"]["content"]["application/json"]["schema"]

@@ -3,25 +3,20 @@
 import base64
 import io
 import json
-import os
-from pathlib import Path
 
-import pytest
 from PIL import Image
 
 from bot.importers.maps.reading import File, Sent, read_map
 from rules.geometry.cells import read_cell
 from rules.geometry.walls import DOOR_KINDS
 from rules.systems import system_named
+from tests.bot.shared import shared_file
 
 RED, BLUE = (220, 30, 30), (30, 30, 220)
 
 
 def shared_map(name):
-    folder = os.environ.get("GRIDMARSHAL_SHARED")
-    if not folder:
-        pytest.skip("GRIDMARSHAL_SHARED is not set")
-    return (Path(folder) / "maps" / name).read_bytes()
+    return shared_file(f"maps/{name}").read_bytes()
 
 
 def picture(width=120, height=80, form="PNG", mode="RGB", **options):

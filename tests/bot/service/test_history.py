@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.importers.saves import verify
+from bot.importers.verification import verify
 from rules.refusals import Refusal
 from tests.bot.service.duel import DUEL
 
