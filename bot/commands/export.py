@@ -51,10 +51,12 @@ def _with_log(save: Save, encounter: Encounter, entries: Sequence[Entry], viewer
     log, dice_set = [], 0
     for entry in entries:
         lines = tuple(event_lines(entry.heard_by(viewer), targets=targets))
-        if viewer.all_seeing and (lines or entry.dice):
-            log.append(LoggedEntry(lines=lines, dice=entry.dice))
-        elif lines:
-            heard = heard_rolls(entry, viewer, targets=targets) if seed else []
+        if viewer.all_seeing:
+            if lines or entry.dice:
+                log.append(LoggedEntry(lines=lines, dice=entry.dice))
+            continue
+        heard = heard_rolls(entry, viewer, targets=targets) if seed else []
+        if lines or heard:
             dice_set += sum(die.number is None for roll in heard for die in roll)
             rolls = tuple(tuple(Face(die.sides, die.face) for die in roll) for roll in heard)
             log.append(LoggedEntry(lines=lines, rolls=rolls))

@@ -16,6 +16,9 @@ class Entry(Frozen):
     A `command` makes a new position, and `basis` is the position that it was given. Any other
     kind leaves or restores an earlier position, and `basis` is that one. A position is known by
     the sequence number of the command that made it. `seat` is None if a deadline caused it.
+
+    `question_dice` indexes the dice that no event reports, because a question about them is open.
+    `barrier` marks a command that `/undo` cannot take back.
     """
 
     sequence: int
@@ -25,6 +28,7 @@ class Entry(Frozen):
     command: str
     events: tuple[Event, ...]
     dice: tuple[Die, ...] = ()
+    question_dice: tuple[int, ...] = ()
     barrier: bool = False
     at: float
 

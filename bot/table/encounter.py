@@ -95,9 +95,9 @@ class Encounter:
         if unmoved:
             self.note(seat, command, context.events, dice)
         else:
-            self._append(
-                "command", seat, command, context.events, dice, context.rolled or context.revealed
-            )
+            barrier = context.rolled or context.revealed
+            asked = context.unreported_dice if self.state.waiting else ()
+            self._append("command", seat, command, context.events, dice, barrier, asked)
         return context
 
     def note(
@@ -132,6 +132,7 @@ class Encounter:
         events: Sequence[Event],
         dice: SeededDice,
         barrier: bool,
+        question_dice: tuple[int, ...] = (),
     ) -> None:
         self.record.head += 1
         self.record.dice_used, self.faces = dice.counter, dice.queued
@@ -143,6 +144,7 @@ class Encounter:
             command=command,
             events=tuple(events),
             dice=tuple(dice.fallen),
+            question_dice=question_dice,
             barrier=barrier,
             at=self.now,
         )

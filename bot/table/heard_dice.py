@@ -13,14 +13,17 @@ WRITTEN_DIE = re.compile(r"\bd(\d{1,7}) \((\d{1,7})\)")
 
 
 def heard_rolls(entry: Entry, viewer: Viewer, *, targets: bool) -> list[list[Die]]:
-    """The dice of each event that the viewer hears, in the order in which they were rolled.
+    """The dice of each event and question that the viewer hears, in the order rolled.
 
     Without `targets`, only dice that an event writes out count: the rest may set a target number.
     """
     events = [event for event in entry.heard_by(viewer) if targets or event.roll]
-    if not any(event.dice for event in entry.events):
+    if not (entry.question_dice or any(event.dice for event in entry.events)):
         return _format_1_rolls(entry, events)
     indexes = sorted(event.dice for event in events if event.dice)
+    if targets and entry.question_dice:
+        # Every question is asked in the channel.
+        indexes.append(entry.question_dice)
     return [[entry.dice[index] for index in roll] for roll in indexes]
 
 

@@ -36,6 +36,11 @@ class Reporter(Generic[S_co]):
         pieces = state.pieces.values() if is_foggy(state) else ()
         self._seen_at = {piece.name: piece.at for piece in pieces if not piece.secret}
 
+    @property
+    def unreported_dice(self) -> tuple[int, ...]:
+        """The indexes of the dice rolled since the last report."""
+        return tuple(range(self._dice_reported, self._dice_rolled))
+
     def say(
         self,
         text: str,
@@ -137,8 +142,7 @@ class Reporter(Generic[S_co]):
         roll: str = "",
         against: str = "",
     ) -> None:
-        dice = tuple(range(self._dice_reported, self._dice_rolled))
-        self._dice_reported = self._dice_rolled
+        dice, self._dice_reported = self.unreported_dice, self._dice_rolled
         self.events.append(
             Event(text=text, roll=roll, against=against, style=style, audience=audience, dice=dice)
         )

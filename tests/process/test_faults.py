@@ -104,7 +104,7 @@ async def test_a_command_that_could_not_be_acknowledged_is_not_carried_out(host,
 
 async def test_a_reply_that_discord_rejects_leaves_nobody_waiting(host, channel):
     host.discord.fail("answer", 413, 40005)
-    assert "would not take the bot's answer" in await host.do(channel, "status")
+    assert "Discord rejected the bot's reply" in await host.do(channel, "status")
 
 
 async def test_a_command_unknown_to_this_version_is_answered(host, channel):

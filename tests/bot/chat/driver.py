@@ -18,7 +18,7 @@ from tests.bot.desk import START, seats_in
 from tests.plays import read_script
 
 
-class RiggedTable(GameService):
+class RiggedService(GameService):
     """Discord has no way to set dice, so tests set them here, for the next command alone."""
 
     faces = ()
@@ -43,7 +43,7 @@ class Server:
 
     def _new_bot(self):
         self.stores.append(Store(self.url))
-        return Gridmarshal(self.settings, RiggedTable(self.stores[-1], lambda: self.now))
+        return Gridmarshal(self.settings, RiggedService(self.stores[-1], lambda: self.now))
 
     async def open(self, env):
         self.env, self.guild = env, env.create_guild()

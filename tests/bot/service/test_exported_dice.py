@@ -104,6 +104,17 @@ def test_a_player_gets_the_initiative_dice_of_visible_pieces_alone(twins):
     assert "All 6 dice match" in verify(final_export(twins[1], "gm"), None)
 
 
+@pytest.mark.parametrize("system", SCENARIOS)
+def test_with_no_secrets_a_players_export_has_every_die_and_is_checked_in_full(desk, system):
+    desk.start(SCENARIOS[system][0])
+    rng = random.Random(system)
+    for _ in range(15):
+        seat, line = sensible(desk, rng)
+        desk.do(line, seat=seat)
+    report = verify(final_export(desk, next(iter(seats_in(SCENARIOS[system][0])))), None)
+    assert f"All {desk.record.dice_used} dice match" in report.splitlines()[-1]
+
+
 def test_a_check_that_passes_over_secret_dice_says_that_it_is_partial(duel):
     for line in ("@bob roll 5d20 private:true", "@alice roll 4d20"):
         duel.do(line)

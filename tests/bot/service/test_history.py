@@ -82,6 +82,31 @@ def test_a_waiver_lets_the_last_refused_command_through_once(duel):
     assert "No command" in duel.refused("gm waive")
 
 
+def test_only_the_first_command_of_a_refused_list_can_be_waived(duel):
+    duel.refused("@alice move C2; attack Orc")
+    assert "No command" in duel.refused("gm waive")
+    duel.refused("@bob move J6; end")
+    duel.do("gm waive")
+    assert duel["Borin"].at == "J6"
+
+
+def test_a_command_that_stops_a_list_after_a_roll_can_be_waived(duel):
+    duel.do("gm place Orc C2")
+    assert "Stopped at" in duel.do("@alice attack Orc; attack Orc; attack Orc", 1, 1).private
+    assert "waived for alice's attack" in duel.do("gm waive", 1).channel
+
+
+def test_a_gms_rewind_restarts_the_deadline_and_a_players_undo_does_not(duel):
+    (first,) = duel.record.seating.deadlines
+    duel.wait("1h")
+    duel.do("@alice move C2")
+    assert "to act" not in duel.do("@alice undo").channel
+    assert duel.record.seating.deadlines[0].due == first.due
+    duel.do("@alice move C2")
+    assert "Aria to act" in duel.do("gm rewind").channel
+    assert duel.record.seating.deadlines[0].due == first.due + 3600
+
+
 def test_a_waiver_cannot_put_two_pieces_in_one_cell(duel):
     duel.refused("@alice move E4")
     assert "even with a waiver" in duel.refused("gm waive")

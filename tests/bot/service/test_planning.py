@@ -121,7 +121,7 @@ def test_measure_is_private(duel):
     assert (heard.reply.result, heard.posts) == ({"feet": 25}, [])
 
 
-def test_a_rival_queues_a_turn_for_several_units_of_their_side(desk):
+def test_a_player_queues_a_turn_for_several_units_of_their_side(desk):
     desk.do("encounter start system:wars")
     desk.do("gm add Red A1 side:red kind:infantry owner:alice initiative:9")
     desk.do("gm add Blue H4,H6 side:blue kind:infantry owner:bob initiative:1")
