@@ -24,7 +24,7 @@ CLOCK = Seat("", "The clock", gm=True)
 
 
 def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
-    """Standing orders are a player's wishes, not moves: they neither block nor follow an undo."""
+    """`state` with the standing orders of `latest`. Orders are not moves, so undo keeps them."""
     pieces = dict(state.pieces)
     for name, piece in latest.pieces.items():
         if name in pieces and pieces[name].orders != piece.orders:
@@ -34,7 +34,7 @@ def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
 
 @dataclass
 class Encounter:
-    """Changes pile up in `entries` and `blobs` until the sitting commits them."""
+    """Changes collect in `entries` and `blobs` until the service commits them."""
 
     record: Record
     state: AnyState
@@ -76,26 +76,28 @@ class Encounter:
         return viewer.all_seeing or not self.state.options.hide_targets
 
     def dice(self) -> SeededDice:
-        """They count as used only once they are handed to `note` or `apply`."""
+        """The coming dice. Rolls count as used only once an entry is logged with them."""
         return SeededDice(self.record.seed, self.record.dice_used, self.faces)
 
     def open(self, seat: Seat) -> None:
-        """The journal's first entry."""
+        """Logs the journal's first entry."""
         self._append("command", seat, "encounter start", [], self.dice(), barrier=True)
 
     def apply(
-        self, seat: Seat, step: Operation, command: str, *, waived: bool = False
+        self, seat: Seat, operation: Operation, command: str, *, waived: bool = False
     ) -> AnyContext:
         dice, people = self.dice(), self.seating.names
-        context = execute(self.system, self.state, seat, step, dice, people=people, waived=waived)
+        context = execute(
+            self.system, self.state, seat, operation, dice, people=people, waived=waived
+        )
         unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
         self.state = context.state
         if unmoved:
             self.note(seat, command, context.events, dice)
         else:
-            self._append(
-                "command", seat, command, context.events, dice, context.rolled or context.revealed
-            )
+            barrier = context.rolled or context.revealed
+            asked = context.unreported_dice if self.state.waiting else ()
+            self._append("command", seat, command, context.events, dice, barrier, asked)
         return context
 
     def note(
@@ -113,12 +115,13 @@ class Encounter:
         kind: Literal["undo", "rewind"],
         position: int,
         state: AnyState,
-        told: Event,
+        event: Event,
     ) -> None:
         self.position, self.state = position, with_orders_of(self.state, state)
-        self._append(kind, seat, kind, [told], self.dice(), barrier=False)
+        self._append(kind, seat, kind, [event], self.dice(), barrier=False)
 
-    def meet(self, people: Mapping[str, str]) -> None:
+    def add_people(self, people: Mapping[str, str]) -> None:
+        """Records display names, by seat id."""
         self.seating.names |= people
 
     def _append(
@@ -129,6 +132,7 @@ class Encounter:
         events: Sequence[Event],
         dice: SeededDice,
         barrier: bool,
+        question_dice: tuple[int, ...] = (),
     ) -> None:
         self.record.head += 1
         self.record.dice_used, self.faces = dice.counter, dice.queued
@@ -140,6 +144,7 @@ class Encounter:
             command=command,
             events=tuple(events),
             dice=tuple(dice.fallen),
+            question_dice=question_dice,
             barrier=barrier,
             at=self.now,
         )
