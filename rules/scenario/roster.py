@@ -78,7 +78,13 @@ def make_way(context: AnyContext, piece: Piece) -> None:
     """Moves aside any secret piece that is where this one has been put, and tells its keeper."""
     state, system = context.state, context.system
     while piece.at and (other := in_the_way(system, state, piece, state.pieces.values())):
-        other.at = nearest_room(system, state, other, other.stand.at)
+        try:
+            other.at = nearest_room(system, state, other, other.stand.at)
+        except Full:
+            # A ship in a pond has nowhere to go, so it is found and the newcomer moves instead.
+            context.reveal(other, f"{piece.name} runs into it")
+            piece.at = nearest_room(system, state, piece, piece.at)
+            continue
         state.trails = [trail for trail in state.trails if trail.piece != other.name]
         text = (
             f"{other.name} moves to {state.board.grid.name(other.at)}, out of {piece.name}'s way."

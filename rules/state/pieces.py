@@ -97,7 +97,8 @@ class Piece(Model):
         """The tiles that it covers: none when it is off the board, or there is no grid."""
         if self.at is None or board.grid_kind == "gridless":
             return ()
-        return board.tiles.footprint(self.at, self.span)
+        span = self.span
+        return (self.at,) if span == 1 else board.tiles.footprint(self.at, span)
 
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)
