@@ -100,8 +100,8 @@ def _run(context: AnyContext, operation: Operation) -> None:
             if state.pending:
                 return
             context.system.settle(context)
-            defeats.emit_new()
-            if not state.pending:
+            # A piece may fall as its turn starts. Then the turn must be moved on again.
+            if not defeats.emit_new() and not state.pending:
                 return
 
 
@@ -129,8 +129,11 @@ class _Defeats:
         self._context = context
         self._standing = {name for name, p in context.state.pieces.items() if not p.defeated}
 
-    def emit_new(self) -> None:
+    def emit_new(self) -> bool:
+        """Returns whether any piece has fallen since the last call."""
         pieces = self._context.state.pieces
         before, self._standing = self._standing, {n for n, p in pieces.items() if not p.defeated}
-        for name in sorted(before.intersection(pieces) - self._standing):
-            self._context.emit(Defeated(pieces[name]))
+        fallen = [pieces[name] for name in sorted(before.intersection(pieces) - self._standing)]
+        for piece in fallen:
+            self._context.emit(Defeated(piece))
+        return bool(fallen)

@@ -135,6 +135,7 @@ class Battlefield(Generic[S, P]):
         return self._threats[mover.side, stand]
 
     def threats_to(self, target: P) -> list[P]:
+        """The foes that threaten the target where it stands, secret ones included."""
         return self.threats_at(target, target.stand) if target.at else []
 
     def flank_partners(self, piece: P, target: P) -> list[P]:

@@ -4,6 +4,7 @@ import pytest
 
 from rules.state.facts import Damaged, Defeated, Entered, TurnEnded, TurnStarted
 from rules.state.seats import PUBLIC
+from rules.tactics.health import damage
 from tests.docs.brawl import SOURCE, install
 from tests.rules.table import Game, piece
 
@@ -18,6 +19,10 @@ def brawl(monkeypatch):
 
 def test_it_takes_at_most_150_lines():
     assert 100 < len(SOURCE.splitlines()) <= 150
+
+
+def test_it_has_the_help_topic_that_is_offered_for_every_system(brawl):
+    assert "`/attack` once" in brawl.SYSTEM.help_topics(None)["brawl"]
 
 
 def test_a_piece_closes_in_and_hits(brawl):
@@ -94,3 +99,14 @@ def test_a_piece_with_no_turn_is_skipped_and_keeps_its_side_in_the_fight(brawl, 
     game = Game("brawl", ARIA, ORC)
     game.do("@alice end")
     assert (game.active, game.view().round, game.state.outcome) == (["Aria"], 2, None)
+
+
+def test_a_piece_that_falls_as_its_turn_starts_loses_the_turn_and_the_fight(brawl, monkeypatch):
+    def burn(self, context, fact):
+        if isinstance(fact, TurnStarted) and fact.piece.side == "foes":
+            damage(context, fact.piece, 99)
+
+    game = Game("brawl", ARIA, ORC, piece("Rat", "foes", "H8", initiative=1))
+    monkeypatch.setattr(brawl.Brawl, "react", burn)
+    assert "Victory: heroes" in game.do("@alice end")
+    assert (game.active, game.view().round) == (["Aria"], 2)
