@@ -182,7 +182,8 @@ def _forecast(context: PlanContext[D20State], caught: list[tuple[Fighter, Odds]]
 def land(context: D20Context, pending: Striking) -> None:
     attacker = context.state.pieces[pending.piece]
     attack = next((a for a in attacker.all_attacks if a.name == pending.attack), None)
-    if attacker.reeling or attack is None:
+    # The GM may have taken the attack or its area away while a question was open.
+    if attacker.reeling or attack is None or (pending.aim and not attack.area):
         context.say(
             f"{attacker.name}'s attack is spoiled, and the action is spent.", style="result"
         )

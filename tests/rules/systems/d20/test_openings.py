@@ -66,6 +66,24 @@ class TestAttacksOfOpportunity:
         assert "spoiled" in game.do(line, 15, 15)
         assert game["Aria"].stats["actions"] == 1
 
+    def test_an_area_attack_is_spoiled_if_it_loses_its_area_during_a_question(self):
+        game = duel()
+        game.do("arm Aria Fireball stats:range:ranged area:burst-15")
+        game.do("orders ask Orc")
+        game.do("attack J10 with:Fireball")
+        game.do("arm Aria Fireball stats:range:ranged")
+        assert "Aria's attack is spoiled" in game.do("react no")
+
+    @pytest.mark.parametrize(
+        ("ruling", "end"), [("gm terrain C12 impassable", "C11"), ("gm set Aria size huge", "C10")]
+    )
+    def test_a_move_ends_short_of_a_place_that_lost_its_room_during_a_question(self, ruling, end):
+        game = fight(hero("Aria", "C8"), foe("Orc", "C7"))
+        game.do("orders ask Orc")
+        game.do("move C12 pace:full")
+        game.do(ruling)
+        assert f"Aria's move ends early, at {end}." in game.do("react no")
+
     def test_a_mover_stopped_on_an_ally_falls_back(self):
         game = fight(hero("Aria", "C2"), hero("Borin", "C3"), foe("Orc", "D4"))
         game.do("move C6 via:C3,C4 pace:full", 15, 15)
