@@ -15,7 +15,7 @@ from rules.state.pieces import Piece, Policy
 from rules.state.position import AnyState, Question
 from rules.state.seats import Viewer
 from rules.visibility.known import Known
-from rules.visibility.seating import PartySeats, SeatPolicy
+from rules.visibility.seat_policy import PartySeats, SeatPolicy
 from rules.words import pick
 
 S = TypeVar("S", bound=AnyState)

@@ -104,7 +104,7 @@ class Join(JoinOptions):
             piece.at = nearest_room(system, ground, piece, piece.at)
         enter_piece(context, piece)
         # Forbid `/undo`, or a player could join at one cell after another to see under the fog.
-        context.revealed = self.at is not None
+        context.revealed |= self.at is not None
         where = f" at {state.board.grid.name(piece.at)}" if piece.at else ""
         context.say(f"{context.seat.name} joins as {piece.name}{where}.", piece)
         system.added(context, piece)

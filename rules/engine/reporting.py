@@ -9,7 +9,7 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState, Trail, TrailStyle
 from rules.state.seats import GM_ONLY, Audience
 from rules.visibility.fog import explore, in_the_fog, in_view, is_foggy
-from rules.visibility.seating import SeatPolicy
+from rules.visibility.seat_policy import SeatPolicy
 
 S_co = TypeVar("S_co", bound=AnyState, covariant=True)
 

@@ -82,8 +82,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
         state.active = [
             n for n in state.active if n not in state.hidden_turns or state.pieces[n].secret
         ]
-        self.end(context, [p for p in self.named(state, state.active) if not p.takes_turns])
-        while not state.pending and not visible(self.named(state, state.active)):
+        while True:
+            self.end(context, [p for p in self.named(state, state.active) if not p.takes_turns])
+            if state.pending or visible(self.named(state, state.active)):
+                return
             if not any(piece.takes_turns for piece in visible(self.named(state, state.order))):
                 return
             self._advance(context)

@@ -169,6 +169,7 @@ class RoutePlanner(ABC, Generic[S, P]):
         )
 
     def is_goal(self, goal: Goal, stand: Stand) -> bool:
+        """Whether a move toward the goal may end there."""
         if stand.altitude != goal.altitude or goal.beside is None:
             return (stand.at, stand.altitude) == (goal.cell, goal.altitude)
         battlefield, other = self.battlefield, self.battlefield.pieces[goal.beside]

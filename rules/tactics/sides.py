@@ -19,7 +19,7 @@ from rules.state.pieces import Piece
 from rules.state.position import O_co, P_co, PendingStep, State, Step_co
 from rules.state.seats import NEUTRAL
 from rules.tactics.durations import count_down_all
-from rules.visibility.seating import SideSeats
+from rules.visibility.seat_policy import SideSeats
 from rules.words import fold
 
 

@@ -162,7 +162,7 @@ class Walker(Generic[S, P]):
         # Nobody stops on another piece, so it falls back to the last free place on its way.
         while len(walk.walked) > 1:
             other = self.battlefield.in_the_way(mover, mover.stand)
-            if not other and not (stopped and self.battlefield.bad_ground(mover, mover.stand)):
+            if not other and not self.battlefield.bad_ground(mover, mover.stand):
                 break
             self.step_back()
             stopped = True

@@ -11,7 +11,7 @@ from rules.state.position import AnyState, Question
 from rules.state.seats import Seat, Viewer
 from rules.visibility.fog import in_the_fog, in_view, is_foggy
 from rules.visibility.known import Known
-from rules.visibility.seating import SeatPolicy
+from rules.visibility.seat_policy import SeatPolicy
 
 S = TypeVar("S", bound=AnyState)
 

@@ -110,3 +110,14 @@ def test_a_piece_that_falls_as_its_turn_starts_loses_the_turn_and_the_fight(braw
     monkeypatch.setattr(brawl.Brawl, "react", burn)
     assert "Victory: heroes" in game.do("@alice end")
     assert (game.active, game.view().round) == (["Aria"], 2)
+
+
+def test_a_piece_that_loses_its_turn_as_it_starts_does_not_hold_the_game_up(brawl, monkeypatch):
+    asleep = property(lambda self: not self.has("asleep"))
+    monkeypatch.setattr(brawl.Brawler, "takes_turns", asleep)
+    monkeypatch.setattr(
+        brawl.Brawl, "start_turn", lambda _, __, p: p.name == "Orc" and p.gain("asleep")
+    )
+    game = Game("brawl", ARIA, ORC)
+    game.do("@alice end")
+    assert (game.active, game.view().round) == (["Aria"], 2)

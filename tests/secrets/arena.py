@@ -12,7 +12,7 @@
 from typing import NamedTuple
 
 from rules.systems import system_named
-from rules.visibility.seating import SideSeats
+from rules.visibility.seat_policy import SideSeats
 
 PLAYER, NEWCOMER = "alice", "carol"
 FOGS = ("off", "manual", "sight")

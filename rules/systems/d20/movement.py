@@ -95,12 +95,6 @@ class D20Walker(Walker[D20State, Fighter]):
     def provoke(self, foes: Sequence[Fighter]) -> None:
         provoke(self.context, self.mover, foes, "movement")
 
-    def can_take(self, step: Step) -> bool:
-        """While a question was open, the GM may have left no room at the move's end."""
-        is_last = len(self.walk.steps) == 1
-        no_room = is_last and self.battlefield.bad_ground(self.mover, step.stand(self.mover))
-        return not no_room and super().can_take(step)
-
     def take(self, step: Step) -> None:
         state, mover = self.context.state, self.mover
         before = heroic_holds(D20Battlefield(state), mover)

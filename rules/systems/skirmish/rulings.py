@@ -10,7 +10,7 @@ from rules.words import fold
 
 
 class SetCamp(Ruling[SkirmishState]):
-    """GM only: set a side's camp, which its armies retreat and rout toward."""
+    """Set a side's camp, which its armies retreat and rout toward."""
 
     path = "skirmish camp"
 

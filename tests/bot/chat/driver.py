@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.store.store import Store
 from bot.table.messages import Request
 from rules.commands.parameters import Choice, Flag, Number, Person, Upload
-from rules.visibility.seating import SideSeats
+from rules.visibility.seat_policy import SideSeats
 from tests.bot.desk import START, seats_in
 from tests.plays import read_script
 
