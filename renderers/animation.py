@@ -63,7 +63,7 @@ def _evenly_sampled(views: Sequence[View], count: int) -> list[View]:
 
 
 def _shape(view: View) -> tuple[str, int, int]:
-    return view.board.grid_kind, view.board.columns, view.board.rows
+    return view.board.grid_name, view.board.columns, view.board.rows
 
 
 def _fixed_viewports(views: Sequence[View]) -> dict[tuple[str, int, int], Viewport]:

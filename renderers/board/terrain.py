@@ -122,7 +122,7 @@ def _shade_heights(image: Image.Image, viewport: Viewport, heights: Mapping[Cell
     grid = viewport.grid
     for cell in viewport.cells() if heights else ():
         (x, y), own = cell, heights.get(cell, 0)
-        around = ((x + dx, y + dy) for dx, dy in grid.neighbour_offsets(x))
+        around = ((x + dx, y + dy) for dx, dy in grid.neighbour_offsets(cell))
         rises = [heights.get(c, 0) - own if viewport.on_board(c) else 0 for c in around]
         if own or min(rises) < 0:
             viewport.paste_tile(
@@ -160,7 +160,7 @@ def _label_heights(image: Image.Image, viewport: Viewport, heights: Mapping[Cell
             continue
         plateau = [first]
         for x, y in plateau:
-            for dx, dy in viewport.grid.neighbour_offsets(x):
+            for dx, dy in viewport.grid.neighbour_offsets((x, y)):
                 if (near := (x + dx, y + dy)) in left and heights[near] == heights[first]:
                     left.remove(near)
                     plateau.append(near)
@@ -208,6 +208,6 @@ def _dot_tile(grid: PixelGrid) -> Image.Image:
 
 @SPRITES.keep
 def _off_board_tile(grid: PixelGrid) -> Image.Image:
-    pen = Pen(grid.tile_width + 4, grid.size + 4, origin=(2, 2))
+    pen = Pen(grid.tile_width + 4, grid.tile_height + 4, origin=(2, 2))
     pen.shape(grid.outline().buffer(1.1), PAGE)
     return pen.finish()

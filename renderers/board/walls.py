@@ -1,4 +1,4 @@
-"""Walls, windows and doors."""
+"""Walls, windows and doors. Limited-sight walls are dashed, and foliage is dotted."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,10 +23,22 @@ DOOR_AND_WINDOW_COLOURS = {
     "secret": (150, 96, 214),
     "window": (166, 218, 244),
 }
+LIMITED_BAND = (236, 214, 150)
+LEAF = (38, 120, 52)
+DASHES_PER_CELL = 4
 CHUNK = 128
 SUPERSAMPLING = 3
 Segment = tuple[str, XY, XY]
 LONGEST_DOOR_SPRITE = 4
+
+
+class Stroke(NamedTuple):
+    """One pass over the walls of a kind. A dashed stroke covers `dash_share` of their length."""
+
+    kind: str
+    thickness: float
+    colour: Colour
+    dash_share: float = 0
 
 
 class WallLayer(NamedTuple):
@@ -66,7 +78,7 @@ def _layer(walls: tuple[Wall, ...], viewport: Viewport, over_art: bool) -> WallL
     crossing: dict[PixelXY, list[Segment]] = {}
     for wall in near:
         # Furniture is not outlined over map art, which already shows it.
-        if wall.kind == "wall" or (wall.kind == "object" and not over_art):
+        if wall.kind not in DOOR_AND_WINDOW_COLOURS and not (wall.kind == "object" and over_art):
             a, b = (
                 (x * viewport.scale[0], y * viewport.scale[1]) for x, y in (wall.start, wall.end)
             )
@@ -105,9 +117,22 @@ def _chunk(
 ) -> tuple[Image.Image, PixelXY] | None:
     width = max(1.5, cell * (0.045 if over_art else 0.115))
     under = ("wall", width + 2, faded(WHITE, 0.45)) if over_art else ("object", width * 0.4, STONE)
-    chunk = Image.new("RGBA", (CHUNK, CHUNK))
-    for kind, thickness, colour in (under, ("wall", width, INK)):
-        if lines := [ends for this, *ends in segments if this == kind]:
+    dash = max(2.0, cell * 0.07)
+    strokes = (
+        Stroke("foliage", dash + 2, faded(WHITE, 0.7), dash_share=0.1),
+        Stroke("foliage", dash, LEAF, dash_share=0.1),
+        Stroke("limited", dash + 2, LIMITED_BAND),
+        Stroke("limited", dash, INK, dash_share=0.35),
+        Stroke(*under),
+        Stroke("wall", width, INK),
+    )
+    chunk, middle = Image.new("RGBA", (CHUNK, CHUNK)), (left + CHUNK / 2, top + CHUNK / 2)
+    for kind, thickness, colour, dash_share in strokes:
+        lines = [(a, b) for this, a, b in segments if this == kind]
+        if dash_share:
+            period = max(6, cell / DASHES_PER_CELL)
+            lines = [part for line in lines for part in _dashes(*line, period, dash_share, middle)]
+        if lines:
             mask = Image.new("L", (CHUNK * SUPERSAMPLING, CHUNK * SUPERSAMPLING))
             draw = ImageDraw.Draw(mask)
             for line in lines:
@@ -121,6 +146,18 @@ def _chunk(
             chunk.alpha_composite(coloured(mask.reduce(SUPERSAMPLING), colour))
     inked = chunk.getbbox()
     return (chunk.crop(inked), inked[:2]) if inked else None
+
+
+def _dashes(a: XY, b: XY, period: float, share: float, near: XY) -> Iterator[tuple[XY, XY]]:
+    """Evenly spaced dashes along a line, but only those within a chunk's width of `near`."""
+    length = math.dist(a, b)
+    count = max(1, round(length / period))
+    dx, dy = (b[0] - a[0]) / count, (b[1] - a[1]) / count
+    nearest = round(((near[0] - a[0]) * dx + (near[1] - a[1]) * dy) / (dx * dx + dy * dy or 1))
+    reach = math.ceil(CHUNK * count / max(length, 1))
+    for number in range(max(0, nearest - reach), min(count, nearest + reach)):
+        start, end = number + (1 - share) / 2, number + (1 + share) / 2
+        yield (a[0] + dx * start, a[1] + dy * start), (a[0] + dx * end, a[1] + dy * end)
 
 
 @SPRITES.keep

@@ -10,7 +10,7 @@ import shapely
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
-from renderers.grid.pixel_grid import Neighbours, PixelGrid, rounded
+from renderers.grid.pixel_grid import Neighbours, PixelGrid, rounded, transposed_shape
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Box, Pen, PixelBox, coloured, dashed, mask_of
@@ -74,7 +74,7 @@ def zone_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Image.Imag
     edge: BaseGeometry = region.boundary
     if style.kind == "outline":
         edge = dashed(shapely.line_merge(edge.intersection(grid.outline())), grid.size / 3)
-    width, height = grid.tile_width, grid.size
+    width, height = grid.tile_width, grid.tile_height
     edge = shapely.clip_by_rect(edge, -BLEED, -BLEED, width + BLEED, height + BLEED)
     return grid.clip_to_cell(_painted(grid, style, (0, 0, width, height), region, edge))
 
@@ -125,7 +125,7 @@ def _painted(
     left, top, right, bottom = box
     patch = Image.new("RGBA", (right - left, bottom - top))
     if FILL_OPACITY[style.kind]:
-        x, y = left % (2 * grid.pitch), top % grid.size
+        x, y = left % grid.period[0], top % grid.period[1]
         fill = _fill_pattern(grid, style).crop((x, y, x + patch.width, y + patch.height))
         # The region's own outline need not be smooth: the edge covers it.
         patch.paste(fill, mask=mask_of(region, box, zoom=1))
@@ -146,7 +146,7 @@ def _edge_width(grid: PixelGrid, style: ZoneStyle) -> float:
 def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
     """A zone's fill, one hatching period larger than a patch so it can be cropped anywhere."""
     width, colour, fill = _edge_width(grid, style), style.colour, FILL_OPACITY[style.kind]
-    across, down = 2 * grid.pitch, grid.size
+    across, down = grid.period
     pen = Pen(across, down)
     # Art can be any colour, so over it the fill is paler and the border has two outlines.
     veil = faded(mix(colour, WHITE, 0.4), min(0.45, fill * 3))
@@ -169,6 +169,10 @@ def _edge_strokes(grid: PixelGrid, style: ZoneStyle) -> list[tuple[float, Colour
 
 def _hatching(grid: PixelGrid, rank: int, box: Box) -> BaseGeometry:
     """Hatching lines aligned to the grid, so that they join up from one tile to the next."""
+    if grid.pointy:
+        # Transposing turns level hatching upright, so ask for the other one of the two.
+        mirror = (0, 1, 3, 2)[rank % 4]
+        return transposed_shape(_hatching(grid.flat, mirror, (box[1], box[0], box[3], box[2])))
     left, top, right, bottom = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
     count = HATCHES_PER_CELL if grid.size >= 48 else 3
     if grid.hexes:

@@ -45,17 +45,15 @@ class Viewport:
 
     @cached_property
     def origin(self) -> PixelXY:
-        return self.columns.start * self.grid.pitch, self.rows.start * self.cell
+        return self.columns.start * self.grid.pitch, self.rows.start * self.grid.row_pitch
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        grid = self.grid
-        width = (len(self.columns) - 1) * grid.pitch + grid.tile_width
-        return width, len(self.rows) * self.cell + grid.hexes * self.cell // 2
+        return self.grid.block_size(len(self.columns), len(self.rows))
 
     @cached_property
     def scale(self) -> XY:
-        return self.grid.pitch / (HEX_COLUMN if self.grid.hexes else 1), self.cell
+        return self.grid.scale
 
     @cached_property
     def visible_ranges(self) -> tuple[range, range]:
@@ -76,7 +74,7 @@ class Viewport:
         return f"Showing {cell_name(first)}:{cell_name(last)} of {self.extent[0]}×{self.extent[1]}"
 
     def pixel(self, point: XY) -> XY:
-        return point[0] * self.scale[0] - self.origin[0], point[1] * self.cell - self.origin[1]
+        return point[0] * self.scale[0] - self.origin[0], point[1] * self.scale[1] - self.origin[1]
 
     def corner(self, cell: CellXY) -> PixelXY:
         x, y = self.grid.corner(cell)
@@ -115,9 +113,10 @@ def viewport_for(view: View, focus: Focus) -> Viewport:
 
 
 def viewport_around(board: Board, points: Sequence[Point]) -> Viewport:
-    pitch = HEX_COLUMN if board.grid_kind == "hex" else 1
+    pitch = HEX_COLUMN if board.grid_name == "hex" else 1
+    row_pitch = HEX_COLUMN if board.grid_name == "pointy-hex" else 1
     columns = _axis_range([point.x / pitch for point in points], VIEWPORT_WIDTHS, board.columns)
-    rows = _axis_range([point.y for point in points], VIEWPORT_HEIGHTS, board.rows)
+    rows = _axis_range([point.y / row_pitch for point in points], VIEWPORT_HEIGHTS, board.rows)
     return _viewport(board, columns, rows)
 
 
@@ -168,11 +167,9 @@ def _axis_range(places: Sequence[float], lengths: Sequence[int], total: int) -> 
 
 
 def _viewport(board: Board, columns: range, rows: range) -> Viewport:
-    hexes = board.grid_kind == "hex"
-    width = (len(columns) + 1 / 3) * HEX_COLUMN if hexes else len(columns)
-    height = len(rows) + hexes / 2
+    width, height = type(board.tiles)(len(columns), len(rows)).extent
     fitted = min(LARGEST_CELL, BOARD_WIDTH / width, BOARD_HEIGHT / height)
     cell = max(fitted, min(SMALL_CELL, LONGEST_SIDE / max(width, height)))
     return Viewport(
-        PixelGrid(hexes, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
+        PixelGrid.for_board(board, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
     )

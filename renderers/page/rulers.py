@@ -12,6 +12,7 @@ from renderers.paint.pen import PixelXY, stamp, stamp_inside
 from renderers.paint.text import chip, fitting_size, text, text_width
 from renderers.paint.theme import GOLD, INK, MUTED, PAGE
 from rules.geometry.cells import CELL_FEET, Cell, column_name
+from rules.geometry.hexes import transposed
 from rules.view.model import View
 
 THICKNESS = 42
@@ -30,14 +31,17 @@ def draw_rulers(
     image: Image.Image, view: View, viewport: Viewport, page: Page, corner: PixelXY
 ) -> None:
     (left, top), (width, height), thick = corner, viewport.size, page.px(THICKNESS)
-    names = Ruler(
-        False, tuple((column_name(x), viewport.middle((x, 0))[0]) for x in viewport.columns)
+    # Hexes are staggered, so each ruler lines up with the row or column beside it.
+    above, below = (
+        Ruler(
+            False, tuple((column_name(x), viewport.middle((x, row))[0]) for x in viewport.columns)
+        )
+        for row in (viewport.rows[0], viewport.rows[-1])
     )
     first, last = (
         Ruler(True, tuple((str(y + 1), viewport.middle((column, y))[1]) for y in viewport.rows))
         for column in (viewport.columns[0], viewport.columns[-1])
     )
-    above = names
     if view.board.grid_kind == "gridless":
         above, first = (
             _feet(viewport.columns, viewport.cell, False),
@@ -47,12 +51,12 @@ def draw_rulers(
     lit = frozenset({column_name(cell.x) for cell in cells} | {str(cell.y + 1) for cell in cells})
     longest = max(column_name(viewport.columns[-1]), str(viewport.rows.stop), key=len)
     size = min(
-        max(page.px(17), min(page.px(28), round(viewport.grid.pitch * 0.56))),
+        max(page.px(17), min(page.px(28), round(viewport.grid.flat.pitch * 0.56))),
         fitting_size("0" * len(longest), 99, thick - 8),
     )
     for ruler, at in (
         (above, (left - OVERHANG, top - thick)),
-        (names, (left - OVERHANG, top + height)),
+        (below, (left - OVERHANG, top + height)),
         (first, (left - thick, top)),
         (last, (left + width, top)),
     ):
@@ -70,7 +74,7 @@ def _active_cells(view: View) -> Sequence[Cell]:
     if len(centres) != 1 or centres[0].centre is None:
         return ()
     if centres[0].cells and view.board.grid_kind != "gridless":
-        return [min(centres[0].cells)]
+        return [min(centres[0].cells, key=transposed if view.board.pointy else tuple)]
     return [view.board.tiles.at(centres[0].centre)]
 
 

@@ -9,11 +9,21 @@ from pydantic import Field
 
 from rules.caching import MEGABYTE, Cache, weight
 from rules.geometry.cells import Cell, block_cells, read_blocks
-from rules.geometry.grids import Grid, Gridless, Hexes, Squares, Tiling
-from rules.geometry.walls import DOOR_KINDS, STRETCH_BYTES, Barrier, Wall, barrier
+from rules.geometry.grids import Grid, Gridless, Squares, Tiling
+from rules.geometry.hexes import Hexes, PointyHexes
+from rules.geometry.walls import DOOR_KINDS, STRETCH_BYTES, Barrier, Wall, barrier, sight_barrier
 from rules.model import Frozen
 
 GridKind = Literal["square", "hex", "gridless", "none"]
+# What people choose from. To a rule system, both ways of laying hexes are the kind `hex`.
+GridName = Literal[GridKind, "pointy-hex"]
+GRIDS: dict[GridName, type[Grid]] = {
+    "square": Squares,
+    "hex": Hexes,
+    "pointy-hex": PointyHexes,
+    "gridless": Gridless,
+    "none": Squares,
+}
 LONGEST_SIDE = 200
 CLEAR = "clear"
 # These kinds fill the air and leave the ground as it is, so a cell can be both difficult and smoky.
@@ -57,6 +67,8 @@ class Art(Frozen):
 
 class Board(Frozen):
     grid_kind: GridKind = "square"
+    # Whether hexes are pointy-topped. Other grids ignore it.
+    pointy: bool = False
     columns: int = Field(default=12, ge=1, le=LONGEST_SIDE)
     rows: int = Field(default=8, ge=1, le=LONGEST_SIDE)
     walls: tuple[Wall, ...] = ()
@@ -64,6 +76,14 @@ class Board(Frozen):
     art: Art | None = None
     # The unexplored cells. Set only on a board as players know it, and never stored.
     fog: frozenset[Cell] = Field(default=frozenset(), exclude=True)
+
+    @classmethod
+    def blank(cls, grid: GridName, columns: int, rows: int) -> Self:
+        return cls(grid_kind=kind_of(grid), pointy=grid == "pointy-hex", columns=columns, rows=rows)
+
+    @property
+    def grid_name(self) -> GridName:
+        return "pointy-hex" if self.pointy and self.grid_kind == "hex" else self.grid_kind
 
     def changed(self, **fields: object) -> Self:
         """A copy with other fields. `model_copy` would carry the cached geometry over."""
@@ -86,8 +106,7 @@ class Board(Frozen):
 
     @cached_property
     def grid(self) -> Grid:
-        kinds: dict[str, type[Grid]] = {"hex": Hexes, "gridless": Gridless}
-        return kinds.get(self.grid_kind, Squares)(self.columns, self.rows)
+        return GRIDS[self.grid_name](self.columns, self.rows)
 
     @cached_property
     def tiles(self) -> Tiling:
@@ -112,7 +131,7 @@ class Board(Frozen):
 
     @cached_property
     def opaque(self) -> Barrier:
-        return barrier(tuple((w.start, w.end) for w in self.walls if w.stops_sight))
+        return sight_barrier(self.walls)
 
     def walled_off(self, a: Cell, b: Cell) -> bool:
         """Whether a wall or closed door touches the line between two places' centres."""
@@ -136,6 +155,10 @@ class Board(Frozen):
             return self.tiles.contains(b) and b not in self.fog and not self.walled_off(a, b)
         moves = zip(self.tiles.footprint(a, span), self.tiles.footprint(b, span), strict=True)
         return self.has_room(b, span) and not any(self.walled_off(*move) for move in moves)
+
+
+def kind_of(grid: GridName) -> GridKind:
+    return "hex" if grid == "pointy-hex" else grid
 
 
 @PAINTED.keep

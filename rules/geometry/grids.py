@@ -1,4 +1,4 @@
-"""Square, hex and gridless boards: where cells lie, and which are next to which."""
+"""Kinds of grid: where cells lie, and which are next to which. Hexes have their own module."""
 
 import math
 import re
@@ -16,7 +16,6 @@ from rules.geometry.cells import (
     read_cell,
 )
 from rules.refusals import Unreadable
-from rules.words import listed
 
 COMPASS = {
     "n": (0, -1),
@@ -27,14 +26,6 @@ COMPASS = {
     "sw": (-1, 1),
     "w": (-1, 0),
     "nw": (-1, -1),
-}
-AXIAL_COMPASS = {
-    "n": (0, -1),
-    "ne": (1, -1),
-    "se": (1, 0),
-    "s": (0, 1),
-    "sw": (-1, 1),
-    "nw": (-1, 0),
 }
 HEX_RADIUS = 1 / math.sqrt(3)
 HEX_COLUMN = 1.5 * HEX_RADIUS
@@ -175,64 +166,6 @@ class Squares(Tiling):
     def toward(self, cell: Cell, compass: str, cells: float = 1) -> Cell:
         dx, dy = COMPASS[compass]
         return Cell(cell.x + dx * int(cells), cell.y + dy * int(cells))
-
-
-class Hexes(Tiling):
-    """Flat-topped. Every second column, starting with B, sits half a hex down."""
-
-    noun = "hex"
-
-    @property
-    def extent(self) -> Point:
-        return Point(HEX_COLUMN * self.columns + HEX_RADIUS / 2, self.rows + 0.5)
-
-    def centre(self, cell: Cell, span: int = 1) -> Point:
-        if span == 1:
-            return Point(HEX_RADIUS + cell.x * HEX_COLUMN, cell.y + 0.5 + cell.x % 2 / 2)
-        centres = [self.centre(part) for part in self.footprint(cell, span)]
-        return Point(*(sum(axis) / len(centres) for axis in zip(*centres, strict=True)))
-
-    def at(self, point: Point) -> Cell:
-        guess = Cell(math.floor(point.x / HEX_COLUMN), math.floor(point.y))
-        return min([guess, *self.around(guess)], key=lambda c: math.dist(self.centre(c), point))
-
-    def outline(self, cell: Cell) -> tuple[Point, ...]:
-        x, y = self.centre(cell)
-        half = HEX_RADIUS / 2
-        top = Point(x - half, y - 0.5), Point(x + half, y - 0.5), Point(x + HEX_RADIUS, y)
-        return *top, Point(x + half, y + 0.5), Point(x - half, y + 0.5), Point(x - HEX_RADIUS, y)
-
-    def around(self, cell: Cell) -> list[Cell]:
-        return [_shifted(cell, dq, dr) for dq, dr in AXIAL_COMPASS.values()]
-
-    def steps(self, a: Cell, b: Cell) -> int:
-        dq, dr = b.x - a.x, (b.y - b.x // 2) - (a.y - a.x // 2)
-        return max(abs(dq), abs(dr), abs(dq + dr))
-
-    def within(self, cell: Cell, steps: int) -> list[Cell]:
-        return [near for near in super().within(cell, steps) if self.steps(cell, near) <= steps]
-
-    def footprint(self, cell: Cell, span: int = 1) -> tuple[Cell, ...]:
-        """1, 3, 7 or 12 hexes, named by the top hex of their leftmost column."""
-        return tuple(
-            _shifted(cell, dq, dr)
-            for dq in range(span)
-            for dr in range(-((span - 1) // 2), span // 2 + 1)
-            if 0 <= dq + dr < span
-        )
-
-    def toward(self, cell: Cell, compass: str, cells: float = 1) -> Cell:
-        if compass not in AXIAL_COMPASS:
-            raise Unreadable(
-                f"Hexes have no side to the {compass}. Use {listed(AXIAL_COMPASS, 'or')}."
-            )
-        dq, dr = AXIAL_COMPASS[compass]
-        return _shifted(cell, dq * int(cells), dr * int(cells))
-
-
-def _shifted(cell: Cell, dq: int, dr: int) -> Cell:
-    column = cell.x + dq
-    return Cell(column, cell.y - cell.x // 2 + dr + column // 2)
 
 
 class Gridless(Grid):

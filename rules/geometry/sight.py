@@ -28,7 +28,7 @@ def vantage_points(walls: Barrier, centre: Point, span: int = 1) -> tuple[Point,
 def _vantage_points(walls: Barrier, centre: Point, span: int) -> tuple[Point, ...]:
     lean = LEAN * span
     corners = [Point(centre.x + x, centre.y + y) for x in (-lean, lean) for y in (-lean, lean)]
-    cut_off = walls.blocks_each([(centre, corner) for corner in corners])
+    cut_off = walls.touches_each([(centre, corner) for corner in corners])
     return centre, *(c for c, blocked in zip(corners, cut_off, strict=True) if not blocked)
 
 

@@ -12,7 +12,7 @@ from rules.caching import MEGABYTE, Cache
 from rules.geometry.board import CLEAR, Board
 from rules.geometry.cells import Cell, Point
 from rules.geometry.open_ground import Shapes
-from rules.geometry.walls import STRETCH_BYTES, Barrier, barrier
+from rules.geometry.walls import STRETCH_BYTES, Barrier, barrier, sight_barrier
 
 SLOW_GROUND = frozenset({"difficult", "cover", "water"})
 # A step up or down of up to this many feet costs nothing extra.
@@ -46,8 +46,7 @@ class Terrain:
 
     @cached_property
     def opaque(self) -> Barrier:
-        walls = ((w.start, w.end) for w in self.board.walls if w.stops_sight)
-        return barrier((*walls, *self._obstacle_edges))
+        return sight_barrier(self.board.walls, self._obstacle_edges)
 
     @cached_property
     def murky(self) -> bool:

@@ -9,15 +9,20 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Point, as_array, cell_name, read_cell
+from rules.geometry.crossings import crosses_twice
 from rules.geometry.grids import Tiling
 from rules.refusals import Unreadable
 from rules.words import quoted
 
-WallKind = Literal["wall", "window", "object", "door", "open", "locked", "secret"]
+WallKind = Literal[
+    "wall", "window", "object", "limited", "foliage", "door", "open", "locked", "secret"
+]
 DOOR_KINDS = frozenset({"door", "open", "locked", "secret"})
+LIMITED_KINDS = frozenset({"limited", "foliage"})
 # Touching counts as crossing, so that nothing cuts a corner; this absorbs rounding on hexes.
 TOUCHING = 1e-6
 # A point on a wall is shifted by this, to put it on one side. The odd angle suits any usual wall.
@@ -26,12 +31,15 @@ OFF_THE_WALL = (-0.00037, -0.001)
 LINES_REMEMBERED = 30_000
 STRETCH_BYTES = 700
 BARRIERS = Cache(12 * MEGABYTE, least=4)
+Stretches = tuple[tuple[Point, Point], ...]
 
 
 class Wall(NamedTuple):
     """One straight stretch. `door` is a closed door, `open` an open one.
 
     A `window` can be seen through. An `object` is furniture's outline: it stops sight alone.
+    Sight passes one `limited` wall and stops at the second. `foliage` does the same to sight, and
+    can be walked through.
     """
 
     start: Point
@@ -44,11 +52,11 @@ class Wall(NamedTuple):
 
     @property
     def stops_movement(self) -> bool:
-        return self.kind not in ("open", "object")
+        return self.kind not in ("open", "object", "foliage")
 
     @property
     def stops_sight(self) -> bool:
-        return self.kind not in ("open", "window")
+        return self.kind not in ("open", "window", *LIMITED_KINDS)
 
 
 def read_walls(text: str, tiles: Tiling, kind: WallKind = "wall") -> list[Wall]:
@@ -108,22 +116,49 @@ class Barrier:
         return not self.empty and a != b and _blocks(self._weakly, min(a, b), max(a, b))
 
     def blocks_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
+        return self.touches_each(lines)
+
+    def touches_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
         if self.empty or not lines:
             return [False] * len(lines)
         ends = as_array(chain.from_iterable(lines)).reshape(-1, 2, 2)
         blocked = np.asarray(self._near(shapely.linestrings(ends)))
         if blocked.any():
             ends = ends[blocked]
-            # Lines of sight share an end, which is worth testing only once.
-            places, place_of = np.unique(ends.view(complex), return_inverse=True)
-            on_a_wall = np.asarray(self._near(shapely.points(places.real, places.imag)))
-            if (on_a_wall := on_a_wall[place_of].reshape(-1, 2)).any():
-                ends[on_a_wall] += OFF_THE_WALL
+            if self._move_off_walls(ends):
                 blocked[blocked.copy()] = self._near(shapely.linestrings(ends))
         return list(blocked.tolist())
 
+    def _move_off_walls(self, ends: NDArray[np.float64]) -> bool:
+        """Shifts, in place, the ends that lie on a stretch. Returns whether there were any."""
+        # Lines of sight share an end, which is worth testing only once.
+        places, place_of = np.unique(ends.view(complex), return_inverse=True)
+        on_a_wall = np.asarray(self._near(shapely.points(places.real, places.imag)))
+        ends[on_a_wall[place_of].reshape(-1, 2)] += OFF_THE_WALL
+        return bool(on_a_wall.any())
+
     def _near(self, shapes: Any) -> Any:
         return shapely.dwithin(self.shape, shapes, TOUCHING)
+
+
+class LimitedBarrier(Barrier):
+    """Also has `limited` stretches, which block a line only if it crosses them in two places."""
+
+    def __init__(self, stretches: Stretches, limited: Stretches) -> None:
+        super().__init__((*stretches, *limited))
+        self.fingerprint += len(limited).to_bytes(4)
+        self.weight *= 2
+        self._full = Barrier(stretches)
+        self._limited = as_array(chain.from_iterable(limited)).reshape(-1, 2, 2)
+        self._limited_index = shapely.STRtree(np.asarray(shapely.linestrings(self._limited)))
+
+    def blocks_each(self, lines: Sequence[tuple[Point, Point]]) -> list[bool]:
+        blocked = np.array(self._full.blocks_each(lines), dtype=bool)
+        if not blocked.all():
+            ends = as_array(chain.from_iterable(lines)).reshape(-1, 2, 2)[~blocked]
+            self._move_off_walls(ends)
+            blocked[~blocked] = crosses_twice(ends, self._limited, self._limited_index, TOUCHING)
+        return list(blocked.tolist())
 
 
 @lru_cache(LINES_REMEMBERED)
@@ -134,5 +169,12 @@ def _blocks(held: "weakref.ref[Barrier]", a: Point, b: Point) -> bool:
 
 
 @BARRIERS.keep
-def barrier(stretches: tuple[tuple[Point, Point], ...]) -> Barrier:
-    return Barrier(stretches)
+def barrier(stretches: Stretches, limited: Stretches = ()) -> Barrier:
+    return LimitedBarrier(stretches, limited) if limited else Barrier(stretches)
+
+
+def sight_barrier(walls: Sequence[Wall], obstacles: Iterable[tuple[Point, Point]] = ()) -> Barrier:
+    full = (*((w.start, w.end) for w in walls if w.stops_sight), *obstacles)
+    limited = tuple((w.start, w.end) for w in walls if w.kind in LIMITED_KINDS)
+    # With one argument, the cache finds the barrier that movement uses, if they are the same.
+    return barrier(full, limited) if limited else barrier(full)

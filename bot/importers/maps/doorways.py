@@ -27,7 +27,7 @@ StepLine = tuple[Point, Point]
 def fit_doors(walls: Sequence[Wall], tiles: Tiling) -> tuple[list[Wall], list[Wall]]:
     """The walls with their doors fitted, and the doors that pieces still cannot pass through."""
     fixed = [wall for wall in walls if wall.kind not in DOOR_KINDS]
-    drawn = [*fixed, *_merge_double_doors([wall for wall in walls if wall.kind in DOOR_KINDS])]
+    drawn = [*fixed, *(wall for wall in walls if wall.kind in DOOR_KINDS)]
     index = shapely.STRtree([_line(wall) for wall in drawn])
     # For each drawn wall, the segments that replace it.
     parts = [[wall] for wall in drawn]
@@ -48,23 +48,6 @@ def fit_doors(walls: Sequence[Wall], tiles: Tiling) -> tuple[list[Wall], list[Wa
         else:
             impassable.append(door)
     return [wall for part in parts for wall in part], impassable
-
-
-def _merge_double_doors(doors: list[Wall]) -> list[Wall]:
-    """The narrow leaves of a double door become one door."""
-    narrow = [door for door in doors if math.dist(door.start, door.end) < 1 - EPSILON]
-    by_end: dict[Point, list[Wall]] = {}
-    for door in narrow:
-        for end in (door.start, door.end):
-            by_end.setdefault(end, []).append(door)
-    joined: dict[Wall, Wall] = {}
-    for hinge, leaves in by_end.items():
-        if len(leaves) != 2 or leaves[0].kind != leaves[1].kind or joined.keys() & leaves:
-            continue
-        a, b = (leaf.end if leaf.start == hinge else leaf.start for leaf in leaves)
-        if math.dist(a, hinge) + math.dist(hinge, b) < math.dist(a, b) + EPSILON:
-            joined |= dict.fromkeys(leaves, Wall(a, b, leaves[0].kind))
-    return list(dict.fromkeys(joined.get(door, door) for door in doors))
 
 
 def _fitted(

@@ -1,23 +1,26 @@
 """A map as its file draws it, before it is fitted to a grid."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.importers.pictures import Backdrop
-from rules.geometry.board import GridKind
+from rules.geometry.board import GridName
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall
-from rules.refusals import Unreadable
+from rules.refusals import Ambiguous, Unreadable
 from rules.state.stats import explain
-from rules.words import counted
+from rules.words import clipped, counted, fold, listed, one_line, quoted
 
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 ORIGIN = Point(0, 0)
 # Aspect ratios that differ by less than this fraction count as equal.
 SAME_SHAPE = 0.03
+LONGEST_LABEL = 28
+# In cells. Any other size is one cell wide.
+SIZE_SPANS = {"large": 2, "huge": 3, "gargantuan": 4}
 
 
 class ExternalModel(BaseModel):
@@ -30,12 +33,22 @@ F = TypeVar("F", bound=ExternalModel)
 
 
 class MapToken(NamedTuple):
-    """A token that is to become a piece. `corner` is the top left of its space."""
+    """A token that is to become a piece. With no `side`, it joins the GM's."""
 
     name: str
-    side: str
-    corner: Point
-    size: str | None
+    side: str | None
+    centre: Point
+    size: str | None = None
+    hidden: bool = False
+    claimable: bool = False
+
+
+class MapObject(NamedTuple):
+    """Scenery that becomes `terrain` on some cells of a square grid, if the rules have that."""
+
+    name: str
+    cells: str
+    terrain: str | None
 
 
 @dataclass
@@ -47,13 +60,21 @@ class ParsedMap:
 
     source: str
     size: Point
-    grid: GridKind | None = None
+    grid: GridName | None = None
     cell_feet: float | None = None
     walls: list[Wall] = field(default_factory=list)
-    markers: list[MapToken] = field(default_factory=list)
+    tokens: list[MapToken] = field(default_factory=list)
+    objects: list[MapObject] = field(default_factory=list)
+    # Blocks of cells, like B2:D4. If there are any, fog covers the rest.
+    revealed: list[str] = field(default_factory=list)
+    # Whether the format uses one mark for both open doors and windows.
+    open_may_be_window: bool = False
     picture: bytes | Backdrop | None = None
+    picture_name: str = ""
     art_corner: Point = ORIGIN
     art_size: Point | None = None
+    # The picture's pixels to a cell, for a format that gives a scale in place of `art_size`.
+    art_scale: float | None = None
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -67,6 +88,33 @@ def parse(model: type[F], values: Mapping[str, Any], what: str) -> F:
 
 def counts(things: Iterable[tuple[int, str]]) -> list[str]:
     return [counted(count, noun) for count, noun in things if count]
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    return [f"{number} {quoted(name)}" for number, name in enumerate(names, 1)]
+
+
+def choose(text: str, names: Sequence[str], noun: str) -> int:
+    """The index of the entry with that number, or with that name or a part of it."""
+    wanted = fold(text)
+    if wanted in (str(number) for number in range(1, len(names) + 1)):
+        return int(wanted) - 1
+    folded = list(map(fold, names))
+    found = [index for index, name in enumerate(folded) if name == wanted] or [
+        index for index, name in enumerate(folded) if wanted in name
+    ]
+    if len(found) == 1:
+        return found[0]
+    entries = numbered(names)
+    if found:
+        choices = listed((entries[index] for index in found), "or")
+        raise Ambiguous(f"{quoted(text)} could be the {noun} {choices}. Give its number.")
+    raise Unreadable(f"There is no {noun} {quoted(text)}. Choose {listed(entries, 'or')}.")
+
+
+def token_name(label: str) -> str:
+    """Short enough to leave room for a number, if the name is repeated."""
+    return clipped(one_line(label), LONGEST_LABEL) or "Token"
 
 
 def same_shape(a: tuple[float, float], b: tuple[float, float]) -> bool:

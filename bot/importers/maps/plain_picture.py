@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.importers.maps.parsed_map import ParsedMap, same_shape
 from bot.importers.pictures import read_backdrop
-from rules.geometry.board import LONGEST_SIDE, Board, GridKind
+from rules.geometry.board import LONGEST_SIDE, Board, GridName
 from rules.geometry.cells import Point
 from rules.refusals import Unreadable
 from rules.scenario.loading import check_board_size, read_size
@@ -26,7 +26,7 @@ class GridAlignment(NamedTuple):
     cell: int | None = None
 
 
-def read_plain_picture(data: bytes, name: str, ruler: GridAlignment, grid: GridKind) -> ParsedMap:
+def read_plain_picture(data: bytes, name: str, ruler: GridAlignment, grid: GridName) -> ParsedMap:
     """Without `cell`, the grid runs from the offset to the picture's far edges."""
     left, top = _read_offset(ruler.offset or "0")
     cells = read_size(ruler.size) if ruler.size else None if ruler.cell else _size_in(name)
@@ -42,7 +42,7 @@ def read_plain_picture(data: bytes, name: str, ruler: GridAlignment, grid: GridK
         cells = cells[1], cells[0]
         notes.append("The file name's width and height were swapped to match the picture.")
     if cells:
-        size = Board(grid_kind=grid, columns=cells[0], rows=cells[1]).tiles.extent
+        size = Board.blank(grid, *cells).tiles.extent
     else:
         size = Point(*(math.floor(n / (ruler.cell or 1) + 0.5) for n in (across, down)))
     wide, high = (ruler.cell, ruler.cell) if ruler.cell else (across / size.x, down / size.y)

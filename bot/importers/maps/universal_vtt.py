@@ -61,6 +61,7 @@ def read_universal_vtt(values: Mapping[str, Any]) -> ParsedMap:
         "a Universal VTT map",
         Point(size.x, size.y),
         walls=walls,
+        open_may_be_window=True,
         picture=picture,
         left_out=counts([(len(export.lights or ()), "light")]),
     )

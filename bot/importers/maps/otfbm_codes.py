@@ -1,0 +1,61 @@
+"""What the letters in an OTFBM address stand for."""
+
+from rules.geometry.walls import WallKind
+
+DOORS: dict[str, WallKind] = {"": "wall", "d": "door", "b": "door", "o": "open", "s": "secret"}
+SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge", "g": "gargantuan"}
+COLOURS = {
+    "a": "grey",
+    "b": "blue",
+    "bk": "black",
+    "bn": "brown",
+    "c": "cyan",
+    "e": "grey",
+    "g": "green",
+    "gy": "grey",
+    "i": "pink",
+    "k": "black",
+    "n": "brown",
+    "o": "orange",
+    "p": "purple",
+    "pk": "pink",
+    "pu": "purple",
+    "r": "red",
+    "w": "white",
+    "y": "yellow",
+}
+# Each object's name and terrain. Traps have none, since terrain would show them to the players.
+OBJECTS = {
+    "bw": ("brick wall", "obstacle"),
+    "co": ("column", "obstacle"),
+    "cr": ("crystals", "obstacle"),
+    "gs": ("statue", "obstacle"),
+    "pr": ("pillar", "obstacle"),
+    "ps": ("pillar", "obstacle"),
+    "ss": ("statue", "obstacle"),
+    "es": ("chest", "cover"),
+    "pa": ("palisade", "cover"),
+    "ta": ("table", "cover"),
+    "th": ("throne", "cover"),
+    "ne": ("net", "difficult"),
+    "or": ("thorns", "difficult"),
+    "ow": ("crowd", "difficult"),
+    "we": ("web", "difficult"),
+    "po": ("open pit", "impassable"),
+    "sp": ("spiked pit", "impassable"),
+    "pu": ("puddle", "water"),
+    "ch": ("chair", None),
+    "ex": ("explosion", None),
+    "fi": ("fire", None),
+    "la": ("ladder", None),
+    "li": ("lightning", None),
+    "mp": ("portal", None),
+    "pc": ("covered pit", None),
+    "pe": ("person", None),
+    "sd": ("secret door", None),
+    "st": ("stairs", None),
+    "tr": ("trap", None),
+    "tw": ("trip wire", None),
+    "un": ("spiked trunk", None),
+    "wn": ("wind", None),
+}
