@@ -161,7 +161,7 @@ def check(file: Annotated[str, typer.Argument(help="A scenario file or an export
         state = read_scenario(read_file(file), seated=True).state
     board, pieces = state.board, counted(len(state.pieces), "piece")
     shape = (
-        "no map" if board.grid_kind == "none" else f"{board.columns}x{board.rows} {board.grid_kind}"
+        "no map" if board.grid_kind == "none" else f"{board.columns}x{board.rows} {board.grid_name}"
     )
     typer.echo(f"{state.title}: {state.system}, {shape}, {pieces}.")
     for piece in state.pieces.values():

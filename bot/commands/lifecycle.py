@@ -20,7 +20,7 @@ from rules.refusals import Forbidden, Illegal, Unreadable
 from rules.systems import SYSTEM_IDS
 from rules.words import counted, listed, pick
 
-GRIDS = ("square", "hex", "gridless", "none")
+GRIDS = ("square", "hex", "gridless", "none", "pointy-hex")
 NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
 
 

@@ -7,7 +7,8 @@ from bot.importers.maps.apply import apply_map, check_changeable
 from bot.importers.maps.importer import File, MapUpload, read_map
 from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.pictures import read_portrait
-from bot.importers.rosters import add_rows, read_roster
+from bot.importers.placing import add_rows
+from bot.importers.rosters import RosterChoices, read_roster
 from bot.table.context import RequestContext
 from bot.table.gm_look import announce_look
 from rules.commands.parameters import Choice, Flag, Number, PieceName, Text, Upload
@@ -17,7 +18,6 @@ from rules.geometry.cells import Cell
 from rules.refusals import Ambiguous, Illegal, Unreadable
 from rules.state.seats import Audience
 from rules.view.model import Focus
-from rules.words import counted, listed, quoted
 
 LONGEST_ADDRESS = 6000
 
@@ -42,31 +42,38 @@ class LoadMap(TableCommand):
     gm_only = True
     heavy = True
 
-    file: Annotated[str | None, Upload("A .dd2vtt or .uvtt file, or a Foundry scene's JSON")] = None
+    file: Annotated[str | None, Upload("A .dd2vtt or .uvtt file, or a Foundry scene or pack")] = (
+        None
+    )
     picture: Annotated[str | None, Upload("A PNG, JPEG or WebP, alone or for the file")] = None
     address: Annotated[str | None, Text("An OTFBM address", longest=LONGEST_ADDRESS)] = None
     size: Annotated[str | None, Text("A plain picture's size in cells, like 30x20")] = None
     offset: Annotated[str | None, Text("Pixels to where its grid starts, like 35,20")] = None
     cell: Annotated[int | None, Number("Pixels across one of its cells", 4, 5000)] = None
     grid: Annotated[
-        str | None, Choice("The grid to play on", ("square", "hex", "gridless"), "grid")
+        str | None,
+        Choice("The grid to play on", ("square", "hex", "gridless", "pointy-hex"), "grid"),
     ] = None
+    scene: Annotated[str | None, Text("Which scene of a Foundry pack, by name or number")] = None
+    level: Annotated[str | None, Text("Which floor of a Foundry scene, by name or number")] = None
+    tokens: Annotated[bool | None, Flag("Whether the map's tokens become pieces")] = None
 
     def run(self, context: RequestContext) -> None:
         encounter = context.running
         check_changeable(encounter.state)
         files = _file(context, self.file), _file(context, self.picture)
+        alignment = GridAlignment(self.size, self.offset, self.cell)
         sent = MapUpload(
-            *files, self.address, GridAlignment(self.size, self.offset, self.cell), self.grid
+            *files, self.address, alignment, self.grid, self.scene, self.level, self.tokens
         )
-        imported = read_map(encounter.system, encounter.state.board.grid_kind, sent)
+        imported = read_map(encounter.system, encounter.state.board.grid_name, sent)
         if imported.picture:
             context.keep_picture(imported.picture)
 
         def change_map(action: AnyContext) -> None:
             for line in imported.report:
                 action.whisper(line, Audience(seat=action.seat.id), "action")
-            apply_map(action, imported.board, imported.markers)
+            apply_map(action, imported)
 
         context.act(change_map, self.path)
         _show_the_gm(context, whole=True)
@@ -75,8 +82,8 @@ class LoadMap(TableCommand):
 class LoadRoster(TableCommand):
     """Add the pieces in a CSV or TOML file: all of them, or none if it has a fault.
 
-    A CSV has a header like name,side,at,owner and then any fields of the sheet. TOML is written as
-    a scenario's pieces are.
+    A CSV has a header like name,side,at,owner and then any fields of the sheet. A tracker's own
+    headings, like Character, HP and AC, work too. TOML is written as a scenario's pieces are.
     """
 
     path = "gm roster"
@@ -85,23 +92,22 @@ class LoadRoster(TableCommand):
 
     file: Annotated[str, Upload("A CSV or TOML file of pieces")]
     at: Annotated[Cell | None, Place("Where to gather those that have no place")] = None
+    names: Annotated[str | None, Text("Only these rows, like Goblin x3, Orc", longest=2000)] = None
+    side: Annotated[str | None, Text("The side for rows that have none", longest=32)] = None
 
     def run(self, context: RequestContext) -> None:
         encounter, request = context.running, context.request
-        rows, unused = read_roster(encounter.system, self.file, request.read_file(self.file))
+        taken = encounter.known(context.seat).pieces.keys()
+        choices = RosterChoices(self.names, self.side, taken)
+        roster = read_roster(encounter.system, self.file, request.read_file(self.file), choices)
 
         def add(action: AnyContext) -> None:
-            gathered = [row._replace(near=self.at) for row in rows]
+            gathered = [row._replace(near=self.at) for row in roster.rows]
             pieces = add_rows(action, gathered, seated=request.seated)
             seats = {piece.owner for piece in pieces if piece.owner}
             encounter.add_people({seat: seat for seat in seats - encounter.seating.names.keys()})
-            if unused:
-                columns = listed(map(quoted, unused))
-                action.whisper(
-                    f"Columns left out, since these rules have no such field: {columns}."
-                )
-            if free := sum(piece.claimable for piece in pieces):
-                action.whisper(f"Players can claim {counted(free, 'piece')} with `/join`.")
+            for note in roster.notes:
+                action.whisper(note, Audience(seat=action.seat.id))
 
         context.act(add, self.path)
         _show_the_gm(context)

@@ -40,7 +40,9 @@ INITIATIVE_BONUS = _meaning(
     "init bonus, initiative bonus, init mod, initiative mod, init modifier, initiative modifier",
 )
 INITIATIVE = _meaning("initiative", "initiative, init, initiative roll, init roll, init total")
-DEX_MODIFIER = _meaning("dex", "dex mod, dex modifier, dexterity mod, dexterity modifier, dex bonus")
+DEX_MODIFIER = _meaning(
+    "dex", "dex mod, dex modifier, dexterity mod, dexterity modifier, dex bonus"
+)
 ARMOUR_CLASS = _meaning("ac defense", "ac, armor class, armour class, armor class (ac)")
 MEANINGS = (
     NAME,
@@ -72,7 +74,9 @@ MEANINGS = (
     _meaning("cr", "challenge, challenge rating"),
 )
 # Headings that look like a misspelt field in some system, and are not.
-NOT_TYPOS = _meaning("", "str, con, int, wis, cha, reaction, reactions, race, page, type, temp, max")
+NOT_TYPOS = _meaning(
+    "", "str, con, int, wis, cha, reaction, reactions, race, page, type, temp, max"
+)
 KNOWN = {key for each in (*MEANINGS, CURRENT_HEALTH, NOT_TYPOS) for key in each.headings}
 # A heading at least this similar to a field's name is taken for a typo, and is refused.
 LIKENESS = 0.8
@@ -87,7 +91,9 @@ class Column(NamedTuple):
 def header_score(fields: Collection[str], cells: Sequence[str]) -> int:
     """How many of a row's cells are known headings; 0 if none of them heads the names."""
     keys = set(map(_key, cells))
-    if keys.isdisjoint((*NAME.headings, *PLAYER.headings)):
+    # With the wrong separator a whole row is one cell, which must not pass for a heading.
+    plain = {_key(cell) for cell in cells if not re.search("[,;|]", cell)}
+    if plain.isdisjoint((*NAME.headings, *PLAYER.headings)):
         return 0
     return len(keys & {*map(_key, fields), *KNOWN})
 
@@ -101,8 +107,11 @@ def match_columns(
         taken = {column.field for column in columns.values()}
         if index in columns or not (choices := [f for f in choices if _exists(f, fields)]):
             continue
+        # `dex` is the initiative bonus only in rules that build Defense from it.
+        if meaning is INITIATIVE_BONUS and choices == ["dex"] and "defense" not in fields:
+            continue
         if any(_key(column.heading) == _key(header[index]) for column in columns.values()):
-            raise Unreadable(f"it has the column {quoted(fold(header[index]))} twice.")
+            raise Unreadable(f"the header has the column {quoted(fold(header[index]))} twice.")
         # A second column for health holds the maximum, and never another kind of health.
         free = [field for field in choices if field not in taken]
         if free and (free[0] == choices[0] or free[0] in (*FULL_HEALTH.split(), "owner")):

@@ -19,7 +19,7 @@ def pick_rows(text: str, names: Sequence[str]) -> list[tuple[int, int | None]]:
     # A name can have a comma in it, like "Dragon, Red".
     if len(entries) == 1 and fold(_without_count(text.strip(), known)[0]) not in known:
         entries = text.split(",")
-    picked = []
+    picked: list[tuple[int, int | None]] = []
     for entry in filter(None, map(str.strip, entries)):
         wanted, copies = _without_count(entry, known)
         name = pick(wanted, filter(None, names), "row called")

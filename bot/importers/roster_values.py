@@ -84,17 +84,17 @@ class ValueReader:
             what = "`dex` is a modifier in these rules. Write +14 if you mean one; scores were read"
             self._note(what, f"{score[1]} as {modifier:+}")
             return {name: modifier}
-        if self._accepts(name, cell):
-            return {name: cell}
         values = self._loosely(name, cell)
-        if values is None:
-            # Pass it on unchanged, so that the piece is refused with the reason.
+        # An unclear cell is passed on unchanged, so that the piece is refused with the reason.
+        if values is None or values == {name: cell} or self._accepts(name, cell):
             return {name: cell}
         if values:
             read = ", ".join(f"{key} {value}" for key, value in values.items())
             self._note("Values read in part", f"{quoted(cell)} as {read}")
         else:
-            self._note(f"Left out of {quoted(column.heading)}, as these rules cannot use it", quoted(cell))
+            self._note(
+                f"Left out of {quoted(column.heading)}, as these rules cannot use it", quoted(cell)
+            )
         return values
 
     def _loosely(self, name: str, cell: str) -> dict[str, Any] | None:
@@ -113,10 +113,14 @@ class ValueReader:
         if name in FULL and (pool := OUT_OF.fullmatch(cell)):
             return {name: pool[1]} | ({FULL[name]: pool[2]} if FULL[name] in fields else {})
         if name == "damage":
-            dice = AVERAGE_AND_DICE.fullmatch(cell) or re.fullmatch(rf"({DICE.pattern}) [a-z]+", cell, re.I)
+            dice = AVERAGE_AND_DICE.fullmatch(cell) or re.fullmatch(
+                rf"({DICE.pattern}) [a-z]+", cell, re.I
+            )
             return {name: dice[1]} if dice else None
         if (number := REMARKED.fullmatch(cell)) and number[1] != cell:
-            return {name: int(number[1].replace("−", "-")) > 0 if name == "darkvision" else number[1]}
+            return {
+                name: int(number[1].replace("−", "-")) > 0 if name == "darkvision" else number[1]
+            }
         return None
 
     def _accepts(self, name: str, cell: str) -> bool:
@@ -131,7 +135,9 @@ class ValueReader:
         if "defense" not in fields:
             return
         numbers = {key: fields.get(key, 0) for key in ("defense", "dex")}
-        trial = make_piece(self.system, fields.get("name", "Trial")[:32], {"side": "trial", **numbers})
+        trial = make_piece(
+            self.system, fields.get("name", "Trial")[:32], {"side": "trial", **numbers}
+        )
         armour, dex = (getattr(trial, key) for key in numbers)
         fields["defense"] = armour - BASE_DEFENSE - dex
         what = "Defense is 10 + `defense` + `dex` in these rules. To match, armour class was read"

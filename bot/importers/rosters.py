@@ -1,54 +1,84 @@
 """Rosters: many pieces in one CSV or TOML file."""
 
-import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from bot.importers.sheets import read_sheet
+from bot.importers.placing import Row
+from bot.importers.roster_columns import COPIES, Column, header_score, match_columns
+from bot.importers.roster_names import pick_rows, unique_names
+from bot.importers.roster_values import ValueReader, holds_scores
+from bot.importers.sheets import Sheet, read_sheet
 from bot.importers.text import read_text, toml_tables
-from rules.dice.source import NoDice
-from rules.engine.context import ActionContext, AnyContext
 from rules.engine.system import AnySystem
-from rules.geometry.cells import Cell
 from rules.refusals import Unreadable
-from rules.scenario.loading import check_piece_count, read_piece, within
-from rules.scenario.placement import nearest_room
-from rules.scenario.roster import add_pieces, settable
-from rules.state.pieces import Piece
-from rules.state.position import AnyState
-from rules.visibility.fog import mark_fogged
-from rules.words import fold, listed
+from rules.scenario.loading import check_piece_count, within
+from rules.scenario.roster import settable
+from rules.state.pieces import MOST_PIECES
+from rules.words import fold, listed, one_line, quoted
 
 TOML_LINE = re.compile(r"^[ \t]*(\[\[[^\n]*\]\]|pieces[ \t]*=)", re.IGNORECASE | re.MULTILINE)
-# A heading at least this similar to a field's name is taken for a typo, and is refused.
-LIKENESS = 0.75
-# A piece is placed near the one added this many before it, which keeps each search short.
-GROUP_SIZE = 8
+# After adding more unplaced rows than this, the GM is told how to pick from them.
+LONG_ROSTER = 30
+HIDDEN = ("true", "t", "yes", "y", "on", "1")
+PICKING = "`names:` picks rows, like `names:Goblin x3, Orc`."
 
 
-class Row(NamedTuple):
-    """`place` says where in the file it is. With no `at` among its fields, it stands `near`."""
+class RosterChoices(NamedTuple):
+    """The GM's options, and the names that the encounter already has."""
 
-    place: str
-    fields: Mapping[str, Any]
-    near: Cell | None = None
+    names: str | None = None
+    side: str | None = None
+    taken: Collection[str] = ()
 
 
 class Roster(NamedTuple):
+    """`notes` tell the GM what was guessed, changed or left out."""
+
     rows: list[Row]
-    unused_columns: list[str]
+    notes: list[str]
 
 
-def read_roster(system: AnySystem, name: str, data: bytes) -> Roster:
+NO_CHOICES = RosterChoices()
+
+
+def read_roster(
+    system: AnySystem, name: str, data: bytes, choices: RosterChoices = NO_CHOICES
+) -> Roster:
     if data.startswith(b"PK\x03\x04"):
         raise Unreadable("That is a whole workbook. Save the sheet as CSV UTF-8, and send that.")
     text = read_text(data)
     is_toml = name.lower().endswith(".toml") or TOML_LINE.search(text)
-    roster = Roster(_toml_rows(text), []) if is_toml else _sheet_roster(system, text)
-    if not roster.rows:
+    rows, notes = _toml_roster(text, choices) if is_toml else _sheet_roster(system, text, choices)
+    if not rows:
         raise Unreadable("That roster has no pieces in it.")
-    return roster
+    if choices.side:
+        rows = [_with_side(row, choices.side) for row in rows]
+    elif not any(_given(row, "side") or _given(row, "owner") for row in rows):
+        notes.append(
+            f"No row has a side or a player, so all are on the side {system.seats.gm_side}. "
+            "`side:` chooses another."
+        )
+    if len(rows) > LONG_ROSTER and not choices.names and not any(_given(r, "at") for r in rows):
+        notes.append(f"To add only some, `/undo` and send it again: {PICKING}")
+    return Roster(rows, notes)
+
+
+def _given(row: Row, field: str) -> Any:
+    return next((value for key, value in row.fields.items() if fold(key) == field), None)
+
+
+def _with_side(row: Row, side: str) -> Row:
+    return row if _given(row, "side") else row._replace(fields={**row.fields, "side": side})
+
+
+def _toml_roster(text: str, choices: RosterChoices) -> Roster:
+    rows = _toml_rows(text)
+    picked = _picked([one_line(str(_given(row, "name") or "")) for row in rows], choices)
+    if not choices.names:
+        return Roster(rows, [])
+    return _copied([(rows[index], copies or 1) for index, copies in picked], choices)
 
 
 def _toml_rows(text: str) -> list[Row]:
@@ -59,74 +89,89 @@ def _toml_rows(text: str) -> list[Row]:
     tables = found[0] if found else None
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise Unreadable("In TOML, each piece starts with a line [[pieces]].")
-    check_piece_count(len(tables))
     return [Row(f"Piece {number}", table) for number, table in enumerate(tables, 1)]
 
 
-def _sheet_roster(system: AnySystem, text: str) -> Roster:
-    lines = list(read_sheet(text, "name"))
-    check_piece_count(len(lines))
-    headings = dict.fromkeys(heading for _, cells in lines for heading in cells)
-    unused = [heading for heading in headings if not _looks_like_field(system, heading)]
-    rows = []
-    for line, cells in lines:
-        with within(f"Line {line}"):
-            if fields := {k: _value(k, cell) for k, cell in cells.items() if k not in unused}:
-                rows.append(Row(f"Line {line}", fields))
-    return Roster(rows, unused)
+def _sheet_roster(system: AnySystem, text: str, choices: RosterChoices) -> Roster:
+    fields = ("name", "at", "owner", *settable(system))
+    sheet = read_sheet(text, partial(header_score, fields))
+    signed = {i for line in sheet.lines for i, cell in line.cells.items() if cell[0] == "+"}
+    with within(f"Line {sheet.header_line}"):
+        columns = match_columns(fields, sheet.header, signed)
+    name_index = next(index for index, column in columns.items() if column.field == "name")
+    scores = any(
+        holds_scores(column, (line.cells.get(index, "") for line in sheet.lines))
+        for index, column in columns.items()
+    )
+    reader, rows = ValueReader(system, columns, scores), []
+    names = [line.cells.get(name_index, "") for line in sheet.lines]
+    for index, copies in _picked(names, choices):
+        line = sheet.lines[index]
+        if line.problem:
+            raise Unreadable(line.problem)
+        with within(place := f"Line {line.number}"):
+            values = reader.read(line.cells)
+            listed_copies = _quantity(values.pop(COPIES, "1"))
+            if values:
+                rows.append((Row(place, values), copies or listed_copies))
+    copied = _copied(rows, choices)
+    return Roster(copied.rows, [*_column_notes(sheet, columns), *reader.notes, *copied.notes])
 
 
-def _looks_like_field(system: AnySystem, heading: str) -> bool:
-    """Whether the heading names a piece's field, even if misspelt or cut short."""
-    word, fields = heading.partition(".")[0], ("name", "at", "owner", *settable(system))
-    begun = len(word) > 2 and any(field.startswith(word) for field in fields)
-    return begun or bool(difflib.get_close_matches(word, fields, cutoff=LIKENESS))
+def _picked(names: Sequence[str], choices: RosterChoices) -> list[tuple[int, int | None]]:
+    if choices.names:
+        picked = pick_rows(choices.names, names)
+        check_piece_count(len(picked))
+        return picked
+    if len(names) > MOST_PIECES:
+        raise Unreadable(f"That is {len(names):,} rows, and the limit is {MOST_PIECES}. {PICKING}")
+    return [(index, None) for index in range(len(names))]
 
 
-def _value(heading: str, cell: str) -> Any:
-    """A list of tables, such as attacks, is written in its cell as in TOML."""
-    if re.match(r"\[\s*[{\"']|\{", cell):
-        with within(heading):
-            return toml_tables(f"value = {cell}")["value"]
-    return cell
+def _quantity(cell: Any) -> int:
+    found = re.fullmatch(r"x?([0-9]{1,4})(?:x|[.,]0{1,2})?", str(cell).lower())
+    if not found:
+        raise Unreadable(f"the quantity {quoted(str(cell))} is not a whole number.")
+    return int(found[1])
 
 
-def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[Piece]:
-    """Adds them to a copy first, so that a fault is refused with its row before any die rolls."""
-    check_piece_count(len(context.state.pieces) + len(rows))
-    trial = ActionContext(context.system, context.state.working_copy(), context.seat, NoDice())
-    trial.state.phase = "setup"
-    pieces = []
-    for row in rows:
-        with within(row.place):
-            pieces.append(read_piece(context, row.fields, seated=seated, placed=False))
-    for row, piece in sorted(zip(rows, pieces, strict=True), key=lambda pair: not pair[1].at):
-        with within(row.place):
-            if piece.at is None and context.state.board.grid_kind != "none":
-                near = row.near or _gathering_place(trial.state, piece)
-                piece.at = nearest_room(context.system, trial.state, piece, near)
-            add_pieces(trial, piece.model_copy(deep=True))
-    mark_fogged(context.state, *pieces)
-    _report(context, pieces)
-    add_pieces(context, *pieces)
-    return pieces
+def _copied(counted_rows: Sequence[tuple[Row, int]], choices: RosterChoices) -> Roster:
+    """Repeats each row, and gives each piece a name of its own."""
+    check_piece_count(sum(copies for _, copies in counted_rows))
+    rows = [_copy(row, number) for row, copies in counted_rows for number in range(copies)]
+    # Hidden pieces are numbered last, so that no gap in the numbers gives one away.
+    order = sorted(range(len(rows)), key=lambda i: fold(str(_given(rows[i], "hidden"))) in HIDDEN)
+    old = [one_line(str(_given(rows[index], "name") or "")) for index in order]
+    # Without `names`, a clash with the encounter is refused: the file may have been sent twice.
+    new = unique_names(old, choices.taken if choices.names else ())
+    for index, name in zip(order, new, strict=True):
+        rows[index] = rows[index]._replace(fields={**_without(rows[index], "name"), "name": name})
+    notes = []
+    if renamed := [name for name, before in zip(new, old, strict=True) if name != before]:
+        notes.append(f"Numbered or shortened, so each has a name of its own: {listed(renamed)}.")
+    if skipped := [row.place.lower() for row, copies in counted_rows if not copies]:
+        notes.append(f"Left out, with a quantity of 0: {listed(skipped)}.")
+    return Roster(rows, notes)
 
 
-def _gathering_place(state: AnyState, piece: Piece) -> Cell:
-    """Beside its own side. If it has none, west for the first player's piece, or else east."""
-    allies = [p.at for p in state.pieces.values() if p.at and fold(p.side) == fold(piece.side)]
-    if allies:
-        return allies[max(0, len(allies) - GROUP_SIZE)]
-    board = state.board
-    west = piece.in_party and not any(other.in_party for other in state.pieces.values())
-    tile = Cell(board.columns * (1 if west else 3) // 4, board.rows // 2)
-    return board.grid.at(board.tiles.centre(tile))
+def _copy(row: Row, number: int) -> Row:
+    """Only the first copy can stand at the row's place."""
+    return row._replace(fields=_without(row, "at")) if number else row
 
 
-def _report(context: AnyContext, pieces: list[Piece]) -> None:
-    """Secret pieces are reported apart, so that the channel is told of the others alone."""
-    name = context.state.board.grid.name
-    for secret in (False, True):
-        if group := [piece for piece in pieces if piece.secret == secret]:
-            placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in group)
-            context.rule(f"Added{' unseen' if secret else ''}: {listed(placed)}.", *group)
+def _without(row: Row, field: str) -> dict[str, Any]:
+    return {key: value for key, value in row.fields.items() if fold(key) != field}
+
+
+def _column_notes(sheet: Sheet, columns: Mapping[int, Column]) -> list[str]:
+    filled = {index for line in sheet.lines for index in line.cells}
+    read = [
+        f"{quoted(column.heading)} as `{column.field}`"
+        for column in columns.values()
+        if fold(column.heading) != fold(column.field)
+    ]
+    unused = dict.fromkeys(quoted(fold(sheet.header[i])) for i in sorted(filled - columns.keys()))
+    notes = [f"Columns read: {', '.join(read)}."] if read else []
+    if unused:
+        notes.append(f"Columns left out, as repeats or with no such field: {listed(unused)}.")
+    return notes

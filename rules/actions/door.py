@@ -9,7 +9,14 @@ from rules.engine.action import Action
 from rules.engine.context import AnyContext
 from rules.engine.planning import AnyPlanContext
 from rules.geometry.board import Board
-from rules.geometry.doors import door_name, doors_beside, far_side, nearest_doors, within_reach
+from rules.geometry.doors import (
+    door_name,
+    doors_beside,
+    far_side,
+    leaves_of,
+    nearest_doors,
+    within_reach,
+)
 from rules.geometry.walls import Wall, WallKind, read_walls
 from rules.refusals import Ambiguous, Forbidden, Illegal
 from rules.state.pieces import Piece
@@ -46,7 +53,7 @@ class DoorAction(Choice):
         return text if _is_place(text) else super().read(text, context)
 
 
-class Door(Action[AnyState, tuple[Wall, Change]]):
+class Door(Action[AnyState, tuple[list[Wall], Change]]):
     """Open or close a door next to your piece. The GM can also lock, hide or reveal any door."""
 
     path = "door"
@@ -56,7 +63,7 @@ class Door(Action[AnyState, tuple[Wall, Change]]):
     action: Annotated[str | None, DoorAction("By default, open or close it", tuple(CHANGES))] = None
     piece: Annotated[str | None, MINE] = None
 
-    def plan(self, context: AnyPlanContext) -> tuple[Wall, Change]:
+    def plan(self, context: AnyPlanContext) -> tuple[list[Wall], Change]:
         board = require_map(context.known.board)
         at, action = self._place_and_action()
         if action not in (None, "open", "close") and not context.seat.gm:
@@ -64,19 +71,21 @@ class Door(Action[AnyState, tuple[Wall, Change]]):
         if action not in (None, "open", "close") and not at:
             raise Ambiguous(f"Say which door to {action}, with a cell beside it: `at:G4`.")
         by_ruling = context.seat.gm and at and not self.piece
-        door = _find(board, at, None if by_ruling else self._opener(context))
+        leaves = _find(board, at, None if by_ruling else self._opener(context))
+        door = leaves[0]
         action = action or ("close" if door.kind == "open" else "open")
         change, where = CHANGES[action], door_name(board, door)
         if door.kind == change.kind or (action == "close" and door.kind != "open"):
             raise Illegal(f"The door at {where} is already {change.result}.")
         if not context.seat.gm:
             context.require(door.kind != "locked", f"The door at {where} is locked.")
-        return door, change
+        return leaves, change
 
-    def apply(self, context: AnyContext, plan: tuple[Wall, Change]) -> None:
-        (door, change), piece, board = plan, context.commanded, context.state.board
+    def apply(self, context: AnyContext, plan: tuple[list[Wall], Change]) -> None:
+        (leaves, change), piece, board = plan, context.commanded, context.state.board
+        door = leaves[0]
         where = door_name(board, door)
-        walls = tuple(w._replace(kind=change.kind) if w == door else w for w in board.walls)
+        walls = tuple(w._replace(kind=change.kind) if w in leaves else w for w in board.walls)
         changed = board.changed(walls=walls)
         context.revealed = door.kind == "secret"
         if change.kind == "secret":
@@ -105,21 +114,24 @@ class Door(Action[AnyState, tuple[Wall, Change]]):
         return context.actor(self.piece)
 
 
-def _find(board: Board, at: str | None, piece: Piece | None) -> Wall:
+def _find(board: Board, at: str | None, piece: Piece | None) -> list[Wall]:
+    """Both leaves of a double door, unless `at` gives the corners of one."""
     doors, point = list(board.doors), None
     if piece:
         doors = [door for door in doors if piece.at and within_reach(board, piece.stand, door)]
         if not doors:
             raise Illegal(f"{piece.name} is not next to a door. Move beside one first.")
         point = board.grid.centre(piece.stand.at, piece.span)
+    usable, by_corners = doors, "-" in (at or "")
     if at:
-        corners = read_walls(at, board.tiles) if "-" in at else None
+        corners = read_walls(at, board.tiles) if by_corners else None
         point = corners[0].middle if corners else board.grid.centre(board.grid.read(at))
         doors = doors_beside(board, point, doors)
     if not doors or point is None:
         raise Illegal(f"There is no door at {at}{' within reach' if piece else ''}.")
     door, *tied = nearest_doors(point, doors)
-    if tied:
-        cells = listed((far_side(board, point, each) for each in (door, *tied)), "or")
+    leaves = [door] if by_corners and not tied else leaves_of(board, door)
+    if not set(tied) <= set(leaves):
+        cells = listed((far_side(board, point, each, usable) for each in (door, *tied)), "or")
         raise Ambiguous(f"Which door? Name the cell on its far side: {cells}.")
-    return door
+    return leaves

@@ -7,15 +7,16 @@ from rules.commands.parameters import AnyParseContext, Choice, Completion, Numbe
 from rules.engine.action import Ruling
 from rules.engine.context import AnyContext
 from rules.geometry.board import Board, Patch
+from rules.geometry.doors import door_name
 from rules.geometry.regions import pack_tiles
 from rules.geometry.walls import WallKind
 from rules.refusals import Illegal
-from rules.scenario.boards import terrain_kinds, with_terrain, with_walls
+from rules.scenario.boards import terrain_kinds, with_kind_replaced, with_terrain, with_walls
 from rules.state.position import AnyState
 from rules.state.stats import allowed_values, field_name, shown, with_field
 from rules.visibility.fog import explored, is_foggy
 from rules.visibility.redaction import known_board
-from rules.words import listed
+from rules.words import fold, listed
 
 WALL_WORDS: dict[str, WallKind] = {
     "wall": "wall",
@@ -24,6 +25,15 @@ WALL_WORDS: dict[str, WallKind] = {
     "locked-door": "locked",
     "secret-door": "secret",
     "window": "window",
+    "limited-wall": "limited",
+    "foliage": "foliage",
+}
+# In place of corners, these name every stretch of one kind.
+EVERY_WALL: dict[str, WallKind] = {
+    "open doors": "open",
+    "windows": "window",
+    "limited walls": "limited",
+    "foliage": "foliage",
 }
 
 
@@ -66,17 +76,26 @@ class Terrain(Ruling[AnyState]):
 
 
 class DrawWall(Ruling[AnyState]):
-    """Draw or remove a wall, door or window, between the top-left corners of cells."""
+    """Draw or remove a wall, door or window, between the top-left corners of cells.
+
+    Sight passes one `limited-wall` and stops at the second. `foliage` is the same, and can be
+    walked through. `/gm wall open-doors window` turns every open door into a window.
+    """
 
     path = "gm wall"
 
-    corners: Annotated[str, Text("Like B2-G2-G4", longest=2000)]
+    corners: Annotated[
+        str, Text("Like B2-G2-G4; or open-doors, windows, limited-walls or foliage", longest=2000)
+    ]
     kind: Annotated[str, Choice("What to draw; a wall by default", (*WALL_WORDS, "remove"))] = (
         "wall"
     )
 
     def run(self, context: AnyContext) -> None:
         before = require_map(context.state.board)
+        if fold(self.corners) in EVERY_WALL:
+            self._change_all(context, before, fold(self.corners))
+            return
         board = with_walls(before, self.corners, WALL_WORDS.get(self.kind))
         where = self.corners.upper()
         if self.kind == "secret-door":
@@ -88,6 +107,22 @@ class DrawWall(Ruling[AnyState]):
             raise Illegal(f"No wall runs along {where}.")
         else:
             rule_on_board(context, board, f"The wall at {where} is gone.")
+
+    def _change_all(self, context: AnyContext, before: Board, group: str) -> None:
+        old, new = EVERY_WALL[group], WALL_WORDS.get(self.kind)
+        places = dict.fromkeys(door_name(before, w) for w in before.walls if w.kind == old)
+        if not places:
+            raise Illegal(f"The map has no {group}.")
+        if old == new:
+            raise Illegal(f"Choose a different kind for the {group}.")
+        board = with_kind_replaced(before, old, new)
+        verb = f"Changed to {self.kind}" if new else "Removed"
+        text = f"{verb}: the {group} at {listed(places)}."
+        if new == "secret":
+            context.state.board = board
+            context.whisper(text, style="ruling")
+        else:
+            rule_on_board(context, board, text)
 
 
 class Fog(Ruling[AnyState]):

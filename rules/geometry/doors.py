@@ -7,10 +7,13 @@ import shapely
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point, Stand, cell_name
+from rules.geometry.sight import stretches_near
 from rules.geometry.walls import Barrier, Wall, barrier
 
 # In cells, from the edge of a piece's space: enough to reach a door at one of its corners.
 ARMS_LENGTH = 0.1
+# In cells. Two leaves are in line if going by their joint is less than this much further.
+STRAIGHT = 0.01
 
 
 def within_reach(board: Board, stand: Stand, door: Wall) -> bool:
@@ -40,10 +43,44 @@ def door_name(board: Board, door: Wall) -> str:
     return _cell_near(board, door.middle)
 
 
-def far_side(board: Board, point: Point, door: Wall) -> str:
-    """The name of the cell beyond a door, as seen from a point."""
-    share = max(2, 1 / max(math.dist(point, door.middle), ARMS_LENGTH))
-    return _cell_near(board, _toward(point, door, share))
+def far_side(board: Board, point: Point, door: Wall, doors: Sequence[Wall]) -> str:
+    """The name of a cell that picks this door out of `doors`, beyond it if possible."""
+    beyond = _toward(point, door, 1 + 0.5 / max(math.dist(point, door.middle), ARMS_LENGTH))
+    tiles = board.tiles
+    near = [each for each in doors if _distance(door.middle, each) <= 4]
+    cells = tiles.within(tiles.at(door.middle), 1)
+    for cell in sorted(cells, key=lambda cell: math.dist(tiles.centre(cell), beyond)):
+        beside = doors_beside(board, tiles.centre(cell), near)
+        if beside and nearest_doors(tiles.centre(cell), beside) == [door]:
+            return cell_name(cell)
+    return _cell_near(board, beyond)
+
+
+def leaves_of(board: Board, door: Wall) -> list[Wall]:
+    """The door, and the other leaf if it is half of a double door."""
+    others = _in_line_with(board, door)
+    is_pair = len(others) == 1 and _in_line_with(board, others[0]) == [door]
+    return [door, *others] if is_pair else [door]
+
+
+def _in_line_with(board: Board, door: Wall) -> list[Wall]:
+    """The doors of the same kind that continue this one, with no wall at the joint."""
+    found = []
+    for joint, post in ((door.start, door.end), (door.end, door.start)):
+        for other in board.doors:
+            if other == door or other.kind != door.kind or joint not in other[:2]:
+                continue
+            far = other.end if other.start == joint else other.start
+            bend = math.dist(post, joint) + math.dist(joint, far) - math.dist(post, far)
+            if bend < STRAIGHT and not _has_wall_at(board, joint, (door, other)):
+                found.append(other)
+    return found
+
+
+def _has_wall_at(board: Board, joint: Point, leaves: Sequence[Wall]) -> bool:
+    """Two doors with a wall between them lead to different rooms."""
+    own = sum(leaf.stops_movement for leaf in leaves)
+    return len(stretches_near(board.solid, joint, ARMS_LENGTH)) > own
 
 
 def _cell_near(board: Board, point: Point) -> str:

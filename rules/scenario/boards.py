@@ -34,3 +34,11 @@ def with_walls(board: Board, text: str, kind: WallKind | None) -> Board:
     if len(walls) > MOST_WALLS:
         raise Illegal(f"A board takes {MOST_WALLS:,} stretches of wall at most.")
     return board.changed(walls=walls)
+
+
+def with_kind_replaced(board: Board, old: WallKind, new: WallKind | None) -> Board:
+    """The board with every stretch of one kind changed to another, or removed if that is None."""
+    if new is None:
+        return board.rearranged(walls=tuple(w for w in board.walls if w.kind != old))
+    walls = (w._replace(kind=new) if w.kind == old else w for w in board.walls)
+    return board.rearranged(walls=tuple(walls))

@@ -11,7 +11,7 @@ from pydantic import Field
 from rules.dice.source import NoDice
 from rules.engine.context import ActionContext, AnyContext
 from rules.engine.system import AnySystem
-from rules.geometry.board import LONGEST_SIDE, Board, GridKind, Patch
+from rules.geometry.board import GRIDS, LONGEST_SIDE, Board, GridName, Patch, kind_of
 from rules.geometry.cells import read_blocks
 from rules.geometry.walls import WallKind
 from rules.model import Model
@@ -40,6 +40,8 @@ class MapTable(Model):
     locked_doors: list[str] = []
     secret_doors: list[str] = []
     windows: list[str] = []
+    limited_walls: list[str] = []
+    foliage: list[str] = []
     terrain: list[Patch] = []
 
 
@@ -147,21 +149,23 @@ def read_size(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def read_grid(system: AnySystem, text: str | None) -> GridKind:
-    for grid in system.grids:
-        if text is None or fold(text) == grid:
-            return grid
-    grids = listed(system.grids, "or")
-    raise Unreadable(f"The grid for {system.id} is {grids}, not {quoted(str(text))}.")
+def read_grid(system: AnySystem, text: str | None) -> GridName:
+    names = [name for kind in system.grids for name in GRIDS if kind_of(name) == kind]
+    for name in names:
+        if text is None or fold(text) == fold(name):
+            return name
+    raise Unreadable(f"The grid for {system.id} is {listed(names, 'or')}, not {quoted(str(text))}.")
 
 
 def _board(system: AnySystem, table: MapTable) -> Board:
     columns, rows = read_size(table.size)
     check_board_size(columns, rows)
-    board = Board(grid_kind=read_grid(system, table.grid or None), columns=columns, rows=rows)
+    board = Board.blank(read_grid(system, table.grid or None), columns, rows)
     runs: dict[WallKind, list[str]] = {
         "wall": table.walls,
         "window": table.windows,
+        "limited": table.limited_walls,
+        "foliage": table.foliage,
         "door": table.doors,
         "open": table.open_doors,
         "locked": table.locked_doors,

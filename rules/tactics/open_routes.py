@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
 import shapely
 
 from rules.caching import MEGABYTE, Cache
@@ -14,7 +15,7 @@ from rules.geometry.open_ground import OpenGround, Shapes
 from rules.geometry.sight import disc, stretches_near
 from rules.geometry.space import HAIR, SQUEEZE, OpenSpace
 from rules.geometry.terrain import EASY_RISE
-from rules.geometry.walls import Barrier
+from rules.geometry.walls import Barrier, Wall
 from rules.state.pieces import Piece
 from rules.tactics.battlefield import AnyBattlefield
 from rules.tactics.steps import Step
@@ -23,15 +24,28 @@ from rules.tactics.steps import Step
 FREE_IN_THREAT = 1.0
 # In cells. Long legs are walked in short steps, so that a trap or an ambush on the way is noticed.
 STRIDE = 0.5
+# In cells: how far to each side of a narrow door a piece can squeeze, to get past thick jambs.
+DOORWAY_DEPTH = 0.75
 THICK_WALLS = Cache(4 * MEGABYTE, least=1)
 
 
-def _thickened(walls: Barrier, radius: float) -> Shapes:
-    def thicken() -> Shapes:
-        thick = shapely.buffer(shapely.get_parts(walls.shape), radius, quad_segs=3)
-        return tuple(shapely.get_parts(shapely.union_all(thick)))
+def _thickened(walls: Barrier, radius: float, doorways: tuple[Wall, ...]) -> Shapes:
+    """The walls grown by `radius`, but left thin in and in front of each of the doorways."""
 
-    return THICK_WALLS.get((walls.fingerprint, radius), thicken)
+    def thicken() -> Shapes:
+        thick = shapely.union_all(
+            shapely.buffer(shapely.get_parts(walls.shape), radius, quad_segs=3)
+        )
+        if not doorways:
+            return tuple(shapely.get_parts(thick))
+        passages = shapely.buffer(
+            [shapely.LineString(door[:2]) for door in doorways], DOORWAY_DEPTH, cap_style="flat"
+        )
+        met = np.unique(walls.index.query(passages, "intersects")[1])
+        thin = shapely.buffer(walls.index.geometries[met], HAIR, quad_segs=2)
+        return *shapely.get_parts(thick.difference(shapely.union_all(passages))), *thin
+
+    return THICK_WALLS.get((walls.fingerprint, radius, doorways), thicken)
 
 
 @dataclass
@@ -70,10 +84,16 @@ class OpenRoutes:
                     regions[foe.name] = disc(centre, radius, self.space.terrain.solid)
         return regions
 
+    @cached_property
+    def _narrow_doors(self) -> tuple[Wall, ...]:
+        """A piece one cell wide squeezes through any open door, however narrow it is drawn."""
+        doors = self.space.board.doors if self.mover.span == 1 else ()
+        return tuple(d for d in doors if d.kind == "open" and math.dist(d.start, d.end) < 1)
+
     def _walls(self, ends: Sequence[Point]) -> list[shapely.Geometry]:
         """The walls, thickened by the mover's base, except where it starts or stops against one."""
         solid, clearance = self.space.terrain.solid, self.mover.span / 2 - SQUEEZE
-        walls = list(_thickened(solid, clearance))
+        walls = list(_thickened(solid, clearance, self._narrow_doors))
         for end in ends:
             if stretches_near(solid, end, clearance):
                 nook = disc(end, 1.5 * clearance)

@@ -8,6 +8,7 @@ from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from rules.geometry.cells import Cell, Stand
+from rules.geometry.hexes import transposed
 from rules.geometry.search import Cost, Search
 from rules.geometry.space import TiledSpace
 from rules.tactics.steps import Step
@@ -145,6 +146,8 @@ class TileSearch:
 
     def _off_line(self, start: Cell, goal: Cell, cell: Cell) -> float:
         """How far a cell lies off the straight line, to keep paths looking natural."""
+        if self._hexes and self.space.board.pointy:
+            start, goal, cell = transposed(start), transposed(goal), transposed(cell)
         down, far = cell.y - start.y + 0.0, goal.y - start.y + 0.0
         if self._hexes:
             down += (cell.x % 2 - start.x % 2) / 2

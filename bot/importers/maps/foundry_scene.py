@@ -16,7 +16,8 @@ STOPS_SIGHT, LIMITS_SIGHT = (1, 20), (2, 10)
 FRIENDLY, NEUTRAL, HOSTILE = 1, 0, -1
 # Modules write a height with no limit as null, as an empty string or as "Infinity".
 Height = Annotated[
-    float | None, BeforeValidator(lambda v: None if v == "" else v), Field(allow_inf_nan=True)
+    Annotated[float, Field(allow_inf_nan=True)] | None,
+    BeforeValidator(lambda value: None if value == "" else value),
 ]
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from bot.importers.maps.parsed_map import SIZE_SPANS, MapToken
-from bot.importers.rosters import Row, add_rows
+from bot.importers.placing import Row, add_rows
 from rules.engine.context import AnyContext
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point

@@ -86,9 +86,9 @@ class Attack(Action[WuxiaState, Skill]):
                 f"{target.name} is {hexes} hexes away, and {skill} reaches 1. Close in with "
                 f"`/move to:{quote(target.name)}`, or attack `with:ranged`.",
             )
-        clear = in_sight(board, attacker.cell, target.cell) or skill != "ranged"
+        ends = attacker.cell, target.cell
         context.require(
-            clear and not board.walled_off(attacker.cell, target.cell),
+            in_sight(board, *ends) if skill == "ranged" else not board.walled_off(*ends),
             f"A wall or a door is between {attacker.name} and {target.name}. Move first.",
         )
         return skill

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from pathlib import Path
 
 from PIL import Image
 
@@ -17,6 +18,18 @@ RED, BLUE = (220, 30, 30), (30, 30, 220)
 
 def shared_map(name):
     return shared_file(f"maps/{name}").read_bytes()
+
+
+def case(name):
+    return (Path(__file__).parent / "cases" / name).read_bytes()
+
+
+def load(desk, data, more="", system="d20"):
+    """Runs `gm map`, on an empty board if nothing has been started."""
+    if not desk.record:
+        desk.do(f"encounter start system:{system}")
+    desk.files["map"] = data
+    return desk.do(f"gm map map {more}")
 
 
 def picture(width=120, height=80, form="PNG", mode="RGB", **options):

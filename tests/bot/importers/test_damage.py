@@ -10,7 +10,8 @@ import pytest
 from bot.importers.maps.apply import apply_map
 from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.pictures import read_portrait
-from bot.importers.rosters import add_rows, read_roster
+from bot.importers.placing import add_rows
+from bot.importers.rosters import read_roster
 from bot.importers.saves import portable
 from bot.importers.scenarios import bundled_scenarios, read_scenario, read_toml, scenario_state
 from bot.store.snapshots import content_hash
@@ -82,12 +83,36 @@ def test_damaged_maps(sample):
     fuzz(lambda tree: imported(json.dumps(tree).encode()), json.loads(sample), with_an_odd_value)
 
 
+@pytest.mark.parametrize("form", [0, 2, 5])
+def test_damaged_levels_tokens_and_packs(form):
+    def read(data):
+        result = imported(data, tokens=True, scene="1")
+        on_a_table(lambda play: apply_map(play, result))
+
+    token = {"name": "Orc", "x": 90, "y": 90, "width": 2, "height": 2, "level": "a", "elevation": 0}
+    wall = {"c": [0, 0, 90, 0], "door": 1, "levels": ["a"], "flags": {"wall-height": {"top": 9}}}
+    scene = foundry(
+        wall,
+        name="Inn",
+        grid={"type": form, "size": 100},
+        tokens=[token],
+        levels=[{"_id": "a", "name": "Hall", "background": {"src": "a.png"}}] if form else [],
+        flags={"levels": {"sceneLevels": [["0", "9", "Hall"]]}, "core": {"legacyHex": False}},
+    )
+    fuzz(read, scene + b"\n" + scene, scratched)
+    fuzz(lambda tree: read(json.dumps(tree).encode()), json.loads(scene), with_an_odd_value)
+
+
 def test_damaged_addresses():
     def read(data):
         result = imported(address=data.decode(errors="replace"))
-        on_a_table(lambda play: apply_map(play, result.board, result.markers))
+        on_a_table(lambda play: apply_map(play, result))
 
-    fuzz(read, b"otfbm.io/12x8/G4Lr-OG1/A1G/B2~f00-Imp/_B2G2-dG4", scratched)
+    fuzz(
+        read,
+        b"otfbm.io/12x8/G4Lr-OG1/A1G/B2~f00-Imp/_-cbB2G2-dG4/c3:9x9/@c70o3:1z.5/d4e5r$pr/*fb2d4",
+        scratched,
+    )
 
 
 @pytest.mark.parametrize("form", ["PNG", "JPEG", "WEBP", "GIF"])
@@ -104,6 +129,7 @@ def test_damaged_rosters():
         )
 
     fuzz(read, b'name,at,size,attacks\nImp,A1,large,"[{name=""Jab""}]"\nRat,,,\n', scratched)
+    fuzz(read, b'PC,AC,HP,Dex,Speed,Qty\nImp,15 (hide),7/9,14,"30 ft., fly 5 ft.",2\n', scratched)
     fuzz(read, b'[[pieces]]\nname = "Imp"\nmelee = 3\nattacks = [{ name = "Jab" }]\n', scratched)
 
 

@@ -9,7 +9,7 @@ from bot.importers.maps.plain_picture import GridAlignment
 from bot.importers.scenarios import bundled_scenarios
 from rules.geometry.walls import Wall
 from rules.refusals import Refusal
-from tests.bot.importers.samples import foundry, imported, picture, universal
+from tests.bot.importers.samples import foundry, imported, load, picture, universal
 
 DUEL = """
 system = "d20"
@@ -55,7 +55,10 @@ def test_foundry_padding_is_rounded_up_to_whole_cells():
     ("fields", "kinds"),
     [
         ({"sight": 0}, ["window"]),
-        ({"sight": 10}, ["window"]),
+        ({"sight": 10}, ["limited"]),
+        ({"sight": 10, "move": 0}, ["foliage"]),
+        ({"move": 1, "sense": 2}, ["limited"]),
+        ({"sight": 30}, ["window"]),
         ({"move": 0}, ["object"]),
         ({"move": 0, "sight": 0}, []),
         ({"move": 1, "sense": 1}, ["wall"]),
@@ -130,17 +133,13 @@ def test_a_map_that_cannot_be_used_is_refused_with_the_cause(sent, cause):
         imported(**sent)
 
 
-def load(desk, data, more=""):
-    desk.files["map"] = data
-    return desk.do(f"gm map map {more}")
-
-
 def test_an_address_gives_walls_doors_and_pieces(desk):
     desk.start(DUEL, begin=False)
     address = "https://otfbm.io/26x14/@dc60/G8Lr-OG1/A1G/B1G/C9b-aria/_B2G2-dG4_H4-sH6/F7$pr/?bg=x"
     heard = desk.do(f'gm map address:"{address}"')
     assert "26x14 square, with 1 wall, 1 closed door and 1 secret door" in heard.private
-    assert "Left out: “@dc60” and “F7$pr”" in heard.private
+    assert "Left out: the display options “@d”; what follows the “?”" in heard.private
+    assert "pillar at F7 (obstacle)" in heard.private
     assert (desk["OG1"].at, desk["OG1"].side, desk["OG1"].span) == ("G8", "red", 2)
     assert [(desk[n].side, desk[n].span) for n in ("Token", "Token2")] == [("green", 1)] * 2
     assert desk["Aria"].at == "C9"

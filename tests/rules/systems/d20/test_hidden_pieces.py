@@ -6,7 +6,7 @@ from tests.rules.systems.d20.fights import cost, fight, foe, hero, patch
 from tests.rules.table import Game
 
 FIRE = {"name": "Fire", "range": "ranged", "area": "burst 10"}
-GRIDS = ["square", "hex", "gridless"]
+GRIDS = ["square", "hex", "pointy-hex", "gridless"]
 
 
 def ambush(*others, **more):

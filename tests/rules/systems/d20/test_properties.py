@@ -13,7 +13,7 @@ from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.sight import sees
 from tests.rules.systems.d20.fights import cost, fight, foe, held, hero, patch
 
-GRIDS = ["square", "hex", "gridless"]
+GRIDS = ["square", "hex", "pointy-hex", "gridless"]
 SWITCHES = ["combat_advantage", "attacks_of_opportunity", "block_initiative", "flat_footed_start"]
 SIDE = 7
 CELLS = [Cell(x, y) for x in range(SIDE) for y in range(SIDE)]
@@ -80,7 +80,13 @@ def cost_or_never(game, move):
 @pytest.mark.parametrize("size", ["medium", "large", "huge"])
 @pytest.mark.parametrize(
     ("grid", "rule"),
-    [("square", "double"), ("square", "equal"), ("square", "alternating"), ("hex", "alternating")],
+    [
+        ("square", "double"),
+        ("square", "equal"),
+        ("square", "alternating"),
+        ("hex", "alternating"),
+        ("pointy-hex", "alternating"),
+    ],
 )
 def test_a_path_on_tiles_costs_the_least_that_brute_force_finds(grid, rule, size):
     random = Random(f"{grid} {rule} {size}")
