@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.geometry.board import GRIDS, kind_of
 from rules.systems import SYSTEM_IDS, system_named
 from tests.secrets.arena import FOGS
 from tests.secrets.leaks import Search
@@ -10,8 +11,9 @@ from tests.secrets.probes import WAYS
 OTHER_GRIDS = [
     (system, grid)
     for system in SYSTEM_IDS
-    for grid in system_named(system).grids[1:]
-    if grid != "none"
+    for grid in GRIDS
+    if kind_of(grid) in system_named(system).grids
+    if grid not in ("none", system_named(system).grids[0])
 ]
 
 

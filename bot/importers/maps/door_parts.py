@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from rules.geometry.cells import Point
+from rules.geometry.cells import Point, as_array
 from rules.geometry.walls import DOOR_KINDS, Wall
 
 # In cells. A door whose ends are both this close to a longer one is in the same opening.
@@ -24,16 +24,17 @@ def join_door_parts(walls: Sequence[Wall]) -> list[Wall]:
 
 def _merge_frames(doors: list[Wall]) -> tuple[list[Wall], list[Wall]]:
     """Each frame takes in the doors that lie along it. Also returns walls for the gaps left."""
-    lines = [shapely.LineString(door[:2]) for door in doors]
+    ends = as_array(end for door in doors for end in door[:2]).reshape(-1, 2, 2)
+    lines = np.asarray(shapely.linestrings(ends))
+    surrounds = shapely.buffer(lines, FRAME_MARGIN, cap_style="square")
     index, free = shapely.STRtree(lines), np.ones(len(doors), dtype=bool)
     merged: dict[int, Wall] = {}
     jambs: list[Wall] = []
-    for number in sorted(range(len(doors)), key=lambda number: -lines[number].length):
+    for number in np.argsort(-shapely.length(lines), kind="stable").tolist():
         if not free[number]:
             continue
         free[number], frame = False, doors[number]
-        surround = lines[number].buffer(FRAME_MARGIN, cap_style="square")
-        near = [other for other in sorted(index.query(surround, "covers")) if free[other]]
+        near = [other for other in sorted(index.query(surrounds[number], "covers")) if free[other]]
         inside = [other for other in near if _runs_along(doors[other], lines[number])]
         free[inside] = False
         parts = [doors[other] for other in inside]

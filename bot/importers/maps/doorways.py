@@ -8,9 +8,10 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+import numpy as np
 import shapely
 
-from rules.geometry.cells import Point
+from rules.geometry.cells import Point, as_array
 from rules.geometry.grids import Tiling
 from rules.geometry.walls import DOOR_KINDS, Barrier, Wall
 
@@ -28,7 +29,8 @@ def fit_doors(walls: Sequence[Wall], tiles: Tiling) -> tuple[list[Wall], list[Wa
     """The walls with their doors fitted, and the doors that pieces still cannot pass through."""
     fixed = [wall for wall in walls if wall.kind not in DOOR_KINDS]
     drawn = [*fixed, *(wall for wall in walls if wall.kind in DOOR_KINDS)]
-    index = shapely.STRtree([_line(wall) for wall in drawn])
+    ends = as_array(end for wall in drawn for end in wall[:2]).reshape(-1, 2, 2)
+    index = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
     # For each drawn wall, the segments that replace it.
     parts = [[wall] for wall in drawn]
     impassable = []
