@@ -59,10 +59,12 @@ def test_it_hampers_nobody_even_when_the_gm_moves_them(grid):
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("sender", ["@alice ", ""])
 def test_walking_into_it_reveals_it_and_stops_the_move(grid, sender):
-    game = fight(hero("Aria", "D1"), foe("Lurker", "D4", hidden=True), grid=grid)
-    told = game.do(f"{sender}move D7 piece:Aria")
+    # Pointy-topped hexes line up in rows, not columns.
+    start, goal, stop = ("A4", "G4", "C4") if grid == "pointy-hex" else ("D1", "D7", "D3")
+    game = fight(hero("Aria", start), foe("Lurker", "D4", hidden=True), grid=grid)
+    told = game.do(f"{sender}move {goal} piece:Aria")
     assert "Lurker is revealed" in told
-    assert game["Aria"].at == ("17.5,12.5" if grid == "gridless" else "D3")
+    assert game["Aria"].at == ("17.5,12.5" if grid == "gridless" else stop)
 
 
 def test_stopping_on_a_hidden_ally_reveals_it_but_passing_it_does_not():
