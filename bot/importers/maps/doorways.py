@@ -8,9 +8,10 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+import numpy as np
 import shapely
 
-from rules.geometry.cells import Point
+from rules.geometry.cells import Point, as_array
 from rules.geometry.grids import Tiling
 from rules.geometry.walls import DOOR_KINDS, Barrier, Wall
 
@@ -27,8 +28,9 @@ StepLine = tuple[Point, Point]
 def fit_doors(walls: Sequence[Wall], tiles: Tiling) -> tuple[list[Wall], list[Wall]]:
     """The walls with their doors fitted, and the doors that pieces still cannot pass through."""
     fixed = [wall for wall in walls if wall.kind not in DOOR_KINDS]
-    drawn = [*fixed, *_merge_double_doors([wall for wall in walls if wall.kind in DOOR_KINDS])]
-    index = shapely.STRtree([_line(wall) for wall in drawn])
+    drawn = [*fixed, *(wall for wall in walls if wall.kind in DOOR_KINDS)]
+    ends = as_array(end for wall in drawn for end in wall[:2]).reshape(-1, 2, 2)
+    index = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
     # For each drawn wall, the segments that replace it.
     parts = [[wall] for wall in drawn]
     impassable = []
@@ -48,23 +50,6 @@ def fit_doors(walls: Sequence[Wall], tiles: Tiling) -> tuple[list[Wall], list[Wa
         else:
             impassable.append(door)
     return [wall for part in parts for wall in part], impassable
-
-
-def _merge_double_doors(doors: list[Wall]) -> list[Wall]:
-    """The narrow leaves of a double door become one door."""
-    narrow = [door for door in doors if math.dist(door.start, door.end) < 1 - EPSILON]
-    by_end: dict[Point, list[Wall]] = {}
-    for door in narrow:
-        for end in (door.start, door.end):
-            by_end.setdefault(end, []).append(door)
-    joined: dict[Wall, Wall] = {}
-    for hinge, leaves in by_end.items():
-        if len(leaves) != 2 or leaves[0].kind != leaves[1].kind or joined.keys() & leaves:
-            continue
-        a, b = (leaf.end if leaf.start == hinge else leaf.start for leaf in leaves)
-        if math.dist(a, hinge) + math.dist(hinge, b) < math.dist(a, b) + EPSILON:
-            joined |= dict.fromkeys(leaves, Wall(a, b, leaves[0].kind))
-    return list(dict.fromkeys(joined.get(door, door) for door in doors))
 
 
 def _fitted(
