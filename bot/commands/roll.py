@@ -16,13 +16,14 @@ from rules.state.seats import Audience
 class Roll(TableCommand):
     """Roll dice, like 1d20+5 or 4d6kh3. Words after the dice are a comment.
 
-    kh and kl keep the highest or lowest, dh and dl drop them, r1 rolls a 1 again once, and !
-    explodes. + - * / and brackets work. In an encounter, the roll is logged and can be verified.
+    adv and dis work on a d20. kh and kl keep the highest or lowest, dh and dl drop them, r1
+    rolls a 1 again once, ! explodes, and 6d10>=8 counts successes. + - * /, brackets and labels
+    like 1d6[fire] work. In an encounter, the roll is logged and can be verified.
     """
 
     path = "roll"
 
-    dice: Annotated[str, Text("Like 1d20+5, 4d6kh3 or 2d20kl1", rest=True)]
+    dice: Annotated[str, Text("Like 1d20+5 adv, 4d6kh3 or 1d8 slashing + 2d6 fire", rest=True)]
     private: Annotated[bool, Flag("For you and the GM alone")] = False
 
     def run(self, context: RequestContext) -> None:
