@@ -14,6 +14,7 @@ from rules.state.options import Options
 from rules.state.pieces import Piece, Policy
 from rules.state.position import AnyState, Question
 from rules.state.seats import Viewer
+from rules.units import Units
 from rules.visibility.known import Known
 from rules.visibility.seating import PartySeats, SeatPolicy
 from rules.words import pick
@@ -51,8 +52,14 @@ class Ruleset(ABC, Generic[S, P]):
     # Conditions that the rules act on, and the stats that a GM's own condition can add to.
     conditions: ClassVar[Sequence[str]] = ()
     bonus_stats: ClassVar[Sequence[str]] = ()
+    # Those of them that are rolled, so that a condition can add dice.
+    dice_stats: ClassVar[Sequence[str]] = ()
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
+
+    def units(self, state: S) -> Units:
+        """What the cost of a move is written in."""
+        return Units(self.cost_unit)
 
     def may_share(self, state: S, piece: P, other: P) -> bool:
         """Whether two pieces whose spaces overlap can both stay there."""

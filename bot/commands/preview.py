@@ -76,7 +76,7 @@ def _rehearse(
     action = rehearse(system, known, parsing.seat, operation_for(system, call), parsing.people)
     heard = (event for event in action.events if viewer.hears(event.audience))
     reply.lines += event_lines(heard, targets=targets)
-    _write_forecast(reply, known, action.forecast, system.cost_unit, targets=targets)
+    _write_forecast(reply, known, action.forecast, system.units(known.state).name, targets=targets)
     before, after = view_of(system, known.state, viewer), view_of(system, action.state, viewer)
     for row in after.overlay.rows:
         if row.target and row not in before.overlay.rows:

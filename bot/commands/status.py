@@ -6,10 +6,10 @@ from bot.commands.base import TableCommand
 from bot.table.context import RequestContext
 from bot.table.gm_look import announce_look
 from renderers.narration import Line
-from rules.actions.gm_conditions import describe
 from rules.commands.parameters import (
     PieceName,
 )
+from rules.scenario.conditions import describe
 from rules.state.pieces import Piece
 from rules.state.stats import shown
 from rules.view.model import Token

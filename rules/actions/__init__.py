@@ -1,6 +1,16 @@
 """Commands that mean the same in every rule system."""
 
-from rules.actions import door, gm_board, gm_conditions, gm_pieces, join, reactions, turn
+from rules.actions import (
+    door,
+    gm_board,
+    gm_conditions,
+    gm_health,
+    gm_pieces,
+    gm_zones,
+    join,
+    reactions,
+    turn,
+)
 from rules.engine.action import AnyGameCommand
 
 COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
@@ -23,4 +33,7 @@ COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
     gm_pieces.Reveal,
     gm_pieces.Turn,
     gm_board.SetOption,
+    gm_health.Damage,
+    gm_health.Heal,
+    gm_zones.SetZone,
 )

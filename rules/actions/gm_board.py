@@ -136,7 +136,9 @@ class SetOption(Ruling[AnyState]):
 
     def run(self, context: AnyContext) -> None:
         name = field_name(self.name, list(context.system.options_type.model_fields), "option")
-        context.state.options = with_field(context.state.options, name, self.value, "Options")
+        before = context.state.options
+        context.state.options = with_field(before, name, self.value, "Options")
         field = name.partition(".")[0]
         value = shown(context.state.options.model_dump(mode="json")[field])
         context.rule(f"The option {field} is now {value}.")
+        context.system.options_changed(context, before)

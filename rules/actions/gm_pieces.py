@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from rules.commands.parameters import (
+    PIECES,
     AnyParseContext,
     Fields,
     Flag,
     Number,
     Person,
     PieceName,
-    PieceNames,
     Text,
 )
 from rules.commands.places import Place, Places
@@ -31,15 +31,21 @@ from rules.scenario.roster import (
     spelt_as_known,
     start_side,
 )
-from rules.state.pieces import Piece
+from rules.state.pieces import Piece, Pooled
 from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
-from rules.state.stats import allowed_values, field_name, running_names, shown, with_field
+from rules.state.stats import (
+    allowed_values,
+    changed_by,
+    field_name,
+    running_names,
+    shown,
+    with_field,
+)
 from rules.visibility.fog import is_foggy, mark_fogged
 from rules.words import listed
 
 PIECE = PieceName("Which piece")
-PIECES = PieceNames("Which piece, or several with commas")
 MOST_AT_ONCE = 50
 
 
@@ -138,8 +144,21 @@ def _stat_values(context: AnyParseContext) -> Iterable[str]:
     )
 
 
+def _new_value(piece: Piece, stat: str, text: str) -> int | str:
+    field, _, key = stat.partition(".")
+    if Pooled not in type(piece).model_fields[field].metadata:
+        return text
+    if key:
+        return changed_by(getattr(piece, field).get(key, 0), text)
+    value = changed_by(piece.current(field), text)
+    return max(0, value) if isinstance(value, int) else value
+
+
 class Set(Ruling[AnyState]):
-    """Change one of a piece's stats."""
+    """Change one of a piece's stats.
+
+    For a pool such as hit points, `+5` or `-5` is a change, and `5` is the new value.
+    """
 
     path = "gm set"
 
@@ -151,7 +170,7 @@ class Set(Ruling[AnyState]):
         old = context.state.pieces[self.piece]
         stat = field_name(self.stat, settable(context.system), "stat")
         field = stat.partition(".")[0]
-        piece = with_field(old, stat, self.value, old.name)
+        piece = with_field(old, stat, _new_value(old, stat, self.value), old.name)
         if field == "hidden":
             (_hide if piece.hidden else _reveal)(context, old)
             return

@@ -162,3 +162,4 @@ def piece_completions(context: AnyParseContext, which: str = "any") -> list[Comp
 
 
 MINE = PieceName("Which of your pieces; by default the one that can act", which="mine")
+PIECES = PieceNames("Which piece, or several with commas")

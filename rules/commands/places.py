@@ -11,7 +11,7 @@ from rules.geometry.grids import FEET_POINT, Grid, Gridless
 from rules.refusals import Illegal, Unreadable
 from rules.words import fold
 
-LEG = re.compile(r"(\d{1,4}(?:\.\d+)?)\s*(?:ft)?\s*(ne|nw|se|sw|n|e|s|w)[\s,]*", re.IGNORECASE)
+LEG = re.compile(r"(\d{1,4}(?:\.\d+)?)\s*(?:ft|m)?\s*(ne|nw|se|sw|n|e|s|w)[\s,]*", re.IGNORECASE)
 MOST_WAYPOINTS = 20
 
 
@@ -22,17 +22,21 @@ class Spot(NamedTuple):
     piece: str | None = None
     legs: tuple[tuple[float, str], ...] = ()
 
-    def waypoints(self, grid: Grid, start: Cell, cell_feet: int) -> list[Cell]:
+    def waypoints(
+        self, grid: Grid, start: Cell, cell_length: float, unit: str = "ft"
+    ) -> list[Cell]:
         """The cell, or where each leg ends. On tiles, a diagonal leg counts cells, not cost."""
         if self.cell:
             return [self.cell]
         points = [start]
         for feet, compass in self.legs:
-            if feet % cell_feet and not isinstance(grid, Gridless):
-                raise Unreadable(f"A leg is a multiple of {cell_feet} ft here, not {feet:g}.")
-            points.append(grid.toward(points[-1], compass, feet / cell_feet))
+            if (cells := round(feet / cell_length, 6)) % 1 and not isinstance(grid, Gridless):
+                raise Unreadable(
+                    f"A leg is a multiple of {cell_length:g} {unit} here, not {feet:g}."
+                )
+            points.append(grid.toward(points[-1], compass, cells))
             if not grid.fits(points[-1]):
-                raise Illegal(f"{feet:g} ft {compass} leads off the board.")
+                raise Illegal(f"{feet:g} {unit} {compass} leads off the board.")
         return points[1:]
 
 
@@ -117,3 +121,4 @@ def _on_board(grid: Grid, text: str) -> bool:
 
 DESTINATION = PlaceOrPiece("A cell, a piece to go next to, or legs like 10n5e", legs=True)
 WAYPOINTS = Places("Cells to pass through, like C3,C5", most=MOST_WAYPOINTS)
+TARGET = PlaceOrPiece("Whom to attack, or a cell", completer=lambda c: piece_completions(c, "foe"))

@@ -1,5 +1,6 @@
 """Dice as people write them: `4d6kh3`, `1d20+5 adv`, `1d8 slashing + 2d6 fire`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, NamedTuple
@@ -11,7 +12,7 @@ from rules.dice.labels import labels_in
 from rules.dice.parser import parse
 from rules.dice.pool_parser import DICE_LIMITS, MOST_DICE
 from rules.dice.source import Dice
-from rules.dice.terms import Term, average, bounds, pools_in
+from rules.dice.terms import Labelled, Operation, Term, average, bounds, pools_in
 from rules.refusals import Unreadable
 
 LONGEST = 200
@@ -49,6 +50,14 @@ class Expression:
         return RolledByLabel(
             int(total), short if len(shown) > LONGEST_IN_WORDS else shown, by_label
         )
+
+    def plus(self, extras: Sequence[tuple[str, str]]) -> "Expression":
+        """With signed numbers or dice added, like `+1d4`, each shown with its source."""
+        term = self.term
+        for text, source in extras:
+            part = read_dice(text.lstrip("+-")).term
+            term = Operation("-" if text[0] == "-" else "+", (term, Labelled(part, source)))
+        return Expression(term, self.comment)
 
     @property
     def labels(self) -> tuple[str, ...]:

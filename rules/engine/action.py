@@ -31,6 +31,12 @@ class GameCommand(Command, Generic[S]):
 class Action(GameCommand[S], Generic[S, Plan]):
     """A command that a player can give. It is planned on what they know, then carried out."""
 
+    # Whether the post says who gave it, for a command that is not the sender's own piece acting.
+    signed: ClassVar[bool] = False
+
+    def permit(self, context: PlanContext[S]) -> None:
+        """Refuses a sender who may not use the command at this table."""
+
     def plan(self, context: PlanContext[S]) -> Plan:
         """Checks the command and decides what it will do. Every refusal comes from here.
 
@@ -44,11 +50,14 @@ class Action(GameCommand[S], Generic[S, Plan]):
 
     @final
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
+        self.permit(planning)
         plan = self.plan(planning)
         if planning.commanded:
             context.command(planning.commanded, uses_turn=planning.uses_turn)
         with no_refusals():
             self.apply(context, plan)
+        if self.signed and any(event.audience is None for event in context.events):
+            context.announce(f"By {context.seat.name}.", "note")
 
 
 class Ruling(GameCommand[S], Generic[S]):

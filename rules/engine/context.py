@@ -161,6 +161,21 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
     def settle(self, context: ActionContext[S]) -> None:
         """Called whenever nothing is pending: moves the turn on, and notices a victory."""
 
+    def hurt(
+        self,
+        context: ActionContext[S],
+        piece: P,
+        amount: int,
+        kind: str = "",
+        source: P | None = None,
+    ) -> None:
+        """Deals damage that needs no attack roll, from the GM or a zone, and reports it."""
+        raise NotImplementedError
+
+    def heal(self, context: ActionContext[S], piece: P, amount: int) -> None:
+        """Gives health back, up to the piece's full health, and reports it."""
+        raise NotImplementedError
+
     def lapsed(self, state: S, pending: Any) -> bool:
         """Whether a pending step no longer applies. If so, it is dropped with its question."""
         return False
@@ -175,6 +190,10 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
 
     def changed(self, context: ActionContext[S], piece: P, stat: str) -> None:
         """The GM has set a piece's `at`, its `conditions` or one of its stats."""
+        return
+
+    def options_changed(self, context: ActionContext[S], before: Any) -> None:
+        """The GM has set an option. `before` is the options as they were."""
         return
 
     def removed(self, context: ActionContext[S], piece: P) -> None:

@@ -2,14 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import JsonValue
 
 from rules.commands.command import Suggestion
 from rules.engine.action import GameCommand
 from rules.engine.context import Hooks
-from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
@@ -26,6 +25,9 @@ class System(Hooks[S, P], Generic[S, P]):
 
     # One with the path of a common command replaces it.
     actions: Sequence[type[GameCommand[S]]]
+
+    # Texts for `/help`. The one named after the system is its rules in brief.
+    topics: ClassVar[Mapping[str, str]] = {}
 
     @abstractmethod
     def token(self, known: Known[S], piece: P, plain: Token) -> Token:
@@ -55,12 +57,12 @@ class System(Hooks[S, P], Generic[S, P]):
         return []
 
     def help_topics(self, known: Known[S] | None) -> Mapping[str, str]:
-        """Texts for `/help`. The one named after the system is its rules in brief."""
-        return {}
+        """Override it where `topics` depend on the encounter."""
+        return self.topics
 
-    def scale(self, board: Board) -> str:
+    def scale(self, state: S) -> str:
         """The words about scale under the map."""
-        return f"1 {board.tiles.noun} = {self.cell_feet} ft"
+        return f"1 {state.board.tiles.noun} = {self.cell_feet} ft"
 
 
 AnySystem = System[Any, Any]

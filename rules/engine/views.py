@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from rules.engine.system import AnySystem
 from rules.geometry.cells import Cell
+from rules.state import zones
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import Viewer
 from rules.state.stats import stats
 from rules.view.labels import labels
-from rules.view.model import Arrow, Token, View, Waiting
+from rules.view.model import Arrow, Token, View, Waiting, Zone
 from rules.visibility.fog import explored, in_view, is_foggy
 from rules.visibility.known import AnyKnown
 from rules.visibility.redaction import known_to
-from rules.words import listed
+from rules.words import counted, listed
 
 
 def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
@@ -28,7 +29,7 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
     return View(
         title=state.title,
         board=state.board.changed(fog=frozenset()) if state.board.fog else state.board,
-        scale=system.scale(state.board),
+        scale=system.scale(state),
         round=state.round,
         sides=tuple(system.seats.public_sides(state)),
         tokens=tuple(
@@ -39,6 +40,7 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         overlay=replace(
             overlay,
             headline=_headline(state, overlay.headline),
+            zones=(*map(_zone, state.zones), *overlay.zones),
             arrows=(*_arrows(state), *overlay.arrows),
         ),
         ground=system.ground,
@@ -73,6 +75,11 @@ def _token(system: AnySystem, known: AnyKnown, piece: Piece, label: str, viewer:
         stats=stats(piece, sheet=system.seats.reads_sheet(piece, viewer)),
     )
     return system.token(known, piece, plain)
+
+
+def _zone(zone: zones.Zone) -> Zone:
+    label = f"{zone.name} · {counted(zone.rounds, 'round')}" if zone.rounds else zone.name
+    return Zone("zone", zone.name, cells=zone.tiles, label=label, hidden=zone.hidden)
 
 
 def _arrows(state: AnyState) -> Iterable[Arrow]:

@@ -16,18 +16,32 @@ from rules.geometry.walls import TOUCHING
 from rules.model import Frozen
 
 CONE_HALF_ANGLE = math.pi / 4
-AREA = re.compile(r"(burst|cone|line)\W*(\d{1,3})(?: ?ft)?")
+SHAPE = re.compile(r"(burst|cone|line)\W*(\d{1,4}(?:\.\d+)?) ?[a-z]*")
 
 
-def _read_area(text: str) -> str:
-    found = AREA.fullmatch(text.strip().lower())
-    if not found or not 5 <= int(found[2]) <= 300:
+def read_shape(text: str) -> tuple[str, float] | None:
+    """`cone 15 ft` as `("cone", 15)`."""
+    found = SHAPE.fullmatch(text.strip().lower())
+    return (found[1], float(found[2])) if found else None
+
+
+def _any_size(text: str) -> str:
+    if (shape := read_shape(text)) is None:
+        raise ValueError("write burst, cone or line and a size, like burst 15")
+    return f"{shape[0]} {shape[1]:g}"
+
+
+def _in_feet(text: str) -> str:
+    kind, feet = read_shape(text) or ("", 0)
+    if not 5 <= feet <= 300 or feet % 1 or not re.search(r"(\d|ft|feet)$", text.strip().lower()):
         raise ValueError("write burst, cone or line and 5 to 300 feet, like burst 15")
-    return f"{found[1]} {int(found[2])}"
+    return f"{kind} {feet:g}"
 
 
+# A sheet field that holds a shape and its size in the table's own unit.
+ShapeText = Annotated[str, AfterValidator(_any_size)]
 # A sheet field that holds a shape and its size in feet.
-AreaText = Annotated[str, AfterValidator(_read_area)]
+AreaText = Annotated[str, AfterValidator(_in_feet)]
 
 
 class Blast(Frozen):

@@ -67,7 +67,10 @@ class Terrain:
 
     @cached_property
     def unexplored(self) -> Shapes:
-        return tuple(shapely.get_parts(self._outline(self.board.fog)))
+        return self.shapes_of(self.board.fog)
+
+    def shapes_of(self, tiles: Iterable[Cell]) -> Shapes:
+        return tuple(shapely.get_parts(self._outline(tiles)))
 
     @cached_property
     def _obstacle_edges(self) -> list[tuple[Point, Point]]:

@@ -18,6 +18,7 @@ from rules.model import Model
 from rules.refusals import Refusal, Unreadable
 from rules.scenario.boards import MOST_PATCHES, MOST_WALLS, with_terrain, with_walls
 from rules.scenario.roster import PARTY, add_pieces, make_piece
+from rules.scenario.zones import place_zone, read_zone
 from rules.state.pieces import MOST_PIECES, Piece
 from rules.state.position import AnyState
 from rules.state.seats import Seat
@@ -49,6 +50,7 @@ class Scenario(Model):
     options: dict[str, Any] = {}
     map: MapTable = MapTable()
     pieces: list[dict[str, Any]] = []
+    zones: list[dict[str, Any]] = []
 
 
 @contextmanager
@@ -78,6 +80,9 @@ def load_scenario(system: AnySystem, tables: Mapping[str, Any], *, seated: bool)
     for number, fields in enumerate(scenario.pieces, 1):
         with within(f"Piece {number}"):
             add_pieces(context, read_piece(context, fields, seated=seated))
+    for number, fields in enumerate(scenario.zones, 1):
+        with within(f"Zone {number}"):
+            place_zone(state, read_zone(system, board, fields))
     return state
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from rules.engine.context import AnyContext
-from rules.state.pieces import Condition, Piece
+from rules.state.pieces import Piece, Timed
 from rules.state.stats import allowed_values, stat_names
 from rules.words import fold
 
@@ -66,7 +66,7 @@ def _renamed(value: Any, old: str, new: str) -> Any:
 
 
 def _naming_fields(value: BaseModel) -> list[str]:
-    if isinstance(value, Condition):
+    if isinstance(value, Timed):
         return ["anchor"]
     model = type(value)
     stats = stat_names(type(value)) if isinstance(value, Piece) else ()

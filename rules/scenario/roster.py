@@ -119,6 +119,12 @@ def remove_piece(context: AnyContext, piece: Piece) -> None:
                 if held.rounds and held.edge == "start" and piece.name in state.active:
                     held.rounds += 1
                 held.anchor, held.edge = heir or bearer.name, "start"
+    for zone in state.zones:
+        if zone.anchor == piece.name:
+            zone.anchor, zone.rounds = (
+                heir,
+                zone.rounds and zone.rounds + (piece.name in state.active),
+            )
     del state.pieces[piece.name]
     for names in (state.order, state.done, state.active, state.hidden_turns):
         if piece.name in names:

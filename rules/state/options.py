@@ -46,3 +46,4 @@ class TurnOptions(Options):
     block_initiative: bool = Field(
         False, description="Allies who are next in the order act in any order"
     )
+    side_initiative: bool = Field(False, description="Each side acts together, in any order")

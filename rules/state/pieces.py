@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
+from rules.dice.notation import DiceText
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Stand
 from rules.model import Model
@@ -12,6 +13,7 @@ from rules.words import one_line
 
 MOST_PIECES = 500
 MOST_SIDES = 8
+Edge = Literal["start", "end"]
 Policy = Literal["always", "never", "ask"]
 Name = Annotated[
     str,
@@ -31,14 +33,24 @@ class Running:
     """Marks a stat that play changes. Everyone sees it, even on a piece whose sheet is private."""
 
 
-class Condition(Model):
-    """A named state. With `rounds`, it counts down at the `edge` of each of `anchor`'s turns."""
+class Pooled:
+    """Marks a stat that is spent and regained. For it, `gm set` reads `+5` as a change."""
+
+
+class Timed(Model):
+    """With `rounds`, it counts down at the `edge` of each of `anchor`'s turns."""
 
     name: Name
     rounds: int | None = None
     anchor: str | None = None
-    edge: Literal["start", "end"] = "start"
+    edge: Edge = "start"
+
+
+class Condition(Timed):
+    """A named state on a piece. It can add numbers and `dice`, like `+1d4`, to stats."""
+
     bonuses: dict[str, int] = {}
+    dice: dict[str, DiceText] = {}
 
 
 class Piece(Model):
@@ -100,6 +112,11 @@ class Piece(Model):
         span = self.span
         return (self.at,) if span == 1 else board.tiles.footprint(self.at, span)
 
+    def current(self, stat: str) -> int:
+        """A `Pooled` stat's value. Override it if an unset one means something other than 0."""
+        value = getattr(self, stat)
+        return value if isinstance(value, int) else 0
+
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)
 
@@ -113,3 +130,10 @@ class Piece(Model):
     def bonuses(self, stat: str) -> list[tuple[int, str]]:
         """What the GM's named conditions add to a stat, each with its source."""
         return [(held.bonuses[stat], held.name) for held in self.conditions if stat in held.bonuses]
+
+    def bonus(self, stat: str) -> int:
+        return sum(held.bonuses.get(stat, 0) for held in self.conditions)
+
+    def bonus_dice(self, stat: str) -> list[tuple[str, str]]:
+        """The dice that its conditions add to a stat, like `+1d4`, each with its source."""
+        return [(held.dice[stat], held.name) for held in self.conditions if stat in held.dice]

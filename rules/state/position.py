@@ -1,7 +1,7 @@
 """One encounter's whole position, including whatever it is waiting for."""
 
 from collections.abc import Collection
-from typing import Generic, Literal, Self, TypeVar
+from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
@@ -9,6 +9,7 @@ from rules.model import Frozen, Model
 from rules.state.options import Options
 from rules.state.pieces import Piece
 from rules.state.seats import Audience
+from rules.state.zones import Zone
 
 TrailStyle = Literal["moved", "planned", "stopped"]
 
@@ -70,6 +71,9 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     pending: a stack of unfinished work. The last is done first.
     """
 
+    # Whether zones slow and harm pieces. If not, they are only drawn.
+    zones_act: ClassVar[bool] = True
+
     format: Literal[2] = 2
     system: str
     title: str = ""
@@ -87,6 +91,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     hidden_turns: list[str] = []
     pending: list[Step_co] = []
     questions_asked: int = 0
+    zones: list[Zone] = []
     trails: list[Trail] = []
     outcome: str | None = None
 
@@ -95,6 +100,10 @@ class State(Model, Generic[P_co, Step_co, O_co]):
         """The open questions, in the order in which their answers will be used."""
         questions = (step.question for step in reversed(self.pending))
         return [question for question in questions if question and question.answer is None]
+
+    @property
+    def acting_zones(self) -> list[Zone]:
+        return self.zones if self.zones_act else []
 
     def working_copy(self) -> Self:
         # Several times quicker than deepcopy. The board is frozen, so it is shared.

@@ -3,7 +3,7 @@
 import re
 import types
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -44,17 +44,23 @@ def build(model: type[M], values: Mapping[str, Any], what: str) -> M:
         raise Unreadable(f"{what}: {explain(error)}") from error
 
 
-def with_field(current: M, path: str, text: str, what: str) -> M:
-    """A copy with one field set from text. `commander.charisma` reaches into a table."""
+def with_field(current: M, path: str | Sequence[str], value: object, what: str) -> M:
+    """A copy with one field set. The path `commander.charisma` reaches into a table."""
     values = current.model_dump()
-    *outer, last = path.split(".")
+    *outer, last = path.split(".") if isinstance(path, str) else path
     table = values
     for key in outer:
         if not isinstance(table.get(key), dict):
             table[key] = {}
         table = table[key]
-    table[last] = text
+    table[last] = value
     return build(type(current), values, what)
+
+
+def changed_by(current: int, text: str) -> int | str:
+    """`+5` and `-5` change a number. Any other text is its new value, still to be checked."""
+    signed = re.fullmatch(r"([-+−–])\s*(\d{1,9})", text.strip())
+    return text if signed is None else current + int(signed[2]) * (1 if signed[1] == "+" else -1)
 
 
 def nested(flat: Mapping[str, Any]) -> dict[str, Any]:

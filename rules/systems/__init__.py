@@ -5,7 +5,7 @@ from importlib import import_module
 
 from rules.engine.system import AnySystem
 
-SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars")
+SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars", "freeform")
 
 
 @cache

@@ -147,6 +147,25 @@ class Battlefield(Generic[S, P]):
         partners = self.flank_partners(piece, target)
         return any(self.space.opposite(stand, ally.stand, target.stand) for ally in partners)
 
+    def flanks(self, piece: P, target: P) -> bool:
+        on_a_map = piece.at is not None and target.at is not None
+        return (
+            on_a_map
+            and self.threatens(piece, target)
+            and self.flanks_from(piece, piece.stand, target)
+        )
+
+    def all_flanks(self) -> list[tuple[str, str]]:
+        """The name of each piece that flanks a foe, with the foe's."""
+        standing = (piece for piece in self.pieces.values() if not piece.defeated)
+        pairs = ((foe, piece) for piece in standing for foe in self.threats_to(piece))
+        return [(foe.name, piece.name) for foe, piece in pairs if self.flanks(foe, piece)]
+
+    @cached_property
+    def slowed(self) -> frozenset[Cell]:
+        """The tiles that zones make difficult."""
+        return frozenset().union(*(z.tiles for z in self.state.acting_zones if z.difficult))
+
     @cached_property
     def _by_tile(self) -> dict[Cell, list[P]]:
         tiles = defaultdict(list)

@@ -1,16 +1,21 @@
 """Parts of a map that systems share: threatened ground, areas, and who is next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rules.geometry.areas import Area, Blast
 from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.cover import wall_cover
 from rules.geometry.sight import disc, rings
 from rules.geometry.space import Space, TiledSpace
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.tactics.battlefield import AnyBattlefield
-from rules.view.model import Zone
+from rules.units import Units
+from rules.view.model import Link, Overlay, Row, Zone
+
+# By the degree of cover.
+LINES = ("a clear line", "cover", "hard cover", "no line of sight")
 
 
 def threat_zones(battlefield: AnyBattlefield) -> Iterator[Zone]:
@@ -53,3 +58,14 @@ def next_to_act(state: AnyState) -> str | None:
     """The piece whose turn comes after this one, in this round or the next."""
     waiting = sorted(state.order, key=lambda name: name in state.done)
     return next((n for n in waiting if n not in state.active and state.pieces[n].takes_turns), None)
+
+
+def range_words(space: Space, a: Stand, b: Stand, units: Units) -> str:
+    """Like `30 ft, with cover`."""
+    return f"{units.describe(space.feet(a, b))}, with {LINES[wall_cover(space, a, b)]}"
+
+
+def with_advantages(overlay: Overlay, rows: Sequence[Row]) -> Overlay:
+    """The overlay with a link on the map and a row under it for each advantage."""
+    links = (Link(row.subject, row.target or "", row.strength) for row in rows)
+    return replace(overlay, links=(*overlay.links, *links), rows=(*overlay.rows, *rows))

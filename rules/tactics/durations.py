@@ -1,12 +1,10 @@
 """Counting down the conditions that last a number of rounds."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from rules.engine.context import AnyContext
-from rules.state.pieces import Piece
-
-Edge = Literal["start", "end"]
+from rules.state.pieces import Edge, Piece
+from rules.visibility.redaction import known_zones
 
 
 def count_down(context: AnyContext, anchor: Piece, edge: Edge) -> None:
@@ -18,11 +16,28 @@ def count_down(context: AnyContext, anchor: Piece, edge: Edge) -> None:
                 if held.rounds <= 0:
                     bearer.lose(held.name)
                     context.say(f"{bearer.name} is no longer {held.name}.", bearer, style="note")
+    if edge == "start":
+        count_down_zones(context, anchor.name)
+
+
+def count_down_zones(context: AnyContext, anchor: str | None) -> None:
+    """Call with no anchor as each later round starts, for zones that were placed in no turn."""
+    state = context.state
+    for zone in [zone for zone in state.zones if zone.rounds and zone.anchor == anchor]:
+        seen = known_zones(state)
+        zone.rounds = (zone.rounds or 0) - 1
+        if not zone.rounds:
+            state.zones = [other for other in state.zones if other is not zone]
+            if len(known_zones(state)) < len(seen):
+                context.announce(f"{zone.name} is gone.", "note")
+            else:
+                context.whisper(f"{zone.name} is gone.")
 
 
 def count_down_all(context: AnyContext, anchors: Iterable[Piece], edge: Edge) -> None:
     """The same for many pieces that share a turn. It skips those that no condition counts on."""
     counted = {held.anchor for piece in context.state.pieces.values() for held in piece.conditions}
+    counted |= {zone.anchor for zone in context.state.zones}
     for anchor in anchors:
         if anchor.name in counted:
             count_down(context, anchor, edge)

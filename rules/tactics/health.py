@@ -34,12 +34,16 @@ class PoolPiece(Piece):
     def set_pool(self, left: int) -> None:
         """Sets its health now."""
 
+    def absorb(self, amount: int) -> int:
+        """Spends anything that goes before its health, and returns the damage that is left."""
+        return amount
+
 
 def damage(
     context: AnyContext, piece: PoolPiece, amount: int, source: Piece | None = None, kind: str = ""
 ) -> None:
     """Lowers its pool, to 0 at the least. What 0 means is up to the system."""
-    piece.set_pool(max(0, piece.pool.left - amount))
+    piece.set_pool(max(0, piece.pool.left - piece.absorb(amount)))
     if amount > 0:
         context.emit(Damaged(piece, amount, source, kind))
 
@@ -52,6 +56,25 @@ def heal(context: AnyContext, piece: PoolPiece, amount: int) -> int:
         piece.set_pool(left + regained)
         context.emit(Healed(piece, regained))
     return max(0, regained)
+
+
+def report_damage(
+    context: AnyContext, piece: Piece, amount: int, kind: str, health: Health | None
+) -> None:
+    text = " ".join(filter(None, [piece.name, "takes", str(amount), kind, "damage"]))
+    context.say(_with_health(text, health), piece, style="result")
+
+
+def report_healing(
+    context: AnyContext, piece: Piece, amount: int, regained: int, health: Health | None
+) -> None:
+    """What a GM's piece really regained would show how much it had lost, so it is left out."""
+    shown = regained if health and piece.in_party else amount
+    context.say(_with_health(f"{piece.name} is healed by {shown}", health), piece, style="result")
+
+
+def _with_health(text: str, health: Health | None) -> str:
+    return f"{text} ({health.words})." if health else f"{text}."
 
 
 def rough_health(pool: Pool, words: tuple[str, ...] = HEALTH_WORDS) -> Health:

@@ -19,7 +19,7 @@ from rules.state.options import TurnOptions
 from rules.state.pieces import Piece
 from rules.state.position import PendingStep, State
 from rules.tactics.battlefield import visible
-from rules.tactics.durations import count_down
+from rules.tactics.durations import count_down, count_down_zones
 from rules.words import listed
 
 S = TypeVar("S", bound=State[Piece, PendingStep, TurnOptions])
@@ -70,10 +70,20 @@ class TurnSystem(System[S, P], Generic[S, P]):
             raise Illegal(f"{piece.name} is out of the fight, and takes no turns.")
         if not piece.secret:
             self.end(context, self.named(state, state.active))
-            state.done = state.order[: state.order.index(piece.name)]
+            state.done = self._ahead_of(state, piece)
         elif piece.name in state.done:
             state.done.remove(piece.name)
-        self._activate(context, [piece])
+        together = state.options.side_initiative and not piece.secret
+        allies = visible(self.named(state, state.order)) if together else [piece]
+        self._activate(context, [p for p in allies if p.side == piece.side and p.takes_turns])
+
+    def _ahead_of(self, state: S, piece: P) -> list[str]:
+        """Those whose turn comes before this piece's in a round."""
+        if not state.options.side_initiative:
+            return state.order[: state.order.index(piece.name)]
+        everyone = self.named(state, state.order)
+        sides = list(dict.fromkeys(other.side for other in visible(everyone)))
+        return [p.name for p in everyone if p.side in sides[: sides.index(piece.side)]]
 
     def settle(self, context: ActionContext[S]) -> None:
         state = context.state
@@ -149,6 +159,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
         state.round += 1
         state.done, state.hidden_turns = [], []
         context.announce(f"Round {state.round}")
+        count_down_zones(context, None)
         self.start_round(context)
         context.emit(RoundStarted(state.round))
 
@@ -159,7 +170,9 @@ class TurnSystem(System[S, P], Generic[S, P]):
         count_down(context, piece, "end")
 
     def _block(self, state: S, to_come: list[P]) -> list[P]:
-        """The next piece, and with block initiative the allies that come right after it."""
+        """The next piece, and the allies that act with it: its side, or those right after it."""
+        if state.options.side_initiative:
+            return [piece for piece in to_come if piece.side == to_come[0].side]
         block = to_come[:1]
         for piece in to_come[1:] if state.options.block_initiative else ():
             if piece.side != block[0].side:

@@ -7,6 +7,7 @@ from typing import Annotated, Generic
 from typing_extensions import TypeVar
 
 from rules.commands.lexer import quote
+from rules.commands.parameters import Flag, Number
 from rules.commands.places import DESTINATION, WAYPOINTS, Spot
 from rules.engine.action import Action
 from rules.engine.planning import PlanContext
@@ -16,9 +17,13 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.tactics.routes import AnyPlanner, Goal
 from rules.tactics.steps import Route, corners
+from rules.tactics.zones import entering
+from rules.units import Units
 
 S = TypeVar("S", bound=AnyState)
 Plan = TypeVar("Plan", default=Route)
+FLANK = Flag("Go to the foe's far side from an ally")
+ALTITUDE = Number("Feet above the ground at the end", 0, 1000)
 
 
 class MoveAction(Action[S, Plan], Generic[S, Plan]):
@@ -44,13 +49,14 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
         if not planner.fits(route) and not context.waived:
             raise Illegal(self.too_far(context, planner, goal, route))
         forecast = context.forecast
-        forecast.cost, forecast.provokes = route.cost, route.provokes
+        forecast.cost, forecast.provokes = _units(context).from_feet(route.cost), route.provokes
+        forecast.notes += map(entering, planner.zones_on(route))
         forecast.path = corners(planner.board, route.cells)
         return route
 
     def no_route(self, context: PlanContext[S], planner: AnyPlanner, goal: Goal) -> str:
         """The refusal when no way there is found."""
-        limit = f" within {planner.search_limit():g} {context.system.cost_unit}"
+        limit = f" within {_units(context).describe(planner.search_limit())}"
         return (
             f"{planner.mover.name} has no way there{'' if context.waived else limit}, past the "
             "walls, closed doors, terrain and foes. `/map reach:` shows where it can go."
@@ -60,7 +66,7 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
         self, context: PlanContext[S], planner: AnyPlanner, goal: Goal, route: Route
     ) -> str:
         """The refusal when the route costs more than the mover has."""
-        cost, speed = (_in_units(n, context.system.cost_unit) for n in (route.cost, route.speed))
+        cost, speed = map(_units(context).describe, (route.cost, route.speed))
         problem = f"That move costs {cost}, and {planner.mover.name} can go {speed}."
         return f"{problem} {self.advice(planner, goal, route)}".rstrip()
 
@@ -70,8 +76,8 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
         return f"It can get as far as {planner.board.grid.name(stop)}." if stop else ""
 
 
-def _in_units(amount: float, unit: str) -> str:
-    return f"{amount:g} {unit.removesuffix('s') if amount == 1 else unit}"
+def _units(context: PlanContext[S]) -> Units:
+    return context.system.units(context.known.state)
 
 
 def read_goal(
@@ -95,7 +101,12 @@ def read_goal(
         return _goal_beside(planner, battlefield.pieces[to.piece], via, altitude, flank)
     if flank:
         raise Illegal("To flank, name the foe: `/move to:Orc flank:true`.")
-    *legs, cell = to.waypoints(grid, here.at, context.system.cell_feet) or [here.at]
+    units = _units(context)
+    cell_length, unit = (
+        units.from_feet(context.system.cell_feet),
+        "ft" if units == Units(units.name) else units.name,
+    )
+    *legs, cell = to.waypoints(grid, here.at, cell_length, unit) or [here.at]
     there = Stand(cell, mover.span, here.altitude if altitude is None else altitude)
     if there == here and not via and not legs:
         raise Illegal(f"{mover.name} is already at {grid.name(cell)}.")

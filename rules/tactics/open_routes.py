@@ -48,6 +48,7 @@ class OpenRoutes:
     flying: bool
     threat_slows: bool = False
     ignore_foes: bool = False
+    avoided: frozenset[Cell] = frozenset()
 
     @cached_property
     def _low(self) -> Stand:
@@ -101,7 +102,7 @@ class OpenRoutes:
         ends, pieces = [start, end] if end else [start], self.battlefield.state.pieces
         threats = self.threats(shapely.Point(start), limit)
         seen = tuple(region for name, region in threats.items() if not pieces[name].secret)
-        chasms = () if self.flying else terrain.chasms
+        chasms = () if self.flying else (*terrain.chasms, *terrain.shapes_of(self.avoided))
         return OpenGround(
             self.space.board.tiles.extent,
             blocked=(
@@ -110,7 +111,9 @@ class OpenRoutes:
                 *chasms,
                 *terrain.unexplored,
             ),
-            slow=() if self.flying else terrain.slow,
+            slow=()
+            if self.flying
+            else (*terrain.slow, *terrain.shapes_of(self.battlefield.slowed)),
             watched=seen if self.threat_slows else (),
             shunned=() if self.threat_slows else seen,
             allowance=FREE_IN_THREAT,

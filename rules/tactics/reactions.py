@@ -6,7 +6,8 @@ from typing import Literal
 from rules.engine.context import AnyContext
 from rules.state.pieces import Piece
 from rules.state.position import PendingStep
-from rules.tactics.battlefield import visible_first
+from rules.tactics.battlefield import visible, visible_first
+from rules.words import listed
 
 
 class Opportunity(PendingStep):
@@ -43,3 +44,9 @@ def accepted(context: AnyContext, offer: PendingStep) -> bool:
     if offer.question and offer.question.number:
         context.say(f"{offer.piece} lets the chance go.", style="note")
     return False
+
+
+def note_leaving(context: AnyContext, mover: Piece, foes: Iterable[Piece]) -> None:
+    """For a table that rolls its own opportunity attacks."""
+    if names := listed(foe.name for foe in visible(foes)):
+        context.say(f"{mover.name} leaves the reach of {names}.", mover, style="result")

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rules.geometry.cells import CELL_FEET, Cell, Stand
@@ -12,10 +12,12 @@ from rules.geometry.space import OpenSpace, TiledSpace
 from rules.geometry.terrain import EASY_RISE, SLOW_GROUND
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
+from rules.state.zones import Zone
 from rules.tactics.battlefield import Battlefield
 from rules.tactics.open_routes import OpenRoutes
 from rules.tactics.steps import Route, Step
 from rules.tactics.tile_search import Aim, TileSearch
+from rules.tactics.zones import entered
 from rules.visibility.known import Known
 
 S = TypeVar("S", bound=AnyState)
@@ -52,6 +54,7 @@ class RoutePlanner(ABC, Generic[S, P]):
         self.board, self.space, self.mover = known.board, self.battlefield.space, mover
         # Set for a move that the GM lets through foes.
         self.ignore_foes = False
+        self._avoided: frozenset[Cell] = frozenset()
 
     # Hooks
 
@@ -90,11 +93,12 @@ class RoutePlanner(ABC, Generic[S, P]):
         slow = self.threat_slows() and any(
             not foe.secret for foe in self.battlefield.threats_at(self.mover, here)
         )
-        if not board.terrain:
+        zones = self.battlefield.slowed
+        if not board.terrain and not zones:
             return 2 * feet if slow else feet
         if not slow and not there.altitude:
-            entered = set(space.tiles_under(there)) - set(space.tiles_under(here))
-            slow = any(board.ground(tile).kind in SLOW_GROUND for tile in entered)
+            fresh = set(space.tiles_under(there)) - set(space.tiles_under(here))
+            slow = any(t in zones or board.ground(t).kind in SLOW_GROUND for t in fresh)
         rise = abs(space.elevation(there) - space.elevation(here)) - EASY_RISE
         return (2 * feet if slow else feet) + max(0, math.ceil(rise / CELL_FEET)) * CELL_FEET
 
@@ -113,8 +117,28 @@ class RoutePlanner(ABC, Generic[S, P]):
     # Planning
 
     def route(self, goal: Goal, limit: float | None = None) -> Route | None:
-        """The cheapest route on foot; by air when the mover is aloft, or only flight will do."""
-        limit = self.search_limit() if limit is None else limit
+        """The cheapest route, but round a harmful zone if the mover can afford the detour."""
+        direct = self._cheapest(goal, self.search_limit() if limit is None else limit)
+        if direct is None or not any(zone.harmful for zone in self.zones_on(direct)):
+            return direct
+        ends = (self.mover.stand.at, *goal.via, *filter(None, [goal.cell]))
+        needed = {t for at in ends for t in self.space.tiles_under(Stand(at, self.mover.span))}
+        harmful = (zone.tiles for zone in self.battlefield.state.acting_zones if zone.harmful)
+        self._avoided = frozenset().union(*(t for t in harmful if t.isdisjoint(needed)))
+        detour = self._cheapest(goal, direct.speed if self.fits(direct) else 2 * direct.cost)
+        self._avoided = frozenset()
+        return detour or direct
+
+    def zones_on(self, route: Route) -> list[Zone]:
+        """The zones that the route goes into."""
+        state = self.battlefield.state
+        stands = (
+            [route.start, *(step.stand(self.mover) for step in route.steps)] if state.zones else []
+        )
+        return [zone for step in pairwise(stands) for zone in entered(state, self.space, *step)]
+
+    def _cheapest(self, goal: Goal, limit: float) -> Route | None:
+        """On foot; by air when the mover is aloft, or only flight will do."""
         aloft = bool(self.mover.stand.altitude or goal.altitude)
         walked = None if aloft else self._route(goal, limit, flying=False)
         if (walked and self.fits(walked)) or not (aloft or self.fly_speed()):
@@ -191,6 +215,9 @@ class RoutePlanner(ABC, Generic[S, P]):
 
         @cache
         def is_free(stand: Stand) -> bool:
+            avoided = () if stand.altitude else self._avoided
+            if avoided and any(tile in avoided for tile in self.space.tiles_under(stand)):
+                return False
             others = () if self.ignore_foes else battlefield.occupants(mover, stand)
             return all(battlefield.may_pass(mover, other) for other in others)
 
@@ -255,7 +282,14 @@ class RoutePlanner(ABC, Generic[S, P]):
         assert isinstance(self.space, OpenSpace)
         battlefield, slows = self.battlefield, self.threat_slows()
         return OpenRoutes(
-            battlefield, self.space, self.mover, altitude, flying, slows, self.ignore_foes
+            battlefield,
+            self.space,
+            self.mover,
+            altitude,
+            flying,
+            slows,
+            self.ignore_foes,
+            self._avoided,
         )
 
 

@@ -18,7 +18,7 @@ from rules.state.options import Options
 from rules.state.pieces import Piece
 from rules.state.position import O_co, P_co, PendingStep, State, Step_co
 from rules.state.seats import NEUTRAL
-from rules.tactics.durations import count_down_all
+from rules.tactics.durations import count_down_all, count_down_zones
 from rules.visibility.seating import SideSeats
 from rules.words import fold
 
@@ -165,6 +165,7 @@ class SideSystem(System[S, P], Generic[S, P]):
         count_down_all(context, neutrals, "end")
         state.round += 1
         context.announce(f"Round {state.round}")
+        count_down_zones(context, None)
         self.start_round(context)
         context.emit(RoundStarted(state.round))
 

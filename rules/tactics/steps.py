@@ -51,6 +51,7 @@ class Walk(PendingStep):
     provoked: the foes that have had their chance to react.
     seen_from: the first of `walked` that is public, if the mover set off in secret.
     paused: whether the channel has been told of a pause in it.
+    trapped: whether a trap has stopped it.
     """
 
     type: Literal["walk"] = "walk"
@@ -60,6 +61,7 @@ class Walk(PendingStep):
     provoked: list[str] = []
     seen_from: int = 0
     paused: bool = False
+    trapped: bool = False
 
     @classmethod
     def along(cls, route: Route, piece: str, pace: str = "") -> Self:

@@ -1,45 +1,36 @@
 """A ready-made assembly of the toolkit, for games that move in feet and roll initiative once."""
 
-from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.commands.command import Suggestion
 from rules.dice.modifiers import Modifiers
 from rules.engine.context import ActionContext
 from rules.engine.system import Measurement
-from rules.geometry.board import Board, GridKind
+from rules.geometry.board import GridKind
 from rules.geometry.cells import Cell, Stand
-from rules.geometry.cover import wall_cover
 from rules.geometry.terrain import TERRAIN_HELP
 from rules.refusals import Illegal
 from rules.ruleset import Reaction
 from rules.state.options import TurnOptions
-from rules.state.pieces import Internal, Piece
-from rules.state.position import PendingStep, State
+from rules.state.pieces import Piece
+from rules.state.position import PendingStep
+from rules.state.seats import Viewer
 from rules.tactics.battlefield import Battlefield, visible_first
-from rules.tactics.display import threat_zones
-from rules.tactics.health import PoolPiece, shown_health
+from rules.tactics.display import blast_zone, range_words, threat_zones
+from rules.tactics.health import damage, heal, report_damage, report_healing, shown_health
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity, accepted
 from rules.tactics.routes import RoutePlanner
+from rules.tactics.state import TacticalPiece, TacticalState, present_pairs
 from rules.tactics.steps import Walk
 from rules.tactics.suggestions import NEAREST, advance_on, for_each
 from rules.tactics.walker import Walker
-from rules.view.model import Overlay, Token, Zone
+from rules.view.model import Health, Link, Overlay, Token, Zone
 from rules.visibility.known import Known
 
-# By the degree of cover.
-LINES = ("a clear line", "cover", "hard cover", "no line of sight")
-
-
-class TacticalPiece(PoolPiece):
-    rolled_initiative: Annotated[int, Internal] = 0
-    opportunities_taken: Annotated[int, Internal] = 0
-
-
-S = TypeVar("S", bound=State[TacticalPiece, PendingStep, TurnOptions])
+S = TypeVar("S", bound=TacticalState[TacticalPiece, PendingStep, TurnOptions])
 P = TypeVar("P", bound=TacticalPiece)
 
 
@@ -52,9 +43,13 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     terrain = TERRAIN_HELP
     reactions = {"opportunity": Reaction("A free attack on a foe who leaves your reach")}
 
-    @abstractmethod
     def opportunity_attack(self, context: ActionContext[S], piece: P, target: P) -> None:
         """Makes the attack, once the piece has chosen to. The piece may still be hidden."""
+        raise NotImplementedError
+
+    def health(self, state: S, piece: P) -> Health | None:
+        """What everyone is shown of the piece's health. None if it has no pool at all."""
+        return shown_health(piece, "hp") if piece.pool.full else None
 
     def has_opportunity(self, battlefield: Battlefield[S, P], piece: P, target: P) -> bool:
         """Whether the piece can still take an opportunity attack. By default, one in a round."""
@@ -110,6 +105,23 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
         text = f"{piece.name}: initiative {piece.rolled_initiative}"
         context.say(f"{text}, from {roll}" if roll else text, piece, style="note")
 
+    # Health
+
+    def hurt(
+        self,
+        context: ActionContext[S],
+        piece: P,
+        amount: int,
+        kind: str = "",
+        source: P | None = None,
+    ) -> None:
+        damage(context, piece, amount, source, kind)
+        report_damage(context, piece, amount, kind, self.health(context.state, piece))
+
+    def heal(self, context: ActionContext[S], piece: P, amount: int) -> None:
+        regained = heal(context, piece, amount)
+        report_healing(context, piece, amount, regained, self.health(context.state, piece))
+
     # Pending steps
 
     def resume(self, context: ActionContext[S], pending: Any) -> None:
@@ -138,13 +150,24 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
         where = state.board.grid.name(piece.stand.at)
         return reason and f"{piece.name} cannot stand at {where}: {reason}."
 
+    def conceal(self, state: S, viewer: Viewer) -> None:
+        state.engagements = present_pairs(state, state.engagements)
+
+    def removed(self, context: ActionContext[S], piece: P) -> None:
+        context.state.disengage(piece.name)
+
     # Display
 
     def token(self, known: Known[S], piece: P, plain: Token) -> Token:
-        return replace(plain, health=shown_health(piece, "hp"))
+        return replace(plain, health=self.health(known.state, piece))
 
     def overlay(self, known: Known[S]) -> Overlay:
-        return Overlay(zones=tuple(threat_zones(self.battlefield(known.state))))
+        state, battlefield = known.state, self.battlefield(known.state)
+        blast = [blast_zone(battlefield.space, state.blast)] if state.blast else []
+        return Overlay(
+            zones=(*threat_zones(battlefield), *blast),
+            links=tuple(Link(*pair) for pair in state.engagements),
+        )
 
     def suggestions(self, known: Known[S], piece: P) -> Iterable[Suggestion]:
         planner = self.planner_type(known, piece)
@@ -164,8 +187,9 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
             raise Illegal("With no map there are no distances.")
         space = self.battlefield(known.state).space
         a, b = (e.stand if isinstance(e, Piece) else Stand(e) for e in (start, end))
-        feet = space.feet(a, b)
-        return f"{feet:g} ft, with {LINES[wall_cover(space, a, b)]}", {"feet": feet}
+        return range_words(space, a, b, self.units(known.state)), {"feet": space.feet(a, b)}
 
-    def scale(self, board: Board) -> str:
-        return "" if board.grid_kind in ("none", "gridless") else super().scale(board)
+    def scale(self, state: S) -> str:
+        if state.board.grid_kind in ("none", "gridless"):
+            return ""
+        return f"1 {state.board.tiles.noun} = {self.units(state).describe(self.cell_feet)}"

@@ -5,12 +5,13 @@ from typing import Generic, TypeVar
 
 from rules.engine.context import ActionContext
 from rules.geometry.cells import Stand
-from rules.state.facts import Entered
+from rules.state.facts import Damaged, Entered
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.tactics.battlefield import Battlefield
 from rules.tactics.reactions import offer_opportunities
 from rules.tactics.steps import Step, Walk, corners
+from rules.tactics.zones import enter, entered
 
 S = TypeVar("S", bound=AnyState)
 P = TypeVar("P", bound=Piece)
@@ -38,7 +39,10 @@ class Walker(Generic[S, P]):
 
     def can_go_on(self) -> bool:
         """Whether the mover is still able to move, after whatever has happened to it."""
-        return not self.mover.defeated
+        mover = self.mover
+        hurt = (fact for fact in self.context.facts if isinstance(fact, Damaged))
+        fell = mover.defeated and any(fact.piece is mover for fact in hurt)
+        return mover.takes_turns and not fell
 
     def provoked(self, step: Step) -> Sequence[P]:
         """The foes that may react before this step. Each does so once in a move."""
@@ -95,7 +99,7 @@ class Walker(Generic[S, P]):
     def spent(self) -> str:
         """The cost of the part that is shown."""
         cost = round(self.shown[-1].spent - self.shown[0].spent, 1)
-        return f"{cost:g} {self.context.system.cost_unit}"
+        return self.context.system.units(self.context.state).describe(cost)
 
     def place(self, stand: Stand) -> str:
         name = self.context.state.board.grid.name(stand.at)
@@ -105,7 +109,7 @@ class Walker(Generic[S, P]):
         """Takes steps until the move ends, or something else must be resolved first."""
         context, walk = self.context, self.walk
         self.read_position()
-        while walk.steps and self.can_go_on():
+        while walk.steps and not walk.trapped and self.can_go_on():
             step, depth, told = walk.steps[0], len(context.state.pending), len(context.events)
             if blocker := self._secret_blocker(step):
                 run_into(self.context, self.mover, blocker)
@@ -136,12 +140,16 @@ class Walker(Generic[S, P]):
         return new
 
     def _advance(self) -> None:
-        walk = self.walk
+        walk, here = self.walk, self.mover.stand
         walk.walked.append(walk.steps.pop(0))
         if self.mover.secret:
             walk.seen_from = len(walk.walked) - 1
         self.take(walk.walked[-1])
         self.context.emit(Entered(self.mover, walk.walked[-1].to))
+        there = walk.walked[-1].stand(self.mover)
+        for zone in entered(self.context.state, self.battlefield.space, here, there):
+            walk.trapped |= zone.hidden
+            enter(self.context, self.mover, zone)
         self.read_position()
 
     def _pause(self, depth: int, told: int) -> None:

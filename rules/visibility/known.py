@@ -30,7 +30,7 @@ class Known(ABC, Generic[S_co]):
 
     @abstractmethod
     def as_seen_by(self, piece: Piece, *also: str | None) -> "Known[S_co]":
-        """Without the secret pieces that this piece could not know of, apart from those in `also`.
+        """Without traps, and the secret pieces that this piece could not know of, bar `also`.
 
         A GM knows more than their pieces do. Plan a piece's move on this, or its path would bend
         around a hidden foe and give it away.

@@ -9,6 +9,7 @@ from rules.geometry.regions import explored_part, pack_tiles
 from rules.state.pieces import Piece
 from rules.state.position import AnyState, Question
 from rules.state.seats import Seat, Viewer
+from rules.state.zones import Zone, cell_list
 from rules.visibility.fog import in_the_fog, in_view, is_foggy
 from rules.visibility.known import Known
 from rules.visibility.seating import SeatPolicy
@@ -45,6 +46,7 @@ def known_to(system: Secrecy, state: S, viewer: Viewer) -> Known[S]:
         update={
             "pieces": pieces,
             "board": _with_doors_in_reach(known_board(state), state, viewer),
+            "zones": known_zones(state),
             "order": [name for name in state.order if name in pieces],
             "done": [name for name in state.done if name in pieces],
             "active": [name for name in state.active if name in pieces],
@@ -78,6 +80,19 @@ def known_board(state: AnyState) -> Board:
         return board
     seen = pack_tiles(board.tiles, in_view(state)) if state.phase == "setup" else state.explored
     return explored_part(board, seen)
+
+
+def known_zones(state: AnyState) -> list[Zone]:
+    """The zones as players know them: no traps, and no part that is under the fog."""
+    fog = known_board(state).fog if state.zones else frozenset()
+    known = []
+    for zone in state.zones:
+        if not zone.hidden and (seen := zone.tiles - fog):
+            anchor = state.pieces.get(zone.anchor or "")
+            cells = zone.cells if seen == zone.tiles else cell_list(seen)
+            counted_on = anchor.name if anchor and not anchor.secret else None
+            known.append(zone.model_copy(update={"cells": cells, "anchor": counted_on}))
+    return known
 
 
 def _with_doors_in_reach(known: Board, state: AnyState, viewer: Viewer) -> Board:
@@ -114,8 +129,9 @@ class _Redacted(Known[S], Generic[S]):
             if other.secret and other.side != piece.side and other.name not in also
             if not (piece.secret and audience(other) == audience(piece))
         }
-        if not unknown:
+        zones = [zone for zone in self._state.zones if not zone.hidden]
+        if not unknown and zones == self._state.zones:
             return self
         pieces = {name: p for name, p in self._state.pieces.items() if name not in unknown}
-        state = self._state.model_copy(update={"pieces": pieces})
+        state = self._state.model_copy(update={"pieces": pieces, "zones": zones})
         return _Redacted(state, self._waiting, self._seats)

@@ -11,7 +11,7 @@ from rules.geometry.space import Diagonal
 from rules.systems.d20.piece import Fighter
 from rules.systems.d20.sight import concealment, has_line, sees
 from rules.systems.d20.state import LEVELS, D20State, Grant, Level
-from rules.tactics.battlefield import Battlefield
+from rules.tactics.state import TacticalBattlefield
 
 HIGH_GROUND_FEET = 3
 # In a crowd, an unseen piece is listed against only its nearest foes: this many pairs in all.
@@ -26,7 +26,7 @@ class Advantage(NamedTuple):
     sources: tuple[str, ...]
 
 
-class D20Battlefield(Battlefield[D20State, Fighter]):
+class D20Battlefield(TacticalBattlefield[D20State, Fighter]):
     def diagonal(self) -> Diagonal:
         return self.state.options.diagonal
 
@@ -35,17 +35,6 @@ class D20Battlefield(Battlefield[D20State, Fighter]):
 
     def on_guard(self, piece: Fighter) -> bool:
         return not piece.defeated and not self.flat_footed(piece)
-
-    def in_reach(self, piece: Fighter, target: Fighter, reach: int | None = None) -> bool:
-        """With no map, a piece reaches those that it is engaged with."""
-        if piece.at is None or target.at is None:
-            return target.name in self.state.engaged_with(piece.name)
-        return super().in_reach(piece, target, reach)
-
-    def threats_to(self, target: Fighter) -> list[Fighter]:
-        engaged = (self.pieces[name] for name in self.state.engaged_with(target.name))
-        foes = super().threats_to(target) or [p for p in engaged if self.threatens(p, target)]
-        return sorted(foes, key=lambda piece: piece.name)
 
     def flat_footed(self, piece: Fighter) -> bool:
         caught = piece.unready and self.state.options.flat_footed_start

@@ -80,7 +80,7 @@ def break_away(context: D20Context, pending: BreakingAway) -> None:
     if mover.reeling:
         context.say(f"{mover.name} does not get away.", style="result")
         return
-    state.engagements = [pair for pair in state.engagements if mover.name not in pair]
+    state.disengage(mover.name)
     if pending.other:
         _close_with(context, mover, pending.other)
     else:

@@ -79,7 +79,7 @@ def fell(state: D20State, piece: Fighter) -> None:
 def forget(state: D20State, piece: Fighter) -> None:
     """Ends the advantage and engagements of a piece that is out of the fight."""
     state.grants = [g for g in state.grants if piece.name not in (g.holder, g.target)]
-    state.engagements = [pair for pair in state.engagements if piece.name not in pair]
+    state.disengage(piece.name)
 
 
 def contest(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, get_args
 
-from rules.commands.parameters import MINE, Choice, Flag, Number
+from rules.commands.parameters import MINE, Choice
 from rules.engine.planning import PlanContext
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import require_action, spend_action
@@ -12,7 +12,7 @@ from rules.systems.d20.piece import Fighter
 from rules.systems.d20.reactions import heroic_holds, offer_reactions, provoke
 from rules.systems.d20.routes import D20Planner, with_openings
 from rules.systems.d20.state import D20Context, D20State, Pace
-from rules.tactics.movement import MoveAction, read_goal
+from rules.tactics.movement import ALTITUDE, FLANK, MoveAction, read_goal
 from rules.tactics.routes import AnyPlanner, Goal
 from rules.tactics.steps import Route, Step, Walk
 from rules.tactics.walker import Walker
@@ -30,8 +30,8 @@ class Move(MoveAction[D20State, Route | None]):
 
     pace: Annotated[Pace, PACE] = "careful"
     piece: Annotated[str | None, MINE] = None
-    flank: Annotated[bool, Flag("Go to the foe's far side from an ally")] = False
-    altitude: Annotated[int | None, Number("Feet above the ground at the end", 0, 1000)] = None
+    flank: Annotated[bool, FLANK] = False
+    altitude: Annotated[int | None, ALTITUDE] = None
 
     def plan(self, context: PlanContext[D20State]) -> Route | None:
         """With no map there is no route: a move engages a foe."""

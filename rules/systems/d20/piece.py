@@ -6,18 +6,16 @@ from pydantic import Field, model_validator
 
 from rules.dice.notation import DiceText
 from rules.geometry.areas import AreaText
-from rules.geometry.cells import Stand
 from rules.geometry.space import Diagonal
 from rules.model import Model
 from rules.state.options import TurnOptions
 from rules.state.pieces import Bonus, Count, Internal, Name, Running
 from rules.tactics.health import Pool
-from rules.tactics.system import TacticalPiece
+from rules.tactics.state import Creature
 from rules.words import fold, pick
 
 ACTIONS = 2
 DEFAULT_HP = 10
-SPANS = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
 Feet = Annotated[int, Field(ge=0, le=1000)]
 Reach = Annotated[int, Field(ge=0, le=60)]
 
@@ -49,12 +47,11 @@ class Attack(Model):
         return self.range == "touch" and not self.area and not self.special
 
 
-class Fighter(TacticalPiece):
+class Fighter(Creature):
     evident = ("size", "reach")
 
     speed: Feet = 30
     reach: Reach = 5
-    size: Literal["tiny", "small", "medium", "large", "huge", "gargantuan"] = "medium"
     melee: Bonus = 0
     ranged: Bonus | None = None
     range: Annotated[int, Field(ge=5, le=5000)] = 60
@@ -67,7 +64,6 @@ class Fighter(TacticalPiece):
     opportunities: Count = 1
     sneak_attack: Bonus = 0
     fly: Feet | None = None
-    altitude: Annotated[Feet, Running] = 0
     darkvision: bool = False
     hp: Count | None = None
     max_hp: Count | None = None
@@ -100,20 +96,8 @@ class Fighter(TacticalPiece):
         return self
 
     @property
-    def span(self) -> int:
-        return SPANS[self.size]
-
-    @property
     def defeated(self) -> bool:
         return self.has("helpless")
-
-    @property
-    def stand(self) -> Stand:
-        assert self.at is not None
-        return Stand(self.at, SPANS[self.size], self.altitude)
-
-    def move_to(self, stand: Stand) -> None:
-        self.at, self.altitude = stand.at, stand.altitude
 
     @property
     def pool(self) -> Pool:

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.engine.context import ActionContext
-from rules.geometry.areas import Blast
 from rules.geometry.cells import Cell
 from rules.model import Frozen
-from rules.state.position import PendingStep, State
+from rules.state.position import PendingStep
 from rules.systems.d20.piece import D20Options, Fighter
 from rules.tactics.reactions import Opportunity
+from rules.tactics.state import TacticalState
 from rules.tactics.steps import Walk
 
 Level = Literal["off-balance", "vulnerable", "flat-footed"]
@@ -63,15 +63,10 @@ class ReactionAttack(PendingStep):
 AnyPending = Walk | Striking | Doing | BreakingAway | Opportunity | ReactionAttack
 
 
-class D20State(State[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]):
-    """`blast` is the last area attack, kept to be drawn."""
-
+class D20State(
+    TacticalState[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]
+):
     grants: list[Grant] = []
-    engagements: list[tuple[str, str]] = []
-    blast: Blast | None = None
-
-    def engaged_with(self, name: str) -> list[str]:
-        return [b if a == name else a for a, b in self.engagements if name in (a, b)]
 
 
 D20Context = ActionContext[D20State]

@@ -14,7 +14,7 @@ from rules.systems.d20 import actions, display, engagements, maneuvers, rulings
 from rules.systems.d20.attack import MakeAttack, land
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import refill_actions
-from rules.systems.d20.harm import fell, forget
+from rules.systems.d20.harm import fell, forget, health
 from rules.systems.d20.help import TERRAIN, TOPICS
 from rules.systems.d20.movement import D20Walker, Move
 from rules.systems.d20.piece import D20Options, Fighter
@@ -38,7 +38,7 @@ from rules.systems.d20.strikes import defense_of, strike_now
 from rules.systems.d20.suggestions import suggestions
 from rules.tactics.reactions import Opportunity, accepted
 from rules.tactics.system import TacticalSystem
-from rules.view.model import Overlay, Token, Zone
+from rules.view.model import Health, Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import fold
 
@@ -66,6 +66,7 @@ class D20(TacticalSystem[D20State, Fighter]):
     )
     grids = ("square", "hex", "gridless", "none")
     terrain = TERRAIN
+    topics = TOPICS
     reactions = {
         "opportunity": Reaction("A free melee attack on a foe who drops their guard"),
         "reaction-attack": Reaction("An action bought with a Hero Die", "ask", spends=True),
@@ -157,7 +158,10 @@ class D20(TacticalSystem[D20State, Fighter]):
     def conceal(self, state: D20State, viewer: Viewer) -> None:
         seen = state.pieces.keys()
         state.grants = [grant for grant in state.grants if {grant.holder, grant.target} <= seen]
-        state.engagements = [pair for pair in state.engagements if set(pair) <= seen]
+        super().conceal(state, viewer)
+
+    def health(self, state: D20State, piece: Fighter) -> Health:
+        return health(state, piece)
 
     def token(self, known: Known[D20State], piece: Fighter, plain: Token) -> Token:
         return display.token(known, piece, plain)
@@ -175,6 +179,3 @@ class D20(TacticalSystem[D20State, Fighter]):
         left = max(0, piece.opportunities - piece.opportunities_taken)
         defense = defense_of(D20Battlefield(known.state), piece).named("Defense")
         return [defense, f"Attacks of opportunity left this round: {left}"]
-
-    def help_topics(self, known: Known[D20State] | None) -> dict[str, str]:
-        return TOPICS

@@ -81,6 +81,8 @@ def read_camp(text: str) -> str:
 class SkirmishState(
     State[Army, Annotated[AnyPending, Field(discriminator="type")], SkirmishOptions]
 ):
+    zones_act = False
+
     # By the side's folded name.
     camps: dict[str, Annotated[str, Field(max_length=200)]] = {}
     snares: list[Snare] = []

@@ -50,6 +50,7 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
     actions = (Move, Attack, GiveOrder, Turn, Charge, TakeCover, SetCamp)
     cell_feet = CELL_FEET
     terrain = TERRAIN
+    topics = TOPICS
     reactions = {
         "opportunity": Reaction("A free melee attack on a foe that leaves your threat"),
         "other-action": Reaction("The GM sets the DC of an Other Action", "ask"),
@@ -183,9 +184,6 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
 
     def status(self, known: Known[SkirmishState], piece: Army) -> list[str]:
         return display.status(piece)
-
-    def help_topics(self, known: Known[SkirmishState] | None) -> dict[str, str]:
-        return TOPICS
 
 
 def _ground(end: Cell | Army) -> Collection[Cell]:

@@ -137,7 +137,7 @@ def _moves(typing: Typing, pace: str) -> Iterator[Plan]:
         search = typing.battlefield.planner(piece).search(piece.movement_left)
         ends = sorted(node for node, cost, _ in search if cost)
         paths = [[piece.cell, *(step.to for step in search.steps_to(end))] for end in ends]
-    for path in sorted(paths, key=lambda path: path_cost(board, path)):
+    for path in sorted(paths, key=lambda path: path_cost(typing.battlefield.state, path)):
         if found := typing.plan(Intent(action=PACES[pace].id, path=tuple(path))):
             yield found
 

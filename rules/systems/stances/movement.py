@@ -25,7 +25,7 @@ ADVANCE_PRIORITY = 20
 
 def walk(context: StancesContext, piece: Combatant, intent: Intent) -> None:
     """Sets off along the intent's path. The action's `arrive` is called when the walk ends."""
-    route = route_along(context.state.board, intent.path)
+    route = route_along(context.state, intent.path)
     context.state.pending.append(
         StancesWalk(
             piece=piece.name,
@@ -109,7 +109,7 @@ class Move(Pace):
         cost, left = self.cost(battlefield, piece, intent), piece.movement_left
         if cost > left:
             planner = battlefield.planner(piece)
-            stop = planner.furthest(route_along(planner.board, intent.path, planner.speed()))
+            stop = planner.furthest(route_along(battlefield.state, intent.path, planner.speed()))
             steep = any(battlefield.rise(*step) > 0 for step in pairwise(intent.path))
             battlefield.require(
                 False,
@@ -121,12 +121,12 @@ class Move(Pace):
         return intent
 
     def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
-        return path_cost(battlefield.board, intent.path)
+        return path_cost(battlefield.state, intent.path)
 
     def arrive(
         self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
     ) -> None:
-        cost = path_cost(context.state.board, intent.path)
+        cost = path_cost(context.state, intent.path)
         piece.ap += min(intent.paid, unspent)
         piece.spent.movement += cost
         verb = "stops at" if unspent else "moves to"
@@ -148,7 +148,7 @@ class ByStealth(Pace):
     def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:
         self.check_path(battlefield, piece, intent)
         battlefield.require(
-            len(intent.path) == 2 and path_cost(battlefield.board, intent.path) <= piece.movement,
+            len(intent.path) == 2 and path_cost(battlefield.state, intent.path) <= piece.movement,
             "A move by stealth is one square in any direction. Name a square next to "
             f"{cell_name(piece.cell)}, and not up a ledge.",
         )

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Stand
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.piece import Combatant
@@ -16,21 +15,25 @@ from rules.tactics.steps import Route, Step
 SEARCHED = 24
 
 
-def path_cost(board: Board, path: Sequence[Cell]) -> int:
-    return sum(_step_cost(board, a, b) for a, b in pairwise(path))
+def path_cost(state: StancesState, path: Sequence[Cell]) -> int:
+    return sum(_step_cost(state, a, b) for a, b in pairwise(path))
 
 
-def route_along(board: Board, path: Sequence[Cell], speed: float = math.inf) -> Route:
+def route_along(state: StancesState, path: Sequence[Cell], speed: float = math.inf) -> Route:
     """An intent stores its path as cells. This makes a route of them again."""
-    costs = accumulate(_step_cost(board, a, b) for a, b in pairwise(path))
+    costs = accumulate(_step_cost(state, a, b) for a, b in pairwise(path))
     steps = [Step(to=cell, spent=cost) for cell, cost in zip(path[1:], costs, strict=True)]
     return Route(Stand(path[0]), steps, speed)
 
 
-def _step_cost(board: Board, a: Cell, b: Cell) -> int:
+def _step_cost(state: StancesState, a: Cell, b: Cell) -> int:
+    board = state.board
     ground = board.ground(b)
+    slow = ground.kind == "difficult" or any(
+        z.difficult and not z.hidden and b in z.tiles for z in state.zones
+    )
     climbing = 2 * math.ceil(max(0, ground.elevation - board.ground(a).elevation) / 2)
-    return abs(a.x - b.x) + abs(a.y - b.y) + climbing + (ground.kind == "difficult")
+    return abs(a.x - b.x) + abs(a.y - b.y) + climbing + slow
 
 
 class StancesPlanner(RoutePlanner[StancesState, Combatant]):
@@ -48,7 +51,7 @@ class StancesPlanner(RoutePlanner[StancesState, Combatant]):
         return self.battlefield.can_step(here.at, there.at)
 
     def step_cost(self, here: Stand, there: Stand, cells: int) -> float:
-        return _step_cost(self.board, here.at, there.at)
+        return _step_cost(self.battlefield.state, here.at, there.at)
 
     def is_beside(self, stand: Stand, other: Combatant) -> bool:
         """On the next square, however far the mover reaches."""

@@ -62,7 +62,7 @@ class Charge(Attack):
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:
         take_stance(context, piece, "forward")
-        piece.spent.movement += max(RUN_AP, path_cost(context.state.board, intent.path))
+        piece.spent.movement += max(RUN_AP, path_cost(context.state, intent.path))
         walk(context, piece, intent)
 
     def arrive(
@@ -106,16 +106,16 @@ def _run_at(
     """The cheapest straight run that ends on first coming next to the target."""
     if battlefield.distance(piece, target) > piece.movement + 1:
         return None
-    planner, board, (x, y) = battlefield.planner(piece), battlefield.board, piece.cell
+    planner, (x, y) = battlefield.planner(piece), piece.cell
     runs = []
     for dx, dy in COMPASS.values():
         line = [Cell(x + dx * n, y + dy * n) for n in range(piece.movement + 1)]
         ends = (n for n, cell in enumerate(line) if battlefield.within(cell, target.cell, 1))
         run = tuple(line[: next(ends, 0) + 1])
         clear = planner.is_open(run) and not any(map(battlefield.occupied, run[1:]))
-        if len(run) > LEAST_RUN and clear and path_cost(board, run) <= piece.movement:
+        if len(run) > LEAST_RUN and clear and path_cost(battlefield.state, run) <= piece.movement:
             runs.append(run)
-    return min(runs, key=lambda run: path_cost(board, run), default=None)
+    return min(runs, key=lambda run: path_cost(battlefield.state, run), default=None)
 
 
 class DualWielding(Attack):

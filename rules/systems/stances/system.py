@@ -47,6 +47,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
     options_type = StancesOptions
     actions = COMMANDS
     terrain = TERRAIN
+    topics = TOPICS
     reactions = {
         "hope": Reaction("Spend 1 Hope to turn a failure", "ask", spends=True),
         "knockback": Reaction("Halve a blow for 2 AP", "ask", spends=True),
@@ -215,9 +216,6 @@ class Stances(TurnSystem[StancesState, Combatant]):
 
     def status(self, known: Known[StancesState], piece: Combatant) -> list[str]:
         return suggestions.status(known, piece)
-
-    def help_topics(self, known: Known[StancesState] | None) -> dict[str, str]:
-        return TOPICS
 
 
 def _place(end: Cell | Combatant) -> Cell:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from rules.commands.command import Suggestion
 from rules.engine.system import Measurement
-from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.ruleset import Reaction
@@ -192,5 +191,5 @@ class Wars(SideSystem[WarsState, Unit]):
     def help_topics(self, known: Known[WarsState] | None) -> dict[str, str]:
         return help_topics(known.state.figures if known else HOUSE_FIGURES)
 
-    def scale(self, board: Board) -> str:
+    def scale(self, state: WarsState) -> str:
         return "1 round = 1 day"

@@ -162,6 +162,8 @@ AnyPending = Moving | Constraining | Attacking | Resisting | Rolling | Walk
 
 
 class WuxiaState(State[Warrior, Annotated[AnyPending, Field(discriminator="type")], TurnOptions]):
+    zones_act = False
+
     constraints: list[Constraint] = []
     reports: list[Report] = []
     # Set on a state as players know it, if its hidden target numbers are only guesses.

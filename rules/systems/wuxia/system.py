@@ -62,6 +62,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     grids = ("hex",)
     cell_feet = HEX_FEET
     terrain = TERRAIN
+    topics = TOPICS
     reactions = {
         "river": Reaction(
             "Using the River after a roll: always means draw the best", "ask", spends=True
@@ -191,6 +192,3 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             for held in known.state.constraints
             if held.piece == piece.name
         ]
-
-    def help_topics(self, known: Known[WuxiaState] | None) -> dict[str, str]:
-        return TOPICS

@@ -1,9 +1,13 @@
 """Dice stored in format 1 still open and roll."""
 
+import json
+from pathlib import Path
+
 import pytest
 
+from bot.store.snapshots import read_state
+from bot.store.upgrades.dice import upgraded_dice
 from rules.dice.notation import read_dice
-from rules.dice.upgrade import upgraded_dice
 
 
 @pytest.mark.parametrize(
@@ -28,3 +32,14 @@ def test_stored_dice_become_text_that_is_read_today(stored, upgraded):
     assert upgraded_dice(stored) == upgraded
     assert upgraded_dice(upgraded) == upgraded
     assert read_dice(upgraded).maximum > 0
+
+
+def test_a_stored_sheet_whose_comment_looks_like_arithmetic_still_opens():
+    frozen = Path(__file__).parents[2] / "saves" / "d20-flight.json"
+    saved = json.loads(frozen.read_text(encoding="utf-8"))["state"]
+    saved["pieces"]["Orc"] |= {
+        "damage": "1d6 fire + ice",
+        "attacks": [{"name": "Axe", "damage": "1d8 or 2 + x"}],
+    }
+    orc = read_state(saved).pieces["Orc"]
+    assert (read_dice(orc.damage).maximum, read_dice(orc.attacks[0].damage).maximum) == (6, 8)

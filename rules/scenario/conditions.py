@@ -1,0 +1,107 @@
+"""Reading a condition from words like `blessed, 3 rounds, +1d4 attack`, and giving it."""
+
+import re
+
+from rules.dice.notation import read_dice
+from rules.engine.context import AnyContext
+from rules.refusals import Illegal, Unreadable
+from rules.ruleset import AnyRuleset
+from rules.state.pieces import Condition, Edge, Piece, Timed
+from rules.state.position import AnyState
+from rules.state.stats import build
+from rules.words import counted, fold, listed, pick, quoted
+
+MOST_CONDITIONS = 20
+NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+-]*\d|[+-] ?d\d)')
+CLAUSE = re.compile(
+    r"(?P<sign>[-+]) ?(?P<dice>\d{0,2}d\d{1,3}) ?(?:to |on )?(?P<rolled>[a-z_]+)"
+    r"|(?:for )?(?P<rounds>[1-9]\d{0,2})(?: rounds?)?\b"
+    r"|(?P<amount>[-+]\d{1,2}) ?(?:to |on )?(?P<stat>[a-z_]+)"
+)
+
+
+def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
+    text, bonus = (re.sub("[−–—]", "-", words) for words in (text, bonus))
+    # With no name, as in `+1d4 attack`, the bonus is its name too.
+    name, *rest = (
+        [text, text] if CLAUSE.match(text.lower()) and text[0] in "+-" else NAME_ENDS.split(text, 1)
+    )
+    name = name.partition(",")[0].strip('" ')
+    clauses = " ".join([*rest, bonus]).lower()
+    if stray := re.sub(r"\band\b", "", CLAUSE.sub("", clauses)).strip(' ,"'):
+        raise Unreadable(f"{quoted(stray)} is not like `3 rounds`, `+1 attack` or `+1d4 attack`.")
+    name = next((known for known in system.conditions if fold(known) == fold(name)), name)
+    held = build(Condition, {"name": name}, "The condition")
+    for found in CLAUSE.finditer(clauses):
+        if found["rounds"]:
+            held.rounds = int(found["rounds"])
+        elif found["amount"]:
+            held.bonuses[_stat(system, found["stat"])] = int(found["amount"])
+        else:
+            read_dice(found["dice"])
+            held.dice[_rolled_stat(system, found["rolled"])] = found["sign"] + found["dice"]
+    return held
+
+
+def _stat(system: AnyRuleset, text: str) -> str:
+    stats = system.bonus_stats
+    singular = next((stat for stat in stats if f"{stat}s" == text), text)
+    return pick(singular, stats, "bonus to")
+
+
+def _rolled_stat(system: AnyRuleset, text: str) -> str:
+    stat = _stat(system, text)
+    if stat not in system.dice_stats:
+        raise Unreadable(
+            f"Dice can be added to {listed(system.dice_stats, 'or')}. Give {stat} a plain number."
+        )
+    return stat
+
+
+def describe(held: Condition) -> str:
+    parts = [f"{amount:+} {stat}" for stat, amount in held.bonuses.items()]
+    parts += [f"{dice} {stat}" for stat, dice in held.dice.items()]
+    parts = [part for part in parts if part != held.name]
+    if held.rounds:
+        parts.append(counted(held.rounds, "round"))
+    return f"{held.name} ({', '.join(parts)})" if parts else held.name
+
+
+def has_room_for(piece: Piece, held: Condition) -> bool:
+    return sum(fold(other.name) != fold(held.name) for other in piece.conditions) < MOST_CONDITIONS
+
+
+def check_room_for(piece: Piece, held: Condition) -> None:
+    if not has_room_for(piece, held):
+        raise Illegal(f"{piece.name} has {MOST_CONDITIONS} conditions. Remove one first.")
+
+
+def give_condition(
+    context: AnyContext,
+    piece: Piece,
+    held: Condition,
+    edge: Edge = "start",
+    turn: str | None = None,
+) -> str:
+    """Gives the piece a copy, in place of any of the same name. Returns the words to report."""
+    held = held.model_copy(deep=True)
+    words = f"{piece.name} is {describe(held)}"
+    if held.rounds:
+        anchor = context.state.pieces[turn or now_acting(context.state) or piece.name]
+        start_counting(context.state, held, anchor.name, edge)
+        if not anchor.secret:
+            words += f", counted at the {edge} of {anchor.name}'s turns"
+    others = [other for other in piece.conditions if fold(other.name) != fold(held.name)]
+    piece.conditions = [*others, held]
+    return f"{words}."
+
+
+def now_acting(state: AnyState) -> str | None:
+    return next((name for name in state.active if not state.pieces[name].secret), None)
+
+
+def start_counting(state: AnyState, timed: Timed, anchor: str | None, edge: Edge = "start") -> None:
+    timed.anchor, timed.edge = anchor, edge
+    # A turn that is already under way is not one of its rounds.
+    if timed.rounds and edge == "end" and anchor in state.active:
+        timed.rounds += 1

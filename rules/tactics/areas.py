@@ -1,0 +1,76 @@
+"""Aiming a burst, cone or line, and finding who is in it."""
+
+from collections.abc import Collection, Iterable
+
+from rules.commands.places import Spot
+from rules.engine.context import AnyContext
+from rules.engine.planning import AnyPlanContext
+from rules.geometry.areas import Area, Blast, read_shape
+from rules.geometry.cells import Cell, Stand
+from rules.refusals import Illegal, Unreadable
+from rules.scenario.zones import check_zone
+from rules.state.pieces import Piece
+from rules.state.stats import build
+from rules.state.zones import Zone, cell_list
+from rules.tactics.battlefield import AnyBattlefield, Battlefield, P, S, visible, visible_first
+from rules.words import listed, quoted
+
+
+def aim(context: AnyPlanContext, source: Piece | None, at: Spot, shape: str, name: str) -> Blast:
+    """A burst is centred on `at`. A cone or a line goes from the source toward it.
+
+    `shape` is like `cone 15`, in the table's own unit of length.
+    """
+    state = context.known.state
+    if state.board.grid_kind == "none":
+        raise Illegal("An area needs a map, and this encounter has none.")
+    units = context.system.units(state)
+    kind, size = read_shape(shape) or ("", 0)
+    if not 5 <= (feet := round(units.in_feet(size))) <= 300:
+        sizes = f"{units.describe(5)} to {units.describe(300)}"
+        raise Unreadable(f"{quoted(shape)} is not an area. Write burst, cone or line, and {sizes}.")
+    cell = at.cell or state.pieces[at.piece or ""].stand.at
+    origin = source.stand if source else Stand(cell)
+    if kind != "burst" and origin.at == cell:
+        raise Illegal(f"A {kind} goes from your piece. Aim it at another cell.")
+    return Blast(name=name, area=f"{kind} {feet}", origin=origin.at, span=origin.span, aim=cell)
+
+
+def caught(battlefield: Battlefield[S, P], source: Piece, blast: Blast) -> list[P]:
+    """Those in the area, in the order to roll for them. Only a burst can catch its source."""
+    area, space = Area(battlefield.space, blast), battlefield.space
+    height = space.height(Stand(blast.aim) if area.shape == "burst" else source.stand)
+    pieces = battlefield.pieces.values()
+    others = (p for p in pieces if p.at and (p.name != source.name or area.shape == "burst"))
+    return visible_first(piece for piece in others if area.catches(piece.stand, height))
+
+
+def report_blast(context: AnyContext, source: Piece, blast: Blast, pieces: Iterable[Piece]) -> None:
+    context.reveal(source)
+    # Otherwise `/undo` would be refused only when a secret piece was caught.
+    context.revealed = True
+    area, where = blast.area.split(), context.state.board.grid.name(blast.aim)
+    size = context.system.units(context.state).describe(int(area[1]))
+    aims = f"{source.name} aims {blast.name} ({area[0]} {size}) at {where}"
+    context.say(f"{aims}, catching {visible_names(pieces)}.", source)
+
+
+def as_zone(battlefield: AnyBattlefield, blast: Blast, rounds: int) -> Zone:
+    """The explored part of an area, as a player's zone that is only drawn."""
+    cells = Area(battlefield.space, blast).cells - battlefield.board.fog
+    if not cells:
+        raise Illegal("That area covers no explored cell. Move it, or make it bigger.")
+    fields = {"name": blast.name, "cells": cell_list(cells), "rounds": rounds, "by_player": True}
+    zone = build(Zone, fields, "The area")
+    check_zone(battlefield.board, zone)
+    return zone
+
+
+def standing_on(battlefield: Battlefield[S, P], tiles: Collection[Cell]) -> list[P]:
+    under = battlefield.space.tiles_under
+    placed = (piece for piece in battlefield.pieces.values() if piece.at)
+    return [piece for piece in placed if any(tile in tiles for tile in under(piece.stand))]
+
+
+def visible_names(pieces: Iterable[Piece]) -> str:
+    return listed(piece.name for piece in visible(pieces)) or "nobody"
