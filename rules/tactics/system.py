@@ -141,9 +141,7 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     # The board
 
     def may_share(self, state: S, piece: P, other: P) -> bool:
-        battlefield = self.battlefield(state)
-        apart = not battlefield.space.overlap(piece.stand, other.stand)
-        return apart or battlefield.may_share(piece, other)
+        return not self.battlefield(state).space.overlap(piece.stand, other.stand)
 
     def ground_objection(self, state: S, piece: P) -> str | None:
         reason = self.battlefield(state).bad_ground(piece, piece.stand)
