@@ -1,6 +1,9 @@
 """Lengths as a table writes them. The rules themselves work in feet, at 5 to a cell."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from rules.geometry.cells import CELL_FEET
 
@@ -21,3 +24,11 @@ class Units(NamedTuple):
     def describe(self, feet: float) -> str:
         length = self.from_feet(feet)
         return f"{length:g} {self.name.removesuffix('s') if length == 1 else self.name}"
+
+
+def rescale_defaults(sheet: BaseModel, lengths: Iterable[str], old: Units, new: Units) -> None:
+    """Keeps each of these lengths the same number of cells, if it was left at its default."""
+    for name in lengths:
+        feet = type(sheet).model_fields[name].default
+        if getattr(sheet, name) == old.from_feet(feet):
+            setattr(sheet, name, new.from_feet(feet))

@@ -17,6 +17,7 @@ from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
 from rules.scenario.loading import check_piece_count, check_terrain_size, check_wall_count, within
+from rules.scenario.zones import check_zone
 from rules.state.position import AnyState
 from rules.state.seats import ALL_SEEING, Viewer
 from rules.state.stats import explain, running_names, stat_names
@@ -175,6 +176,9 @@ def _check(state: AnyState) -> None:
     if strangers := named - pieces.keys():
         raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
     check_piece_count(len(pieces))
+    for zone in state.zones:
+        with within(f"The export is damaged: the zone {zone.name}"):
+            check_zone(board, zone)
     if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
         raise Unreadable("The export is damaged: a trail leaves the board.")
     if board.grid_kind not in system_named(state.system).grids:

@@ -207,7 +207,9 @@ def _hatching(grid: PixelGrid, rank: int, box: Box, count: int) -> BaseGeometry:
     if grid.pointy:
         # Transposing turns level hatching upright, so ask for the other one of the two.
         mirror = (0, 1, 3, 2)[rank % 4]
-        return transposed_shape(_hatching(grid.flat, mirror, (box[1], box[0], box[3], box[2])))
+        return transposed_shape(
+            _hatching(grid.flat, mirror, (box[1], box[0], box[3], box[2]), count)
+        )
     left, top, right, bottom = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
     if rank % 4 == 3:
         gap = grid.pitch / count

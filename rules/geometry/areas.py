@@ -45,7 +45,10 @@ AreaText = Annotated[str, AfterValidator(_in_feet)]
 
 
 class Blast(Frozen):
-    """An area as it was aimed. With `corner`, `aim` means that cell's top-left corner."""
+    """An area as it was aimed. With `corner`, `aim` means that cell's top-left corner.
+
+    It takes the cells that are wholly inside it or, with `by_centres`, those whose centres are.
+    """
 
     name: str
     area: AreaText
@@ -53,6 +56,7 @@ class Blast(Frozen):
     aim: Cell
     span: int = 1
     corner: bool = False
+    by_centres: bool = False
 
 
 @dataclass
@@ -138,4 +142,6 @@ class Area:
         return bool(shapely.area(inside) >= shapely.area(base) / 2 - TOUCHING)
 
     def _farthest(self, cell: Cell) -> float:
-        return max(math.dist(c, self.source) for c in self.space.board.tiles.outline(cell))
+        tiles = self.space.board.tiles
+        points = [tiles.centre(cell)] if self.blast.by_centres else tiles.outline(cell)
+        return max(math.dist(point, self.source) for point in points)

@@ -1,7 +1,9 @@
 """One encounter's whole position, including whatever it is waiting for."""
 
 from collections.abc import Collection
-from typing import ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import Field
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
@@ -9,7 +11,7 @@ from rules.model import Frozen, Model
 from rules.state.options import Options
 from rules.state.pieces import Piece
 from rules.state.seats import Audience
-from rules.state.zones import Zone
+from rules.state.zones import MOST_ZONES, Zone
 
 TrailStyle = Literal["moved", "planned", "stopped"]
 
@@ -91,7 +93,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     hidden_turns: list[str] = []
     pending: list[Step_co] = []
     questions_asked: int = 0
-    zones: list[Zone] = []
+    zones: Annotated[list[Zone], Field(max_length=2 * MOST_ZONES)] = []
     trails: list[Trail] = []
     outcome: str | None = None
 

@@ -33,7 +33,14 @@ def aim(context: AnyPlanContext, source: Piece | None, at: Spot, shape: str, nam
     origin = source.stand if source else Stand(cell)
     if kind != "burst" and origin.at == cell:
         raise Illegal(f"A {kind} goes from your piece. Aim it at another cell.")
-    return Blast(name=name, area=f"{kind} {feet}", origin=origin.at, span=origin.span, aim=cell)
+    return Blast(
+        name=name,
+        area=f"{kind} {feet}",
+        origin=origin.at,
+        span=origin.span,
+        aim=cell,
+        by_centres=True,
+    )
 
 
 def caught(battlefield: Battlefield[S, P], source: Piece, blast: Blast) -> list[P]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
 from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.cover import Cover, wall_cover
 from rules.geometry.space import Diagonal, Space, space_of
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
@@ -122,6 +123,15 @@ class Battlefield(Generic[S, P]):
             return False
         feet = self.reach(piece) if reach is None else reach
         return self.space.reaches(piece.stand, target.stand, feet)
+
+    def in_range(self, piece: P, target: P, feet: float) -> bool:
+        """In reach, or within that range with a line to it. With no map, any range will do."""
+        if self.in_reach(piece, target) or not feet:
+            return self.in_reach(piece, target)
+        if piece.at is None or target.at is None:
+            return True
+        clear = wall_cover(self.space, piece.stand, target.stand) is not Cover.TOTAL
+        return clear and self.distance(piece, target) <= feet
 
     def threatens(self, piece: P, foe: P) -> bool:
         return piece.side != foe.side and self.on_guard(piece) and self.in_reach(piece, foe)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.commands.command import Suggestion
+from rules.commands.lexer import quote
 from rules.dice.modifiers import Modifiers
 from rules.engine.context import ActionContext
 from rules.engine.system import Measurement
@@ -22,7 +23,7 @@ from rules.tactics.display import blast_zone, range_words, threat_zones
 from rules.tactics.health import damage, heal, report_damage, report_healing, shown_health
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity, accepted
-from rules.tactics.routes import RoutePlanner
+from rules.tactics.routes import Goal, RoutePlanner
 from rules.tactics.state import TacticalPiece, TacticalState, present_pairs
 from rules.tactics.steps import Walk
 from rules.tactics.suggestions import NEAREST, advance_on, for_each
@@ -54,6 +55,10 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     def has_opportunity(self, battlefield: Battlefield[S, P], piece: P, target: P) -> bool:
         """Whether the piece can still take an opportunity attack. By default, one in a round."""
         return not (piece.opportunities_taken or target.defeated) and battlefield.on_guard(piece)
+
+    def attacks_on(self, battlefield: Battlefield[S, P], piece: P, foe: P) -> Iterable[str]:
+        """The names of the attacks to suggest against a foe. An empty name is a plain attack."""
+        return [""] if battlefield.in_reach(piece, foe) else []
 
     def roll_initiative(self, context: ActionContext[S], piece: P) -> tuple[int, str]:
         """The result, and the roll written out."""
@@ -170,9 +175,15 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     def suggestions(self, known: Known[S], piece: P) -> Iterable[Suggestion]:
         planner = self.planner_type(known, piece)
         foes = planner.battlefield.foes(piece)[:NEAREST]
-        yield from for_each(foes, "Attack {}", "attack {}")
-        if foes and piece.at:
-            yield from for_each(foes, "Move next to {}", "move {}")
+        for foe in foes:
+            for name in self.attacks_on(planner.battlefield, piece, foe):
+                command = f"attack {quote(foe.name)}" + f" with:{quote(name)}" * bool(name)
+                yield Suggestion(f"{name} at {foe.name}" if name else f"Attack {foe.name}", command)
+        if piece.at is None:
+            yield from for_each(foes, "Go to {}", "move {}")
+        elif foes:
+            near = (foe for foe in foes if planner.route(Goal(beside=foe.name), planner.speed()))
+            yield from for_each(near, "Move next to {}", "move {}")
             yield from advance_on(planner, foes[0])
 
     def movement(self, known: Known[S], piece: P) -> Sequence[Zone]:

@@ -40,6 +40,11 @@ HERO = {
         { name = "Fireball", range = "ranged", area = "burst 5" },
         { name = "Breath", range = "ranged", area = "cone 15" },
     ]""",
+    "freeform": """hp = 9
+        attacks = [
+            { name = "Axe", roll = "+1", damage = "1" },
+            { name = "Bomb", damage = "2", area = "burst 5" },
+        ]""",
     "skirmish": """ranged = 4
         range = 100
         cr = 4
@@ -70,6 +75,9 @@ def set_up(twins, system_id, fog, grid=None):
     twins.secret.do("gm wall E5-F5 secret-door")
     twins.plain.do("gm wall E5-F5")
     twins.secret.do(f"gm add Spy {SPY.at} side:foes hidden:true {sheet}")
+    # Traps: one where Hero will not go, and one under Spy.
+    twins.secret.do("gm zone Pit A1 difficult damage:1d6 rounds:9 hidden:true")
+    twins.secret.do(f"gm zone Snare {SPY.at} difficult hidden:true")
     ally = f'gm add "{SCOUT.name}" {SCOUT.at} side:heroes hidden:true {sheet}'
     if isinstance(system.seats, SideSeats):
         # A player who runs a side knows of its hidden pieces.
@@ -80,6 +88,7 @@ def set_up(twins, system_id, fog, grid=None):
     if fog != "off":
         twins.secret.do(f"gm add Lurker1 {LURKER.at} side:foes {sheet}")
         twins.secret.do("gm wall H1-H3")
+        twins.secret.do("gm zone Web H5:H6 difficult rounds:1")
         twins.secret.do("gm wall H3-H4 door")
         twins.secret.do("gm terrain G3 elevation:5")
         for kind in list(system.terrain)[-1:]:

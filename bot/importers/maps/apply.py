@@ -30,6 +30,9 @@ def apply_map(context: AnyContext, imported: ImportedMap) -> None:
     state, old, board = context.state, context.state.board, imported.board
     state.board, state.explored, state.trails = board, "", []
     _forget_old_cells(state)
+    if state.zones:
+        context.whisper("The old map's zones and traps are gone.")
+        state.zones = []
     if old.patches:
         context.whisper("The old map's terrain is gone.")
     _set_fog(context, imported)

@@ -45,10 +45,7 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
         attack, forecast = self._attack(attacker), context.forecast
         roll = attack.roll and with_bonuses(attack.roll, attacker, "attack")
         if attack.area and attacker.at:
-            blast = areas.aim(context, attacker, self.target, attack.area, attack.name)
-            caught = areas.caught(FreeformBattlefield(state), attacker, blast)
-            forecast.notes.append(f"Catches {areas.visible_names(caught)}.")
-            return attack, blast
+            return attack, areas.aim(context, attacker, self.target, attack.area, attack.name)
         if (target := state.pieces.get(self.target.piece or "")) is None:
             raise Illegal("Name the piece to attack. Only an attack with an `area` takes a cell.")
         forecast.notes += remarks(state, attacker, target, attack)
@@ -86,8 +83,9 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
             targets = [state.pieces[self.target.piece or ""]]
             context.reveal(attacker)
         for target in targets:
-            notes = [] if blast else remarks(state, attacker, target, attack)
-            if _hits(context, attacker, target, attack, " ".join(notes)) and damage:
+            notes = "" if blast else " ".join(remarks(state, attacker, target, attack))
+            hit = (blast and not attack.roll) or _hits(context, attacker, target, attack, notes)
+            if hit and damage:
                 amount = dealt if blast else roll_amount(context, damage, "damage", target)
                 context.system.hurt(context, target, amount or 0, damage_type(damage), attacker)
 

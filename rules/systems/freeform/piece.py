@@ -12,7 +12,6 @@ from rules.state.options import TurnOptions
 from rules.state.pieces import Count, Name, Pooled, Running
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature
-from rules.units import Units
 
 Length = Annotated[int | float, Field(ge=0, le=10_000)]
 Counters = Annotated[dict[Name, Annotated[int, Field(ge=-999, le=9999)]], Field(max_length=20)]
@@ -58,12 +57,6 @@ class Figure(Creature):
     def absorb(self, amount: int) -> int:
         self.temp_hp, amount = max(0, self.temp_hp - amount), max(0, amount - self.temp_hp)
         return amount
-
-    def rescale(self, old: Units, new: Units, stats: set[str]) -> None:
-        """A speed or reach that was left at its default stays that many cells."""
-        for stat in stats:
-            if getattr(self, stat) == old.from_feet(feet := Figure.model_fields[stat].default):
-                setattr(self, stat, new.from_feet(feet))
 
     @property
     def defeated(self) -> bool:

@@ -7,13 +7,16 @@ from rules.systems.freeform.help import TOPICS
 from rules.systems.freeform.movement import FreeformPlanner, FreeformWalker, Move
 from rules.systems.freeform.piece import Figure, FreeformOptions
 from rules.systems.freeform.state import Context, FreeformState
+from rules.tactics.battlefield import AnyBattlefield
 from rules.tactics.bonuses import as_d20_roll, with_bonuses
 from rules.tactics.display import with_advantages
 from rules.tactics.state import present_pairs
 from rules.tactics.system import TacticalSystem
-from rules.units import Units
+from rules.units import Units, rescale_defaults
 from rules.view.model import Overlay
 from rules.visibility.known import Known
+
+LENGTHS = {"speed", "reach"}
 
 
 class Freeform(TacticalSystem[FreeformState, Figure]):
@@ -30,16 +33,22 @@ class Freeform(TacticalSystem[FreeformState, Figure]):
     def roll_initiative(self, context: Context, piece: Figure) -> tuple[int, str]:
         return with_bonuses(as_d20_roll(piece.init), piece, "init").roll(context)
 
+    def attacks_on(self, battlefield: AnyBattlefield, piece: Figure, foe: Figure) -> list[str]:
+        """An area gets no button, since it could catch an ally."""
+        single, feet = [a for a in piece.attacks if not a.area], battlefield.state.units.in_feet
+        usable = [a.name for a in single if battlefield.in_range(piece, foe, feet(a.range or 0))]
+        return usable if single else [*super().attacks_on(battlefield, piece, foe)]
+
     def start_turn(self, context: Context, piece: Figure) -> None:
         piece.moved = 0
 
     def added(self, context: Context, piece: Figure) -> None:
-        piece.rescale(Units(), context.state.units, {"speed", "reach"} - piece.model_fields_set)
+        rescale_defaults(piece, LENGTHS - piece.model_fields_set, Units(), context.state.units)
         super().added(context, piece)
 
     def options_changed(self, context: Context, before: FreeformOptions) -> None:
         for piece in context.state.pieces.values():
-            piece.rescale(Units("", before.cell_size), context.state.units, {"speed", "reach"})
+            rescale_defaults(piece, LENGTHS, Units("", before.cell_size), context.state.units)
 
     def conceal(self, state: FreeformState, viewer: Viewer) -> None:
         super().conceal(state, viewer)

@@ -146,3 +146,17 @@ def test_a_signed_value_changes_a_pool_and_sets_a_modifier(stat, value, result):
     game = table()
     game.do(f"gm set Aria {stat} {value}")
     assert game["Aria"].stats[stat] == result
+
+
+@pytest.mark.parametrize(("shape", "cells"), [("burst 10", 13), ("line 30", 6), ("cone 10", 4)])
+def test_an_area_takes_the_cells_whose_centres_are_inside_it(shape, cells):
+    game = table(ARIA | {"at": "B4"}, ORC)
+    game.do(f"@alice area F4 {shape}")
+    assert len(game.state.zones[0].tiles) == cells
+
+
+def test_buttons_offer_only_attacks_in_range_and_moves_within_speed():
+    bow = {"name": "Bow", "roll": "+4", "range": 20}
+    far = piece("Rat", "foes", "L8", initiative=1)
+    game = table(ARIA | {"attacks": [SPEAR, bow, FLASK]}, ORC, far)
+    assert [each.label for each in game.suggestions("Aria")] == ["Bow at Orc", "Move next to Orc"]

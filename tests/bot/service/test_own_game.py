@@ -1,0 +1,31 @@
+"""A group brings its own map to a game that the bot does not know."""
+
+import io
+
+from PIL import Image
+
+
+def test_from_an_empty_channel_it_takes_the_gm_four_commands(desk):
+    picture = io.BytesIO()
+    Image.new("RGB", (600, 400), "tan").save(picture, "PNG")
+    desk.files["cave_12x8.png"] = picture.getvalue()
+    desk.do("encounter start system:freeform")
+    desk.do("gm map picture:cave_12x8.png")
+    desk.do("gm add Goblin J4 count:3 hp:7 ac:15")
+    desk.do("@alice join Thorin hp:30 ac:18")
+    desk.do("encounter begin", 5, 4, 3, 20)
+    assert desk.view().board.art
+    assert "Thorin moves" in desk.do("@alice move Goblin1").channel
+    assert (
+        "Goblin1 takes 7 damage (down)"
+        in desk.do("@alice attack Goblin1 1d20+5 1d8+3", 10, 4).channel
+    )
+
+
+def test_a_sprung_trap_cannot_be_undone_and_a_new_map_has_no_old_zones(desk):
+    desk.start("toll-house", 15, 9, 8, 7, 3)
+    desk.do("gm zone Wire C4 hidden")
+    assert "springs a trap" in desk.do("@alice move D4").channel
+    assert "secret came out" in desk.refused("@alice undo")
+    assert "zones and traps are gone" in desk.do("gm map address:otfbm.io/10x10").private
+    assert desk.state.zones == []
