@@ -4,14 +4,14 @@ from typing import Any
 
 import discord
 
-from bot.commands.character import Character, Form
+from bot.commands.character import LONGEST_BOX, Character, Form
 from rules.commands.command import Call
 
 FORM_ID = "character:"
 
 
 def opens_form(call: Call) -> bool:
-    return call.path == Character.path and not {"stats", "remove"} & call.options.keys()
+    return call.path == Character.path and not {"stats", "attacks", "remove"} & call.options.keys()
 
 
 def modal_for(form: Form) -> discord.ui.Modal:
@@ -20,10 +20,21 @@ def modal_for(form: Form) -> discord.ui.Modal:
         custom_id="name", default=form.name[:32], max_length=32
     )
     sheet: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        custom_id="stats", default=form.sheet[:4000], style=discord.TextStyle.paragraph
+        custom_id="stats", default=form.sheet[:LONGEST_BOX], style=discord.TextStyle.paragraph
     )
     modal.add_item(discord.ui.Label(text="Name", component=name))
     modal.add_item(discord.ui.Label(text="Sheet", component=sheet))
+    if form.examples:
+        attacks: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id="attacks",
+            default=form.attacks or None,
+            placeholder="\n".join(form.examples),
+            required=False,
+            style=discord.TextStyle.paragraph,
+        )
+        # The placeholder is hidden once the box has text, so the description has an example too.
+        hint = f"One to a line, like: {form.examples[0]}"
+        modal.add_item(discord.ui.Label(text="Attacks", description=hint, component=attacks))
     modal.stop()
     return modal
 
@@ -31,5 +42,8 @@ def modal_for(form: Form) -> discord.ui.Modal:
 def submitted(data: dict[str, Any]) -> Call:
     fields = (label["component"] for label in data["components"])
     options = {field["custom_id"]: field["value"] for field in fields}
+    if "attacks" in options:
+        # An empty option would leave the attacks as they were.
+        options["attacks"] = (options["attacks"] or "").strip() or "none"
     system = data["custom_id"].removeprefix(FORM_ID)
     return Call(path=Character.path, options=options | {"system": system})

@@ -12,17 +12,30 @@ from rules.refusals import Illegal, Unreadable
 from rules.ruleset import AnyRuleset
 from rules.scenario.roster import PARTY, SHARED_FIELDS, make_piece
 from rules.state.pieces import Piece, Running
-from rules.state.stats import stat_names
+from rules.state.stats import line_model, stat_names
 from rules.systems import SYSTEM_IDS, system_named
-from rules.words import listed
+from rules.words import fold, listed
 
 MOST_CHARACTERS = 50
+# What one box of a Discord form holds.
+LONGEST_BOX = 4000
+
+
+class Lines(Text):
+    """Text that keeps its line breaks."""
+
+    def read(self, text: str, context: AnyParseContext) -> str:
+        return text
 
 
 class Form(NamedTuple):
+    """`examples` are of attacks. A system with no attacks has none, and gets no box for them."""
+
     system: str
     name: str
     sheet: str
+    attacks: str
+    examples: tuple[str, ...]
 
 
 def _system(parsing: AnyParseContext, named: str | None) -> AnyRuleset:
@@ -41,28 +54,27 @@ def form_for(context: RequestContext, name: str | None, system_id: str | None) -
         for field, info in fields
         if Running not in info.metadata and isinstance(info.default, int | str | None)
     }
-    kept = kept_character(context.store, character_shelf(context.request, system), name)
-    name, stats = kept or (name or context.request.name, "")
-    return Form(system.id, name, format_sheet(sheet | read_pairs(stats), "\n"))
+    kept = kept_character(context.store, context.request, system, name)
+    name, stats = kept or (name or context.request.name, {})
+    attacks, entry = stats.pop("attacks", ""), line_model(piece_type, "attacks")
+    examples = entry.examples if entry else ()
+    return Form(system.id, name, format_sheet(sheet | stats, "\n"), attacks, examples)
 
 
 def with_kept_character(context: RequestContext, join: Call) -> Call:
     """Adds the sheet of the saved character that a `/join` names. Typed stats override it."""
-    name, shelf = (
-        join.options.get("name"),
-        character_shelf(context.request, context.encounter.system),
-    )
-    kept = kept_character(context.store, shelf, name) if name else None
+    name, system = join.options.get("name"), context.encounter.system
+    kept = kept_character(context.store, context.request, system, name) if name else None
     if kept is None:
         return join
-    stats = format_sheet(read_pairs(kept[1]) | read_pairs(join.options.get("stats", "")))
+    stats = format_sheet(kept[1] | read_pairs(join.options.get("stats", "")))
     return Call(path=join.path, options=join.options | {"name": kept[0], "stats": stats})
 
 
 class Character(TableCommand):
     """Make or edit a character in a form, and keep it for this server's encounters.
 
-    `/join name:` then brings it into a fight. With `stats` given, it is saved without the form.
+    `/join name:` then brings it into a fight. With `stats` or `attacks`, it is saved with no form.
     An edit does not change a piece that is already in a fight: the GM does that with `/gm set`.
     """
 
@@ -74,6 +86,7 @@ class Character(TableCommand):
     ] = None
     remove: Annotated[bool, Flag("Delete it")] = False
     stats: Annotated[dict[str, str], Fields("Its sheet, like melee:6 speed:30")] = {}
+    attacks: Annotated[str | None, Lines("Like: Longsword +5 1d8+3; Bow +4 1d6, range 80")] = None
 
     @classmethod
     def suggestions(
@@ -90,27 +103,53 @@ class Character(TableCommand):
         )
         shelf = character_shelf(context.request, system)
         names = library.names(shelf)
-        kept = kept_character(context.store, shelf, self.name) if self.name else None
-        if self.name and self.stats and not self.remove:
-            if shared := self.stats.keys() & set(SHARED_FIELDS):
-                raise Unreadable(f"{listed(sorted(shared))} is set in a fight, not on a character.")
+        request, described = context.request, bool(self.stats or self.attacks)
+        kept = kept_character(context.store, request, system, self.name) if self.name else None
+        if self.name and described and not self.remove:
             if not kept and len(names) >= MOST_CHARACTERS:
                 raise Illegal(f"You have {MOST_CHARACTERS} characters. Delete one with `remove`.")
-            name, stats = kept or (self.name, "")
-            sheet = read_pairs(stats) | self.stats
-            name = make_piece(system, name, {**sheet, "side": PARTY}).name
+            name, sheet = self._edited(system, *(kept or (self.name, {})))
             context.check_quota(len(format_sheet(sheet)))
             library.keep(shelf, name, format_sheet(sheet).encode())
             reply.tell(f"{name} is kept. Bring it into a fight with `/join name:{name}`.")
+            reply.tell(*_attack_lines(sheet))
         elif kept and self.remove:
             library.keep(shelf, kept[0], None)
             reply.tell(f"{kept[0]} is deleted.")
         elif kept:
-            reply.tell(f"{kept[0]}: {kept[1]}")
-        elif self.name or self.stats or self.remove:
+            stats = {key: value for key, value in kept[1].items() if key != "attacks"}
+            reply.tell(f"{kept[0]}: {format_sheet(stats)}", *_attack_lines(kept[1]))
+        elif self.name or described or self.remove:
             raise Unreadable(
                 f"Name one of your characters ({listed(names) or 'none yet'}), "
                 "or give a new one a name and stats."
             )
         else:
             reply.tell(f"Your {system.id} characters: {listed(names) or 'none yet'}.")
+
+    def _edited(
+        self, system: AnyRuleset, name: str, kept: dict[str, str]
+    ) -> tuple[str, dict[str, str]]:
+        """The checked name and sheet, with the attacks written out as they were read."""
+        if shared := self.stats.keys() & set(SHARED_FIELDS):
+            raise Unreadable(f"{listed(sorted(shared))} is set in a fight, not on a character.")
+        sheet = kept | self.stats
+        if self.attacks:
+            # Attacks may have been typed in both boxes of the form.
+            sheet["attacks"] = "\n".join(
+                text
+                for text in (self.attacks, self.stats.get("attacks", ""))
+                if fold(text) != "none"
+            )
+        piece = make_piece(system, name, {**sheet, "side": PARTY})
+        sheet.pop("attacks", None)
+        if lines := "\n".join(attack.line() for attack in getattr(piece, "attacks", ())):
+            sheet["attacks"] = lines
+        if len(lines) > LONGEST_BOX:
+            raise Unreadable(f"The attacks can be {LONGEST_BOX:,} characters long in all.")
+        return piece.name, sheet
+
+
+def _attack_lines(sheet: dict[str, str]) -> list[str]:
+    lines = sheet.get("attacks", "").splitlines()
+    return ["Its attacks:", *(line.removesuffix(":") for line in lines)] if lines else []

@@ -84,6 +84,7 @@ class Start(TableCommand):
             context.keep_picture(picture)
         encounter.open(context.seat)
         self._invite(context)
+        context.reply.tell(*encounter.system.setup_notes(state))
 
     def _starting_point(self, context: RequestContext) -> StartingPoint:
         seated, library = context.request.seated, context.store.library

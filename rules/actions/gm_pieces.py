@@ -164,11 +164,11 @@ class Set(Ruling[AnyState]):
 
     piece: Annotated[str, PIECE]
     stat: Annotated[str, Text("Which stat", completer=lambda context: settable(context.system))]
-    value: Annotated[str, Text("Its new value", rest=True, completer=_stat_values)]
+    value: Annotated[str, Text("Its new value", rest=True, longest=2000, completer=_stat_values)]
 
     def run(self, context: AnyContext) -> None:
         old = context.state.pieces[self.piece]
-        stat = field_name(self.stat, settable(context.system), "stat")
+        stat = field_name(self.stat, settable(context.system), "stat", type(old))
         field = stat.partition(".")[0]
         piece = with_field(old, stat, _new_value(old, stat, self.value), old.name)
         if field == "hidden":

@@ -14,6 +14,19 @@ WORD = re.compile(
     re.VERBOSE,
 )
 
+# A comma before a name separates two pairs. Any other comma is in a list, or inside quotes.
+PAIR_COMMA = re.compile(
+    r"""(?P<quoted>["“„«](?:\\.|[^"“”»\\])*["“”»]|(?<=[:= ])['‘][^'’]*['’](?=[\s;]|$))
+    |,\s*(?=[A-Za-z][A-Za-z_.-]*[:=])""",
+    re.VERBOSE,
+)
+# Attacks have spaces in them. With no quotes, they run to the next line that is a pair.
+UNQUOTED_ATTACKS = re.compile(
+    r"""(?i:attacks)[ ]*[:=](?!\s*["“„«'‘]|[ ]*\S+[ ]+[a-z_.]+[:=]\S)
+    (?P<lines>.*(?:\n(?![ ]*[a-z_.]+[:=][ ]*\S+[ ]*$).*)*)""",
+    re.VERBOSE | re.MULTILINE,
+)
+
 
 class Word(NamedTuple):
     name: str | None
@@ -26,19 +39,23 @@ def split(text: str) -> list[Word]:
     tokens = []
     text = text.strip()
     while text:
-        found = WORD.match(text)
-        assert found is not None
-        value = found["bare"] if found["bare"] is not None else found["single"]
-        if found["double"] is not None:
-            value = re.sub(r"\\([\\\"“”»])", r"\1", found["double"])
-        elif found["bare"] and value[0] in '"“„«':
-            raise Unreadable(
-                f"The quote before {quoted(text[found.start('bare') + 1 :])} is never closed."
-            )
-        name = fold(found["name"]).replace(" ", "_") if found["name"] else None
-        tokens.append(Word(name, value, found[0]))
-        text = text[found.end() :].lstrip()
+        tokens.append(_first_word(text))
+        text = text[len(tokens[-1].written) :].lstrip()
     return tokens
+
+
+def _first_word(text: str) -> Word:
+    found = WORD.match(text)
+    assert found is not None
+    value = found["bare"] if found["bare"] is not None else found["single"]
+    if found["double"] is not None:
+        value = re.sub(r"\\([\\\"“”»])", r"\1", found["double"])
+    elif found["bare"] and value[0] in '"“„«':
+        raise Unreadable(
+            f"The quote before {quoted(text[found.start('bare') + 1 :])} is never closed."
+        )
+    name = fold(found["name"]).replace(" ", "_") if found["name"] else None
+    return Word(name, value, found[0])
 
 
 def quote(value: str) -> str:
@@ -60,8 +77,13 @@ def split_commands(text: str) -> list[str]:
 
 def read_pairs(text: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    # A comma before a name separates two pairs. Any other comma is part of a list.
-    for token in split(re.sub(r",\s*(?=[A-Za-z][A-Za-z_.-]*[:=])", " ", text)):
+    text = PAIR_COMMA.sub(lambda found: found["quoted"] or " ", text.replace("\r", "")).strip()
+    while text:
+        if attacks := UNQUOTED_ATTACKS.match(text):
+            token = Word("attacks", attacks["lines"].strip(), attacks[0])
+        else:
+            token = _first_word(text)
+        text = text[len(token.written) :].lstrip()
         if token.name is None:
             raise Unreadable(f"{quoted(token.value)} is not a name and a value, like speed:30.")
         if token.name in pairs:

@@ -109,4 +109,6 @@ def _checked(text: str) -> str:
 
 
 # A sheet field that holds dice.
-DiceText = Annotated[str, BeforeValidator(str), AfterValidator(_checked)]
+DiceText = Annotated[
+    str, BeforeValidator(lambda v: v if isinstance(v, bool) else str(v)), AfterValidator(_checked)
+]

@@ -56,6 +56,10 @@ class System(Hooks[S, P], Generic[S, P]):
         """Lines for `/status`, beyond the stats. Shown only to those who may read its sheet."""
         return []
 
+    def setup_notes(self, state: S) -> list[str]:
+        """What the GM should know about a scenario that they have just started."""
+        return []
+
     def help_topics(self, known: Known[S] | None) -> Mapping[str, str]:
         """Override it where `topics` depend on the encounter."""
         return self.topics

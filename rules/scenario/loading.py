@@ -117,7 +117,7 @@ def read_piece(
 def _word(key: str, value: object) -> str:
     if isinstance(value, list | dict):
         raise Unreadable(f'its {key} must be plain text, like {key} = "...".')
-    return one_line(str(value))
+    return str(value).lower() if isinstance(value, bool) else one_line(str(value))
 
 
 def check_piece_count(count: int) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from rules.engine.context import AnyContext
-from rules.refusals import Full, Illegal, Unreadable
+from rules.refusals import Full, Illegal
 from rules.ruleset import AnyRuleset
 from rules.scenario.naming import rename
 from rules.scenario.placement import check_room, in_the_way, nearest_room
 from rules.state.pieces import MOST_PIECES, MOST_SIDES, Piece
 from rules.state.position import AnyState
-from rules.state.stats import build, nested, stat_names
+from rules.state.stats import build, nested, stat_names, unknown_field
 from rules.visibility.known import AnyKnown
-from rules.words import fold, pick, quoted
+from rules.words import fold
 
 SHARED_FIELDS = ("side", "initiative", "hidden")
 PARTY = "heroes"
@@ -29,8 +29,7 @@ def make_piece(system: AnyRuleset, name: str, fields: Mapping[str, Any]) -> Piec
     values = {}
     for key, value in nested(fields).items():
         if fold(key) not in allowed:
-            near = pick(key, allowed.values(), "field")
-            raise Unreadable(f"There is no field {quoted(key)}. Did you mean {near}?")
+            raise unknown_field(system.piece_type, key, settable(system))
         values[allowed[fold(key)]] = value
     piece: Piece = build(system.piece_type, {"name": name, **values}, name)
     return piece

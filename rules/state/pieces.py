@@ -1,6 +1,6 @@
 """What every piece has. A system's subclass adds its sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
@@ -58,6 +58,8 @@ class Piece(Model):
 
     # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
     evident: ClassVar[tuple[str, ...]] = ()
+    # Fields of other games that people try, folded, each with what to write instead.
+    foreign_fields: ClassVar[Mapping[str, str]] = {}
 
     name: Name
     side: Name

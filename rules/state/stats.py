@@ -3,17 +3,52 @@
 import re
 import types
 import unicodedata
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
+from rules.dice.notation import read_dice
+from rules.model import Model
 from rules.refusals import Unreadable
 from rules.state.pieces import Internal, Piece, Running
-from rules.words import fold, listed, pick, quoted
+from rules.state.reasons import described, place, reason
+from rules.words import clipped, fold, listed, pick, quoted
 
 M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class EntryCheck:
+    """Marks a field of dice with a check on new values. Stored values are not put through it."""
+
+    check: Callable[[str], None]
+
+
+class LineModel(Model):
+    """An entry of a list that can also be typed as one plain line."""
+
+    examples: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    @abstractmethod
+    def read_lines(cls, text: str) -> list[dict[str, Any]]:
+        """The fields of each entry in the text."""
+
+    @abstractmethod
+    def line(self) -> str:
+        """The entry as text that `read_lines` reads back."""
+
+
+def line_model(model: type[BaseModel], name: str) -> type[LineModel] | None:
+    """What the field is a list of, if its entries can be typed as lines."""
+    info = model.model_fields.get(name)
+    inner = get_args(info.annotation)[0] if info and get_origin(info.annotation) is list else None
+    return inner if isinstance(inner, type) and issubclass(inner, LineModel) else None
 
 
 @cache
@@ -38,23 +73,29 @@ def stats(piece: Piece, *, sheet: bool = True) -> dict[str, JsonValue]:
 
 def build(model: type[M], values: Mapping[str, Any], what: str) -> M:
     """Validates loosely typed values, or refuses by naming the field."""
+    return _validated(model, _tidy(model, values), what)
+
+
+def _validated(model: type[M], values: Mapping[str, Any], what: str) -> M:
     try:
-        return model.model_validate(_tidy(model, values))
+        return model.model_validate(values)
     except ValidationError as error:
-        raise Unreadable(f"{what}: {explain(error)}") from error
+        raise Unreadable(f"{clipped(what, 60)}: {explain(error)}") from error
 
 
 def with_field(current: M, path: str | Sequence[str], value: object, what: str) -> M:
     """A copy with one field set. The path `commander.charisma` reaches into a table."""
     values = current.model_dump()
     *outer, last = path.split(".") if isinstance(path, str) else path
+    field = outer[0] if outer else last
     table = values
     for key in outer:
         if not isinstance(table.get(key), dict):
             table[key] = {}
         table = table[key]
     table[last] = value
-    return build(type(current), values, what)
+    changed = _tidy(type(current), {field: values.pop(field)})
+    return _validated(type(current), values | changed, what)
 
 
 def changed_by(current: int, text: str) -> int | str:
@@ -77,23 +118,45 @@ def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def field_name(text: str, names: tuple[str, ...] | list[str], noun: str) -> str:
+def field_name(text: str, names: Sequence[str], noun: str, piece: type[Piece] = Piece) -> str:
+    """The field that the text names or begins."""
     outer, dot, inner = text.partition(".")
+    # `init` is another game's field, but it is also the usual way to shorten `initiative`.
+    if fold(outer) not in (*map(fold, names), "init"):
+        _refuse_foreign(piece, outer, names, noun)
     return pick(outer, names, noun) + dot + fold(inner).replace(" ", "_")
 
 
+def unknown_field(model: type[BaseModel], key: str, names: Sequence[str]) -> Unreadable:
+    _refuse_foreign(model, key, names, "field")
+    near = pick(key, names, "field")
+    return Unreadable(f"There is no field {quoted(key)}. Did you mean {near}?")
+
+
+def _refuse_foreign(model: type[BaseModel], key: str, names: Sequence[str], noun: str) -> None:
+    """Another game's field is not a typo, so `ac` must not be taken for `actions`."""
+    advice = model.foreign_fields.get(fold(key)) if issubclass(model, Piece) else None
+    if advice or fold(key) == "ac":
+        advice = advice or f"Choose from {listed(names, 'or')}."
+        raise Unreadable(f"There is no {noun} {quoted(key)}. {advice}")
+
+
 def explain(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    # For a union, pydantic puts a type's name in the path. Drop it: users would not know it.
-    steps = [str(s + 1) if isinstance(s, int) else s for s in problem["loc"]]
-    where = ".".join(step for step in steps if re.fullmatch(r"[a-z0-9_ -]+", step))
-    if problem["type"] == "missing":
-        return f"{where} is missing."
-    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    reason = reason.split(", unable to")[0].rstrip(".")
+    """The first fault, as a sentence that names the field."""
+    problems = error.errors()
+    where = place(problems[0])
+    # A field that takes any number fails as a whole number first, which would mislead.
+    here = (p for p in problems if place(p) == where and not p["type"].startswith("int_"))
+    problem = next(here, problems[0])
+    kind, value, why = problem["type"], problem["input"], reason(problem)
     if not where:
-        return f"{reason}."
-    return f"{where} cannot be {quoted(str(problem['input']))}: {reason[0].lower()}{reason[1:]}."
+        return f"{why}."
+    if kind.startswith("missing"):
+        return f"{where} is missing."
+    about_a_part = kind in ("value_error", "too_long", "too_short")
+    if kind == "extra_forbidden" or (about_a_part and isinstance(value, dict | list | BaseModel)):
+        return f"{where}: {why}."
+    return f"{where} cannot be {described(value)}: {why[0].lower()}{why[1:]}."
 
 
 def allowed_values(model: type[BaseModel], name: str) -> list[str]:
@@ -109,12 +172,46 @@ def _tidy(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
         name = key if key in model.model_fields else fold(key).replace(" ", "_")
         if name not in model.model_fields:
             names = [n for n, info in model.model_fields.items() if Internal not in info.metadata]
-            near = pick(key, names, "field")
-            raise Unreadable(f"There is no field {quoted(key)}. Did you mean {near}?")
+            raise unknown_field(model, key, names)
         if name in tidied:
             raise Unreadable(f"The field {name} is given twice.")
-        tidied[name] = _tidy_value(model.model_fields[name].annotation, value)
+        tidied[name] = _tidy_field(model, name, value)
     return tidied
+
+
+def _tidy_field(model: type[BaseModel], name: str, value: Any) -> Any:
+    info = model.model_fields[name]
+    if entry := line_model(model, name):
+        value = _read_lines(entry, name, value)
+    if isinstance(value, list | dict) and set(_members(info.annotation)) <= {str, type(None)}:
+        raise Unreadable(f"{name} cannot be {described(value)}: write it as plain text.")
+    value = _tidy_value(info.annotation, value)
+    for marker in info.metadata:
+        if isinstance(marker, EntryCheck) and _is_dice(str(value)):
+            marker.check(str(value))
+    return value
+
+
+def _is_dice(text: str) -> bool:
+    with suppress(Unreadable):
+        read_dice(text)
+        return True
+    return False
+
+
+def _read_lines(entry: type[LineModel], name: str, value: Any) -> list[Any]:
+    entries: list[Any] = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, str):
+            entries += [] if fold(item) == "none" else entry.read_lines(item)
+        elif isinstance(item, dict | entry) and item is not value:
+            entries.append(item)
+        else:
+            raise Unreadable(
+                f"{name} cannot be given as {described(item)}. "
+                f"Write one to a line, like `{entry.examples[0]}`."
+            )
+    return entries
 
 
 def _tidy_value(annotation: Any, value: Any) -> Any:

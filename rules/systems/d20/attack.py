@@ -14,6 +14,7 @@ from rules.geometry.cover import Cover, wall_cover
 from rules.refusals import Illegal
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import require_action, spend_action
+from rules.systems.d20.healing import forecast_healing, heal_with, healing_objection
 from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.reactions import forecast_risk, take_risk
 from rules.systems.d20.state import D20Context, D20State, Striking
@@ -24,11 +25,12 @@ from rules.words import listed
 
 def _attack_names(context: ParseContext[D20State]) -> Iterable[Completion]:
     piece = context.known.pieces.get(context.likely_actor() or "")
-    return [(a.name, a.area or a.range) for a in piece.all_attacks] if piece else []
+    attacks = piece.all_attacks + piece.cures if piece else []
+    return [(a.name, f"heals {a.heal}" if a.heal else a.area or a.range) for a in attacks]
 
 
 def usual_attack(battlefield: D20Battlefield, attacker: Fighter, target: Fighter) -> Attack:
-    """The first single attack that can be made. Failing that, a ranged one, for its refusal."""
+    """The first single attack that can be made. If none can, the one whose refusal helps most."""
     single = [a for a in attacker.all_attacks if not a.area and not a.special]
     single.sort(key=lambda attack: attack.range != "touch")
     usable = (attack for attack in single if not objection(battlefield, attacker, target, attack))
@@ -40,6 +42,7 @@ class MakeAttack(Action[D20State, Striking]):
 
     One action. It is a melee attack if the target is in reach, and otherwise a ranged one. Any
     attack but a melee one is risky while you are threatened. An area can be aimed at a cell.
+    To heal yourself or an ally, name an action that heals in `with`.
     """
 
     path = "attack"
@@ -64,6 +67,8 @@ class MakeAttack(Action[D20State, Striking]):
         if self.also and (attacker.at or not attack.area):
             raise Illegal("`also` is for an area attack with no map. On a map, the area decides.")
         pending = Striking(piece=attacker.name, attack=attack.name, also=self.also)
+        if attack.heal:
+            return _plan_healing(context, battlefield, target, attack, pending)
         if attack.area and attacker.at:
             pending.aim = self.target.cell or (target.at if target else None)
             pending.aim_altitude = target.altitude if target else 0
@@ -87,7 +92,8 @@ class MakeAttack(Action[D20State, Striking]):
         attacker = context.actor
         spend_action(context, attacker)
         context.state.pending.append(plan)
-        if attacker.attack_named(plan.attack).range != "touch":
+        attack = attacker.attack_named(plan.attack)
+        if attack.heal or attack.range != "touch":
             take_risk(context, attacker)
 
     def _target(self, battlefield: D20Battlefield, attacker: Fighter) -> Fighter | None:
@@ -103,6 +109,25 @@ class MakeAttack(Action[D20State, Striking]):
         return min(
             there, key=lambda p: (p.secret, p.defeated, p.side == attacker.side), default=None
         )
+
+
+def _plan_healing(
+    context: PlanContext[D20State],
+    battlefield: D20Battlefield,
+    target: Fighter | None,
+    cure: Attack,
+    pending: Striking,
+) -> Striking:
+    healer = battlefield.state.pieces[pending.piece]
+    if target is None:
+        raise Illegal(f"Nobody is there. Name the piece that {cure.name} should heal.")
+    problem = healing_objection(battlefield, healer, target, cure)
+    context.require(not problem, problem or "")
+    require_action(context, healer)
+    forecast_healing(context, target, cure)
+    forecast_risk(context, healer)
+    pending.other = target.name
+    return pending
 
 
 def _area(
@@ -131,6 +156,8 @@ def _check_aim(
     area = _area(battlefield, attacker, attack, pending)
     here, aim = attacker.stand, Stand(area.blast.aim, 1, pending.aim_altitude)
     where = battlefield.state.board.grid.name(aim.at)
+    too_far = attack.beyond_range(battlefield.space.feet(here, aim))
+    context.require(area.shape != "burst" or not too_far, too_far or "")
     if area.shape != "burst":
         if area.aim == area.source:
             raise Illegal(f"Aim the {area.shape} at another cell, to give it a direction.")
@@ -181,12 +208,17 @@ def _forecast(context: PlanContext[D20State], caught: list[tuple[Fighter, Odds]]
 
 def land(context: D20Context, pending: Striking) -> None:
     attacker = context.state.pieces[pending.piece]
-    attack = next((a for a in attacker.all_attacks if a.name == pending.attack), None)
+    # The GM may have changed the attack while a question was open. A cure needs one target.
+    usable = attacker.all_attacks + (attacker.cures if pending.other else [])
+    attack = next((a for a in usable if a.name == pending.attack), None)
     # The GM may have taken the attack or its area away while a question was open.
     if attacker.reeling or attack is None or (pending.aim and not attack.area):
-        context.say(
-            f"{attacker.name}'s attack is spoiled, and the action is spent.", style="result"
-        )
+        what = "healing" if attack and attack.heal else "attack"
+        spoiled = f"{attacker.name}'s {what} is spoiled, and the action is spent."
+        context.say(spoiled, style="result")
+        return
+    if attack.heal:
+        heal_with(context, attacker, context.state.pieces[pending.other or ""], attack)
         return
     battlefield = D20Battlefield(context.state)
     caught = _caught(battlefield, attacker, attack, pending)

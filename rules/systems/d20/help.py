@@ -15,6 +15,7 @@ TOPICS = {
         "You have two actions a turn: `/move`, `/attack`, `/d20 maneuver` or `/d20 act`. `/end` "
         "ends the turn. An attack is d20 + bonus against Defense. A hit rolls d20 + effect against "
         "Toughness: injured; by 5, stunned too; by 10, staggered too. Twice staggered: out.\n"
+        "An action that heals is used like an attack: `/attack Borin with:Cure`. It is risky.\n"
         "More: `/help threat`, `/help advantage`, `/help opportunity`."
     ),
     "threat": (

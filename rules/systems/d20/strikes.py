@@ -47,6 +47,10 @@ def objection(
             )
     elif attacker.at and cover(battlefield.space, attacker.stand, target) is Cover.TOTAL:
         return f"{target.name} has total cover from {attacker.name}. Move to get a clear line."
+    elif attacker.at and (
+        far := attack.beyond_range(battlefield.space.feet(attacker.stand, target.stand))
+    ):
+        return far
     elif attack.range == "perception" and not sees(battlefield.space, attacker, target):
         return f"{attack.name} needs {attacker.name} to see {target.name}."
     return unmet_need(battlefield, attacker, target, attack)

@@ -10,7 +10,7 @@ from rules.scenario.placement import check_room
 from rules.state.facts import Damaged, Fact
 from rules.state.position import Question
 from rules.state.seats import Viewer
-from rules.systems.d20 import actions, display, engagements, maneuvers, rulings
+from rules.systems.d20 import actions, display, engagements, maneuvers, rulings, unused_stats
 from rules.systems.d20.attack import MakeAttack, land
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import refill_actions
@@ -139,7 +139,15 @@ class D20(TacticalSystem[D20State, Fighter]):
             )
         return super().read_answer(known, question, text)
 
+    def setup_notes(self, state: D20State) -> list[str]:
+        return unused_stats.setup_notes(state)
+
+    def added(self, context: D20Context, piece: Fighter) -> None:
+        super().added(context, piece)
+        unused_stats.note_added(context, piece)
+
     def changed(self, context: D20Context, piece: Fighter, stat: str) -> None:
+        unused_stats.note_changed(context, piece, stat)
         if stat == "initiative":
             super().changed(context, piece, stat)
         elif stat == "altitude":

@@ -14,8 +14,10 @@ def remarks(state: FreeformState, attacker: Figure, target: Figure, attack: Atta
         notes.append(
             f"Range {range_words(battlefield.space, attacker.stand, target.stand, units)}."
         )
-        if attack.range and units.from_feet(battlefield.distance(attacker, target)) > attack.range:
-            notes.append("That is out of range.")
+        distance = units.from_feet(battlefield.distance(attacker, target))
+        if attack.range and distance > attack.range:
+            long = distance <= (attack.long_range or 0)
+            notes.append("That is long range." if long else "That is out of range.")
     return notes + ["It has advantage."] * ((attacker.name, target.name) in state.advantages)
 
 

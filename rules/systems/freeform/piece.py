@@ -7,20 +7,17 @@ from pydantic import Field, model_validator
 from rules.dice.notation import DiceText
 from rules.geometry.areas import ShapeText
 from rules.geometry.space import Diagonal
-from rules.model import Model
 from rules.state.options import TurnOptions
 from rules.state.pieces import Count, Name, Pooled, Running
+from rules.tactics.attack_lines import Length, NamedAttack
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature
 
-Length = Annotated[int | float, Field(ge=0, le=10_000)]
 Counters = Annotated[dict[Name, Annotated[int, Field(ge=-999, le=9999)]], Field(max_length=20)]
 
 
-class Attack(Model):
-    name: Name
+class Attack(NamedAttack):
     roll: DiceText | None = None
-    damage: DiceText | None = None
     range: Length | None = None
     area: ShapeText | None = None
 
