@@ -11,8 +11,9 @@ from rules.commands.parameters import AnyParseContext, Choice, Completion, Field
 from rules.refusals import Illegal, Unreadable
 from rules.ruleset import AnyRuleset
 from rules.scenario.roster import PARTY, SHARED_FIELDS, make_piece
+from rules.state.entries import line_model
 from rules.state.pieces import Piece, Running
-from rules.state.stats import line_model, stat_names
+from rules.state.stats import stat_names
 from rules.systems import SYSTEM_IDS, system_named
 from rules.words import fold, listed
 

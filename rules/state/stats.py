@@ -3,52 +3,21 @@
 import re
 import types
 import unicodedata
-from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from rules.dice.notation import read_dice
-from rules.model import Model
 from rules.refusals import Unreadable
+from rules.state.entries import EntryCheck, line_model, read_entries
 from rules.state.pieces import Internal, Piece, Running
 from rules.state.reasons import described, place, reason
 from rules.words import clipped, fold, listed, pick, quoted
 
 M = TypeVar("M", bound=BaseModel)
-
-
-@dataclass(frozen=True)
-class EntryCheck:
-    """Marks a field of dice with a check on new values. Stored values are not put through it."""
-
-    check: Callable[[str], None]
-
-
-class LineModel(Model):
-    """An entry of a list that can also be typed as one plain line."""
-
-    examples: ClassVar[tuple[str, ...]]
-
-    @classmethod
-    @abstractmethod
-    def read_lines(cls, text: str) -> list[dict[str, Any]]:
-        """The fields of each entry in the text."""
-
-    @abstractmethod
-    def line(self) -> str:
-        """The entry as text that `read_lines` reads back."""
-
-
-def line_model(model: type[BaseModel], name: str) -> type[LineModel] | None:
-    """What the field is a list of, if its entries can be typed as lines."""
-    info = model.model_fields.get(name)
-    inner = get_args(info.annotation)[0] if info and get_origin(info.annotation) is list else None
-    return inner if isinstance(inner, type) and issubclass(inner, LineModel) else None
 
 
 @cache
@@ -182,7 +151,7 @@ def _tidy(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
 def _tidy_field(model: type[BaseModel], name: str, value: Any) -> Any:
     info = model.model_fields[name]
     if entry := line_model(model, name):
-        value = _read_lines(entry, name, value)
+        value = read_entries(entry, name, value)
     if isinstance(value, list | dict) and set(_members(info.annotation)) <= {str, type(None)}:
         raise Unreadable(f"{name} cannot be {described(value)}: write it as plain text.")
     value = _tidy_value(info.annotation, value)
@@ -197,21 +166,6 @@ def _is_dice(text: str) -> bool:
         read_dice(text)
         return True
     return False
-
-
-def _read_lines(entry: type[LineModel], name: str, value: Any) -> list[Any]:
-    entries: list[Any] = []
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, str):
-            entries += [] if fold(item) == "none" else entry.read_lines(item)
-        elif isinstance(item, dict | entry) and item is not value:
-            entries.append(item)
-        else:
-            raise Unreadable(
-                f"{name} cannot be given as {described(item)}. "
-                f"Write one to a line, like `{entry.examples[0]}`."
-            )
-    return entries
 
 
 def _tidy_value(annotation: Any, value: Any) -> Any:

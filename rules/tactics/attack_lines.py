@@ -7,8 +7,8 @@ from pydantic import Field
 
 from rules.dice.notation import DiceText, read_dice
 from rules.refusals import Unreadable
+from rules.state.entries import EntryCheck, LineModel
 from rules.state.pieces import Name
-from rules.state.stats import EntryCheck, LineModel
 from rules.tactics.attack_terms import DICE, NotUnderstood, Term, read_terms, split_lines
 from rules.words import quoted
 
