@@ -161,6 +161,7 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
     def settle(self, context: ActionContext[S]) -> None:
         """Called whenever nothing is pending: moves the turn on, and notices a victory."""
 
+    @abstractmethod
     def hurt(
         self,
         context: ActionContext[S],
@@ -170,11 +171,10 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
         source: P | None = None,
     ) -> None:
         """Deals damage that needs no attack roll, from the GM or a zone, and reports it."""
-        raise NotImplementedError
 
+    @abstractmethod
     def heal(self, context: ActionContext[S], piece: P, amount: int) -> None:
         """Gives health back, up to the piece's full health, and reports it."""
-        raise NotImplementedError
 
     def lapsed(self, state: S, pending: Any) -> bool:
         """Whether a pending step no longer applies. If so, it is dropped with its question."""

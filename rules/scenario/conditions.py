@@ -12,6 +12,8 @@ from rules.state.stats import build
 from rules.words import counted, fold, listed, pick, quoted
 
 MOST_CONDITIONS = 20
+# The highest total of a condition's dice. It keeps exact chances quick to work out.
+MOST_ADDED = 120
 NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+-]*\d|[+-] ?d\d)')
 CLAUSE = re.compile(
     r"(?P<sign>[-+]) ?(?P<dice>\d{0,2}d\d{1,3}) ?(?:to |on )?(?P<rolled>[a-z_]+)"
@@ -22,11 +24,10 @@ CLAUSE = re.compile(
 
 def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
     text, bonus = (re.sub("[−–—]", "-", words) for words in (text, bonus))
-    # With no name, as in `+1d4 attack`, the bonus is its name too.
-    name, *rest = (
-        [text, text] if CLAUSE.match(text.lower()) and text[0] in "+-" else NAME_ENDS.split(text, 1)
-    )
-    name = name.partition(",")[0].strip('" ')
+    # With no name, as in `+1d4 attack`, the first bonus is its name too.
+    nameless = CLAUSE.match(text.lower()) if text.startswith(("+", "-")) else None
+    name, *rest = [nameless[0], text] if nameless else NAME_ENDS.split(text, 1)
+    name = name.strip('" ')
     clauses = " ".join([*rest, bonus]).lower()
     if stray := re.sub(r"\band\b", "", CLAUSE.sub("", clauses)).strip(' ,"'):
         raise Unreadable(f"{quoted(stray)} is not like `3 rounds`, `+1 attack` or `+1d4 attack`.")
@@ -38,9 +39,16 @@ def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
         elif found["amount"]:
             held.bonuses[_stat(system, found["stat"])] = int(found["amount"])
         else:
-            read_dice(found["dice"])
-            held.dice[_rolled_stat(system, found["rolled"])] = found["sign"] + found["dice"]
+            _add_dice(held, _rolled_stat(system, found["rolled"]), found["sign"], found["dice"])
     return held
+
+
+def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
+    if read_dice(dice).maximum > MOST_ADDED:
+        raise Unreadable(f"A condition's dice can total {MOST_ADDED} at most, so not {dice}.")
+    if stat in held.dice:
+        raise Unreadable(f"That adds dice to {stat} twice. Make it two conditions.")
+    held.dice[stat] = sign + dice
 
 
 def _stat(system: AnyRuleset, text: str) -> str:
@@ -68,7 +76,11 @@ def describe(held: Condition) -> str:
 
 
 def has_room_for(piece: Piece, held: Condition) -> bool:
-    return sum(fold(other.name) != fold(held.name) for other in piece.conditions) < MOST_CONDITIONS
+    return len(_kept_beside(piece, held)) < MOST_CONDITIONS
+
+
+def _kept_beside(piece: Piece, held: Condition) -> list[Condition]:
+    return [other for other in piece.conditions if fold(other.name) != fold(held.name)]
 
 
 def check_room_for(piece: Piece, held: Condition) -> None:
@@ -85,14 +97,13 @@ def give_condition(
 ) -> str:
     """Gives the piece a copy, in place of any of the same name. Returns the words to report."""
     held = held.model_copy(deep=True)
-    words = f"{piece.name} is {describe(held)}"
+    words = f"{piece.name} {'has' if held.name[0] in '+-' else 'is'} {describe(held)}"
     if held.rounds:
         anchor = context.state.pieces[turn or now_acting(context.state) or piece.name]
         start_counting(context.state, held, anchor.name, edge)
         if not anchor.secret:
             words += f", counted at the {edge} of {anchor.name}'s turns"
-    others = [other for other in piece.conditions if fold(other.name) != fold(held.name)]
-    piece.conditions = [*others, held]
+    piece.conditions = [*_kept_beside(piece, held), held]
     return f"{words}."
 
 

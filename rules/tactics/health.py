@@ -1,9 +1,13 @@
 """Health as a pool: taking damage, being healed, and how much of it others are shown."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from typing import NamedTuple
 
 from rules.engine.context import AnyContext
+from rules.refusals import Full
+from rules.scenario.placement import in_the_way, nearest_room
+from rules.scenario.roster import make_way
 from rules.state.facts import Damaged, Healed
 from rules.state.pieces import Piece
 from rules.view.model import Health
@@ -58,11 +62,50 @@ def heal(context: AnyContext, piece: PoolPiece, amount: int) -> int:
     return max(0, regained)
 
 
+def room_to_rise(context: AnyContext, piece: Piece, risen: Piece) -> bool:
+    """Call before reviving a piece, since another may stand where it fell.
+
+    `risen` is a copy of it as it will be. The piece moves to the nearest free place if it has to.
+    If the board has none, this reports that and returns False.
+    """
+    if risen.at is None:
+        return True
+    state, system, fell_at = context.state, context.system, risen.at
+    # A secret piece must not push a visible one aside, so it is the one to move.
+    others = {name: p for name, p in state.pieces.items() if piece.secret or not p.secret}
+    if in_the_way(system, state, risen, others.values()) or not all(
+        map(state.board.tiles.contains, risen.tiles(state.board))
+    ):
+        try:
+            risen.at = nearest_room(
+                system, state.model_copy(update={"pieces": others}), risen, fell_at
+            )
+        except Full:
+            context.say(f"{piece.name} is not healed: it has no room.", piece, style="result")
+            return False
+    move_secret_pieces_aside(context, risen)
+    piece.at = risen.at
+    if risen.at != fell_at:
+        text = f"{piece.name} moves to {state.board.grid.name(risen.at)}, where there is room."
+        context.say(text, piece, style="note")
+    return True
+
+
+def move_secret_pieces_aside(context: AnyContext, piece: Piece) -> None:
+    """Healing cannot refuse, so on a full board they stay where they are."""
+    with suppress(Full):
+        make_way(context, piece)
+
+
+def damage_words(piece: Piece, amount: int, kind: str) -> str:
+    """`Orc takes 7 fire damage`."""
+    return " ".join(filter(None, [piece.name, "takes", str(amount), kind, "damage"]))
+
+
 def report_damage(
     context: AnyContext, piece: Piece, amount: int, kind: str, health: Health | None
 ) -> None:
-    text = " ".join(filter(None, [piece.name, "takes", str(amount), kind, "damage"]))
-    context.say(_with_health(text, health), piece, style="result")
+    context.say(_with_health(damage_words(piece, amount, kind), health), piece, style="result")
 
 
 def report_healing(

@@ -1,18 +1,20 @@
-"""What a hit does: the harm track, or hit points."""
+"""What a hit, plain damage and healing do: on the harm track, or to hit points."""
 
 from dataclasses import replace
 
 from rules.dice.modifiers import Modifiers
 from rules.dice.notation import read_dice
-from rules.state.facts import Damaged
+from rules.state.facts import Damaged, Healed
 from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.state import D20Context, D20State
-from rules.tactics.health import damage, rough_health
+from rules.tactics import health as pools
+from rules.tactics.bonuses import RollBonus
 from rules.view.model import Health
-from rules.words import listed
+from rules.words import counted, listed
 
 STUNS_BY = 5
 STAGGERS_BY = 10
+MOST_INJURIES = 9999
 
 
 def inflict(
@@ -23,14 +25,15 @@ def inflict(
     extra: Modifiers,
 ) -> None:
     extra += Modifiers(tuple(attacker.bonuses("effect")))
+    dice = attacker.bonus_dice("effect")
     if context.state.options.harm == "hit_points":
-        _wound(context, attacker, target, attack.damage or attacker.damage, extra)
+        _wound(context, attacker, target, attack.damage or attacker.damage, RollBonus(extra, dice))
         return
     effect = Modifiers().plus(attacker.effect if attack.effect is None else attack.effect, "effect")
     toughness = Modifiers().plus(10).plus(target.toughness, "toughness")
     toughness = toughness.plus(-target.injuries, "injuries")
     toughness += Modifiers(tuple(target.bonuses("toughness")))
-    _, total, roll = context.d20(effect + extra)
+    _, total, roll = RollBonus(effect + extra, dice).d20(context)
     harms = _harm(context.state, target, total - toughness.total)
     if harms:
         context.emit(Damaged(target, 1, attacker))
@@ -42,7 +45,7 @@ def inflict(
 def _harm(state: D20State, target: Fighter, margin: int) -> list[str]:
     if margin < 0:
         return []
-    target.injuries += 1
+    target.injuries = min(MOST_INJURIES, target.injuries + 1)
     if margin >= STAGGERS_BY and target.has("staggered"):
         fell(state, target)
         return ["helpless, and out of the fight"]
@@ -57,16 +60,62 @@ def _harm(state: D20State, target: Fighter, margin: int) -> list[str]:
 
 
 def _wound(
-    context: D20Context, attacker: Fighter, target: Fighter, dice: str, extra: Modifiers
+    context: D20Context, attacker: Fighter, target: Fighter, dice: str, bonus: RollBonus
 ) -> None:
-    rolled = read_dice(dice).roll(context)
+    rolled, extra = read_dice(dice).roll(context), bonus.roll(context)
     amount = max(0, rolled.total + extra.total)
-    damage(context, target, amount, attacker)
+    pools.damage(context, target, amount, attacker)
     state = (
         "helpless, and out of the fight" if target.defeated else health(context.state, target).words
     )
     text = f"{target.name} takes {amount} damage, and is {state}."
     context.say(text, target, roll=extra.after(rolled.shown, rolled.total), style="result")
+
+
+def hurt(
+    context: D20Context, piece: Fighter, amount: int, kind: str, source: Fighter | None
+) -> None:
+    """On the harm track the amount is injuries, which by themselves fell nobody."""
+    if context.state.options.harm == "hit_points":
+        pools.damage(context, piece, amount, source, kind)
+        pools.report_damage(context, piece, amount, kind, _reported_health(context.state, piece))
+        return
+    piece.injuries = min(MOST_INJURIES, piece.injuries + amount)
+    if amount:
+        context.emit(Damaged(piece, amount, source, kind))
+    taken = counted(amount, "injury", "injuries") + (kind and f" from {kind}")
+    context.say(f"{piece.name} takes {taken}, and has {piece.injuries}.", piece, style="result")
+
+
+def heal(context: D20Context, piece: Fighter, amount: int) -> None:
+    """Any healing ends helpless. On the harm track, staggered ends with the last injury."""
+    state, ended = context.state, ["helpless"] if amount else []
+    if state.options.harm == "hit_points":
+        regained = pools.heal(context, piece, amount)
+        ended = _end_conditions(piece, ended)
+        pools.report_healing(context, piece, amount, regained, _reported_health(state, piece))
+    else:
+        mended = min(amount, piece.injuries)
+        piece.injuries -= mended
+        ended = _end_conditions(piece, ended + ["staggered"] * (amount > 0 and not piece.injuries))
+        if mended:
+            context.emit(Healed(piece, mended))
+        text = f"is healed of {counted(mended, 'injury', 'injuries')}, and has {piece.injuries}"
+        context.say(f"{piece.name} {text}.", piece, style="result")
+    if ended:
+        context.say(f"{piece.name} is no longer {listed(ended, 'or')}.", piece, style="result")
+
+
+def _end_conditions(piece: Fighter, names: list[str]) -> list[str]:
+    """Returns those that it had."""
+    held = list(filter(piece.has, names))
+    for name in held:
+        piece.lose(name)
+    return held
+
+
+def _reported_health(state: D20State, piece: Fighter) -> Health:
+    return health(state, piece) if piece.defeated else pools.shown_health(piece, "hp")
 
 
 def fell(state: D20State, piece: Fighter) -> None:
@@ -86,15 +135,14 @@ def contest(
     context: D20Context, maker: Fighter, foe: Fighter, penalty: Modifiers
 ) -> tuple[int, str]:
     """Opposed maneuver checks, the maker's first: its margin, and the rolls written out."""
-    _, made, maker_roll = context.d20(maneuver_bonus(maker) + penalty)
-    _, resisted, foe_roll = context.d20(maneuver_bonus(foe))
+    _, made, maker_roll = maneuver_bonus(maker, penalty).d20(context)
+    _, resisted, foe_roll = maneuver_bonus(foe).d20(context)
     return made - resisted, f"{maker_roll}, against {foe_roll}"
 
 
-def maneuver_bonus(piece: Fighter) -> Modifiers:
-    return Modifiers().plus(piece.maneuver, "maneuver") + Modifiers(
-        tuple(piece.bonuses("maneuver"))
-    )
+def maneuver_bonus(piece: Fighter, penalty: Modifiers | None = None) -> RollBonus:
+    own = Modifiers().plus(piece.maneuver, "maneuver") + Modifiers(tuple(piece.bonuses("maneuver")))
+    return RollBonus(own + (penalty or Modifiers()), piece.bonus_dice("maneuver"))
 
 
 def topple(context: D20Context, attacker: Fighter, target: Fighter, condition: str) -> None:
@@ -111,7 +159,9 @@ def health(state: D20State, piece: Fighter) -> Health:
     if piece.defeated:
         return Health(0, 4, "helpless")
     if state.options.harm == "hit_points":
-        return replace(rough_health(piece.pool), number=piece.pool.left if piece.in_party else None)
+        return replace(
+            pools.rough_health(piece.pool), number=piece.pool.left if piece.in_party else None
+        )
     if piece.has("staggered"):
         return Health(1, 4, "staggered")
     if piece.injuries >= 3:

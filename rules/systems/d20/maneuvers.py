@@ -5,7 +5,6 @@ from typing import Annotated
 
 from rules.commands.parameters import MINE, Flag, PieceName
 from rules.dice.modifiers import Modifiers
-from rules.dice.odds import opposed_d20_chance
 from rules.engine.action import Action
 from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
@@ -25,8 +24,8 @@ def require_advantage_rules(state: D20State) -> None:
 
 
 def _chance(maker: Fighter, foe: Fighter, penalty: Modifiers) -> Callable[[], float]:
-    lead = (maneuver_bonus(maker) + penalty).total - maneuver_bonus(foe).total
-    return lambda: opposed_d20_chance(lead)
+    own, opposed = maneuver_bonus(maker, penalty), maneuver_bonus(foe)
+    return lambda: own.chance_against(opposed)
 
 
 def outmaneuver(

@@ -9,7 +9,7 @@ from rules.geometry.areas import AreaText
 from rules.geometry.space import Diagonal
 from rules.model import Model
 from rules.state.options import TurnOptions
-from rules.state.pieces import Bonus, Count, Internal, Name, Running
+from rules.state.pieces import Bonus, Count, Internal, Name, Pooled, Running
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature
 from rules.words import fold, pick
@@ -60,17 +60,17 @@ class Fighter(Creature):
     toughness: Bonus = 0
     effect: Bonus = 0
     maneuver: Bonus = 0
-    hero_dice: Count = 0
+    hero_dice: Annotated[Count, Pooled] = 0
     opportunities: Count = 1
     sneak_attack: Bonus = 0
     fly: Feet | None = None
     darkvision: bool = False
-    hp: Count | None = None
-    max_hp: Count | None = None
+    hp: Annotated[Count | None, Pooled] = None
+    max_hp: Annotated[Count | None, Pooled] = None
     damage: DiceText = "1d6"
     attacks: Annotated[list[Attack], Field(max_length=20)] = []
-    actions: Annotated[int, Field(ge=0, le=20), Running] = 0
-    injuries: Annotated[Count, Running] = 0
+    actions: Annotated[int, Field(ge=0, le=20), Running, Pooled] = 0
+    injuries: Annotated[Count, Running, Pooled] = 0
     used_fast_maneuver: Annotated[bool, Internal] = False
     # Whether it was stunned or tripped during its present move or action, which spoils that.
     reeling: Annotated[bool, Internal] = False
@@ -106,6 +106,9 @@ class Fighter(Creature):
 
     def set_pool(self, left: int) -> None:
         self.hp, self.max_hp = left, self.pool.full
+
+    def current(self, stat: str) -> int:
+        return {"hp": self.pool.left, "max_hp": self.pool.full}.get(stat, super().current(stat))
 
     @property
     def threat_reach(self) -> int:

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from rules.dice.modifiers import Modifiers
-from rules.dice.odds import d20_chance
 from rules.geometry.cells import Stand
 from rules.geometry.cover import Concealment, Cover
 from rules.systems.d20.battlefield import D20Battlefield
@@ -13,6 +12,7 @@ from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.sight import concealment, cover, sees
 from rules.systems.d20.state import D20Context
 from rules.tactics.battlefield import visible
+from rules.tactics.bonuses import RollBonus
 
 CRITICAL_EFFECT = 5
 
@@ -20,16 +20,16 @@ CRITICAL_EFFECT = 5
 class Odds(NamedTuple):
     """`extra` is what a hit adds to its effect. A perception attack is `certain` to hit."""
 
-    bonus: Modifiers
+    bonus: RollBonus
     defense: Modifiers
     extra: Modifiers
     certain: bool
 
-    def hits(self, face: int) -> bool:
-        return face == 20 or (face > 1 and face + self.bonus.total >= self.defense.total)
+    def hits(self, face: int, total: int) -> bool:
+        return face == 20 or (face > 1 and total >= self.defense.total)
 
     def chance(self) -> float:
-        return 1.0 if self.certain else d20_chance(self.hits)
+        return 1.0 if self.certain else self.bonus.d20_mean(self.hits)
 
 
 def objection(
@@ -93,7 +93,8 @@ def odds(
     extra = Modifiers().plus(attacker.sneak_attack * sneaks, "sneak attack")
     defense = defense_of(battlefield, target, attacker)
     defense = defense.plus(-2 * (melee and target.has("prone")), "prone")
-    return Odds(bonus, defense, extra, certain=attack.range == "perception")
+    to_hit = RollBonus(bonus, attacker.bonus_dice("attack"))
+    return Odds(to_hit, defense, extra, certain=attack.range == "perception")
 
 
 def defense_of(
@@ -172,12 +173,12 @@ def strike(
     if given.certain:
         context.say(f"{opening}: it cannot miss.", target)
     else:
-        face, total, roll = context.d20(given.bonus)
+        face, total, roll = given.bonus.d20(context)
         critical = face == 20 and total >= given.defense.total
-        verdict = "a critical hit" if critical else "a hit" if given.hits(face) else "a miss"
+        verdict = "a critical hit" if critical else "a hit" if given.hits(face, total) else "a miss"
         against = given.defense.named("Defense")
         context.say(f"{opening}: {verdict}.", target, roll=roll, against=against)
-        if not given.hits(face):
+        if not given.hits(face, total):
             return
         extra = extra.plus(CRITICAL_EFFECT * critical, "critical")
     if attack.special:

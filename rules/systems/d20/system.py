@@ -14,7 +14,7 @@ from rules.systems.d20 import actions, display, engagements, maneuvers, rulings
 from rules.systems.d20.attack import MakeAttack, land
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import refill_actions
-from rules.systems.d20.harm import fell, forget, health
+from rules.systems.d20.harm import fell, forget, heal, health, hurt
 from rules.systems.d20.help import TERRAIN, TOPICS
 from rules.systems.d20.movement import D20Walker, Move
 from rules.systems.d20.piece import D20Options, Fighter
@@ -76,6 +76,7 @@ class D20(TacticalSystem[D20State, Fighter]):
         *("invisible", "blinded", "concealed", "cover", "hard-cover"),
     )
     bonus_stats = ("attack", "defense", "effect", "toughness", "maneuver", "speed", "actions")
+    dice_stats = ("attack", "effect", "maneuver")
 
     def begin(self, context: D20Context) -> None:
         for piece in context.state.pieces.values():
@@ -97,6 +98,19 @@ class D20(TacticalSystem[D20State, Fighter]):
 
     def end_turn(self, context: D20Context, piece: Fighter) -> None:
         piece.actions = 0
+
+    def hurt(
+        self,
+        context: D20Context,
+        piece: Fighter,
+        amount: int,
+        kind: str = "",
+        source: Fighter | None = None,
+    ) -> None:
+        hurt(context, piece, amount, kind, source)
+
+    def heal(self, context: D20Context, piece: Fighter, amount: int) -> None:
+        heal(context, piece, amount)
 
     def react(self, context: D20Context, fact: Fact) -> None:
         match fact:
@@ -151,6 +165,9 @@ class D20(TacticalSystem[D20State, Fighter]):
         elif stat == "conditions" and piece.has("injured"):
             piece.lose("injured")
             piece.injuries += 1
+        elif stat == "conditions" and context.acting is piece:
+            # A zone has just given the mover its newest condition. These two end a move.
+            piece.reeling |= piece.conditions[-1].name in ("prone", "stunned")
 
     def removed(self, context: D20Context, piece: Fighter) -> None:
         forget(context.state, piece)

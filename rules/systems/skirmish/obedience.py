@@ -51,13 +51,13 @@ def _overawed(state: SkirmishState, army: Army, order: Order) -> bool:
 def chance_to_obey(context: SkirmishContext, pending: Obeying) -> float:
     state = context.state
     army, order = state.pieces[pending.piece], pending.order
-    bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round).total
+    bonus = morale.morale_for(army, state.pieces[pending.other], order.tactic, state.round)
     if _overawed(state, army, order):
         return 0
     if pending.dc:
-        return morale.chance_to_meet(bonus, pending.dc)
+        return bonus.chance_to_meet(pending.dc)
     foes = opponents(context, army, order)
-    return math.prod(morale.chance_to_win(bonus, morale.morale_of(foe).total) for foe in foes)
+    return math.prod(bonus.chance_against(morale.morale_of(foe)) for foe in foes)
 
 
 def obey(context: SkirmishContext, pending: Obeying) -> None:

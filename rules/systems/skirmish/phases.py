@@ -8,6 +8,7 @@ from rules.dice.modifiers import Modifiers
 from rules.systems.skirmish import maneuvers, morale
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, front_cells
 from rules.systems.skirmish.conduct import Aim, Conduct, Order, Phase
+from rules.systems.skirmish.losses import suffer
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.state import SkirmishContext, SkirmishState
 from rules.systems.skirmish.strikes import (
@@ -19,10 +20,9 @@ from rules.systems.skirmish.strikes import (
     strike_of,
 )
 from rules.systems.skirmish.tactics import DEFENSES, TACTICS, title
-from rules.tactics import health
 from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.bonuses import RollBonus
 from rules.tactics.reactions import Opportunity, accepted
-from rules.words import counted
 
 # Tactics that keep attacking their target from round to round.
 PRESSING = ("combat-maneuver", "covering-fire", "feint", "overwhelming-onslaught", "spellbreaker")
@@ -121,7 +121,7 @@ def _is_held(strike: Strike) -> bool:
 
 def _concentrates(context: SkirmishContext, casting: Strike, breakers: list[Strike]) -> bool:
     army = casting.army
-    bonus = Modifiers().plus(army.concentration, "concentration")
+    bonus = RollBonus().plus(army.concentration, "concentration")
     for breaker in (strike for strike in breakers if strike.target is army):
         context.reveal(breaker.army, "it attacks")
         dc = 10 + (army.spell.level if army.spell else 0) + math.floor(breaker.adv)
@@ -149,22 +149,6 @@ def _after_feint(context: SkirmishContext, strike: Strike) -> Strike:
     text = f"{army.name} feints, and {target.name} is {'fooled' if fooled else 'not fooled'}."
     context.say(text, army, target, roll=roll, against=f"DC {feint_dc(target)}")
     return replace(strike, actions=strike.actions - bluffers, feinted=fooled)
-
-
-def suffer(context: SkirmishContext, army: Army, damage: float, source: Army | None = None) -> None:
-    """Turns damage into lost soldiers, and carries what is left over."""
-    if not damage:
-        return
-    fallen, army.carried = divmod(army.carried + damage, army.soldier_hp)
-    lost = min(int(fallen), army.soldiers)
-    health.damage(context, army, lost, source)
-    if army.soldiers:
-        carried = f", {army.carried:g} damage carried" * bool(army.carried)
-        losses = counted(lost, "soldier") if lost else "nobody"
-        text = f"loses {losses}: {army.soldiers} left{carried}"
-    else:
-        army.carried, text = 0, "is destroyed"
-    context.say(f"{army.name} {text}.", army, style="result")
 
 
 def opportunity_strike(state: SkirmishState, pending: Opportunity) -> Strike | None:

@@ -12,7 +12,7 @@ from rules.geometry.cells import Cell
 from rules.model import Model
 from rules.refusals import Unreadable
 from rules.state.options import TurnOptions
-from rules.state.pieces import Bonus, Internal, Name, Running
+from rules.state.pieces import Bonus, Internal, Name, Pooled, Running
 from rules.systems.skirmish.conduct import ACTIONS, Conduct, Order, Phase, Weapon
 from rules.systems.skirmish.shapes import (
     AHEAD,
@@ -91,8 +91,8 @@ class Spell(Model):
 class Army(PoolPiece):
     evident = ("full_strength", "traits")
 
-    soldiers: Annotated[Soldiers, Running] = 36
-    full_strength: Soldiers = 0
+    soldiers: Annotated[Soldiers, Running, Pooled] = 36
+    full_strength: Annotated[Soldiers, Pooled] = 0
     soldier_hp: Annotated[int, Field(ge=1, le=9999)] = 6
     ac: Score = 15
     dex: Bonus = 0
@@ -117,7 +117,7 @@ class Army(PoolPiece):
     commander: Commander | None = Commander()
     spell: Spell | None = None
     concentration: Bonus = 0
-    traps: Score = 0
+    traps: Annotated[Score, Pooled] = 0
     trap_damage: Damage = "2d6+3"
     tactic: Annotated[str, Running] = "standard"
     # Left at 0, these two follow from the soldiers and the formation.

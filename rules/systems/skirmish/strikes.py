@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from rules.dice.modifiers import Modifiers
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, contact, squares_in_range
 from rules.systems.skirmish.conduct import Aim, Contact, Phase, Weapon
-from rules.systems.skirmish.morale import chance_to_meet, with_conditions
+from rules.systems.skirmish.morale import roll_bonus, with_conditions
 from rules.systems.skirmish.piece import Army, average
 from rules.systems.skirmish.state import SkirmishContext
 from rules.systems.skirmish.tactics import TACTICS
+from rules.tactics.bonuses import RollBonus
 from rules.words import counted
 
 FACE_BONUS = {"front": 0, "flank": 2, "back": 4}
@@ -55,7 +56,7 @@ class Strike:
         dealt = average((spell and spell.damage) or self.army.damage)
         return max(0, dealt * (1 + self.braced) - self.target.dr)
 
-    def attack(self, *, maneuver: bool = False) -> Modifiers:
+    def attack(self, *, maneuver: bool = False) -> RollBonus:
         army, in_melee = self.army, self.weapon == "melee"
         base = army.melee if in_melee else army.ranged or 0
         modifiers = (
@@ -71,7 +72,7 @@ class Strike:
             modifiers = modifiers.plus(-4 * army.has("prone"), "prone")
         for condition in ("grappled", "sundered"):
             modifiers = modifiers.plus(-2 * army.has(condition), condition)
-        return with_conditions(modifiers, army, "attack")
+        return roll_bonus(modifiers, army, "attack")
 
     def armour(self) -> Modifiers:
         target, in_melee = self.target, self.phase == "melee"
@@ -87,11 +88,11 @@ class Strike:
             modifiers.plus(TACTICS[army.tactic].spell_dc, _words(army)), army, "dc"
         )
 
-    def save(self) -> Modifiers:
+    def save(self) -> RollBonus:
         target = self.target
         modifiers = Modifiers().plus(target.reflex, "reflex").plus(2 * self.shielded, "shield wall")
         modifiers = modifiers.plus(TACTICS[target.tactic].reflex, _words(target))
-        return with_conditions(modifiers, target, "reflex")
+        return roll_bonus(modifiers, target, "reflex")
 
     def _lure(self, army: Army, foe: Army) -> int:
         sprung = army.tactic == "false-retreat" and self.round == army.order.round + 1
@@ -173,13 +174,13 @@ def chance_to_hit(
     if strike.walled_out:
         return 0
     if weapon == "spell":
-        return 1 - chance_to_meet(strike.save().total, strike.spell_dc().total)
+        return 1 - strike.save().chance_to_meet(strike.spell_dc().total)
     if strike.maneuver:
-        return chance_to_meet(strike.attack(maneuver=True).total, strike.target.cmd)
+        return strike.attack(maneuver=True).chance_to_meet(strike.target.cmd)
     bluffs = army.tactic == "feint" and weapon == "melee" and strike.actions > 1
-    fooled = chance_to_meet(army.bluff, feint_dc(strike.target)) * bluffs
+    fooled = RollBonus().plus(army.bluff).chance_to_meet(feint_dc(strike.target)) * bluffs
     plain, feinted = (
-        chance_to_meet(strike.attack().total, replace(strike, feinted=off).armour().total)
+        strike.attack().chance_to_meet(replace(strike, feinted=off).armour().total)
         for off in (False, True)
     )
     return fooled * feinted + (1 - fooled) * plain
@@ -190,13 +191,17 @@ def feint_dc(target: Army) -> int:
 
 
 def roll_each(
-    context: SkirmishContext, count: int, bonus: Modifiers, target: int
+    context: SkirmishContext, count: int, bonus: RollBonus, target: int
 ) -> tuple[int, str]:
-    """How many of that many d20s meet the target, and the roll written out."""
+    """How many of that many d20s meet the target, and the roll written out.
+
+    A condition's dice are rolled once, and count for every d20.
+    """
     faces = [context.roll(20) for _ in range(count)]
     shown = " ".join(map(str, faces[:MOST_FACES_SHOWN])) + " …" * (count > MOST_FACES_SHOWN)
-    terms = bonus.after("", 0).rpartition(" = ")[0]
-    return sum(face + bonus.total >= target for face in faces), f"{count}d20 ({shown}){terms}"
+    added = bonus.roll(context)
+    terms = added.after("", 0).rpartition(" = ")[0]
+    return sum(face + added.total >= target for face in faces), f"{count}d20 ({shown}){terms}"
 
 
 def roll_damage(context: SkirmishContext, strike: Strike, verb: str = "") -> float:

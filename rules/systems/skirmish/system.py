@@ -11,7 +11,7 @@ from rules.refusals import Illegal, Unreadable
 from rules.ruleset import Reaction
 from rules.state.position import Question
 from rules.state.seats import Viewer
-from rules.systems.skirmish import display, phases
+from rules.systems.skirmish import display, losses, phases
 from rules.systems.skirmish.attack import Attack, TakeCover
 from rules.systems.skirmish.battlefield import bad_ground, feet_between
 from rules.systems.skirmish.command_range import feet_centre_to_centre
@@ -57,6 +57,7 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
     }
     conditions = ("routing", "fled", "prone", "disarmed", "grappled", "sundered")
     bonus_stats = ("attack", "ac", "morale", "reflex", "dc", "speed")
+    dice_stats = ("attack", "morale", "reflex")
     scenario_keys = ("camps",)
 
     def start_round(self, context: SkirmishContext) -> None:
@@ -97,6 +98,19 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
         for army in visible(state.pieces.values()):
             state.camps.setdefault(fold(army.side), BEHIND[army.facing])
         super().settle(context)
+
+    def hurt(
+        self,
+        context: SkirmishContext,
+        piece: Army,
+        amount: int,
+        kind: str = "",
+        source: Army | None = None,
+    ) -> None:
+        losses.hurt(context, piece, amount, kind, source)
+
+    def heal(self, context: SkirmishContext, piece: Army, amount: int) -> None:
+        losses.heal(context, piece, amount)
 
     def resume(self, context: SkirmishContext, pending: AnyPending) -> None:
         match pending:

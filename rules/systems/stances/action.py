@@ -58,6 +58,17 @@ class Option(NamedTuple):
     required: bool = True
 
 
+class Walked(NamedTuple):
+    """How a walk went: the AP of the steps taken and of those left, and whether it was stopped.
+
+    A trap on the last square stops a walk with nothing `unspent`.
+    """
+
+    spent: int
+    unspent: int
+    stopped: bool
+
+
 FOE = Option("target", PieceName("Which foe"))
 
 
@@ -167,10 +178,14 @@ class StancesAction:
     def proceed(self, context: StancesContext, piece: Combatant, pending: Doing) -> None:
         """Carries out a later stage that the action has left pending."""
 
+    def refund(self, intent: Intent, walked: Walked) -> int:
+        """The AP that it gives back if its walk ends like this."""
+        return 0
+
     def arrive(
-        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+        self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
-        """Called when its walk ends. `unspent` is the cost of the steps that were not taken."""
+        """Called when its walk has ended, and any refund is paid."""
 
 
 def best_skill(piece: Combatant, intent: Intent, *skills: str) -> str:

@@ -9,10 +9,12 @@ from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import STRAIN, allowance, ap_by_stealth, carried_over
 from rules.systems.stances.registry import ACTIONS, variant
+from rules.systems.stances.routes import route_along
 from rules.systems.stances.stance import stance_for, take_stance
 from rules.systems.stances.state import Begun, Declaring, Doing, Intent, Planning, StancesContext
 from rules.systems.stances.styles import Feint
 from rules.systems.stances.tables import Stance
+from rules.tactics.zones import entering
 from rules.visibility.redaction import known_to
 
 MOST_TO_CUT_IN = 4
@@ -166,6 +168,9 @@ def plan_command(context: Planning, piece: Combatant, intent: Intent, *, split: 
     planned = plan(battlefield, piece, variant(battlefield, piece, intent), split=split)
     intent, action = planned.intent, ACTIONS[planned.intent.action]
     forecast.cost, forecast.path = planned.cost, list(intent.path) or None
+    if intent.path:
+        route = route_along(battlefield.state, intent.path)
+        forecast.notes += map(entering, battlefield.planner(piece).zones_on(route))
     if planned.carries:
         return planned
     posed = piece.model_copy(update={"stance": planned.stance or piece.stance})

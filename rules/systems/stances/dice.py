@@ -1,14 +1,16 @@
 """The Feat die and Success dice: rolling a test, and its exact odds."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from math import fsum
 
 from rules.dice.modifiers import Modifiers
+from rules.dice.source import Dice
 from rules.model import Frozen
+from rules.tactics.bonuses import RollBonus
 from rules.words import counted
 
 EYE, GANDALF = 11, 12
@@ -57,7 +59,7 @@ class Trial:
     text: str
     dice: Modifiers
     target: Modifiers
-    bonus: Modifiers = field(default_factory=Modifiers)
+    bonus: RollBonus = field(default_factory=RollBonus)
     adversary: bool = False
     weary: bool = False
     favour: int = 0
@@ -69,14 +71,15 @@ class Trial:
     def pool(self) -> int:
         return max(0, self.dice.total)
 
-    def roll(self, die: Callable[[int], int]) -> tuple[Result, str]:
-        """The result, and the dice written out. Feat dice fall first."""
-        feats = [die(12) for _ in range(1 + abs(self.favour))]
-        faces = [die(6) for _ in range(self.pool)]
+    def roll(self, dice: Dice) -> tuple[Result, str]:
+        """The result, and the dice written out. Feat dice fall first, and conditions' dice last."""
+        feats = [dice.roll(12) for _ in range(1 + abs(self.favour))]
+        faces = [dice.roll(6) for _ in range(self.pool)]
         feat = self._kept(feats)
         rolled = feat % AUTOMATIC + sum(_worth(face, self.weary) for face in faces)
-        result = self._result(feat, rolled, faces.count(TENGWAR))
-        return result, self._written(feats, faces, rolled)
+        added = self.bonus.roll(dice)
+        result = self._result(feat, rolled + added.total, faces.count(TENGWAR))
+        return result, self._written(feats, faces, rolled, added)
 
     def odds(self) -> dict[int | None, Fraction]:
         """The chance of a success with each number of tengwars. None is failure."""
@@ -84,12 +87,23 @@ class Trial:
             return {None if self.needs else 0: Fraction(1)}
         throws = product(range(1, 13), repeat=1 + abs(self.favour))
         feats = Counter(self._kept(list(faces)) for faces in throws)
-        ways: Counter[int | None] = Counter()
-        for (pips, tengwars), count in _pools(self.pool, self.weary).items():
+        pools, added = _pools(self.pool, self.weary), self.bonus.chances()
+
+        @cache
+        def beats_target(rolled: int) -> float:
+            short = self.target.total - rolled
+            enough = [chance for amount, chance in added.items() if amount >= short]
+            return 1.0 if len(enough) == len(added) else fsum(enough)
+
+        ways: dict[int | None, float] = defaultdict(float)
+        for (pips, tengwars), count in pools.items():
             for feat, times in feats.items():
-                result = self._result(feat, feat % AUTOMATIC + pips, tengwars)
-                ways[tengwars if result.success else None] += count * times
-        return {outcome: Fraction(count, ways.total()) for outcome, count in ways.items()}
+                beats = 1.0 if feat == AUTOMATIC else beats_target(feat + pips)
+                succeeds = beats * (tengwars >= self.needs)
+                ways[tengwars] += count * times * succeeds
+                ways[None] += count * times * (1 - succeeds)
+        total = pools.total() * feats.total()
+        return {outcome: Fraction(count) / total for outcome, count in ways.items() if count}
 
     def chance(self) -> Fraction:
         return 1 - self.odds().get(None, Fraction(0))
@@ -99,16 +113,16 @@ class Trial:
         ranks = [{best: AUTOMATIC, worst: 0}.get(face, face) for face in faces]
         return min(ranks) if self.favour < 0 else max(ranks)
 
-    def _result(self, feat: int, rolled: int, tengwars: int) -> Result:
-        total, target = rolled + self.bonus.total, self.target.total
+    def _result(self, feat: int, total: int, tengwars: int) -> Result:
+        target = self.target.total
         return Result(feat=feat, total=total, target=target, tengwars=tengwars, needs=self.needs)
 
-    def _written(self, feats: list[int], faces: list[int], rolled: int) -> str:
+    def _written(self, feats: list[int], faces: list[int], rolled: int, added: Modifiers) -> str:
         shown = ", ".join({EYE: "Eye", GANDALF: "Gandalf"}.get(face, str(face)) for face in feats)
         text = f"{('Feat', 'Hi-Feat', 'Low-Feat')[self.favour]} ({shown})"
         if faces:
             text += f" + {len(faces)}d6 ({', '.join(map(str, faces))})"
-        text = self.bonus.after(text, rolled) if self.bonus.parts else f"{text} = {rolled}"
+        text = added.after(text, rolled) if added.parts else f"{text} = {rolled}"
         notes = [f"dice: {self.dice}"] if len(self.dice.parts) > 1 else []
         notes += ["automatic"] if self._kept(feats) == AUTOMATIC else []
         notes += ["Weary: 1-3 count 0"] if self.weary and faces else []

@@ -5,18 +5,19 @@ from itertools import pairwise
 
 from rules.geometry.cells import Stand, cell_name
 from rules.refusals import Illegal
-from rules.systems.stances.action import NORMAL, Button, StancesAction, Terms
+from rules.systems.stances.action import NORMAL, Button, StancesAction, Terms, Walked
 from rules.systems.stances.battlefield import MOST_HEIGHT, StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.routes import path_cost, route_along
-from rules.systems.stances.state import Intent, StancesContext, StancesState, StancesWalk
+from rules.systems.stances.state import Effect, Intent, StancesContext, StancesState, StancesWalk
 from rules.systems.stances.tables import Stance
 from rules.systems.stances.trials import attempt, difficulty, skill_trial
 from rules.tactics.routes import Goal
 from rules.tactics.steps import Step
 from rules.tactics.walker import Walker
+from rules.tactics.zones import entered
 
 CLIMB_TN = 14
 # A move toward one of the two nearest foes is among the first buttons.
@@ -40,10 +41,26 @@ def walk(context: StancesContext, piece: Combatant, intent: Intent) -> None:
 class StancesWalker(Walker[StancesState, Combatant]):
     battlefield_type = StancesBattlefield
     battlefield: StancesBattlefield
+    walk: StancesWalk
 
     def __init__(self, context: StancesContext, walk: StancesWalk, action: StancesAction) -> None:
         super().__init__(context, walk)
-        self.action, self.intent, self.cost = action, walk.intent, walk.cost
+        self.action, self.was_prone = action, self.mover.has("prone")
+
+    def read_position(self) -> None:
+        """A zone that knocks the mover down ends the walk, as a trap does."""
+        super().read_position()
+        if self.mover.has("prone") and not self.was_prone:
+            state, self.walk.trapped = self.context.state, True
+            state.impose(Effect(kind="just fallen", piece=self.mover.name, until=state.round))
+
+    def take(self, step: Step) -> None:
+        """Refunds before a trap is sprung, so that the AP can pay for a Knockback against it."""
+        here = self.mover.stand
+        super().take(step)
+        zones = entered(self.context.state, self.battlefield.space, here, self.mover.stand)
+        if any(zone.hidden for zone in zones):
+            self._refund(stopped=True)
 
     def can_take(self, step: Step) -> bool:
         return self.battlefield.can_step(self.mover.cell, step.to)
@@ -54,9 +71,21 @@ class StancesWalker(Walker[StancesState, Combatant]):
 
     def report_arrival(self, *, stopped: bool) -> None:
         self.draw(stopped=stopped)
-        walked = self.walk.walked
-        intent = self.intent.but(path=tuple(step.to for step in walked))
-        self.action.arrive(self.context, self.mover, intent, self.cost - int(walked[-1].spent))
+        targets = self.walk.intent.targets
+        pointless = bool(targets) and not self.context.state.standing(targets)
+        halted = stopped or self.walk.trapped or self.mover.defeated
+        walked = self._refund(stopped=halted or pointless)
+        intent = self.walk.intent.but(path=tuple(step.to for step in self.walk.walked))
+        self.action.arrive(self.context, self.mover, intent, walked)
+
+    def _refund(self, *, stopped: bool) -> Walked:
+        """Steps cost what they did when the walk began, so a trap's difficulty adds nothing."""
+        walk, spent = self.walk, int(self.walk.walked[-1].spent)
+        walked = Walked(spent, walk.cost - spent, stopped)
+        due = self.action.refund(walk.intent, walked)
+        self.mover.ap += due - walk.refunded
+        walk.refunded = due
+        return walked
 
 
 class Pace(StancesAction):
@@ -123,14 +152,15 @@ class Move(Pace):
     def cost(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> int:
         return path_cost(battlefield.state, intent.path)
 
+    def refund(self, intent: Intent, walked: Walked) -> int:
+        return min(intent.paid, walked.unspent)
+
     def arrive(
-        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+        self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
-        cost = path_cost(context.state, intent.path)
-        piece.ap += min(intent.paid, unspent)
-        piece.spent.movement += cost
-        verb = "stops at" if unspent else "moves to"
-        context.say(f"{piece.name} {verb} {cell_name(piece.cell)} for {cost} AP.", piece)
+        piece.spent.movement += walked.spent
+        verb = "stops at" if walked.stopped else "moves to"
+        context.say(f"{piece.name} {verb} {cell_name(piece.cell)} for {walked.spent} AP.", piece)
 
 
 class ByStealth(Pace):
@@ -155,7 +185,7 @@ class ByStealth(Pace):
         return intent
 
     def arrive(
-        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+        self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
         context.say(f"{piece.name} steals to {cell_name(piece.cell)}.", piece)
 
@@ -197,6 +227,6 @@ class Climb(Pace):
         walk(context, piece, intent)
 
     def arrive(
-        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+        self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
         context.say(f"{piece.name} is at {cell_name(piece.cell)}.", piece, style="result")

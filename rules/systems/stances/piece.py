@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from rules.geometry.cells import Cell
 from rules.model import Frozen, Model
 from rules.state.options import TurnOptions
-from rules.state.pieces import Internal, Name, Running
+from rules.state.pieces import Internal, Name, Pooled, Running
 from rules.systems.stances.tables import Rating, Stance
 from rules.tactics.health import Pool, PoolPiece
 from rules.words import fold
@@ -94,11 +94,11 @@ class Combatant(PoolPiece):
     wits: Attribute = 4
     valour: Rank = 1
     wisdom: Rank = 1
-    endurance: Points = 20
-    max_endurance: Points | None = None
-    hope: Rating = 0
+    endurance: Annotated[Points, Pooled] = 20
+    max_endurance: Annotated[Points | None, Pooled] = None
+    hope: Annotated[Rating, Pooled] = 0
     encumbrance: Rating = 0
-    fatigue: Rating | None = None
+    fatigue: Annotated[Rating | None, Pooled] = None
     baggage: Rating = 0
     parry: Rating = 0
     shield: Rank = 0
@@ -117,15 +117,15 @@ class Combatant(PoolPiece):
     off_hand: Name | None = None
     carried: Names = []
     traits: Names = []
-    experience: Points = 0
+    experience: Annotated[Points, Pooled] = 0
     mounted: bool = False
     stealthy: bool = False
     attribute: Attribute | None = None
-    hate: Rating = 2
+    hate: Annotated[Rating, Pooled] = 2
     custom: Rank = 1
     qualities: Names = []
     fixed_ap: Rating | None = None
-    ap: Annotated[Points, Running] = 0
+    ap: Annotated[Points, Running, Pooled] = 0
 
     spent: Annotated[Spent, Internal] = Spent()
     borrowed: Annotated[int, Internal] = 0

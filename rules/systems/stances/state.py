@@ -114,12 +114,16 @@ class Declaring(PendingStep):
 
 
 class Losing(PendingStep):
-    """Endurance about to be lost. Its stages ask a protector, and then offer Knockback."""
+    """Endurance about to be lost. Its stages ask a protector, and then offer Knockback.
+
+    `kind` is a type of damage, like `fire`.
+    """
 
     type: Literal["losing"] = "losing"
     amount: int
     stage: Literal["struck", "shielded", "braced"] = "struck"
     source: str | None = None
+    kind: str = ""
 
     def redacted(self, known_pieces: Collection[str]) -> Self:
         return self if self.source in known_pieces else self.model_copy(update={"source": None})
@@ -140,10 +144,14 @@ class CuttingIn(PendingStep):
 
 
 class StancesWalk(Walk):
-    """The walk of a move or a charge. `cost` is the whole route's, in AP."""
+    """The walk of a move or a charge. `cost` is the whole route's, in AP.
+
+    `refunded` is the AP already given back for stopping short.
+    """
 
     intent: Intent
     cost: int
+    refunded: int = 0
 
 
 AnyPending = StancesWalk | Doing | Rolled | Declaring | Losing | Resisting | CuttingIn

@@ -12,6 +12,7 @@ from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import EffectKind, Losing, Resisting, StancesContext, StancesState
 from rules.systems.stances.tables import Stance, Weapon
 from rules.systems.stances.trials import action_trial
+from rules.tactics.bonuses import RollBonus
 from rules.words import fold, listed
 
 STANCE_TN: dict[Stance, int] = {"forward": 6, "open": 9, "defensive": 12, "rearward": 12}
@@ -101,7 +102,8 @@ def to_hit(
         for target in targets
     )
     braced = any(state.effect("standing ground", target) for target in targets)
-    return replace(trial, favour=duel - braced, bonus=Modifiers(tuple(piece.bonuses("attack"))))
+    bonus = RollBonus(Modifiers(tuple(piece.bonuses("attack"))), piece.bonus_dice("attack"))
+    return replace(trial, favour=duel - braced, bonus=bonus)
 
 
 def with_dice(trial: Trial, dice: int, source: str) -> Trial:

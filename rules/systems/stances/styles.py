@@ -8,7 +8,7 @@ from rules.geometry.cells import Cell, cell_name
 from rules.geometry.grids import COMPASS
 from rules.refusals import Illegal
 from rules.state.pieces import Condition
-from rules.systems.stances.action import Terms
+from rules.systems.stances.action import Terms, Walked
 from rules.systems.stances.attack import Attack
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield, check_target_count
@@ -65,11 +65,13 @@ class Charge(Attack):
         piece.spent.movement += max(RUN_AP, path_cost(context.state, intent.path))
         walk(context, piece, intent)
 
+    def refund(self, intent: Intent, walked: Walked) -> int:
+        return min(BLOW_AP, intent.paid) if walked.stopped else 0
+
     def arrive(
-        self, context: StancesContext, piece: Combatant, intent: Intent, unspent: int
+        self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
-        if unspent or piece.defeated or not context.state.standing(intent.targets):
-            piece.ap += min(BLOW_AP, intent.paid)
+        if walked.stopped:
             context.say(f"{piece.name}'s charge stops at {cell_name(piece.cell)}.", piece)
             return
         context.say(f"{piece.name} runs to {cell_name(piece.cell)}.", piece)

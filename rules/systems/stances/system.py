@@ -58,6 +58,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
     }
     conditions = ("weary", "wounded", "dying", "prone")
     bonus_stats = ("attack", "parry", "protection", "ap")
+    dice_stats = ("attack", "protection")
     scenario_keys = ("weapons",)
 
     def start_round(self, context: StancesContext) -> None:
@@ -89,6 +90,19 @@ class Stances(TurnSystem[StancesState, Combatant]):
         ):
             self.end(context, idle)
             super().settle(context)
+
+    def hurt(
+        self,
+        context: StancesContext,
+        piece: Combatant,
+        amount: int,
+        kind: str = "",
+        source: Combatant | None = None,
+    ) -> None:
+        harm.hurt(context, piece, amount, kind, source)
+
+    def heal(self, context: StancesContext, piece: Combatant, amount: int) -> None:
+        harm.heal(context, piece, amount)
 
     def resume(self, context: StancesContext, pending: AnyPending) -> None:
         piece = context.state.pieces[pending.piece]

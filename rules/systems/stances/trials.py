@@ -50,7 +50,7 @@ def throw(context: StancesContext, piece: Combatant, trial: Trial, *about: Comba
         result = Result(feat=1, total=0, target=0, needs=trial.needs)
         context.say(f"{trial.text}: {result.verdict}, by a trait.", piece, *about)
         return result
-    result, written = trial.roll(context.roll)
+    result, written = trial.roll(context)
     against = trial.target.named("TN")
     context.say(f"{trial.text}: {result.verdict}.", piece, *about, roll=written, against=against)
     return result

@@ -1,7 +1,6 @@
 """`/attack` in a war, and its forecast."""
 
 from contextlib import suppress
-from statistics import mean
 from typing import Annotated, NamedTuple, get_args
 
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Flag
@@ -27,11 +26,10 @@ from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, caught, out_of_range, wall_stops_attack
 from rules.systems.wars.scores import signed
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
-from rules.systems.wars.strikes import Strike, counter, fight, strike
+from rules.systems.wars.strikes import Blow, Strike, counter, fight, strike
 from rules.systems.wars.tables import TRADES, Trade
+from rules.tactics.bonuses import RollBonus
 from rules.words import fold
-
-FACES = range(1, 21)
 
 
 class With(Choice):
@@ -184,16 +182,21 @@ class Attack(Action[WarsState, AttackPlan]):
 def _forecast(forecast: Forecast, first: Strike, answer: list[Strike]) -> None:
     """The chance is that of doing the first target any damage."""
     for struck in (first, *answer):
-        rolls = [face + struck.attack.total for face in FACES]
-        for blow in struck.blows:
-            taken = [blow.damage(roll) - blow.shielded(roll) for roll in rolls]
-            falls = mean(damage >= blow.target.hp for damage in taken)
-            forecast.targets.append(
-                f"{blow.target.name}, {blow.defense.named('Defense')}: takes {mean(taken):.1f} on "
-                f"average, and falls {falls:.0%} of the time."
-            )
+        forecast.targets += (_outlook(struck.attack, blow) for blow in struck.blows)
     forecast.notes.append(f"Attack {signed(first.attack)}.")
     forecast.notes.append(f"Counter {signed(answer[0].attack)}." if answer else "No counter.")
     if first.blows:
-        damage, bonus = first.blows[0].damage, first.attack.total
-        forecast.chance = lambda: sum(damage(face + bonus) > 0 for face in FACES) / len(FACES)
+        damage = first.blows[0].damage
+        forecast.chance = lambda: first.attack.d20_mean(lambda _, total: damage(total) > 0)
+
+
+def _outlook(attack: RollBonus, blow: Blow) -> str:
+    def taken(total: int) -> int:
+        return blow.damage(total) - blow.shielded(total)
+
+    average = attack.d20_mean(lambda _, total: taken(total))
+    falls = attack.d20_mean(lambda _, total: taken(total) >= blow.target.hp)
+    return (
+        f"{blow.target.name}, {blow.defense.named('Defense')}: takes {average:.1f} on "
+        f"average, and falls {falls:.0%} of the time."
+    )

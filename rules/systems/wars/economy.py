@@ -9,6 +9,7 @@ from rules.commands.places import Place
 from rules.engine.action import Action, Ruling
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Unreadable
+from rules.state.stats import changed_by
 from rules.systems.wars.actors import (
     choose_side,
     choose_specialist,
@@ -163,13 +164,17 @@ class Buy(Action[WarsState, Purchase]):
 
 
 class Funds(Ruling[WarsState]):
-    """Set a side's funds."""
+    """Set a side's funds, or change them with a sign: `+500` or `-500`."""
 
     path = "wars funds"
 
     side: Annotated[str, SIDE]
-    amount: Annotated[int, Number("What it has from now on", 0, MOST_FUNDS)]
+    amount: Annotated[str, Text("What it has from now on, or a change like +500")]
 
     def run(self, context: WarsContext) -> None:
-        context.state.set_funds(self.side, self.amount)
-        context.announce(f"{self.side} now has {self.amount} in funds.", "ruling")
+        state = context.state
+        amount = changed_by(state.funds_of(self.side), self.amount)
+        if isinstance(amount, str):
+            amount = Number("Funds", 0, MOST_FUNDS).read(amount, context.planning())
+        state.set_funds(self.side, amount)
+        context.announce(f"{self.side} now has {state.funds_of(self.side)} in funds.", "ruling")

@@ -1,4 +1,4 @@
-"""Taking damage, who may heal, and losing the war."""
+"""Taking damage, healing, and losing the war."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext
 from rules.systems.wars.tables import POWERS
 from rules.tactics.battlefield import visible
-from rules.tactics.health import damage
+from rules.tactics.health import damage, damage_words, heal
 from rules.tactics.sides import hand_over, is_neutral
 
 FULL_CHARGE = max(power.charge for power in POWERS.values())
@@ -32,6 +32,21 @@ def wound(context: WarsContext, target: Unit, amount: int, attacker: Unit) -> No
     # The piece is removed before the engine looks for the defeated, so the engine would miss it.
     if lost and target.defeated:
         context.emit(Defeated(target))
+
+
+def hurt(context: WarsContext, piece: Unit, amount: int, kind: str, source: Unit | None) -> None:
+    """Damage that is not an attack's: no escort shares it, and it charges no officer."""
+    damage(context, piece, amount, source, kind)
+    text = f"{damage_words(piece, amount, kind)}, leaving {piece.hp} hp."
+    context.say(text, *context.state.with_transport(piece), style="result")
+
+
+def repair(context: WarsContext, piece: Unit, amount: int) -> None:
+    """The GM's healing, which works on any unit or building, anywhere."""
+    gained = heal(context, piece, amount)
+    piece.besieged = piece.besieged and piece.hp < piece.max_hp
+    text = f"{piece.name} is {'repaired' if piece.building else 'healed'} by {gained}"
+    context.say(f"{text}, to {piece.hp} hp.", *context.state.with_transport(piece), style="result")
 
 
 def may_heal(battlefield: WarsBattlefield, unit: Unit) -> bool:

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from rules.geometry.cells import Cell
 from rules.state.options import Options
-from rules.state.pieces import Count, Internal, Running
+from rules.state.pieces import Count, Internal, Pooled, Running
 from rules.systems.wars.tables import (
     FEATS,
     KINDS,
@@ -36,8 +36,8 @@ class Unit(PoolPiece):
 
     kind: KindName = "infantry"
     feat: FeatName | None = None
-    hp: Annotated[Count, Running] = 9999
-    actions: Annotated[int, Field(ge=0, le=ACTIONS), Running] = 0
+    hp: Annotated[Count, Running, Pooled] = 9999
+    actions: Annotated[int, Field(ge=0, le=ACTIONS), Running, Pooled] = 0
     acted: Annotated[bool, Running] = False
     fatigue: Annotated[Count, Running] = 0
     moved: Annotated[bool, Internal] = False

@@ -7,6 +7,7 @@ from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
 from rules.systems.wars.tables import POWERS
+from rules.tactics.bonuses import RollBonus
 
 Stat = Literal["attack", "defense", "speed"]
 DEFENDING = 2
@@ -25,13 +26,14 @@ def slowed(state: WarsState, unit: Unit) -> bool:
     return unit.has("slowed") or (bool(slows) and slows <= traits)
 
 
-def attack_of(battlefield: WarsBattlefield, piece: Unit) -> Modifiers:
+def attack_of(battlefield: WarsBattlefield, piece: Unit) -> RollBonus:
     base = battlefield.state.figures.attack_of(piece.kind) or 0
     score = Modifiers().plus(base, "attack").plus(piece.training.attack, "improved")
     # A kamikaze's last blast, at 0 hit points, is at full strength.
     if wounded(battlefield.state, piece) and not piece.can("unrelenting") and not piece.defeated:
         score = score.plus(min(0, score.total // 2 - score.total), "wounded")
-    return score + _combat_modifiers(battlefield, piece, "attack")
+    score += _combat_modifiers(battlefield, piece, "attack")
+    return RollBonus(score, piece.bonus_dice("attack"))
 
 
 def defense_of(battlefield: WarsBattlefield, piece: Unit) -> Modifiers:
@@ -65,9 +67,9 @@ def speed_of(battlefield: WarsBattlefield, unit: Unit) -> Modifiers:
     return score.plus(int(on_road), "road") + _bonuses(battlefield, unit, "speed")
 
 
-def signed(attack: Modifiers) -> str:
+def signed(attack: RollBonus) -> str:
     """The bonus, and its parts if it has several."""
-    return f"{attack.total:+}" + (f" ({attack})" if len(attack.parts) > 1 else "")
+    return attack.signed + (f" ({attack})" if len(attack.fixed.parts) > 1 or attack.dice else "")
 
 
 def _combat_modifiers(battlefield: WarsBattlefield, piece: Unit, stat: Stat) -> Modifiers:

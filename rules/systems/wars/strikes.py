@@ -13,6 +13,7 @@ from rules.systems.wars.reach import blast_area, can_strike, caught
 from rules.systems.wars.scores import attack_of, defense_against
 from rules.systems.wars.state import WarsContext
 from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.bonuses import RollBonus
 
 FLANKING = 2
 
@@ -42,7 +43,7 @@ class Strike(NamedTuple):
 
     attacker: Unit
     verb: str
-    attack: Modifiers
+    attack: RollBonus
     blows: list[Blow]
 
 
@@ -103,7 +104,7 @@ def fight(context: WarsContext, strikes: list[Strike], area: list[Cell] | None =
 
 def _land(context: WarsContext, struck: Strike, *, blast: bool) -> None:
     attacker = struck.attacker
-    _, total, roll = context.d20(struck.attack)
+    _, total, roll = struck.attack.d20(context)
     if blast:
         context.say(f"{attacker.name} {struck.verb}.", attacker, roll=roll)
     for blow in sorted(struck.blows, key=lambda blow: blow.target.secret):

@@ -15,6 +15,7 @@ from rules.systems.wars import (
     defense,
     display,
     economy,
+    harm,
     stealth,
     transport,
     upkeep,
@@ -71,6 +72,7 @@ class Wars(SideSystem[WarsState, Unit]):
     }
     conditions = (*CONDITIONS, "defending")
     bonus_stats = ("attack", "defense", "speed")
+    dice_stats = ("attack",)
     scenario_keys = ("funds", "figures")
 
     # Turns
@@ -111,6 +113,22 @@ class Wars(SideSystem[WarsState, Unit]):
         for piece in state.pieces.values():
             stealth.check_radar(context, battlefield, piece)
         super().settle(context)
+
+    # Health
+
+    def hurt(
+        self,
+        context: WarsContext,
+        piece: Unit,
+        amount: int,
+        kind: str = "",
+        source: Unit | None = None,
+    ) -> None:
+        """`settle` removes a piece that this leaves with no hit points."""
+        harm.hurt(context, piece, amount, kind, source)
+
+    def heal(self, context: WarsContext, piece: Unit, amount: int) -> None:
+        harm.repair(context, piece, amount)
 
     # Pending steps
 

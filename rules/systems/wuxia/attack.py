@@ -5,7 +5,6 @@ from typing import Annotated, Literal, get_args
 
 from rules.commands.lexer import quote
 from rules.commands.parameters import MINE, Choice, PieceName
-from rules.dice.modifiers import Modifiers
 from rules.engine.action import Action
 from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
@@ -20,6 +19,7 @@ from rules.systems.wuxia.rolls import (
     roll_skill,
 )
 from rules.systems.wuxia.skills import (
+    SkillModifiers,
     best_first,
     chance_to_meet,
     modifiers,
@@ -94,8 +94,8 @@ class Attack(Action[WuxiaState, Skill]):
         return skill
 
 
-def _attack_modifiers(attacker: Warrior, skill: Skill) -> Modifiers:
-    return modifiers(attacker, skill, (attacker.strike, "strike"), *attacker.bonuses("attack"))
+def _attack_modifiers(attacker: Warrior, skill: Skill) -> SkillModifiers:
+    return modifiers(attacker, skill, (attacker.strike, "strike"), stat="attack")
 
 
 def land(context: WuxiaContext, action: Attacking) -> None:

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from rules.commands.parameters import MINE, Text
 from rules.commands.places import Places
-from rules.dice.modifiers import Modifiers
 from rules.engine.action import Action
 from rules.engine.planning import PlanContext
 from rules.geometry.board import Board
@@ -14,7 +13,7 @@ from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
 from rules.refusals import Unreadable
 from rules.systems.wuxia.rolls import RIVER, able_actor, post_reports, report_of, roll_skill
-from rules.systems.wuxia.skills import chance_to_meet, modifiers, results
+from rules.systems.wuxia.skills import SkillModifiers, chance_to_meet, modifiers, results
 from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaContext, WuxiaState
 from rules.words import counted, listed
 
@@ -22,7 +21,7 @@ PENALTY_PER_HEX = 5
 MOST_HEXES = 40
 
 
-class Constrain(Action[WuxiaState, Modifiers]):
+class Constrain(Action[WuxiaState, SkillModifiers]):
     """Roll tactics to make some hexes hard for foes to enter, until the round ends.
 
     A free action, once a turn. The roll takes -5 for each hex after the first, and -5 for each hex
@@ -36,7 +35,7 @@ class Constrain(Action[WuxiaState, Modifiers]):
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
 
-    def plan(self, context: PlanContext[WuxiaState]) -> Modifiers:
+    def plan(self, context: PlanContext[WuxiaState]) -> SkillModifiers:
         piece, board = able_actor(context, self.piece), context.known.board
         cells = tuple(dict.fromkeys(self.cells))
         context.require(
@@ -60,13 +59,13 @@ class Constrain(Action[WuxiaState, Modifiers]):
         totals = results(piece, "tactics", added, self.river)
         usual = sum(max(0, total) * chance for total, chance in totals.items())
         context.forecast.chance = lambda: chance_to_meet(totals, 1)
-        context.forecast.notes.append(f"Tactics {added if added.parts else 'with no penalty'}.")
+        context.forecast.notes.append(f"Tactics {added.words or 'with no penalty'}.")
         context.forecast.targets.append(
             f"The difficulty averages {usual:.0f}. The chance below is of a difficulty above 0."
         )
         return added
 
-    def apply(self, context: WuxiaContext, plan: Modifiers) -> None:
+    def apply(self, context: WuxiaContext, plan: SkillModifiers) -> None:
         piece, cells = context.actor, tuple(dict.fromkeys(self.cells))
         piece.free_constraint = False
         context.state.pending.append(Constraining(piece=piece.name, cells=cells, how=self.how))

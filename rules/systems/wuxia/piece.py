@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from rules.geometry.cells import Cell
-from rules.state.pieces import Bonus, Count, Internal, Running
+from rules.state.pieces import Bonus, Count, Internal, Pooled, Running
 from rules.tactics.health import Pool, PoolPiece
 
 HEX_FEET = 5
@@ -31,8 +31,8 @@ class Warrior(PoolPiece):
     river_size: Annotated[int, Field(ge=0, le=10)] = 2
     river: Annotated[list[Face], Running] = []
     lightfoot: Annotated[int, Field(ge=0, le=9)] = 0
-    chi: Count = 0
-    health: Count = 10
+    chi: Annotated[Count, Pooled] = 0
+    health: Annotated[Count, Pooled] = 10
     strike: Bonus = 0
     weapon_damage: Annotated[int, Field(ge=0, le=99)] = 0
 

@@ -3,7 +3,6 @@
 from typing import get_args
 
 from rules.commands.parameters import Choice
-from rules.dice.modifiers import Modifiers
 from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
 from rules.state.position import Question
@@ -12,7 +11,7 @@ from rules.systems.wuxia.concealment import hides_targets
 from rules.systems.wuxia.piece import Skill, Warrior
 from rules.systems.wuxia.river import Plan, River
 from rules.systems.wuxia.sets import best_set, spaced
-from rules.systems.wuxia.skills import RESISTS_WITH, best_first, resisting_modifiers
+from rules.systems.wuxia.skills import RESISTS_WITH, SkillModifiers, best_first, resisting_modifiers
 from rules.systems.wuxia.state import (
     Report,
     Resistance,
@@ -40,13 +39,21 @@ def able_actor(context: PlanContext[WuxiaState], name: str | None) -> Warrior:
     """Even the GM cannot make a defeated piece act, since its action would lapse at once."""
     piece = context.actor(name)
     if piece.defeated:
-        raise Illegal(f"{piece.name} is out of the fight. Give it some `health` with `/gm set`.")
+        raise Illegal(f"{piece.name} is out of the fight. `/gm heal` brings it back.")
     return piece
 
 
-def throw(context: WuxiaContext, piece: Warrior, skill: Skill, added: Modifiers) -> Roll:
+def throw(context: WuxiaContext, piece: Warrior, skill: Skill, added: SkillModifiers) -> Roll:
     faces = tuple(context.roll(10) % 10 for _ in range(piece.dice(skill)))
-    return Roll(piece=piece.name, skill=skill, faces=faces, value=best_set(faces), modifiers=added)
+    counted, unused = added.roll(context)
+    return Roll(
+        piece=piece.name,
+        skill=skill,
+        faces=faces,
+        value=best_set(faces),
+        modifiers=counted,
+        unused=unused,
+    )
 
 
 def river_of(piece: Warrior, roll: Roll) -> River:
@@ -57,7 +64,7 @@ def roll_skill(
     context: WuxiaContext,
     piece: Warrior,
     skill: Skill,
-    added: Modifiers,
+    added: SkillModifiers,
     order: RiverOrder | None = None,
     stakes: str = "",
     *,

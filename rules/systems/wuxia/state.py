@@ -33,7 +33,8 @@ NEEDS = "needs "
 class Roll(Frozen):
     """`faces` are the rolled dice that were not stored, and `value` is the set that was read.
 
-    A `private` roll sets a target number that the GM is hiding.
+    A `private` roll sets a target number that the GM is hiding. `unused` are the conditions' dice
+    that a larger bonus or penalty outweighed.
     """
 
     piece: str
@@ -43,6 +44,7 @@ class Roll(Frozen):
     value: int
     modifiers: Modifiers = Modifiers()
     private: bool = False
+    unused: tuple[str, ...] = ()
 
     @property
     def total(self) -> int:
@@ -59,7 +61,8 @@ class Roll(Frozen):
         """`melee (3 8 8, River 8) 38 + 5 strike = 43`."""
         dice = [spaced(self.faces), f"River {spaced(self.drawn)}" if self.drawn else ""]
         shown = ", ".join(filter(None, dice)) or "no dice"
-        return self.modifiers.after(f"{self.skill} ({shown}) {self.value}", self.value)
+        text = self.modifiers.after(f"{self.skill} ({shown}) {self.value}", self.value)
+        return f"{text} (outweighed: {', '.join(self.unused)})" if self.unused else text
 
 
 class Constraint(Frozen):

@@ -21,7 +21,7 @@ from rules.systems.wuxia.help import TERRAIN, TOPICS
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
 from rules.systems.wuxia.movement import Move, Stretch
 from rules.systems.wuxia.orders import RiverOrders
-from rules.systems.wuxia.piece import CLOSE_SKILLS, HEX_FEET, SKILLS, Warrior
+from rules.systems.wuxia.piece import CLOSE_SKILLS, HEALTH_WORDS, HEX_FEET, SKILLS, Warrior
 from rules.systems.wuxia.progress import resolve_move
 from rules.systems.wuxia.rolls import ask_again, finish_roll, river_of, roll_resistance
 from rules.systems.wuxia.sets import spaced
@@ -37,6 +37,7 @@ from rules.systems.wuxia.state import (
 )
 from rules.systems.wuxia.suggestions import suggestions
 from rules.systems.wuxia.walker import WuxiaWalker
+from rules.tactics import health
 from rules.tactics.battlefield import visible
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.steps import Walk
@@ -73,7 +74,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         "oppose": Reaction("Melee or fight against a foe pushing past: the better, unless asked"),
         "defend": Reaction("Dodge or block an attack: the best skill, unless asked"),
     }
-    bonus_stats = (*SKILLS, "attack", "defense", "rolls")
+    bonus_stats = dice_stats = (*SKILLS, "attack", "defense", "rolls")
 
     def start_round(self, context: WuxiaContext) -> None:
         pieces = list(context.state.pieces.values())
@@ -91,6 +92,26 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
 
     def end_turn(self, context: WuxiaContext, piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = False
+
+    def hurt(
+        self,
+        context: WuxiaContext,
+        piece: Warrior,
+        amount: int,
+        kind: str = "",
+        source: Warrior | None = None,
+    ) -> None:
+        health.damage(context, piece, amount, source, kind)
+        shown = health.shown_health(piece, "health", HEALTH_WORDS)
+        health.report_damage(context, piece, amount, kind, shown)
+
+    def heal(self, context: WuxiaContext, piece: Warrior, amount: int) -> None:
+        risen = piece.model_copy(update={"health": 1})
+        if amount and piece.defeated and not health.room_to_rise(context, piece, risen):
+            return
+        regained = health.heal(context, piece, amount)
+        shown = health.shown_health(piece, "health", HEALTH_WORDS)
+        health.report_healing(context, piece, amount, regained, shown)
 
     def resume(self, context: WuxiaContext, pending: AnyPending) -> None:
         match pending:

@@ -20,6 +20,7 @@ from rules.systems.stances.stance import check_stance, take_stance
 from rules.systems.stances.state import Planning, StancesContext, StancesState
 from rules.systems.stances.tables import STANCES, Stance
 from rules.tactics.walker import run_into
+from rules.tactics.zones import enter
 
 
 class TakeStance(Action[StancesState]):
@@ -118,3 +119,6 @@ class Rejoin(Action[StancesState, Cell]):
         if hero.name in state.done and not hero.spent.turn:
             state.done.remove(hero.name)
         context.emit(Entered(hero, hero.cell))
+        for zone in sorted(state.zones, key=lambda zone: zone.hidden):
+            if hero.cell in zone.tiles:
+                enter(context, hero, zone)
