@@ -83,8 +83,10 @@ def room_to_rise(context: AnyContext, piece: Piece, risen: Piece) -> bool:
         except Full:
             context.say(f"{piece.name} is not healed: it has no room.", piece, style="result")
             return False
+    # The copy stands in, or the place would still look free to whoever is moved out of it.
+    state.pieces[piece.name] = risen
     move_secret_pieces_aside(context, risen)
-    piece.at = risen.at
+    state.pieces[piece.name], piece.at = piece, risen.at
     if risen.at != fell_at:
         text = f"{piece.name} moves to {state.board.grid.name(risen.at)}, where there is room."
         context.say(text, piece, style="note")

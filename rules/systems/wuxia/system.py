@@ -106,9 +106,6 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         health.report_damage(context, piece, amount, kind, shown)
 
     def heal(self, context: WuxiaContext, piece: Warrior, amount: int) -> None:
-        risen = piece.model_copy(update={"health": 1})
-        if amount and piece.defeated and not health.room_to_rise(context, piece, risen):
-            return
         regained = health.heal(context, piece, amount)
         shown = health.shown_health(piece, "health", HEALTH_WORDS)
         health.report_healing(context, piece, amount, regained, shown)
