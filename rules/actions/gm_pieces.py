@@ -150,8 +150,12 @@ def _new_value(piece: Piece, stat: str, text: str) -> int | str:
         return text
     if key:
         return changed_by(getattr(piece, field).get(key, 0), text)
-    value = changed_by(piece.current(field), text)
-    return max(0, value) if isinstance(value, int) else value
+    change = changed_by(0, text)
+    if isinstance(change, str):
+        return text
+    if getattr(piece, field) is None:
+        piece.fill_pools()
+    return max(0, (getattr(piece, field) or 0) + change)
 
 
 class Set(Ruling[AnyState]):

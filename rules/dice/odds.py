@@ -22,11 +22,6 @@ def d20_chance(succeeds: Callable[[int], object]) -> float:
     return sum(bool(succeeds(face)) for face in D20_FACES) / 20
 
 
-def opposed_d20_chance(lead: int) -> float:
-    """The chance that d20 + `lead` equals or beats another d20."""
-    return sum(mine + lead >= theirs for mine in D20_FACES for theirs in D20_FACES) / 400
-
-
 def distribution(expression: Expression) -> dict[int, float] | None:
     """The chance of each total, lowest first, or None if that is too much work.
 

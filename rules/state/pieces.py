@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from rules.dice.notation import DiceText
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Stand
 from rules.model import Model
@@ -50,7 +49,7 @@ class Condition(Timed):
     """A named state on a piece. It can add numbers and `dice`, like `+1d4`, to stats."""
 
     bonuses: dict[str, int] = {}
-    dice: dict[str, DiceText] = {}
+    dice: dict[str, Annotated[str, StringConstraints(pattern=r"^[-+]\d{0,2}d\d{1,3}$")]] = {}
 
 
 class Piece(Model):
@@ -114,10 +113,8 @@ class Piece(Model):
         span = self.span
         return (self.at,) if span == 1 else board.tiles.footprint(self.at, span)
 
-    def current(self, stat: str) -> int:
-        """A `Pooled` stat's value. Override it if an unset one means something other than 0."""
-        value = getattr(self, stat)
-        return value if isinstance(value, int) else 0
+    def fill_pools(self) -> None:
+        """Gives any unset `Pooled` stat the value that it stands for, if that is not 0."""
 
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)

@@ -9,7 +9,7 @@ from rules.dice.notation import DiceText
 from rules.geometry.areas import AreaText
 from rules.geometry.space import Diagonal
 from rules.state.options import TurnOptions
-from rules.state.pieces import Bonus, Count, Internal, Running
+from rules.state.pieces import Bonus, Count, Internal, Pooled, Running
 from rules.tactics.attack_lines import NamedAttack, is_negative, no_negative_damage
 from rules.tactics.attack_terms import NotUnderstood, Term
 from rules.tactics.health import Pool
@@ -147,17 +147,17 @@ class Fighter(Creature):
     toughness: Bonus = 0
     effect: Bonus = 0
     maneuver: Bonus = 0
-    hero_dice: Count = 0
+    hero_dice: Annotated[Count, Pooled] = 0
     opportunities: Count = 1
     sneak_attack: Bonus = 0
     fly: Feet | None = None
     darkvision: bool = False
-    hp: Count | None = None
-    max_hp: Count | None = None
+    hp: Annotated[Count | None, Pooled] = None
+    max_hp: Annotated[Count | None, Pooled] = None
     damage: Annotated[DiceText, NOT_A_CURE] = "1d6"
     attacks: Annotated[list[Attack], Field(max_length=20)] = []
-    actions: Annotated[int, Field(ge=0, le=20), Running] = 0
-    injuries: Annotated[Count, Running] = 0
+    actions: Annotated[int, Field(ge=0, le=20), Running, Pooled] = 0
+    injuries: Annotated[Count, Running, Pooled] = 0
     used_fast_maneuver: Annotated[bool, Internal] = False
     # Whether it was stunned or tripped during its present move or action, which spoils that.
     reeling: Annotated[bool, Internal] = False
@@ -193,6 +193,9 @@ class Fighter(Creature):
 
     def set_pool(self, left: int) -> None:
         self.hp, self.max_hp = left, self.pool.full
+
+    def fill_pools(self) -> None:
+        self.set_pool(self.pool.left)
 
     @property
     def threat_reach(self) -> int:

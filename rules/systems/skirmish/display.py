@@ -133,7 +133,7 @@ def status(army: Army) -> list[str]:
     conduct = army.conduct
     lines = [
         f"{title(army.tactic)}: {TACTICS[army.tactic].help}",
-        f"{armour_of(army).named('AC')}, morale check {morale_of(army).total:+}",
+        f"{armour_of(army).named('AC')}, morale check {morale_of(army).signed}",
         f"{counted(conduct.actions, 'action')} left this round",
     ]
     lines += [f"Attacks {aim.target} this round ({aim.weapon})" for aim in conduct.aims]

@@ -2,6 +2,7 @@ import icepool
 import pytest
 
 from tests.rules.systems.d20.fights import fight, foe, held, hero, names, patch, zone
+from tests.rules.table import Game
 
 
 def duel(aria=None, orc=None, **more):
@@ -255,3 +256,9 @@ class TestAreas:
 
     def test_a_burst_needs_a_clear_line_to_its_middle(self):
         assert "no clear line" in self.cast("burst 10", walls=["E1-E13"]).refused("attack H4 Spell")
+
+
+def test_a_signed_change_starts_from_the_default_ten_hit_points():
+    game = Game("d20", {"name": "Orc", "at": "A1"}, options={"harm": "hit_points"}, begin=False)
+    game.do("gm set Orc hp -3")
+    assert (game["Orc"].stats["hp"], game["Orc"].stats["max_hp"]) == (7, 10)
