@@ -1,5 +1,8 @@
 """The position in words: a map's alt text, and what is posted when it cannot be drawn."""
 
+from collections.abc import Iterator
+
+from rules.geometry.cells import Cell, cell_name
 from rules.view.model import Row, Token, View
 from rules.words import clipped, listed, one_line
 
@@ -10,7 +13,7 @@ def describe(view: View, limit: int = 1024) -> str:
     tokens = sorted(
         view.tokens, key=lambda t: (t.name not in view.active, t.defeated, t.form == "building")
     )
-    parts = [*_opening(view), *map(_piece, tokens), *_engagements(view)]
+    parts = [*_opening(view), *map(_piece, tokens), *_zones(view), *_engagements(view)]
     parts += map(_row, view.overlay.rows)
     sentences = [_sentence(part) for part in parts if part.strip()]
     if len(whole := " ".join(sentences)) <= limit:
@@ -43,6 +46,21 @@ def _piece(token: Token) -> str:
     facts += [word for word, holds in flags.items() if holds]
     told = ", ".join(dict.fromkeys(filter(None, facts)))
     return f"{who}: {told}" if told else who
+
+
+def _zones(view: View) -> Iterator[str]:
+    tiles = view.board.tiles
+    for zone in view.overlay.zones:
+        if zone.style != "zone" and not zone.label:
+            continue
+        cells = [*zone.cells, *(tiles.at(point) for ring in zone.rings for point in ring)]
+        words = (zone.label or zone.legend or "A zone") + " (hidden)" * zone.hidden
+        if cells := [cell for cell in cells if tiles.contains(cell) and cell not in view.fog]:
+            xs, ys = zip(*cells, strict=True)
+            first, last = cell_name(Cell(min(xs), min(ys))), cell_name(Cell(max(xs), max(ys)))
+            yield f"{words}: at {first}" if first == last else f"{words}: within {first} to {last}"
+        elif not zone.cells and not zone.rings:
+            yield words
 
 
 def _engagements(view: View) -> list[str]:

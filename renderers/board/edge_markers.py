@@ -1,13 +1,14 @@
 """Markers at the picture's edge that point to pieces outside the viewport."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from PIL import Image
 
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Box, Pen, stamp
+from renderers.paint.pen import Box, Pen, stamp
+from renderers.paint.spacing import stamp_clear
 from renderers.paint.text import chip
 from renderers.paint.theme import GOLD, WHITE, Colour, side_style
 from renderers.pieces.placement import Placement
@@ -20,10 +21,12 @@ SHIFTS = (0, 25, -25, 50, -50, 80, -80, 110, -110)
 
 
 def draw_edge_markers(
-    image: Image.Image, view: View, viewport: Viewport, placements: Mapping[str, Placement]
+    image: Image.Image,
+    view: View,
+    viewport: Viewport,
+    placements: Mapping[str, Placement],
+    taken: list[Box],
 ) -> None:
-    taken = [(x - half, y - half, x + half, y + half) for (x, y), half in placements.values()]
-    taken = [box for box in taken if _overlap(box, (0, 0, *image.size))]
     for group in _groups(view, viewport):
         token = min(group, key=lambda t: (t.name not in view.active, t.form == "building"))
         x, y = placements[token.name].centre
@@ -31,9 +34,9 @@ def draw_edge_markers(
         words = token.label + (f" +{len(group) - 1}" if len(group) > 1 else "")
         rim = GOLD if token.name in view.active else WHITE
         marker = _marker(words, side_style(view.sides, token.side).colour, rim, dx, dy)
-        box = _clearest(image, marker, (x, y), bool(dy), taken)
-        image.paste(marker, (round(box[0]), round(box[1])), marker)
-        taken.append(box)
+        x, y = min(max(x, 0), image.width), min(max(y, 0), image.height)
+        spots = ((x + step, y) if dy else (x, y + step) for step in SHIFTS)
+        stamp_clear(image, marker, spots, taken)
 
 
 def _groups(view: View, viewport: Viewport) -> list[list[Token]]:
@@ -44,31 +47,6 @@ def _groups(view: View, viewport: Viewport) -> list[list[Token]]:
             slot = tuple(int(min(max(at, 0), length) // step) for at, length, step in axes)
             groups.setdefault(slot, []).append(token)
     return list(groups.values())
-
-
-def _clearest(
-    image: Image.Image, marker: Image.Image, toward: XY, horizontal: bool, taken: Sequence[Box]
-) -> Box:
-    """The nearest place along the edge where a marker covers no piece and no other marker."""
-
-    def inside(x: float, y: float) -> XY:
-        right, bottom = image.width - marker.width, image.height - marker.height
-        return min(max(x, 0), right), min(max(y, 0), bottom)
-
-    left, top = inside(toward[0] - marker.width / 2, toward[1] - marker.height / 2)
-    covered = {}
-    for step in SHIFTS:
-        x, y = inside(left + step, top) if horizontal else inside(left, top + step)
-        box = x, y, x + marker.width, y + marker.height
-        covered[box] = sum(_overlap(box, other) for other in taken)
-        if not covered[box]:
-            break
-    return min(covered, key=covered.__getitem__)
-
-
-def _overlap(a: Box, b: Box) -> float:
-    across = min(a[2], b[2]) - max(a[0], b[0])
-    return across * max(0, min(a[3], b[3]) - max(a[1], b[1])) if across > 0 else 0
 
 
 @SPRITES.keep

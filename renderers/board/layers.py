@@ -5,9 +5,11 @@ from PIL import Image
 from renderers.board import arrows, fog, links, marks, walls
 from renderers.board.edge_markers import draw_edge_markers
 from renderers.board.terrain import terrain_layer
+from renderers.board.zone_labels import draw_zone_labels
 from renderers.board.zones import draw_zones
 from renderers.grid.viewport import Viewport
 from renderers.paint.artwork import ArtLoader
+from renderers.paint.spacing import box_around
 from renderers.pieces.placement import draw_pieces, place_pieces
 from rules.view.model import View
 
@@ -36,8 +38,10 @@ def draw_board(
     marks.draw_mark_texts(image, view, viewport)
     links.draw_chevrons(image, view.overlay.links, placements, viewport.cell)
     arrows.draw_arrow_labels(image, view, viewport)
+    taken = [box_around(centre, 2 * half, 2 * half) for centre, half in placements.values()]
+    draw_zone_labels(image, view, viewport, taken)
     if not viewport.whole:
-        draw_edge_markers(image, view, viewport, placements)
+        draw_edge_markers(image, view, viewport, placements, taken)
 
     terrain = [kind for kind, cells in ground.kinds if not cells <= view.fog]
     return image, terrain

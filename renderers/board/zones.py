@@ -17,7 +17,12 @@ from renderers.paint.pen import XY, Box, Pen, PixelBox, coloured, dashed, mask_o
 from renderers.paint.theme import INK, WHITE, Colour, faded, mix, side_style
 from rules.view.model import Ring, View, Zone
 
-STYLE_COLOURS = {"blast": (244, 92, 12), "safe": (36, 156, 88), "risky": (226, 146, 10)}
+STYLE_COLOURS = {
+    "blast": (255, 186, 0),
+    "safe": (36, 156, 88),
+    "risky": (226, 120, 10),
+    "zone": (132, 78, 220),
+}
 FILL_OPACITY = {
     "threat": 0.11,
     "outline": 0,
@@ -25,10 +30,11 @@ FILL_OPACITY = {
     "blast": 0.36,
     "safe": 0.24,
     "risky": 0.24,
+    "zone": 0.2,
 }
-EDGE_SCALE = {"tint": 0.8, "blast": 1.5}
-BOTTOM_FIRST = ("tint", "safe", "risky", "threat", "outline", "blast")
-HATCHES_PER_CELL = 5
+EDGE_SCALE = {"tint": 0.8, "blast": 1.5, "zone": 1.4}
+BOTTOM_FIRST = ("tint", "zone", "safe", "risky", "threat", "outline", "blast")
+HATCHES_PER_CELL = 3
 PATCH = 256
 # How many pixels the widest border extends beyond its region.
 BLEED = 8
@@ -40,12 +46,15 @@ class ZoneStyle(NamedTuple):
     colour: Colour
     rank: int
     over_art: bool = False
+    dashed: bool = False
 
 
 def zone_style(view: View, zone: Zone, over_art: bool = False) -> ZoneStyle:
     side = side_style(view.sides, zone.side)
     colour = STYLE_COLOURS.get(zone.style, side.colour)
-    return ZoneStyle(zone.style, colour, side.rank, over_art)
+    return ZoneStyle(
+        zone.style, colour, side.rank, over_art, zone.hidden or zone.style == "outline"
+    )
 
 
 def draw_zones(image: Image.Image, view: View, viewport: Viewport, over_art: bool) -> None:
@@ -70,9 +79,10 @@ def draw_zones(image: Image.Image, view: View, viewport: Viewport, over_art: boo
 def zone_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Image.Image:
     lane = style.rank % 3 if style.kind in ("threat", "outline") else 0
     inset = 0.5 + _edge_width(grid, style) * (1.3 + 1.8 * lane if style.over_art else 0.5 + lane)
+    inset += 2 * (style.kind == "blast")
     region = rounded(grid.region(near), inset, grid.size * 0.08)
     edge: BaseGeometry = region.boundary
-    if style.kind == "outline":
+    if style.dashed:
         edge = dashed(shapely.line_merge(edge.intersection(grid.outline())), grid.size / 3)
     width, height = grid.tile_width, grid.size
     edge = shapely.clip_by_rect(edge, -BLEED, -BLEED, width + BLEED, height + BLEED)
@@ -84,7 +94,7 @@ def _draw_rings(
 ) -> None:
     """Draws polygon zones in cached patches aligned to the board, so a move redraws only a few."""
     (x, y), (width, height) = viewport.origin, viewport.size
-    for part, edge in _ring_parts(tuple(rings), viewport.scale, style.kind == "outline"):
+    for part, edge in _ring_parts(tuple(rings), viewport.scale, style.dashed):
         left, top, right, bottom = (round(bound) for bound in part.bounds)
         for x0, x1 in _spans(left, right, x, x + width):
             for y0, y1 in _spans(top, bottom, y, y + height):
@@ -148,31 +158,53 @@ def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
     width, colour, fill = _edge_width(grid, style), style.colour, FILL_OPACITY[style.kind]
     across, down = 2 * grid.pitch, grid.size
     pen = Pen(across, down)
-    # Art can be any colour, so over it the fill is paler and the border has two outlines.
-    veil = faded(mix(colour, WHITE, 0.4), min(0.45, fill * 3))
+    veil = faded(mix(colour, WHITE, 0.25), min(0.36, fill * 2))
     pen.box((0, 0, across, down), veil if style.over_art else faded(colour, fill))
-    if style.kind in ("threat", "risky") and grid.size >= 20:
-        hatching = _hatching(grid, style.rank, (0, 0, across, down))
-        pen.lines(hatching, width * 0.6, faded(colour, 0.6 if style.over_art else 0.32))
+    # Art can be any shade, so over it each line is dark with a pale rim.
+    inks = [(1.5, faded(mix(colour, WHITE, 0.6), 0.55)), (0.6, faded(mix(colour, INK, 0.3), 0.8))]
+    for scale, ink in (
+        inks if style.over_art or style.kind == "blast" else [(0.6, faded(colour, 0.42))]
+    ):
+        for lines in _pattern(grid, style, (0, 0, across, down)):
+            pen.lines(lines, width * scale * (1.6 if style.kind == "blast" else 1), ink)
     pattern, tiled = pen.finish(), Image.new("RGBA", (PATCH + across, PATCH + down))
     for corner in product(range(0, tiled.width, across), range(0, tiled.height, down)):
         tiled.paste(pattern, corner)
     return tiled
 
 
+def _pattern(grid: PixelGrid, style: ZoneStyle, box: Box) -> list[BaseGeometry]:
+    """What tells the styles apart without colour: stripes, a net, or a field of stars."""
+    if grid.size < 20:
+        return []
+    if style.kind in ("threat", "risky"):
+        rank = style.rank if style.kind == "threat" else 2
+        return [_hatching(grid, rank, box, HATCHES_PER_CELL - (grid.size < 48))]
+    if style.kind == "zone":
+        return [_hatching(grid, rank, box, 2) for rank in (0, 1)]
+    if style.kind == "blast":
+        arm = grid.size * 0.09
+        stars = [((n + 0.5) * grid.pitch / 2, (n % 2 + 0.5) * grid.size / 2) for n in range(4)]
+        arms = [
+            (arm * math.sin(n * math.pi / 3), arm * math.cos(n * math.pi / 3)) for n in range(3)
+        ]
+        lines = [[(x - dx, y - dy), (x + dx, y + dy)] for x, y in stars for dx, dy in arms]
+        return [shapely.MultiLineString(lines)]
+    return []
+
+
 def _edge_strokes(grid: PixelGrid, style: ZoneStyle) -> list[tuple[float, Colour]]:
     """The width and colour of each line along an edge, bottom first."""
     width = _edge_width(grid, style)
     casing = [(width * 2.6, faded(INK, 0.6)), (width * 2.1, WHITE)] if style.over_art else []
+    if style.kind == "blast":
+        return [(width * 1.8, INK), (width, style.colour)]
     return [*casing, (width, faded(style.colour, 0.6) if style.kind == "tint" else style.colour)]
 
 
-def _hatching(grid: PixelGrid, rank: int, box: Box) -> BaseGeometry:
+def _hatching(grid: PixelGrid, rank: int, box: Box, count: int) -> BaseGeometry:
     """Hatching lines aligned to the grid, so that they join up from one tile to the next."""
     left, top, right, bottom = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
-    count = HATCHES_PER_CELL if grid.size >= 48 else 3
-    if grid.hexes:
-        count -= 1
     if rank % 4 == 3:
         gap = grid.pitch / count
         places = range(math.floor(left / gap), math.ceil(right / gap))

@@ -67,14 +67,17 @@ class Zone:
     """A region: the union of its `cells` and `rings`. Zones with one `legend` share an entry.
 
     threat: hatched. outline: a dashed edge. tint: a pale wash. blast: an area attack.
-    safe, risky: where a piece can move to.
+    safe, risky: where a piece can move to. zone: a lasting effect, such as a web or a trap.
+    label: drawn on the map, in or beside the region. hidden: only the GM knows of it.
     """
 
-    style: Literal["threat", "outline", "tint", "blast", "safe", "risky"]
+    style: Literal["threat", "outline", "tint", "blast", "safe", "risky", "zone"]
     legend: str
     side: str | None = None
     cells: frozenset[Cell] = frozenset()
     rings: tuple[Ring, ...] = ()
+    label: str = ""
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
