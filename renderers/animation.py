@@ -1,59 +1,78 @@
-"""A replay as a GIF, written frame by frame so that only two frames are ever in memory."""
+"""A replay as a GIF, in which each piece slides along the path that it took."""
 
-import io
-import struct
+import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from PIL import Image, ImageChops
+import shapely
+from PIL import Image
 
-from renderers.grid.viewport import (
-    LARGEST_UNCROPPED_BOARD,
-    Viewport,
-    fight_points,
-    viewport_around,
-    viewport_for,
-)
-from renderers.page.layout import draw_page
+from renderers.grid.shots import shots
+from renderers.grid.viewport import Viewport
+from renderers.page.replay_page import ReplayPage
 from renderers.paint.artwork import ArtLoader
-from renderers.paint.encoding import with_palette
+from renderers.paint.gif import GifWriter, Palette
 from renderers.paint.pen import PixelXY
-from renderers.paint.theme import PAGE
 from renderers.picture import Picture
-from rules.view.model import Focus, View
+from renderers.pieces.layer import PieceLayer
+from rules.geometry.cells import Point
+from rules.view.model import View
 
-MOST_FRAMES = 300
-WIDTHS = (800, 640, 480, 400, 280, 160)
-READABLE_WIDTH = 400
-UNCHANGED = 255
-LAST_FRAME_MS = 3000
-# In a GIF file, frames follow a 13-byte header and a palette of 256 colours.
-PALETTE_BYTES = 768
-FIRST_FRAME_OFFSET = 13 + PALETTE_BYTES
-# In a frame, its position follows an 8-byte control block and a separator.
-FRAME_CORNER_OFFSET = 9
-LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+MOST_VIEWS = 300
+PALETTE_SAMPLES = 4
+# A slide has this many frames for each cell, but all slides together have at most MOST_STEPS.
+STEPS_PER_CELL, LONGEST_SLIDE, MOST_STEPS = 3, 12, 600
+SLIDE_MS, PAUSE_MS, SHORT_PAUSE_MS, LAST_FRAME_MS = 320, 700, 300, 3000
+# Browsers slow down any frame that is shorter than this.
+SHORTEST_FRAME_MS = 30
+LONG_REPLAY = 60
+
+
+class Move(NamedTuple):
+    piece: str
+    path: tuple[Point, ...]
+
+
+class Frame(NamedTuple):
+    """`image` replaces the part of the picture at `corner`."""
+
+    image: Image.Image
+    milliseconds: int
+    corner: PixelXY = (0, 0)
 
 
 def animate(views: Sequence[View], limit_bytes: int, art: ArtLoader | None = None) -> Picture:
-    """Reduces the width, then drops frames, until the GIF fits. The last view is always kept.
+    """Drops the slides, then views, until the GIF fits. The last view is always kept.
 
-    Raises ValueError with no views, or when not even one small frame fits.
+    Raises ValueError with no views, or when not even one frame fits.
     """
     if not views:
         raise ValueError("There is nothing to replay.")
-    count, widths = min(len(views), MOST_FRAMES), list(WIDTHS)
-    viewports = _fixed_viewports(_evenly_sampled(views, count))
-    while widths:
-        data, done = _encode(_evenly_sampled(views, count), viewports, widths[0], limit_bytes, art)
+    views = _eventful(views)
+    count, slides = min(len(views), MOST_VIEWS), True
+    while count:
+        data, done = _encode(_evenly_sampled(views, count), slides, limit_bytes, art)
         if data:
             return Picture(data, "gif")
-        if widths[0] <= READABLE_WIDTH and count > 1:
-            count = max(1, min(count - 1, int(done * 0.85)))
-            continue
-        # File size falls a little slower than area, so skip widths that would still be too big.
-        wanted = max(READABLE_WIDTH, widths[0] * (done / count) ** 0.6)
-        widths = [width for width in widths[1:] if width <= wanted]
+        if not slides or done < count / 2:
+            count = min(count - 1, max(1, int(done * (1.5 if slides else 0.85))))
+        slides = False
     raise ValueError(f"No replay fits in {limit_bytes} bytes.")
+
+
+def _eventful(views: Sequence[View]) -> list[View]:
+    """Leaves out views in which only the turn has passed, since the next one shows that too."""
+
+    def position(view: View) -> object:
+        tokens = [
+            (t.name, t.centre, t.facing, t.health, t.conditions, t.stance) for t in view.tokens
+        ]
+        zones = [zone for zone in view.overlay.zones if zone.style in ("blast", "zone")]
+        return tokens, zones, view.overlay.marks, view.targets, view.board.walls, len(view.fog)
+
+    changed = [now for before, now in pairwise(views[:-1]) if position(now) != position(before)]
+    return [views[0], *changed, views[-1]] if len(views) > 1 else [views[0]]
 
 
 def _evenly_sampled(views: Sequence[View], count: int) -> list[View]:
@@ -62,100 +81,69 @@ def _evenly_sampled(views: Sequence[View], count: int) -> list[View]:
     return [views[round(n * (len(views) - 1) / (count - 1))] for n in range(count)]
 
 
-def _shape(view: View) -> tuple[str, int, int]:
-    return view.board.grid_kind, view.board.columns, view.board.rows
-
-
-def _fixed_viewports(views: Sequence[View]) -> dict[tuple[str, int, int], Viewport]:
-    """For each board that the fight was on, one viewport that shows all of its action."""
-    viewports = {}
-    for shape, view in {_shape(view): view for view in views}.items():
-        if max(shape[1:]) <= LARGEST_UNCROPPED_BOARD:
-            viewports[shape] = viewport_for(view, Focus(whole=True))
-        else:
-            points = [p for other in views if _shape(other) == shape for p in fight_points(other)]
-            viewports[shape] = viewport_around(view.board, points)
-    return viewports
-
-
 def _encode(
-    views: Sequence[View],
-    viewports: dict[tuple[str, int, int], Viewport],
-    width: int,
-    limit: int,
-    art: ArtLoader | None,
+    views: Sequence[View], slides: bool, limit: int, art: ArtLoader | None
 ) -> tuple[bytes | None, int]:
-    """The GIF, or None as soon as it passes the limit; and how many frames did fit."""
-
-    def pictures() -> Iterator[Image.Image]:
-        for view in views:
-            page = draw_page(view, viewports.get(_shape(view)) or viewport_for(view, Focus()), art)
-            yield _shrunk(page, width)
-
-    def duration(index: int) -> int:
-        return LAST_FRAME_MS if index == len(views) - 1 else 900 if len(views) <= 60 else 500
-
-    stream = pictures()
-    first = before = next(stream)
-    blocks = [_block(first, None, duration(0))]
-    size = len(blocks[0])
-    for index, picture in enumerate(stream, 1):
-        if size > limit:
-            return None, index - 1
-        height = max(before.height, picture.height)
-        now = _padded(picture, height)
-        blocks.append(_block(now, _padded(before, height), duration(index)))
-        before, size = now, size + len(blocks[-1])
-    # Frames vary in height. The first must cover the tallest, which is known only now.
-    blocks[0] = _block(_padded(first, before.height), None, duration(0))
-    screen = b"GIF89a" + struct.pack("<HHBBB", width, before.height, 0x70, 0, 0)
-    data = b"".join([screen, LOOP_FOREVER, *blocks, b";"])
-    return (data, len(views)) if len(data) <= limit else (None, len(views) - 1)
+    """The GIF, or None as soon as it passes the limit; and how many views did fit."""
+    viewports = shots(views)
+    page = ReplayPage(views, viewports, art)
+    sampled = sorted({n * (len(views) - 1) // PALETTE_SAMPLES for n in range(PALETTE_SAMPLES + 1)})
+    gif = GifWriter(page.size, Palette([page.draw(views[n], viewports[n])[0] for n in sampled]))
+    moves = [None, *(_move(*pair) if slides else None for pair in pairwise(views))]
+    most_steps = min(LONGEST_SLIDE, MOST_STEPS // max(1, sum(map(bool, moves))))
+    pause = PAUSE_MS if len(views) <= LONG_REPLAY else SHORT_PAUSE_MS
+    for index, (view, viewport, move) in enumerate(zip(views, viewports, moves, strict=True)):
+        hold = LAST_FRAME_MS if index == len(views) - 1 else pause
+        if move:
+            for frame in _slide(page, view, viewport, move, most_steps, hold):
+                gif.add(*frame)
+        else:
+            gif.add(page.draw(view, viewport)[0], hold)
+        if len(gif) > limit:
+            return None, index
+    return gif.finish(), len(views)
 
 
-def _shrunk(page: Image.Image, width: int) -> Image.Image:
-    """Scales both axes by exactly the same factor, or a taller panel would shift the whole map."""
-    factor = page.width / width
-    height = int(page.height / factor)
-    box = 0, 0, page.width, min(page.height, height * factor)
-    return page.resize((width, height), Image.Resampling.HAMMING, box)
+def _move(before: View, now: View) -> Move | None:
+    """The piece that has moved, along its arrow if it has one."""
+    was = {token.name: token.centre for token in before.tokens}
+    moved = [
+        Move(token.name, (start, token.centre))
+        for token in now.tokens
+        if (start := was.get(token.name)) and token.centre and start != token.centre
+    ]
+    for arrow in reversed(now.overlay.arrows):
+        for piece, (start, end) in moved:
+            if arrow.points and math.dist(arrow.points[-1], end) < 0.3:
+                # After a pause for a question, the piece is already part of the way along.
+                gone = min(
+                    range(len(arrow.points)), key=lambda n: math.dist(arrow.points[n], start)
+                )
+                return Move(piece, (arrow.points[gone], *arrow.points[gone + 1 : -1], end))
+    return moved[0] if moved and before.board.grid_kind == now.board.grid_kind else None
 
 
-def _padded(picture: Image.Image, height: int) -> Image.Image:
-    if picture.height == height:
-        return picture
-    padded = Image.new("RGB", (picture.width, height), PAGE)
-    padded.paste(picture)
-    return padded
-
-
-def _block(picture: Image.Image, before: Image.Image | None, duration: int) -> bytes:
-    """One frame, transparent wherever it repeats the one before."""
-    box, options = (0, 0, *picture.size), {}
-    if before is None:
-        indexed = with_palette(picture, UNCHANGED)
-    else:
-        change = ImageChops.difference(picture, before)
-        box, options = change.getbbox() or (0, 0, 1, 1), {"transparency": UNCHANGED}
-        indexed = with_palette(picture.crop(box), UNCHANGED)
-        changed = change.crop(box).point([0, *[255] * 255] * 3).convert("L")
-        indexed.paste(UNCHANGED, mask=changed.point([255, *[0] * 255], "1"))
-    indexed.putpalette(bytes(indexed.getpalette() or []).ljust(PALETTE_BYTES, b"\0"))
-    return _frame_bytes(indexed, box[:2], duration=duration, **options)
-
-
-def _frame_bytes(indexed: Image.Image, corner: PixelXY, **options: int) -> bytes:
-    """Saves a one-frame GIF and cuts the frame out, since `save_all` holds every frame at once."""
-    file = io.BytesIO()
-    indexed.save(
-        file,
-        "GIF",
-        disposal=1,
-        include_color_table=True,
-        interlace=False,
-        optimize=False,
-        **options,
-    )
-    frame = bytearray(file.getvalue()[FIRST_FRAME_OFFSET:-1])
-    struct.pack_into("<HH", frame, FRAME_CORNER_OFFSET, *corner)
-    return bytes(frame)
+def _slide(
+    page: ReplayPage, view: View, viewport: Viewport, move: Move, most_steps: int, hold: int
+) -> Iterator[Frame]:
+    """Draws the position once without the piece, and then only the patch that the piece crosses."""
+    background, (x, y) = page.draw(view, viewport, lifted=move.piece)
+    sprite, (left, top) = PieceLayer(view, viewport, page.art).lift(move.piece)
+    path = shapely.LineString([viewport.pixel(point) for point in move.path])
+    steps = max(2, min(most_steps, round(path.length / viewport.cell * STEPS_PER_CELL)))
+    shares = [(1 - math.cos(math.pi * n / (steps + 1))) / 2 for n in range(1, steps)]
+    places = shapely.get_coordinates(path.interpolate([*shares, 1], normalized=True))
+    before = (0, 0, *background.size)
+    for step, (dx, dy) in enumerate((places - places[-1]).round().astype(int).tolist(), 1):
+        at = x + left + dx, y + top + dy
+        covered = (*at, at[0] + sprite.width, at[1] + sprite.height)
+        corner = max(0, min(at[0], before[0])), max(0, min(at[1], before[1]))
+        right, bottom = (
+            min(background.size[n], max(covered[n + 2], before[n + 2])) for n in (0, 1)
+        )
+        patch = background.crop((*corner, max(right, corner[0]), max(bottom, corner[1])))
+        patch.paste(sprite, (at[0] - corner[0], at[1] - corner[1]), sprite)
+        quick = max(SHORTEST_FRAME_MS, SLIDE_MS // steps)
+        if patch.width and patch.height:
+            yield Frame(patch, hold if step == steps else quick, corner)
+        before = covered

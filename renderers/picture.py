@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from renderers.grid.viewport import viewport_for
+from renderers.grid.framing import viewport_for
 from renderers.page.layout import draw_page
 from renderers.paint.artwork import ArtLoader
 from renderers.paint.encoding import as_jpeg, as_png

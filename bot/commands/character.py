@@ -41,6 +41,7 @@ def form_for(context: RequestContext, name: str | None, system_id: str | None) -
         for field, info in fields
         if Running not in info.metadata and isinstance(info.default, int | str | None)
     }
+    sheet["icon"] = "none"
     kept = kept_character(context.store, character_shelf(context.request, system), name)
     name, stats = kept or (name or context.request.name, "")
     return Form(system.id, name, format_sheet(sheet | read_pairs(stats), "\n"))

@@ -4,13 +4,16 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+import shapely
 from PIL import Image
 
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
+from renderers.paint.pen import XY, Box, Pen, between, stamp, stroke, toward
+from renderers.paint.spacing import stamp_clear
 from renderers.paint.text import chip
-from renderers.paint.theme import WHITE, Colour, SideStyle, faded, mix, side_style
+from renderers.paint.theme import WHITE, Colour, SideStyle, side_style
+from renderers.pieces.placement import is_army
 from renderers.pieces.shapes import silhouette
 from rules.view.model import Arrow, View
 
@@ -21,11 +24,9 @@ def draw_arrows(image: Image.Image, view: View, viewport: Viewport) -> None:
         if len(path) < 2:
             continue
         side, cell = side_style(view.sides, arrow.side), viewport.cell
+        path = _up_to_its_piece(path, arrow, view, viewport)
         if arrow.style != "planned":
-            stamp(image, _footprint(side, round(cell * (arrow.span - 0.42))), path[0])
-        ends = (token.centre for token in view.tokens if token.centre)
-        if any(math.dist(centre, arrow.points[-1]) < 0.3 for centre in ends):
-            path = _cut_short(path, cell * (arrow.span / 2 - 0.02))
+            stamp(image, _footprint(side, round(cell * 0.3)), path[0])
         head = max(6, round(cell * 0.26))
         tip, shaft = path[-1], _cut_short(path, head * 0.7)
         legs = list(pairwise(shaft))
@@ -39,29 +40,41 @@ def draw_arrows(image: Image.Image, view: View, viewport: Viewport) -> None:
         stamp(image, _head(head, heading, side.colour, arrow.style == "stopped"), tip)
 
 
-def draw_arrow_labels(image: Image.Image, view: View, viewport: Viewport) -> None:
+def draw_arrow_labels(image: Image.Image, view: View, viewport: Viewport, taken: list[Box]) -> None:
     """Puts each label beside its path, as clear of pieces and other labels as possible."""
-    arrows = [arrow for arrow in view.overlay.arrows if arrow.label]
-    taken = [(viewport.pixel(t.centre), t.span) for t in view.tokens if t.centre and arrows]
-    for arrow in arrows:
-        size = max(14, min(24, round(viewport.cell * 0.3)))
+    size = max(13, min(25, round(viewport.cell * 0.42)))
+    for arrow in (arrow for arrow in view.overlay.arrows if arrow.label):
         label = chip(arrow.label[:40], size, side_style(view.sides, arrow.side).colour)
         legs = sorted(pairwise(_path(arrow, viewport)), key=lambda leg: -math.dist(*leg))[:3]
-        spots = [
+        spots = (
             (x, y)
+            for gap in (0.14, 0.55)
             for leg in legs
-            for x, y in _beside(*leg, label, viewport.cell * 0.14)
+            for x, y in _beside(*leg, label, viewport.cell * gap)
             if 0 <= x <= image.width and 0 <= y <= image.height
-        ]
-        if spots:
-            enough = label.width / 2
-            spot = max(spots, key=lambda at: min(enough, _clearance(at, taken, viewport.cell)))
-            stamp_inside(image, label, spot)
-            taken.append((spot, 1))
+        )
+        stamp_clear(image, label, spots, taken)
 
 
-def _clearance(spot: XY, taken: Sequence[tuple[XY, int]], cell: int) -> float:
-    return min((math.dist(spot, at) - span * cell / 2 for at, span in taken), default=math.inf)
+def _up_to_its_piece(path: list[XY], arrow: Arrow, view: View, viewport: Viewport) -> list[XY]:
+    """The path as far as the edge of the piece that stands at its end, if one does."""
+    there = (t for t in view.tokens if t.centre and math.dist(t.centre, arrow.points[-1]) < 0.3)
+    if (token := next(there, None)) is None:
+        return path
+    if not is_army(token):
+        return _cut_short(path, viewport.cell * (arrow.span / 2 - 0.02))
+    half = viewport.cell / 2
+    middles = map(viewport.middle, token.cells)
+    ground = shapely.union_all(
+        [shapely.Point(at).buffer(half, cap_style="square") for at in middles]
+    )
+    # After a short move the whole path is under the army, so the arrow starts from further back.
+    if ground.buffer(half).contains(shapely.Point(path[0])):
+        left, top, right, bottom = ground.bounds
+        behind = toward(path[1], path[0], math.dist((left, top), (right, bottom)) + half)
+        clear = shapely.LineString([behind, path[1]]).intersection(ground.buffer(half * 1.6))
+        path = [toward(path[1], path[0], max(clear.length, 1)), *path[1:]]
+    return _cut_short(path, shapely.LineString(path).intersection(ground).length)
 
 
 def _beside(start: XY, end: XY, label: Image.Image, gap: float) -> list[XY]:
@@ -105,8 +118,8 @@ def _dashes(start: XY, end: XY, period: float) -> list[tuple[XY, XY]]:
 @SPRITES.keep
 def _footprint(side: SideStyle, size: int) -> Image.Image:
     pen, shape = Pen.centred(size * 1.2 + 4), silhouette(side.shape, size / 2)
-    pen.shape(shape, side.colour)
-    pen.shape(shape.buffer(-max(1, size / 26)), faded(mix(side.colour, WHITE, 0.6), 0.6))
+    pen.shape(shape, WHITE)
+    pen.shape(shape.buffer(-max(1, size / 10)), side.colour)
     return pen.finish()
 
 

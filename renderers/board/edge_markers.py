@@ -12,12 +12,12 @@ from renderers.paint.spacing import stamp_clear
 from renderers.paint.text import chip
 from renderers.paint.theme import GOLD, WHITE, Colour, side_style
 from renderers.pieces.placement import Placement
+from renderers.pieces.style import LEGIBLE
 from rules.view.model import Token, View
 
-TEXT_SIZE = 20
 # The edge is divided into slots of this many pixels. Pieces in one slot share a marker.
-SLOT = (160, 90)
-SHIFTS = (0, 25, -25, 50, -50, 80, -80, 110, -110)
+SLOT = (200, 120)
+SHIFTS = (0, 25, -25, 50, -50, 80, -80, 110, -110, 150, -150)
 
 
 def draw_edge_markers(
@@ -27,13 +27,16 @@ def draw_edge_markers(
     placements: Mapping[str, Placement],
     taken: list[Box],
 ) -> None:
+    size = max(13, min(LEGIBLE, round(image.width / 42)))
     for group in _groups(view, viewport):
         token = min(group, key=lambda t: (t.name not in view.active, t.form == "building"))
         x, y = placements[token.name].centre
         dx, dy = (x > image.width) - (x < 0), (y > image.height) - (y < 0)
-        words = token.label + (f" +{len(group) - 1}" if len(group) > 1 else "")
+        words = (token.short_name or token.label) + (
+            f" +{len(group) - 1}" if len(group) > 1 else ""
+        )
         rim = GOLD if token.name in view.active else WHITE
-        marker = _marker(words, side_style(view.sides, token.side).colour, rim, dx, dy)
+        marker = _marker(words, side_style(view.sides, token.side).colour, rim, dx, dy, size)
         x, y = min(max(x, 0), image.width), min(max(y, 0), image.height)
         spots = ((x + step, y) if dy else (x, y + step) for step in SHIFTS)
         stamp_clear(image, marker, spots, taken)
@@ -50,8 +53,8 @@ def _groups(view: View, viewport: Viewport) -> list[list[Token]]:
 
 
 @SPRITES.keep
-def _marker(words: str, colour: Colour, rim: Colour, dx: int, dy: int) -> Image.Image:
-    label, tip = chip(words, TEXT_SIZE, colour, WHITE, rim), 14
+def _marker(words: str, colour: Colour, rim: Colour, dx: int, dy: int, size: int) -> Image.Image:
+    label, tip = chip(words, size, colour, WHITE, rim), 14
     width, height = label.width + 2 * tip, label.height + 2 * tip
     length = math.hypot(dx, dy) or 1
     inset = 7 * bool(dx and dy)

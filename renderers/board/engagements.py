@@ -9,18 +9,18 @@ from PIL import Image
 from renderers.board.links import draw_chevrons, draw_link_lines
 from renderers.paint.artwork import ArtLoader
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Pen, stamp
-from renderers.paint.text import fitted, shortened, text
-from renderers.paint.theme import INK, MUTED, PAGE, PARCHMENT, Colour
-from renderers.pieces.figures import figure
+from renderers.paint.pen import XY, Box, Pen, stamp
+from renderers.paint.text import fitted, text
+from renderers.paint.theme import MUTED, PAGE, PARCHMENT, Colour
+from renderers.pieces.figures import draw_writing, figure
 from renderers.pieces.placement import Placement
-from renderers.pieces.style import condition_codes, piece_style
+from renderers.pieces.style import condition_symbols, piece_style
 from rules.view.model import Token, View
 
 WIDTH = 1008
 MOST_SHOWN = 60
 # Lengths are in units of one piece's width.
-ACROSS, DOWN, TITLE, GAP = 1.65, 1.95, 0.45, 0.12
+ACROSS, DOWN, TITLE, GAP = 1.65, 1.75, 0.45, 0.12
 UNENGAGED_FILL = (203, 206, 212)
 
 
@@ -31,35 +31,30 @@ class Card(NamedTuple):
     places: list[tuple[Token, XY]]
 
 
-def draw_engagements(view: View, load: ArtLoader | None) -> Image.Image:
+def draw_engagements(view: View, load: ArtLoader | None, width: int = WIDTH) -> Image.Image:
     melees, unengaged = _groups(view)
     cards = [_melee_card(melee) for melee in melees]
     count = sum(map(len, melees)) + len(unengaged)
     span = max([9 if count <= 12 else 12 if count <= 30 else 16, *(card.width for card in cards)])
     if unengaged or not cards:
         cards.append(_unengaged_card(unengaged, span))
-    cell, card_rows = int(WIDTH / span), _card_rows(cards, span)
+    cell, card_rows = int(width / span), _card_rows(cards, span)
     height = sum(max(card.height for card in card_row) + GAP for card_row in card_rows) - GAP
     left_out = len(view.tokens) - count
-    image = Image.new("RGB", (WIDTH, math.ceil(height * cell) + 40 * bool(left_out)), PAGE)
+    image = Image.new("RGB", (width, math.ceil(height * cell) + 40 * bool(left_out)), PAGE)
     placements = _draw_cards(image, card_rows, cell)
     draw_link_lines(image, view.overlay.links, placements, cell)
-    codes = condition_codes(view)
+    symbols = condition_symbols(view)
+    taken: list[Box] = []
     for card in cards:
-        for token, (_, y) in card.places:
-            centre, radius = placements[token.name]
-            stamp(image, figure(piece_style(view, token, radius * 2, cell, codes), load), centre)
-            if token.name != token.label:
-                size = max(10, round(cell * 0.21))
-                words = shortened(token.name, size, cell * (ACROSS - 0.1))
-                name = text(
-                    words, size, INK, halo=PARCHMENT if card.title == "Engaged" else UNENGAGED_FILL
-                )
-                below = -1 if card.title == "Engaged" and y < 0 else 1
-                stamp(image, name, (centre[0], centre[1] + below * cell * 0.7))
-    draw_chevrons(image, view.overlay.links, placements, cell)
+        for token, _ in card.places:
+            centre, radius, _ = placements[token.name]
+            style = piece_style(view, token, radius * 2, cell, symbols)
+            stamp(image, figure(style.face, load), centre)
+            taken += draw_writing(image, style, centre, widest=round(cell * (ACROSS - 0.1)))
+    draw_chevrons(image, view.overlay.links, placements, cell, taken)
     if left_out:
-        stamp(image, text(f"+{left_out} more", 24, MUTED), (WIDTH / 2, image.height - 18))
+        stamp(image, text(f"+{left_out} more", 24, MUTED), (width / 2, image.height - 18))
     return image
 
 
@@ -95,7 +90,7 @@ def _melee_card(tokens: Sequence[Token]) -> Card:
             for rank, y in zip(ranks, (-DOWN / 2, DOWN / 2), strict=True)
             for index, token in enumerate(rank)
         ]
-        return Card("Engaged", longest * ACROSS + 0.3, TITLE + 2 * DOWN, places)
+        return Card("Engaged", longest * ACROSS + 0.3, TITLE + DOWN + 1.3, places)
     radius, turn = max(1.1, len(tokens) * ACROSS / math.tau), math.tau / len(tokens)
     places = [
         (token, (radius * math.sin(n * turn), -radius * math.cos(n * turn)))
@@ -108,11 +103,11 @@ def _unengaged_card(tokens: Sequence[Token], span: float) -> Card:
     columns = max(1, min(len(tokens), int((span - 0.3) / ACROSS)))
     rows = max(1, math.ceil(len(tokens) / columns))
     places = [
-        (token, ((n % columns - (columns - 1) / 2) * ACROSS, (n // columns - rows / 2) * 1.6 + 0.6))
+        (token, ((n % columns - (columns - 1) / 2) * ACROSS, (n // columns - rows / 2) * 1.3 + 0.6))
         for n, token in enumerate(tokens)
     ]
     title = "Not engaged" if tokens else "No pieces yet"
-    return Card(title, columns * ACROSS + 0.3, TITLE + rows * 1.6 + 0.1, places)
+    return Card(title, columns * ACROSS + 0.3, TITLE + rows * 1.3 + 0.1, places)
 
 
 def _card_rows(cards: Sequence[Card], span: float) -> list[list[Card]]:
@@ -130,14 +125,16 @@ def _draw_cards(
 ) -> dict[str, Placement]:
     placements, top = {}, 0.0
     for card_row in card_rows:
-        stretch = (WIDTH - GAP * cell * (len(card_row) - 1)) / sum(card.width for card in card_row)
+        stretch = (image.width - GAP * cell * (len(card_row) - 1)) / sum(
+            card.width for card in card_row
+        )
         left, height = 0.0, max(card.height for card in card_row) * cell
         for card in card_row:
             width = card.width * stretch
             colour = PARCHMENT if card.title == "Engaged" else UNENGAGED_FILL
             x, y = left + width / 2, top + height / 2
             stamp(image, _card(round(width), round(height), colour), (x, y))
-            title = fitted(card.title, max(16, round(cell * 0.22)), width - 24, (98, 96, 96))
+            title = fitted(card.title, max(24, round(cell * 0.25)), width - 24, (98, 96, 96))
             stamp(image, title, (left + 14 + title.width / 2, top + cell * 0.27))
             for token, (dx, dy) in card.places:
                 centre = x + dx * cell, y + (dy + TITLE / 2 - 0.05) * cell

@@ -9,20 +9,23 @@ from renderers.board.zone_labels import draw_zone_labels
 from renderers.board.zones import draw_zones
 from renderers.grid.viewport import Viewport
 from renderers.paint.artwork import ArtLoader
-from renderers.paint.spacing import box_around
-from renderers.pieces.placement import draw_pieces, place_pieces
+from renderers.pieces.layer import PieceLayer
 from rules.view.model import View
 
 
 def draw_board(
-    view: View, viewport: Viewport, load: ArtLoader | None
+    view: View, viewport: Viewport, load: ArtLoader | None, lifted: str | None = None
 ) -> tuple[Image.Image, list[str]]:
-    """The picture, and the kinds of terrain that can be seen in it."""
+    """The picture, and the kinds of terrain that can be seen in it.
+
+    The `lifted` piece is left for the caller to draw.
+    """
     over_art = bool(view.board.art and load)
     ground = terrain_layer(view, viewport, load)
     wall_layer = walls.wall_layer(view.board.walls, viewport, over_art)
     doors_and_windows = [wall for wall in wall_layer.doors_and_windows if fog.is_known(view, wall)]
-    placements = place_pieces(view, viewport)
+    pieces = PieceLayer(view, viewport, load, lifted)
+    placements = pieces.placements
 
     image = ground.image.copy()
     draw_zones(image, view, viewport, over_art)
@@ -31,15 +34,16 @@ def draw_board(
     walls.draw_walls(image, wall_layer)
     fog.draw_fog(image, view, viewport)
     walls.draw_doors_and_windows(image, viewport, doors_and_windows)
-    draw_pieces(image, view, viewport, placements, load, under_arrows=True)
+    pieces.draw_ground_pieces(image)
     links.draw_link_lines(image, view.overlay.links, placements, viewport.cell)
     arrows.draw_arrows(image, view, viewport)
-    draw_pieces(image, view, viewport, placements, load, under_arrows=False)
+    pieces.draw_figures(image)
+    taken = pieces.draw_writing(image)
+    links.draw_chevrons(image, view.overlay.links, placements, viewport.cell, taken)
     marks.draw_mark_texts(image, view, viewport)
-    links.draw_chevrons(image, view.overlay.links, placements, viewport.cell)
-    arrows.draw_arrow_labels(image, view, viewport)
-    taken = [box_around(centre, 2 * half, 2 * half) for centre, half in placements.values()]
+    taken += pieces.boxes()
     draw_zone_labels(image, view, viewport, taken)
+    arrows.draw_arrow_labels(image, view, viewport, taken)
     if not viewport.whole:
         draw_edge_markers(image, view, viewport, placements, taken)
 

@@ -6,10 +6,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from PIL import Image
 
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Pen, between, stamp, stamp_inside, stroke, toward
+from renderers.paint.pen import XY, Box, Pen, between, stamp, stroke, toward
+from renderers.paint.spacing import stamp_clear
 from renderers.paint.theme import GOLD, INK, WHITE
 from renderers.pieces.placement import Placement
 from rules.view.model import Link
+
+# In cells.
+SHIFTS = (0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.62, -0.62)
 
 
 def draw_link_lines(
@@ -31,27 +35,24 @@ def draw_link_lines(
 
 
 def draw_chevrons(
-    image: Image.Image, links: Sequence[Link], placements: Mapping[str, Placement], cell: int
+    image: Image.Image,
+    links: Sequence[Link],
+    placements: Mapping[str, Placement],
+    cell: int,
+    taken: list[Box],
 ) -> None:
-    held = {(link.source, link.target) for link in links if link.strength}
-    size = max(10, min(40, round(cell * 0.4)))
+    size = max(10, min(36, round(cell * 0.38)))
     for link, source, target in _placed(links, placements):
         if not link.strength:
             continue
         angle = math.atan2(*(target.centre[axis] - source.centre[axis] for axis in (1, 0)))
-        gap = _gap(source, target)
         x, y = _clear_place(source, target, size, placements.values())
-        # Shift sideways to clear the labels of adjacent pieces, or a chevron pointing back.
-        aside = cell * (0.31 + 0.12 * math.sin(angle) ** 4) if gap < size * 0.8 else 0
-        dx, dy = math.sin(angle), -math.cos(angle)
-        if (link.target, link.source) in held:
-            aside = max(aside, size * 0.55)
-        elif dx - 2 * dy < 0:
-            aside = -aside
-        spot = x + dx * aside, y + dy * aside
-        if 0 <= spot[0] <= image.width and 0 <= spot[1] <= image.height:
+        if 0 <= x <= image.width and 0 <= y <= image.height:
+            # Shift sideways, as far as it takes to clear names, badges and other chevrons.
+            dx, dy = math.sin(angle) * cell, -math.cos(angle) * cell
+            spots = ((x + dx * aside, y + dy * aside) for aside in SHIFTS)
             heading = round(math.degrees(angle) / 15) * 15
-            stamp_inside(image, chevrons(link.strength, size, heading), spot)
+            stamp_clear(image, chevrons(link.strength, size, heading), spots, taken)
 
 
 def _clear_place(

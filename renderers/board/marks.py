@@ -22,7 +22,7 @@ def draw_features(image: Image.Image, view: View, viewport: Viewport) -> None:
 
 
 def draw_mark_texts(image: Image.Image, view: View, viewport: Viewport) -> None:
-    """Text goes in the middle of an empty cell, and at the bottom of an occupied one."""
+    """Text goes in the middle of an empty cell, and at the top of an occupied one."""
     by_cell: dict[CellXY, list[Mark]] = {}
     for mark in view.overlay.marks:
         if mark.text and mark.cell.x in viewport.columns and mark.cell.y in viewport.rows:
@@ -36,11 +36,11 @@ def draw_mark_texts(image: Image.Image, view: View, viewport: Viewport) -> None:
         (x, y), crowded = viewport.middle(cell), cell in busy
         words = "  ".join(mark.text[:12] for mark in marks[:3])
         size = fitting_size(
-            words, viewport.cell * (0.23 if crowded else 0.32), viewport.cell * 0.75
+            words, viewport.cell * (0.28 if crowded else 0.34), viewport.cell * 0.85
         )
         chips = [mark_chip(view, mark, max(7, size)) for mark in marks[:3]]
         sprite = side_by_side(chips, 1) if len(chips) > 1 else chips[0]
-        stamp_inside(image, sprite, (x, y + viewport.cell * 0.42 * crowded))
+        stamp_inside(image, sprite, (x, y - viewport.cell * 0.44 * crowded))
 
 
 def mark_chip(view: View, mark: Mark, size: int) -> Image.Image:

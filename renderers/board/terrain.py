@@ -165,7 +165,7 @@ def _label_heights(image: Image.Image, viewport: Viewport, heights: Mapping[Cell
                     left.remove(near)
                     plateau.append(near)
         words = f"{heights[first]:+} ft".replace("-", "−")
-        size = fitting_size(words, max(13, viewport.cell * 0.27), viewport.cell * 0.8)
+        size = fitting_size(words, max(13, min(26, viewport.cell * 0.37)), viewport.cell * 0.9)
         across, down = viewport.middle(first)
         label = text(words, size, LEDGE, halo=(244, 236, 212))
         stamp(image, label, (across, down - viewport.cell * 0.22))

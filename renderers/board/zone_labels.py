@@ -13,16 +13,16 @@ from renderers.paint.text import chip, shortened
 from renderers.paint.theme import INK, WHITE, mix
 from rules.view.model import View, Zone
 
-TEXT_SIZE = 27
 MOST_SPOTS = 60
 
 
 def draw_zone_labels(image: Image.Image, view: View, viewport: Viewport, taken: list[Box]) -> None:
+    size = max(13, min(27, round(image.width / 37)))
     for zone in view.overlay.zones:
         if zone.label and (inside := _points_inside(view, viewport, zone)):
-            words = shortened(zone.label, TEXT_SIZE, image.width * 0.45)
+            words = shortened(zone.label, size, image.width * 0.45)
             fill = mix(zone_style(view, zone).colour, INK, 0.45)
-            label = chip(words + " · hidden" * zone.hidden, TEXT_SIZE, fill, WHITE, WHITE)
+            label = chip(words + " · hidden" * zone.hidden, size, fill, WHITE, WHITE)
             stamp_clear(image, label, _spots(inside, label, viewport.cell), taken)
 
 

@@ -57,6 +57,21 @@ def zone_style(view: View, zone: Zone, over_art: bool = False) -> ZoneStyle:
     )
 
 
+def is_shown(view: View, viewport: Viewport, zone: Zone) -> bool:
+    """Whether any of the zone is in the picture, and out of the fog."""
+    if any(cell not in view.fog for cell in viewport.visible_cells(zone.cells)):
+        return True
+    points = (point for ring in zone.rings for point in ring if viewport.shows(point))
+    if any(view.board.tiles.at(point) not in view.fog for point in points):
+        return True
+    # A region can also cover the picture and have no corner in it.
+    middles = (
+        [viewport.middle(c) for c in viewport.cells() if c not in view.fog] if zone.rings else []
+    )
+    shapes = (shapely.Polygon(list(map(viewport.pixel, r))) for r in zone.rings if len(r) > 2)
+    return bool(middles) and any(shapely.contains_xy(shape, middles).any() for shape in shapes)
+
+
 def draw_zones(image: Image.Image, view: View, viewport: Viewport, over_art: bool) -> None:
     # Merge zones of the same style, so that a side's threat is no darker where two overlap.
     alike: dict[tuple[ZoneStyle, str], list[Zone]] = {}

@@ -1,7 +1,6 @@
-"""Which part of a board is shown, and at what size."""
+"""The part of a board that is in the picture, and where its cells fall in pixels."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +9,8 @@ from PIL import Image
 from renderers.grid.pixel_grid import CellXY, PixelGrid
 from renderers.paint.pen import XY, PixelXY
 from rules.geometry.board import Board
-from rules.geometry.cells import Cell, Point, cell_name
+from rules.geometry.cells import Cell, cell_name
 from rules.geometry.grids import HEX_COLUMN
-from rules.view.model import Focus, View
 
 BOARD_WIDTH = 1008
 BOARD_HEIGHT = 1180
@@ -20,14 +18,6 @@ LARGEST_CELL = 112
 # Rather than shrink cells below this size, the picture grows, up to LONGEST_SIDE pixels.
 SMALL_CELL = 36
 LONGEST_SIDE = 2400
-LARGEST_UNCROPPED_BOARD = 20
-LARGEST_FIGHT_AREA = (15, 13)
-MARGIN = 1
-# Viewports have few sizes and scroll in steps, so most moves keep the same viewport
-# and can reuse its cached layers.
-VIEWPORT_WIDTHS = (14, 18)
-VIEWPORT_HEIGHTS = (10, 14, 16)
-SCROLL_STEP = 2
 
 
 @dataclass(frozen=True)
@@ -105,74 +95,24 @@ class Viewport:
         image.paste(tile, self.corner(cell), tile)
 
 
-def viewport_for(view: View, focus: Focus) -> Viewport:
-    board = view.board
-    if focus.points and not focus.whole:
-        return viewport_around(board, focus.points)
-    if focus.whole or max(board.columns, board.rows) <= LARGEST_UNCROPPED_BOARD:
-        return _viewport(board, range(board.columns), range(board.rows))
-    return viewport_around(board, fight_points(view))
+def fitted_viewport(
+    board: Board,
+    columns: range,
+    rows: range,
+    room: tuple[int, int] | None = None,
+    pixels: tuple[int, int] = (BOARD_WIDTH, BOARD_HEIGHT),
+    grow: tuple[int, int] = (SMALL_CELL, LONGEST_SIDE),
+) -> Viewport:
+    """Those cells, at the size at which `room` columns and rows would fill `pixels`.
 
-
-def viewport_around(board: Board, points: Sequence[Point]) -> Viewport:
-    pitch = HEX_COLUMN if board.grid_kind == "hex" else 1
-    columns = _axis_range([point.x / pitch for point in points], VIEWPORT_WIDTHS, board.columns)
-    rows = _axis_range([point.y for point in points], VIEWPORT_HEIGHTS, board.rows)
-    return _viewport(board, columns, rows)
-
-
-def fight_points(view: View) -> list[Point]:
-    """Corners of the area to show: the active piece, the last move, then nearby pieces that fit."""
-    placed = [(token, token.centre) for token in view.tokens if token.centre]
-    actors = [_corners(centre, t.span) for t, centre in placed if t.name in view.active]
-    moves = [list(arrow.points) for arrow in view.overlay.arrows[-1:] if arrow.points]
-    ends = [move[-1:] for move in moves]
-    # When a whole side is active, showing the last move matters more than any one piece.
-    wanted = actors + ends + moves if len(actors) == 1 else ends + moves + actors
-    if not wanted and not placed:
-        return [_middle_of_known(view)]
-    anchor = wanted[0][0] if wanted else placed[0][1]
-    placed.sort(key=lambda pair: (pair[0].defeated, math.dist(pair[1], anchor)))
-    wanted += [_corners(centre, token.span) for token, centre in placed]
-    box = [anchor, anchor]
-    for group in wanted:
-        xs, ys = zip(*box, *group, strict=True)
-        if (
-            max(xs) - min(xs) <= LARGEST_FIGHT_AREA[0]
-            and max(ys) - min(ys) <= LARGEST_FIGHT_AREA[1]
-        ):
-            box = [Point(min(xs), min(ys)), Point(max(xs), max(ys))]
-    return box
-
-
-def _middle_of_known(view: View) -> Point:
-    tiles = view.board.tiles
-    seen = [cell for cell in tiles.cells() if cell not in view.fog] if view.fog else []
-    return tiles.centre(seen[len(seen) // 2] if seen else Cell(tiles.columns // 2, tiles.rows // 2))
-
-
-def _corners(centre: Point, span: int) -> list[Point]:
-    return [Point(centre.x + half, centre.y + half) for half in (-span / 2, span / 2)]
-
-
-def _axis_range(places: Sequence[float], lengths: Sequence[int], total: int) -> range:
-    low = math.floor(max(min(places), 0)) - MARGIN
-    high = math.ceil(min(max(places), total)) + MARGIN
-    length = next((length for length in lengths if length >= high - low), high - low)
-    if length >= total - 1:
-        return range(total)
-    start = round((low + high - length) / 2 / SCROLL_STEP) * SCROLL_STEP
-    start = min(max(start, high - length), low)
-    start = min(max(start, 0), total - length)
-    return range(start, start + length)
-
-
-def _viewport(board: Board, columns: range, rows: range) -> Viewport:
+    `grow` is a cell size below which the picture grows instead, and the most that it grows to.
+    """
     hexes = board.grid_kind == "hex"
-    width = (len(columns) + 1 / 3) * HEX_COLUMN if hexes else len(columns)
-    height = len(rows) + hexes / 2
-    fitted = min(LARGEST_CELL, BOARD_WIDTH / width, BOARD_HEIGHT / height)
-    cell = max(fitted, min(SMALL_CELL, LONGEST_SIDE / max(width, height)))
+    across, down = room or (len(columns), len(rows))
+    width = (across + 1 / 3) * HEX_COLUMN if hexes else across
+    height = down + hexes / 2
+    fitted = min(LARGEST_CELL, pixels[0] / width, pixels[1] / height)
+    cell = max(fitted, min(grow[0], grow[1] / max(width, height)))
     return Viewport(
         PixelGrid(hexes, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
     )

@@ -1,1 +1,1 @@
-"""What surrounds the board: header, rulers, rows and legend."""
+"""What surrounds the board: header, rulers, turn strip, rows and legend."""

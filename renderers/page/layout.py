@@ -1,4 +1,4 @@
-"""Lays out the whole picture: header, board with rulers, rows and legend."""
+"""Lays out the whole picture: header, board with rulers, turn strip, rows and legend."""
 
 from PIL import Image
 
@@ -9,6 +9,7 @@ from renderers.page import header, rulers
 from renderers.page.dimensions import Page
 from renderers.page.legend import legend_strip
 from renderers.page.rows import row_strips
+from renderers.page.turn_strip import turn_strips
 from renderers.paint.artwork import ArtLoader
 from renderers.paint.theme import PAGE
 from rules.view.model import View
@@ -21,8 +22,12 @@ def draw_page(view: View, viewport: Viewport, load: ArtLoader | None) -> Image.I
     )
     notes = [viewport.caption if mapped and not viewport.whole else "", view.scale]
     page = Page.around(board.width)
-    strips = row_strips(view, page)
-    strips.append(legend_strip(view, terrain, " · ".join(filter(None, notes)), page))
+    strips = [*turn_strips(view, page, load), *row_strips(view, page)]
+    strips.append(
+        legend_strip(
+            view, viewport if mapped else None, terrain, " · ".join(filter(None, notes)), page
+        )
+    )
 
     ruler = page.px(rulers.THICKNESS if mapped else 4)
     corner = (page.width - board.width) // 2, page.px(header.HEIGHT) + ruler

@@ -7,17 +7,21 @@ from PIL import Image
 
 from renderers.board.marks import feature, mark_chip
 from renderers.board.textures import motif, texture
-from renderers.board.zones import ZoneStyle, zone_style, zone_tile
+from renderers.board.zones import ZoneStyle, is_shown, zone_style, zone_tile
 from renderers.grid.pixel_grid import PixelGrid
+from renderers.grid.viewport import Viewport
 from renderers.page.dimensions import Page, stamp_from_left
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Pen, stamp
 from renderers.paint.text import fitted
 from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, mix, side_style
-from renderers.pieces.style import condition_chip, condition_codes
+from renderers.pieces.badges import condition_badge
+from renderers.pieces.buildings import building_icon
+from renderers.pieces.placement import occupants, shown_tokens
+from renderers.pieces.style import Face, condition_symbols, worn
 from rules.view.model import View
 
-LINE, SWATCH, TEXT, GAP = 40, 30, 25, 26
+LINE, SWATCH, TEXT, GAP = 42, 32, 26, 24
 MOST_LINES = 4
 
 
@@ -26,14 +30,16 @@ class Entry(NamedTuple):
     swatch: Image.Image
 
 
-def legend_strip(view: View, terrain: Sequence[str], note: str, page: Page) -> Image.Image:
+def legend_strip(
+    view: View, viewport: Viewport | None, terrain: Sequence[str], note: str, page: Page
+) -> Image.Image:
     """Entries flow from the left; the note, such as the scale, ends the last line."""
     size, gap, space = page.px(TEXT), page.px(GAP), page.px(8)
 
     def label(words: str, share: float = 0.7) -> Image.Image:
         return fitted(words, size, page.inner * share, MUTED, bold=False)
 
-    entries = list({e.words: e for e in _entries(view, terrain, page.px(SWATCH))}.values())
+    entries = legend_entries(view, viewport, terrain, page.px(SWATCH))
     placed, x, line = [], 0, 0
     for index, (words, swatch) in enumerate(entries):
         name = label(words)
@@ -57,20 +63,37 @@ def legend_strip(view: View, terrain: Sequence[str], note: str, page: Page) -> I
     return strip
 
 
-def _entries(view: View, terrain: Sequence[str], size: int) -> Iterator[Entry]:
+def legend_entries(
+    view: View, viewport: Viewport | None, terrain: Sequence[str], size: int
+) -> list[Entry]:
+    """Only what is in the picture. `viewport` is None for a fight with no map."""
+    return list({e.words: e for e in _entries(view, viewport, terrain, size)}.values())
+
+
+def _entries(
+    view: View, viewport: Viewport | None, terrain: Sequence[str], size: int
+) -> Iterator[Entry]:
+    tokens = shown_tokens(view, viewport) if viewport else view.tokens
+    named = {name for token in tokens for name in (token.stance, *worn(token))}
+    for name, symbol in condition_symbols(view).items():
+        if name in named:
+            yield Entry(name, condition_badge(symbol, size + 2))
+    if viewport is None:
+        return
+    inside = occupants(tokens)
+    for token in (token for token in tokens if token.name in inside):
+        face = Face(side_style(view.sides, token.side), size, size, token.icon)
+        yield Entry(f"{inside[token.name].name} is in {token.name}", building_icon(face))
     for zone in view.overlay.zones:
-        if zone.legend and (zone.cells or zone.rings):
+        if zone.legend and is_shown(view, viewport, zone):
             yield Entry(zone.legend, _zone_swatch(zone_style(view, zone), size))
-    for words, mark in {mark.legend: mark for mark in view.overlay.marks if mark.legend}.items():
+    marks = (m for m in view.overlay.marks if m.legend and viewport.visible_cells([m.cell]))
+    for words, mark in {mark.legend: mark for mark in marks}.items():
         if mark.symbol:
             colour = side_style(view.sides, mark.side).colour
             yield Entry(words, _feature_swatch(mark.symbol, colour, size))
         else:
-            yield Entry(words, mark_chip(view, mark, round(size * 0.66)))
-    standing = {name for token in view.tokens if not token.defeated for name in token.conditions}
-    for name, code in condition_codes(view).items():
-        if name in standing:
-            yield Entry(name, condition_chip(code, round(size * 0.7)))
+            yield Entry(words, mark_chip(view, mark, round(size * 0.7)))
     for kind in terrain:
         yield Entry(kind, _terrain_swatch(kind, size))
 

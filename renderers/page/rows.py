@@ -1,6 +1,7 @@
 """The panel under the map: one card for each row, in aligned columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PIL import Image
@@ -15,6 +16,7 @@ from rules.view.model import Row, View
 
 MOST_ROWS = 6
 MOST_DICE = 14
+LONGEST_PAIR = 20
 TEXT, HEIGHT, LINE, PAD, GAP = 29, 48, 34, 18, 22
 
 
@@ -27,11 +29,12 @@ class Columns(NamedTuple):
 
 
 def row_strips(view: View, page: Page) -> list[Image.Image]:
+    sides = {token.name: token.side for token in view.tokens}
     rows = list(view.overlay.rows)
     if len(rows) > MOST_ROWS:
         rows.sort(key=lambda row: row.subject not in view.active and row.target not in view.active)
+    rows = _merged(rows, sides)
     shown, size = rows[:MOST_ROWS], page.px(TEXT)
-    sides = {token.name: token.side for token in view.tokens}
 
     def colour(name: str | None) -> Colour:
         return side_style(view.sides, sides.get(name or "", name)).light
@@ -42,7 +45,7 @@ def row_strips(view: View, page: Page) -> list[Image.Image]:
 
     aimed = any(row.target for row in shown)
     columns = Columns(
-        widest([row.subject for row in shown], 0.21 if aimed else 0.3),
+        widest([row.subject for row in shown], 0.3 if aimed else 0.3),
         widest([row.target or "" for row in shown], 0.21),
         widest([row.text for row in shown if row.detail], 0.3),
     )
@@ -53,6 +56,23 @@ def row_strips(view: View, page: Page) -> list[Image.Image]:
         stamp_from_left(more, words, page.px(PAD), more.height / 2)
         strips.append(more)
     return strips
+
+
+def _merged(rows: Sequence[Row], sides: dict[str, str]) -> list[Row]:
+    """Two allies who do the same to one target share a row. Its subject is added to `sides`."""
+    merged: list[Row] = []
+    alone: dict[tuple[Row, str], int] = {}
+    for row in rows:
+        key = replace(row, subject=""), sides.get(row.subject, "")
+        if row.target and key in alone:
+            first = merged[index := alone.pop(key)]
+            both = f"{first.subject}, {row.subject}"
+            if len(both) <= LONGEST_PAIR:
+                merged[index], sides[both] = replace(row, subject=both), key[1]
+                continue
+        alone[key] = len(merged)
+        merged.append(row)
+    return merged
 
 
 @SPRITES.keep

@@ -12,6 +12,7 @@ SAMPLE_PIXELS = 50_000
 # Sampling can miss thin borders and small text, so their colours are always in the palette.
 RESERVED_COLOURS = (
     *(theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT),
+    *theme.HEALTH_COLOURS,
     *(side.light for side in theme.SIDE_STYLES),
 )
 

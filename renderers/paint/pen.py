@@ -92,11 +92,17 @@ def stamp(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
         image.paste(sprite, corner, sprite)
 
 
-def stamp_inside(image: Image.Image, sprite: Image.Image, centre: XY) -> None:
-    """As `stamp`, but nudged so that the picture's edge does not cut the sprite."""
+def stamp_inside(image: Image.Image, sprite: Image.Image, centre: XY) -> Box:
+    """As `stamp`, but nudged so that the picture's edge does not cut it. Returns its box."""
     x = min(max(centre[0], sprite.width / 2), image.width - sprite.width / 2)
     y = min(max(centre[1], sprite.height / 2), image.height - sprite.height / 2)
     stamp(image, sprite, (x, y))
+    return box_around((x, y), *sprite.size)
+
+
+def box_around(centre: XY, width: float, height: float) -> Box:
+    x, y = centre
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
 def mask_of(shape: BaseGeometry, box: PixelBox, zoom: int) -> Image.Image:

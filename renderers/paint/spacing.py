@@ -4,12 +4,7 @@ from collections.abc import Iterable
 
 from PIL import Image
 
-from renderers.paint.pen import XY, Box, stamp
-
-
-def box_around(centre: XY, width: float, height: float) -> Box:
-    x, y = centre
-    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+from renderers.paint.pen import XY, Box, box_around, stamp
 
 
 def overlap(a: Box, b: Box) -> float:

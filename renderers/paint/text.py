@@ -1,33 +1,26 @@
 """Text as cached sprites: plain, fitted to a width, wrapped, or in a chip."""
 
-import io
 import math
-from functools import cache, lru_cache
-from threading import Lock
+from functools import lru_cache
 
-import pymupdf_fonts
 from PIL import Image, ImageDraw, ImageFont
 
 from renderers.paint.cache import SPRITES
+from renderers.paint.fonts import BOLD, FONT_LOCK, font, runs
 from renderers.paint.pen import Pen, coloured, stamp
 from renderers.paint.theme import WHITE, Colour
 from rules.words import one_line
 
 CAP_HEIGHT = 0.69
 LONGEST_TEXT = 400
-# A FreeType face must not be used by two threads at once.
-_FONT_LOCK = Lock()
+NARROWEST = 0.78
+# The fallback fonts have no bold, so their strokes are thickened by this share of the size.
+EMBOLDEN = 1 / 55
 
 
-@cache
-def _font_file(bold: bool) -> bytes:
-    return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
-
-
-# Each face holds its own 0.8 MB copy of the file.
-@lru_cache(maxsize=20)
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(io.BytesIO(_font_file(bold)), max(1, size))
+def _face(name: str, size: int) -> ImageFont.FreeTypeFont:
+    """Chinese characters fill their whole square, so they are set a little smaller."""
+    return font(name, max(1, round(size * (0.9 if name == "cjk" else 1))))
 
 
 def _tidy(words: str) -> str:
@@ -36,8 +29,9 @@ def _tidy(words: str) -> str:
 
 @lru_cache(maxsize=4096)
 def text_width(words: str, size: int, bold: bool = True) -> int:
-    with _FONT_LOCK:
-        return math.ceil(_font(size, bold).getlength(_tidy(words)))
+    with FONT_LOCK:
+        parts = runs(_tidy(words), bold)
+        return math.ceil(sum(_face(name, size).getlength(part) for name, part in parts))
 
 
 @SPRITES.keep
@@ -47,13 +41,17 @@ def text(
     """A sprite centred vertically on the capital letters, so that stamped texts line up."""
     rim = max(1, round(size / 9)) if halo else 0
     box = text_width(words, size, bold) + 2 * rim + 2, 2 * (math.ceil(size * 0.7) + rim)
-    baseline = rim + 1, round(box[1] / 2 + size * CAP_HEIGHT / 2)
+    baseline = round(box[1] / 2 + size * CAP_HEIGHT / 2)
 
     def layer(ink: Colour, spread: int) -> Image.Image:
         mask = Image.new("L", box)
-        with _FONT_LOCK:
-            font = _font(size, bold)
-            ImageDraw.Draw(mask).text(baseline, _tidy(words), 255, font, "ls", stroke_width=spread)
+        draw, x = ImageDraw.Draw(mask), float(rim + 1)
+        with FONT_LOCK:
+            for name, part in runs(_tidy(words), bold):
+                face = _face(name, size)
+                weight = spread + size * EMBOLDEN * (bold and name != BOLD)
+                draw.text((x, baseline), part, 255, face, "ls", stroke_width=weight)
+                x += face.getlength(part)
         return coloured(mask, ink)
 
     letters = layer(colour, 0)
@@ -83,6 +81,15 @@ def fitted(words: str, size: int, width: float, colour: Colour, bold: bool = Tru
     return text(shortened(words, size, width, bold), size, colour, bold)
 
 
+@SPRITES.keep
+def condensed(words: str, size: int, width: int, colour: Colour, bold: bool = True) -> Image.Image:
+    """Text that fits `width`, narrowed before it is shrunk, since height keeps it legible."""
+    sprite = text(words, fitting_size(words, size, width / NARROWEST, bold), colour, bold)
+    if sprite.width <= width:
+        return sprite
+    return sprite.resize((max(1, width), sprite.height), Image.Resampling.LANCZOS)
+
+
 def wrapped(words: str, size: int, width: float, most_lines: int, bold: bool = False) -> list[str]:
     if text_width(words, size, bold) <= width:
         return [words]
@@ -99,11 +106,16 @@ def wrapped(words: str, size: int, width: float, most_lines: int, bold: bool = F
 
 @SPRITES.keep
 def chip(
-    words: str, size: int, fill: Colour, ink: Colour = WHITE, rim: Colour = WHITE
+    words: str,
+    size: int,
+    fill: Colour,
+    ink: Colour = WHITE,
+    rim: Colour = WHITE,
+    snug: bool = False,
 ) -> Image.Image:
     """Text in a rounded label that is legible on any background."""
-    height = 2 * round(size * 0.66)
-    width = max(height, text_width(words, size) + round(size * 0.62))
+    height = 2 * round(size * (0.55 if snug else 0.66))
+    width = max(height, text_width(words, size) + round(size * (0.3 if snug else 0.62)))
     edge = max(1, size / 13)
     pen = Pen(width, height)
     pen.box((0, 0, width - 0.25, height - 0.25), rim, height * 0.42)

@@ -13,9 +13,12 @@ FOG = (15, 17, 23)
 INK = (34, 37, 45)
 WHITE = (255, 255, 255)
 BRIGHT = (243, 244, 247)
-MUTED = (168, 175, 190)
+MUTED = (180, 187, 201)
 GOLD = (255, 197, 49)
 PARCHMENT = (236, 229, 212)
+PLATE = (18, 20, 27)
+# For a quarter or less, half or less, and more than half.
+HEALTH_COLOURS = ((255, 98, 84), (255, 182, 46), (80, 218, 122))
 TRANSPARENT = (0, 0, 0, 0)
 
 

@@ -1,78 +1,94 @@
 """Buildings: pale squares with an icon in their owner's colour, so that units stand out on them."""
 
-import math
-
 from PIL import Image
 
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import Pen, stamp, with_opacity
-from renderers.paint.text import chip, fitting_size, text
+from renderers.paint.pen import XY, Pen, stamp, stamp_inside, with_opacity
+from renderers.paint.text import condensed
 from renderers.paint.theme import GOLD, INK, WHITE, mix
-from renderers.pieces.badges import SMALLEST_DETAILED_PIECE, bar, draw_chips
-from renderers.pieces.figures import fill_colour
+from renderers.pieces.badges import bar, draw_badges, health_bar, name_that_fits
 from renderers.pieces.icons import icon
 from renderers.pieces.shapes import silhouette
-from renderers.pieces.style import PieceStyle
+from renderers.pieces.style import SMALLEST_DETAILED_PIECE, Face, PieceStyle
+
+# The share of an occupied building's height that stays clear of the unit, for its icon and number.
+ROOF = 0.36
 
 
-@SPRITES.keep
-def building(style: PieceStyle, occupied: bool) -> Image.Image:
-    size = style.size
-    pen = Pen.centred(size * 1.2, size)
-    pen.box((-0.5, -0.5, 0.5, 0.5), fill_colour(style), 0.1)
-    pen.box((-0.455, -0.455, 0.455, 0.455), mix(style.side.colour, WHITE, 0.82), 0.07)
-    if not occupied:
-        # Show the owner's shape too, for colour-blind players.
-        seal = silhouette(style.side.shape, 0.085)
-        pen.polygon([(x - 0.33, y - 0.33) for x, y in seal.boundary.coords], style.side.dark)
-    sprite = pen.finish()
-    if not occupied:
-        _draw_details(sprite, style)
-    return with_opacity(sprite, 0.55) if style.hidden or style.defeated else sprite
+def draw_building(image: Image.Image, style: PieceStyle, centre: XY, occupied: bool) -> None:
+    stamp(image, _building(style, occupied), centre)
+    if not occupied and style.face.size >= SMALLEST_DETAILED_PIECE:
+        draw_badges(image, style._replace(face=style.face._replace(size=_inner(style))), centre)
 
 
-@SPRITES.keep
-def occupied_building_badge(style: PieceStyle) -> Image.Image:
-    """The building's icon, hit points and capture gauge, drawn over the unit that stands on it."""
-    size = style.size
-    pen = Pen.centred(size * 1.2, size)
-    pen.box((-0.54, -0.54, -0.06, -0.06), fill_colour(style), 0.09)
-    pen.box((-0.51, -0.51, -0.09, -0.09), mix(style.side.colour, WHITE, 0.88), 0.07)
-    sprite = pen.finish()
+def draw_roof(image: Image.Image, style: PieceStyle, centre: XY) -> None:
+    """An occupied building's icon and hit points, above the unit that stands in it."""
+    roof = _roof(style)
+    stamp_inside(image, roof, (centre[0], centre[1] - style.face.size * 0.56 + roof.height / 2))
+
+
+def building_icon(face: Face) -> Image.Image:
+    sprite = _walls(face).copy()
     middle = sprite.width / 2
-    glyph = icon(style.icon or "", round(size * 0.37), style.side.colour)
-    stamp(sprite, glyph, (middle - size * 0.3, middle - size * 0.3))
-    _show_progress(sprite, style)
-    if size >= SMALLEST_DETAILED_PIECE:
-        _show_health(sprite, style, -0.54, 0.07)
+    stamp(sprite, icon(face.icon or "", round(face.size * 0.7), face.fill), (middle, middle))
     return sprite
 
 
-def _draw_details(sprite: Image.Image, style: PieceStyle) -> None:
-    middle, size = sprite.width / 2, style.size
-    glyph = icon(style.icon or "", round(size * 0.6), fill_colour(style))
-    stamp(sprite, glyph, (middle, middle - size * 0.1 * (size >= SMALLEST_DETAILED_PIECE)))
-    if size < SMALLEST_DETAILED_PIECE:
-        return
-    letters = fitting_size(style.label, size * 0.24, size * 0.8)
-    stamp(sprite, text(style.label, letters, style.side.dark), (middle, middle + size * 0.325))
-    _show_health(sprite, style, 0.54, -0.39)
-    _show_progress(sprite, style)
-    draw_chips(sprite, style)
+def _inner(style: PieceStyle) -> int:
+    return round(style.face.size * 0.9)
 
 
-def _show_health(sprite: Image.Image, style: PieceStyle, edge: float, down: float) -> None:
-    """`edge` and `down` are offsets from the centre in piece widths. The number ends at `edge`."""
-    if style.health and style.health.number is not None:
-        size, middle = style.size, sprite.width / 2
-        number = chip(str(style.health.number), max(9, round(size * 0.2)), WHITE, INK, INK)
-        across = size * edge - math.copysign(number.width / 2, edge)
-        stamp(sprite, number, (middle + across, middle + size * down))
+@SPRITES.keep
+def _walls(face: Face) -> Image.Image:
+    pen = Pen.centred(face.size + 2, face.size)
+    pen.box((-0.5, -0.5, 0.5, 0.5), face.fill, 0.1)
+    pen.box((-0.455, -0.455, 0.455, 0.455), mix(face.side.colour, WHITE, 0.85), 0.07)
+    return pen.finish()
 
 
-def _show_progress(sprite: Image.Image, style: PieceStyle) -> None:
+@SPRITES.keep
+def _building(style: PieceStyle, occupied: bool) -> Image.Image:
+    face = style.face
+    if face.size < SMALLEST_DETAILED_PIECE:
+        return building_icon(face)
+    sprite = _walls(face._replace(icon=None)).copy()
+    middle, size = sprite.width / 2, face.size
+    if not occupied:
+        drawing = icon(face.icon or "", round(size * 0.44), face.fill)
+        stamp(sprite, drawing, (middle - size * 0.19, middle - size * 0.2))
+        # Show the owner's shape too, for colour-blind players.
+        pen = Pen.centred(size * 0.2)
+        pen.shape(silhouette(face.side.shape, size * 0.075), face.side.dark)
+        stamp(sprite, pen.finish(), (middle + size * 0.33, middle))
+        room = round(size * 0.9)
+        name = name_that_fits(style.name, style.short_name, face.letters, room)
+        label = condensed(name, face.letters, room, face.side.dark)
+        stamp(sprite, label, (middle, middle + size * 0.2))
+        if gauge := _gauge(style, round(size * 0.8)):
+            stamp(sprite, gauge, (middle, middle + size * 0.41))
+    return with_opacity(sprite, 0.55) if face.hidden or face.defeated else sprite
+
+
+def _gauge(style: PieceStyle, width: int) -> Image.Image | None:
+    """How far its capture has got, or else its health."""
+    thick = max(3, round(style.face.size * 0.09))
     if style.progress is not None:
-        size, middle = style.size, sprite.width / 2
-        gauge = bar(style.progress, round(size * 0.56), max(3, round(size * 0.16)), GOLD, INK)
-        upright = gauge.transpose(Image.Transpose.ROTATE_90)
-        stamp(sprite, upright, (middle - size * 0.44, middle + size * 0.23))
+        return bar(style.progress, width, thick, GOLD, INK)
+    return health_bar(style.health, width, thick) if style.health else None
+
+
+@SPRITES.keep
+def _roof(style: PieceStyle) -> Image.Image:
+    face = style.face
+    width, height = face.size, max(8, round(face.size * ROOF))
+    pen = Pen(width, height)
+    pen.box((0, 0, width, height), face.fill, height / 4)
+    fill = GOLD if style.progress is not None else mix(face.side.colour, WHITE, 0.85)
+    pen.box((2, 2, width - 2, height - 2), fill, height / 5)
+    roof = pen.finish()
+    drawing = icon(face.icon or "", height - 5, face.side.dark)
+    stamp(roof, drawing, (width * 0.26, height / 2))
+    if style.health and style.health.number is not None:
+        number = condensed(str(style.health.number), face.letters, width // 2, INK)
+        stamp(roof, number, (width * 0.7, height / 2))
+    return roof

@@ -1,4 +1,4 @@
-"""A piece as its side's shape, bearing a label, a portrait or a unit's icon."""
+"""A piece as its side's shape, bearing an icon or a portrait, over its nameplate."""
 
 import math
 
@@ -7,71 +7,68 @@ from shapely.geometry.base import BaseGeometry
 
 from renderers.paint.artwork import ArtLoader, portrait
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import Pen, dashed, shadowed, stamp, with_opacity
-from renderers.paint.text import chip, fitting_size, text
-from renderers.paint.theme import GOLD, INK, WHITE, Colour, faded, mix
-from renderers.pieces.badges import (
-    SMALLEST_DETAILED_PIECE,
-    bar,
-    draw_chips,
-    draw_health_number,
-    health_gauge,
-)
+from renderers.paint.pen import XY, Box, Pen, dashed, shadowed, stamp, stamp_inside, with_opacity
+from renderers.paint.theme import GOLD, INK, WHITE, faded, mix
+from renderers.pieces.badges import bar, draw_badges, nameplate
 from renderers.pieces.icons import icon
 from renderers.pieces.shapes import silhouette
-from renderers.pieces.style import PieceStyle
+from renderers.pieces.style import GREY, SMALLEST_DETAILED_PIECE, Face, PieceStyle
 from rules.geometry.grids import COMPASS
 
-GREY = (124, 126, 134)
 
-
-def figure(style: PieceStyle, load: ArtLoader | None) -> Image.Image:
+def figure(style: Face, load: ArtLoader | None, plated: bool = True) -> Image.Image:
+    """With `plated`, the icon sits high, to leave room for the nameplate."""
     if load is None and style.art:
         style = style._replace(art=None)
-    return SPRITES.get(("figure", style), lambda: _figure(style, load))
+    plated = plated and style.size >= SMALLEST_DETAILED_PIECE
+    return SPRITES.get(("figure", style, plated), lambda: _figure(style, load, plated))
 
 
-def fill_colour(style: PieceStyle) -> Colour:
-    return mix(style.side.colour, GREY, 0.78 if style.defeated else 0.58 if style.spent else 0)
+def draw_writing(image: Image.Image, style: PieceStyle, centre: XY, widest: int = 0) -> list[Box]:
+    """Draws the nameplate and badges, and returns the boxes that they cover."""
+    face, (x, y) = style.face, centre
+    if face.size < SMALLEST_DETAILED_PIECE:
+        return []
+    widest = max(widest, face.cell - 2, round(face.size * 0.9))
+    faint = face.defeated or face.spent
+    plate = nameplate(style.name, style.short_name, style.health, face.letters, widest, faint)
+    bottom = y + face.size / 2 + face.cell * 0.06
+    box = stamp_inside(image, plate, (x, bottom - plate.height / 2))
+    if style.progress is not None:
+        gauge = bar(style.progress, round(face.size * 0.8), max(3, face.cell // 8), GOLD, INK)
+        stamp(image, gauge, (x, y - face.size * 0.5))
+    return [box, *draw_badges(image, style, centre)]
 
 
-def _figure(style: PieceStyle, load: ArtLoader | None) -> Image.Image:
-    sprite, face = _base(style)
+def _figure(style: Face, load: ArtLoader | None, plated: bool) -> Image.Image:
+    blank, inside = _base(style._replace(icon=None, art=None))
+    sprite = blank.copy()
     middle = sprite.width / 2
     if style.art and load:
-        _draw_portrait(sprite, style, face, portrait(style.art, round(style.size * 1.05), load))
+        _draw_portrait(sprite, style, inside, portrait(style.art, round(style.size * 1.05), load))
     elif style.icon:
+        covered = (style.letters * 1.45 - style.cell * 0.06) * plated
+        size = min(style.size * 0.62, max(style.size * 0.4, (style.size - covered) * 0.82))
         ink = mix(WHITE, GREY, 0.3 * style.spent)
-        glyph = icon(style.icon, round(style.size * 0.72), ink)
-        stamp(
-            sprite,
-            glyph,
-            (middle, middle - style.size * 0.07 * (style.size >= SMALLEST_DETAILED_PIECE)),
-        )
+        stamp(sprite, icon(style.icon, round(size), ink), (middle, middle - covered * 0.44))
     if style.defeated:
         _cross_out(sprite, style)
-    if style.size < SMALLEST_DETAILED_PIECE:
-        if not style.icon and style.size >= 14:
-            stamp(sprite, text(style.label[:1], round(style.size * 0.6), WHITE), (middle, middle))
-    elif style.icon:
-        _draw_unit_label_and_health(sprite, style)
-    else:
-        _draw_label_and_health(sprite, style)
-    if style.progress is not None:
-        gauge = bar(style.progress, round(style.size * 0.8), max(3, style.cell // 8), GOLD, INK)
-        stamp(sprite, gauge, (middle, middle - style.size * 0.5))
-    draw_chips(sprite, style)
-    return with_opacity(sprite, 0.62) if style.hidden or style.defeated else sprite
+    sprite = with_opacity(sprite, 0.62) if style.hidden or style.defeated else sprite
+    # Blending empty pixels is slow, so trim the margin, evenly to keep the centre.
+    left, top, right, bottom = sprite.getbbox() or (0, 0, *sprite.size)
+    spare = min(left, top, sprite.width - right, sprite.height - bottom)
+    return sprite.crop((spare, spare, sprite.width - spare, sprite.height - spare))
 
 
-def _base(style: PieceStyle) -> tuple[Image.Image, BaseGeometry]:
-    """The blank piece with its rim, ring and shadow, and the shape of its face."""
+@SPRITES.keep
+def _base(style: Face) -> tuple[Image.Image, BaseGeometry]:
+    """The blank piece with its rim, ring and shadow, and the shape within its rim."""
     radius, rim = style.size / 2, max(1, min(style.size, style.cell * 1.2) / 26)
     outline = silhouette("circle" if style.round_base else style.side.shape, radius)
-    face: BaseGeometry = outline.buffer(-rim)
+    inside: BaseGeometry = outline.buffer(-rim)
     pen = Pen.centred(style.size * 1.16 + style.cell * 0.34)
     if style.active:
-        ring = max(2, style.cell * (0.05 if style.icon else 0.08))
+        ring = max(2, style.cell * 0.07)
         pen.shape(outline.buffer(ring + rim / 2), mix(GOLD, INK, 0.6))
         pen.shape(outline.buffer(ring), GOLD)
     if style.facing in COMPASS:
@@ -80,22 +77,22 @@ def _base(style: PieceStyle) -> tuple[Image.Image, BaseGeometry]:
         pen.polygon([(far * math.cos(a), far * math.sin(a)) for a, far in nose], style.side.dark)
     pen.shape(outline, style.side.dark if style.hidden else mix(WHITE, GREY, 0.4 * style.spent))
     if style.round_base and style.side.shape != "circle":
-        pen.shape(face, INK)
-        badge = silhouette(style.side.shape, radius * 0.88).intersection(face)
+        pen.shape(inside, INK)
+        badge = silhouette(style.side.shape, radius * 0.88).intersection(inside)
         pen.shape(badge, WHITE)
-        face = badge.buffer(-rim * 0.6)
-    pen.shape(face, fill_colour(style))
+        inside = badge.buffer(-rim * 0.6)
+    pen.shape(inside, style.fill)
     if style.hidden:
         pen.lines(dashed(outline.buffer(-rim / 2).boundary, rim * 5), rim * 1.2, WHITE)
     flat = style.defeated or style.hidden
-    return pen.finish() if flat else shadowed(pen.finish(), max(1, style.cell / 26)), face
+    return pen.finish() if flat else shadowed(pen.finish(), max(1, style.cell / 26)), inside
 
 
 def _draw_portrait(
-    sprite: Image.Image, style: PieceStyle, face: BaseGeometry, art: Image.Image
+    sprite: Image.Image, style: Face, inside: BaseGeometry, art: Image.Image
 ) -> None:
     pen = Pen.centred(sprite.width)
-    pen.shape(face.buffer(-max(1, style.cell / 20)), WHITE)
+    pen.shape(inside.buffer(-max(1, style.cell / 20)), WHITE)
     layer = Image.new("RGBA", sprite.size)
     if style.spent or style.defeated:
         art = ImageEnhance.Color(art).enhance(0.15)
@@ -104,48 +101,8 @@ def _draw_portrait(
     sprite.alpha_composite(layer)
 
 
-def _cross_out(sprite: Image.Image, style: PieceStyle) -> None:
+def _cross_out(sprite: Image.Image, style: Face) -> None:
     pen = Pen.centred(sprite.width, style.size)
     for end in (-0.32, 0.32):
         pen.line([(-0.32, -end), (0.32, end)], 0.11, faded(INK, 0.85))
     sprite.alpha_composite(pen.finish())
-
-
-def _draw_label_and_health(sprite: Image.Image, style: PieceStyle) -> None:
-    middle, size = sprite.width / 2, style.size
-    health = None if style.defeated else style.health
-    if style.art:
-        letters = fitting_size(style.label, min(size, style.cell) * 0.24, size * 0.75)
-        label = chip(style.label, letters, fill_colour(style), WHITE, style.side.dark)
-        stamp(sprite, label, (middle, middle + size * (0.17 if health else 0.32)))
-    else:
-        room = size * (0.74 if style.round_base and style.side.shape != "circle" else 0.82)
-        letters = fitting_size(style.label, size * (0.36 if health and size > 60 else 0.41), room)
-        label = text(style.label, letters, WHITE)
-        stamp(sprite, label, (middle, middle - size * (0.045 if health else 0)))
-    if not health:
-        return
-    gauge = health_gauge(health, size * 0.5, size * 0.105, style.side.dark)
-    y = middle + size * (0.38 if style.art else 0.235)
-    if style.art:
-        backing = bar(0, gauge.width + 4, gauge.height + 2, WHITE, fill_colour(style))
-        stamp(sprite, backing, (middle, y))
-    stamp(sprite, gauge, (middle, y))
-    if health.number is not None:
-        number = chip(str(health.number), max(8, round(min(size, style.cell) * 0.22)), INK)
-        draw_health_number(sprite, style, number)
-
-
-def _draw_unit_label_and_health(sprite: Image.Image, style: PieceStyle) -> None:
-    middle, size = sprite.width / 2, style.size
-    letters = fitting_size(style.label, max(9, style.cell * 0.235), style.cell * 0.7)
-    tag = chip(style.label, letters, style.side.dark, WHITE, style.side.dark)
-    stamp(sprite, tag, (middle, middle + size * 0.4))
-    if style.health and style.health.number is not None:
-        hurt = style.health.left * 2 <= style.health.full
-        fill = (255, 214, 120) if hurt else WHITE
-        number = chip(str(style.health.number), max(9, round(style.cell * 0.21)), fill, INK, INK)
-        stamp(sprite, number, (middle + size * 0.58 - number.width / 2, middle - size * 0.42))
-    elif style.health:
-        gauge = health_gauge(style.health, size * 0.5, size * 0.1, style.side.dark)
-        stamp(sprite, gauge, (middle, middle - size * 0.38))

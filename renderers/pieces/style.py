@@ -1,74 +1,102 @@
-"""Everything that decides a piece's pixels, as one value that is its sprite's cache key."""
+"""Everything that decides a piece's pixels, as one value that can be a sprite's cache key."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from PIL import Image
-
-from renderers.paint.text import chip
-from renderers.paint.theme import INK, WHITE, SideStyle, side_style
+from renderers.paint.theme import Colour, SideStyle, mix, side_style
+from renderers.pieces.icons import CONDITION_GLYPHS
 from rules.view.model import Health, Token, View
 
-CONDITION = (255, 240, 200)
+GREY = (124, 126, 134)
+# On a page of the usual width, text of this size can still be read at 400 pixels wide.
+LEGIBLE = 24
+SMALLEST_DETAILED_PIECE = 20
 
 
-class PieceStyle(NamedTuple):
-    """`size` is the piece's width in pixels, and `cell` a cell's."""
+class Face(NamedTuple):
+    """A piece without its writing. `size` is its width in pixels, and `cell` a cell's."""
 
     side: SideStyle
     size: int
     cell: int
-    label: str
-    icon: str | None
-    art: str | None
-    facing: str | None
+    icon: str | None = None
+    art: str | None = None
+    facing: str | None = None
+    active: bool = False
+    spent: bool = False
+    defeated: bool = False
+    hidden: bool = False
+    round_base: bool = False
+
+    @property
+    def fill(self) -> Colour:
+        return mix(self.side.colour, GREY, 0.78 if self.defeated else 0.58 if self.spent else 0)
+
+    @property
+    def letters(self) -> int:
+        """The size of the text on it."""
+        usual = min(self.cell * 0.37, max(LEGIBLE, self.cell * 0.28))
+        return max(8, round(usual * (1.2 if self.size > self.cell * 1.3 else 1)))
+
+
+class PieceStyle(NamedTuple):
+    """`stance` and `conditions` are symbols from `condition_symbols`."""
+
+    face: Face
+    name: str
+    short_name: str
     health: Health | None
+    numbered: bool
+    stance: str
     conditions: tuple[str, ...]
     badges: tuple[str, ...]
     progress: float | None
-    active: bool
-    spent: bool
-    defeated: bool
-    hidden: bool
-    round_base: bool
 
 
 def piece_style(
-    view: View, token: Token, size: float, cell: int, codes: Mapping[str, str]
+    view: View, token: Token, size: float, cell: int, symbols: Mapping[str, str]
 ) -> PieceStyle:
-    return PieceStyle(
+    face = Face(
         side_style(view.sides, token.side),
         max(6, round(size)),
         cell,
-        token.label,
-        token.icon if token.form != "figure" else None,
+        token.icon,
         token.art,
         token.facing,
-        token.health,
-        () if token.defeated else tuple([codes[name] for name in token.conditions]),
-        token.badges[:3],
-        token.progress,
-        token.name in view.active and not token.spent,
+        token.name in view.active and not token.spent and token.form != "building",
         token.spent,
         token.defeated,
         token.hidden,
         view.board.grid_kind == "gridless",
     )
+    return PieceStyle(
+        face,
+        token.name,
+        token.short_name or token.label,
+        None if token.defeated else token.health,
+        token.form != "figure",
+        symbols.get(token.stance, ""),
+        tuple([symbols[name] for name in worn(token)]),
+        token.badges[:2],
+        token.progress,
+    )
 
 
-def condition_codes(view: View) -> dict[str, str]:
-    """Two letters for each condition, different from every other's in this view."""
-    codes: dict[str, str] = {}
-    for name in sorted({name for token in view.tokens for name in token.conditions}):
+def worn(token: Token) -> tuple[str, ...]:
+    """The conditions to draw. A fallen foe's no longer matter, but a fallen hero's may."""
+    return () if token.defeated and not token.in_party else token.conditions
+
+
+def condition_symbols(view: View) -> dict[str, str]:
+    """For each condition and stance, a glyph's name or else two letters. No two are alike."""
+    symbols: dict[str, str] = {}
+    # Hidden pieces choose last, so that the GM's map has the same symbols as the players'.
+    named = {(t.hidden, name) for t in view.tokens for name in (t.stance, *worn(t)) if name}
+    for _, name in sorted(named):
         first, *rest = [letter for letter in name if letter.isalnum()] or ["?"]
-        choices = [first.upper() + second for second in [*rest, "", str(len(codes))]]
-        codes[name] = next((code for code in choices if code not in codes.values()), choices[-1])
-    return codes
-
-
-def condition_chip(code: str, size: int) -> Image.Image:
-    return chip(code, size, CONDITION, INK, INK)
-
-
-def badge_chip(words: str, size: int) -> Image.Image:
-    return chip(words[:8], size, INK, WHITE, WHITE)
+        choices = [first.upper() + second for second in [*rest, "", str(len(symbols))]]
+        if known := CONDITION_GLYPHS.get(name.lower().partition(" ")[0]):
+            choices.insert(0, known)
+        free = (symbol for symbol in choices if symbol not in symbols.values())
+        symbols.setdefault(name, next(free, choices[-1]))
+    return symbols

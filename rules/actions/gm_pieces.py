@@ -31,6 +31,7 @@ from rules.scenario.roster import (
     spelt_as_known,
     start_side,
 )
+from rules.state.icons import ICONS
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
@@ -46,7 +47,7 @@ MOST_AT_ONCE = 50
 class Add(Ruling[AnyState]):
     """Add a piece, or several at once.
 
-    `/gm add name:Goblin at:D4,E4` makes Goblin1 and Goblin2, labelled GO1 and GO2.
+    `/gm add name:Goblin at:D4,E4` makes Goblin1 and Goblin2, or Gob1 and Gob2 for short.
     `count` makes that many around one cell. Any field of the sheet can follow, like `melee:3`.
     """
 
@@ -133,6 +134,8 @@ class PlacePiece(Ruling[AnyState]):
 
 def _stat_values(context: AnyParseContext) -> Iterable[str]:
     stat = context.typed.get("stat", "")
+    if stat == "icon":
+        return ICONS
     return (
         allowed_values(context.system.piece_type, stat) if stat in settable(context.system) else []
     )
@@ -160,7 +163,7 @@ class Set(Ruling[AnyState]):
         start_side(context.state, piece.side)
         value = shown(piece.model_dump(mode="json", include={field})[field])
         ruling = f"{piece.name}'s {field} is now {value}."
-        is_open = field in (*running_names(type(piece)), "side", "initiative")
+        is_open = field in (*running_names(type(piece)), "side", "initiative", "icon")
         if is_open or context.system.seats.reads_sheet(piece, PUBLIC):
             context.rule(ruling, piece)
         else:

@@ -10,6 +10,7 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import Seat
 from rules.view.labels import labels
+from rules.view.short_names import short_names
 from rules.visibility.known import Known
 from rules.words import fold, pick
 
@@ -51,14 +52,17 @@ class ParseContext(Generic[S_co]):
         return [name for name, p in self.known.state.pieces.items() if p.owner == self.seat.id]
 
     def exactly(self, text: str) -> str | None:
-        """The piece whose whole name or label this is."""
+        """The piece whose whole name, label or short name this is."""
         pieces, wanted = self.known.state.pieces, fold(text)
         if text in pieces:
             return text
-        named = [name for name in pieces if fold(name) == wanted] or [
-            name for name, label in labels(pieces.values()).items() if fold(label) == wanted
-        ]
-        return named[0] if named else None
+        if named := next((name for name in pieces if fold(name) == wanted), None):
+            return named
+        for naming in (labels, short_names):
+            for name, word in naming(pieces.values()).items():
+                if fold(word) == wanted:
+                    return name
+        return None
 
     def piece(self, text: str) -> str:
         """The piece with this name or label, or whose name starts with the text."""

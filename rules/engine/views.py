@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from rules.engine.system import AnySystem
 from rules.geometry.cells import Cell
+from rules.state.icons import icon_for
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import Viewer
 from rules.state.stats import stats
 from rules.view.labels import labels
 from rules.view.model import Arrow, Token, View, Waiting
+from rules.view.short_names import short_names
 from rules.visibility.fog import explored, in_view, is_foggy
 from rules.visibility.known import AnyKnown
 from rules.visibility.redaction import known_to
@@ -23,7 +25,7 @@ def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
 
 def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cell]) -> View:
     state = known.state
-    short = labels(state.pieces.values())
+    label, short = labels(state.pieces.values()), short_names(state.pieces.values())
     overlay = system.overlay(known)
     return View(
         title=state.title,
@@ -32,9 +34,12 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         round=state.round,
         sides=tuple(system.seats.public_sides(state)),
         tokens=tuple(
-            _token(system, known, p, short[p.name], viewer) for p in state.pieces.values()
+            _token(system, known, p, label[p.name], short[p.name], viewer)
+            for p in state.pieces.values()
         ),
         active=tuple(state.active),
+        order=tuple(name for name in state.order if state.pieces[name].takes_turns),
+        done=frozenset(state.done),
         waiting=tuple(Waiting(question.piece, question.kind) for question in state.waiting),
         overlay=replace(
             overlay,
@@ -55,24 +60,32 @@ def _dim(state: AnyState, viewer: Viewer) -> frozenset[Cell]:
     return shown - in_view(state)
 
 
-def _token(system: AnySystem, known: AnyKnown, piece: Piece, label: str, viewer: Viewer) -> Token:
+def _token(
+    system: AnySystem, known: AnyKnown, piece: Piece, label: str, short_name: str, viewer: Viewer
+) -> Token:
     grid = known.board.grid
     plain = Token(
         name=piece.name,
         label=label,
+        short_name=short_name,
         side=piece.side,
         at=grid.name(piece.at) if piece.at else None,
         centre=grid.centre(piece.at, piece.span) if piece.at else None,
         span=piece.span,
         cells=tuple(piece.tiles(known.board)),
+        icon=piece.icon,
         art=piece.art,
         conditions=tuple(held.name for held in piece.conditions),
         defeated=piece.defeated,
         hidden=piece.secret,
+        in_party=piece.in_party,
         owner=piece.owner,
         stats=stats(piece, sheet=system.seats.reads_sheet(piece, viewer)),
     )
-    return system.token(known, piece, plain)
+    token = system.token(known, piece, plain)
+    if token.icon:
+        return token
+    return replace(token, icon=icon_for(piece.name) or ("fighter" if piece.in_party else "swords"))
 
 
 def _arrows(state: AnyState) -> Iterable[Arrow]:

@@ -20,7 +20,7 @@ PARTY = "heroes"
 
 def settable(system: AnyRuleset) -> tuple[str, ...]:
     piece_type: type[Piece] = system.piece_type
-    return *stat_names(piece_type), *SHARED_FIELDS
+    return *stat_names(piece_type), *SHARED_FIELDS, "icon"
 
 
 def make_piece(system: AnyRuleset, name: str, fields: Mapping[str, Any]) -> Piece:

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Stand
 from rules.model import Model
+from rules.state.icons import Icon
 from rules.words import one_line
 
 MOST_PIECES = 500
@@ -56,6 +57,7 @@ class Piece(Model):
     hidden: bool = False
     fogged: bool = False
     art: str | None = None
+    icon: Icon | None = None
     orders: dict[str, Policy] = {}
     conditions: list[Condition] = []
 

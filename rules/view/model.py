@@ -18,7 +18,7 @@ Ring = tuple[Point, ...]
 
 @dataclass(frozen=True)
 class Health:
-    """Drawn as pips up to 6, and as a bar past that. `number` is printed when it is public."""
+    """Drawn as a bar. With a public `number`, that is printed out of `full`, and else `words`."""
 
     left: int
     full: int
@@ -30,10 +30,12 @@ class Health:
 class Token:
     """A piece. `centre` is None with no map, or when the piece is off the board.
 
-    form: `figure` is a shape with a label; `unit` and `building` show their `icon`, and a unit
-    may stand on a building; `body` fills its `cells`, with a front toward `facing` (or `all`).
-    art: the hash of a stored picture for its face.
-    badges: up to three texts of three letters or so, such as a stance, action points or a height.
+    label, short_name: both name it in a command. The short name is drawn if the name is too long.
+    form: a `figure` is its side's shape; a `unit` also shows its hit points, and may stand on a
+    `building`; a `body` fills its `cells`, with a front toward `facing` (or `all`).
+    art: the hash of a stored picture, which replaces its `icon`.
+    stance: drawn as an icon, like a condition.
+    badges: up to two texts of two or three characters, such as action points or a height.
     caption: a few words on a body, such as its formation and tactic.
     progress: how far along something such as its capture is, from 0 to 1.
     spent: has acted, where a side's pieces act in any order. defeated: out of the fight.
@@ -44,6 +46,7 @@ class Token:
     side: str
     at: str | None
     centre: Point | None
+    short_name: str = ""
     span: int = 1
     cells: tuple[Cell, ...] = ()
     form: Literal["figure", "unit", "building", "body"] = "figure"
@@ -52,12 +55,14 @@ class Token:
     facing: str | None = None
     health: Health | None = None
     conditions: tuple[str, ...] = ()
+    stance: str = ""
     badges: tuple[str, ...] = ()
     caption: str = ""
     progress: float | None = None
     spent: bool = False
     defeated: bool = False
     hidden: bool = False
+    in_party: bool = False
     owner: str | None = None
     stats: Mapping[str, JsonValue] = field(default_factory=dict)
 
@@ -131,7 +136,10 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Overlay:
-    """What a system adds to a view. `facts` are its own keys in the terminal's JSON."""
+    """What a system adds to a view. `facts` are its own keys in the terminal's JSON.
+
+    `reorders` says that the next round's turn order may differ from this one's.
+    """
 
     headline: str = ""
     subline: str = ""
@@ -140,6 +148,7 @@ class Overlay:
     links: tuple[Link, ...] = ()
     marks: tuple[Mark, ...] = ()
     rows: tuple[Row, ...] = ()
+    reorders: bool = False
     facts: Mapping[str, JsonValue] = field(default_factory=dict)
 
 
@@ -149,6 +158,8 @@ class View:
 
     `ground` is the terrain kind that cells have unless painted: `clear`, or such as `plains`.
     `fog` is the cells never seen, and `dim` those seen before but not now.
+    `order` is the turn order, where pieces take single turns, and `done` those who have had theirs.
+    `targets` are the pieces that have just been attacked or hurt.
     """
 
     title: str
@@ -158,6 +169,9 @@ class View:
     sides: tuple[str, ...]
     tokens: tuple[Token, ...]
     active: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    done: frozenset[str] = frozenset()
+    targets: tuple[str, ...] = ()
     waiting: tuple[Waiting, ...] = ()
     overlay: Overlay = Overlay()
     ground: str = "clear"

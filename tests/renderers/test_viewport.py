@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageChops
 
+from renderers.grid.framing import viewport_for
 from renderers.grid.pixel_grid import PixelGrid, cell_mask
-from renderers.grid.viewport import viewport_for
 from renderers.picture import draw_map
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name

@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from renderers.board.layers import draw_board
-from renderers.grid.viewport import viewport_for
+from renderers.grid.framing import viewport_for
 from rules.geometry.board import Board
 from rules.view.model import Focus, Health, Overlay, Token, View, Zone
 
