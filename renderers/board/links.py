@@ -23,8 +23,8 @@ def draw_link_lines(
     engaged = {frozenset((link.source, link.target)) for link in links if not link.strength}
     for link, source, target in _placed(links, placements):
         if not link.strength:
-            stroke(image, source.centre, target.centre, max(3, round(cell * 0.15)), INK)
-            stroke(image, source.centre, target.centre, max(1, round(cell * 0.08)), WHITE)
+            stroke(image, source.centre, target.centre, max(3, round(cell * 0.09)), INK)
+            stroke(image, source.centre, target.centre, max(1, round(cell * 0.04)), WHITE)
         elif _gap(source, target) > cell * 0.6 and {link.source, link.target} not in engaged:
             start = toward(source.centre, target.centre, source.radius)
             end = toward(target.centre, source.centre, target.radius)

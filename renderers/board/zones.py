@@ -18,7 +18,7 @@ from renderers.paint.theme import INK, WHITE, Colour, faded, mix, side_style
 from rules.view.model import Ring, View, Zone
 
 STYLE_COLOURS = {
-    "blast": (255, 186, 0),
+    "blast": (255, 208, 40),
     "safe": (36, 156, 88),
     "risky": (226, 120, 10),
     "zone": (132, 78, 220),
@@ -27,7 +27,7 @@ FILL_OPACITY = {
     "threat": 0.11,
     "outline": 0,
     "tint": 0.2,
-    "blast": 0.36,
+    "blast": 0.55,
     "safe": 0.24,
     "risky": 0.24,
     "zone": 0.2,
@@ -94,7 +94,7 @@ def draw_zones(image: Image.Image, view: View, viewport: Viewport, over_art: boo
 def zone_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Image.Image:
     lane = style.rank % 3 if style.kind in ("threat", "outline") else 0
     inset = 0.5 + _edge_width(grid, style) * (1.3 + 1.8 * lane if style.over_art else 0.5 + lane)
-    inset += 2 * (style.kind == "blast")
+    inset += 3 * (style.kind == "blast")
     region = rounded(grid.region(near), inset, grid.size * 0.08)
     edge: BaseGeometry = region.boundary
     if style.dashed:
@@ -173,15 +173,17 @@ def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
     width, colour, fill = _edge_width(grid, style), style.colour, FILL_OPACITY[style.kind]
     across, down = 2 * grid.pitch, grid.size
     pen = Pen(across, down)
-    veil = faded(mix(colour, WHITE, 0.25), min(0.36, fill * 2))
+    veil = faded(mix(colour, WHITE, 0.25), max(fill, min(0.36, fill * 2)))
     pen.box((0, 0, across, down), veil if style.over_art else faded(colour, fill))
     # Art can be any shade, so over it each line is dark with a pale rim.
     inks = [(1.5, faded(mix(colour, WHITE, 0.6), 0.55)), (0.6, faded(mix(colour, INK, 0.3), 0.8))]
-    for scale, ink in (
-        inks if style.over_art or style.kind == "blast" else [(0.6, faded(colour, 0.42))]
-    ):
+    if style.kind == "blast":
+        inks = [(0.7, faded(mix(colour, INK, 0.7), 0.9))]
+    elif not style.over_art:
+        inks = [(0.6, faded(colour, 0.42))]
+    for scale, ink in inks:
         for lines in _pattern(grid, style, (0, 0, across, down)):
-            pen.lines(lines, width * scale * (1.6 if style.kind == "blast" else 1), ink)
+            pen.lines(lines, width * scale, ink)
     pattern, tiled = pen.finish(), Image.new("RGBA", (PATCH + across, PATCH + down))
     for corner in product(range(0, tiled.width, across), range(0, tiled.height, down)):
         tiled.paste(pattern, corner)
@@ -213,7 +215,7 @@ def _edge_strokes(grid: PixelGrid, style: ZoneStyle) -> list[tuple[float, Colour
     width = _edge_width(grid, style)
     casing = [(width * 2.6, faded(INK, 0.6)), (width * 2.1, WHITE)] if style.over_art else []
     if style.kind == "blast":
-        return [(width * 1.8, INK), (width, style.colour)]
+        return [(width * 2.1, INK), (width, style.colour)]
     return [*casing, (width, faded(style.colour, 0.6) if style.kind == "tint" else style.colour)]
 
 

@@ -43,9 +43,8 @@ def row_strips(view: View, page: Page) -> list[Image.Image]:
         widths = [text_width(words, size) + 4 for words in texts if words]
         return min(max(widths, default=0), round(page.inner * share))
 
-    aimed = any(row.target for row in shown)
     columns = Columns(
-        widest([row.subject for row in shown], 0.3 if aimed else 0.3),
+        widest([row.subject for row in shown], 0.3),
         widest([row.target or "" for row in shown], 0.21),
         widest([row.text for row in shown if row.detail], 0.3),
     )

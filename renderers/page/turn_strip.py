@@ -18,7 +18,7 @@ from renderers.pieces.figures import figure
 from renderers.pieces.style import Face
 from rules.view.model import View
 
-NARROWEST_CARD, CAPTIONED_CARD, WIDEST_CARD = 160, 240, 330
+NARROWEST_CARD, CAPTIONED_CARD, WIDEST_CARD = 144, 240, 342
 HEIGHT, LINE, CUE, GAP, ICON, TEXT = 84, 30, 12, 6, 36, 27
 MOST_LINES = 2
 CUE_COLOURS = {"now": GOLD, "next": BRIGHT}

@@ -9,7 +9,7 @@ from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Box, side_by_side, stamp, with_opacity
 from renderers.paint.text import condensed, text, text_width
-from renderers.paint.theme import MUTED, WHITE
+from renderers.paint.theme import PLATE, WHITE, mix
 from renderers.pieces.badges import (
     SQUEEZE,
     condition_badges,
@@ -74,8 +74,11 @@ def army_plate(style: PieceStyle, caption: str, width: int, height: int) -> Imag
     for sprite in _details(style, caption, round(letters * 0.94), room):
         if sprite.width <= room and sum(step for _, step in lines) + line + 2 <= height:
             lines.append((sprite, line))
+    fill = mix(face.side.dark, PLATE, 0.3)
     across = min(width, max(sprite.width for sprite, _ in lines) + 8)
-    result = plate(across, min(height, sum(step for _, step in lines) + 3), letters / 4).copy()
+    result = plate(
+        across, min(height, sum(step for _, step in lines) + 3), letters / 4, fill
+    ).copy()
     y = 1
     for sprite, step in lines:
         stamp(result, sprite, (across / 2, y + step / 2))
@@ -95,4 +98,4 @@ def _details(style: PieceStyle, caption: str, letters: int, room: int) -> Iterat
         yield side_by_side(parts, 5)
     for clause in filter(None, caption.split(" · ")):
         if text_width(clause, letters, False) * SQUEEZE <= room:
-            yield condensed(clause, letters, room, MUTED, bold=False)
+            yield condensed(clause, letters, room, WHITE, bold=False)

@@ -63,7 +63,7 @@ def nameplate(
     stamp(sprite, label, (width / 2, line / 2))
     if health:
         stamp(sprite, health_bar(health, width - 2 * pad - 2, thick), (width / 2, line + thick / 2))
-    return with_opacity(sprite, 0.8) if faint else sprite
+    return with_opacity(sprite, 0.9) if faint else sprite
 
 
 @SPRITES.keep
@@ -102,10 +102,10 @@ def draw_badges(image: Image.Image, style: PieceStyle, centre: XY) -> list[Box]:
     Any more go beneath those, on whichever side has fewer. Returns the boxes that they cover.
     """
     face, (x, y) = style.face, centre
-    letters = round(face.letters * 0.94)
-    left = condition_badges([style.stance], letters, 1) if style.stance else []
+    letters = round(face.letters * (0.88 if face.numbered else 0.94))
+    left = [condition_badge(style.stance, round(letters * 1.36))] if style.stance else []
     right = []
-    if style.numbered and style.health and style.health.number is not None:
+    if face.numbered and style.health and style.health.number is not None:
         right.append(health_badge(style.health, letters))
     for words in style.badges:
         (right if left and not right else left).append(number_badge(words, letters))
@@ -119,5 +119,8 @@ def draw_badges(image: Image.Image, style: PieceStyle, centre: XY) -> list[Box]:
         for row, badge in reversed(list(enumerate(column))):
             across = max(reach - badge.width / 2 + row * letters * 0.2, badge.width * 0.4)
             down = letters * (0.55 + row * (1.15 if large else 0.92)) - reach
+            if face.numbered and way < 0:
+                # Keep clear of the icon, which the number has pushed this way.
+                across, down = across + letters * 0.25, down - letters * 0.25
             boxes.append(stamp_inside(image, badge, (x + way * across, y + down)))
     return boxes

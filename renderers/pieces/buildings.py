@@ -24,7 +24,7 @@ def draw_building(image: Image.Image, style: PieceStyle, centre: XY, occupied: b
 def draw_roof(image: Image.Image, style: PieceStyle, centre: XY) -> None:
     """An occupied building's icon and hit points, above the unit that stands in it."""
     roof = _roof(style)
-    stamp_inside(image, roof, (centre[0], centre[1] - style.face.size * 0.56 + roof.height / 2))
+    stamp_inside(image, roof, (centre[0], centre[1] - style.face.size * 0.62 + roof.height / 2))
 
 
 def building_icon(face: Face) -> Image.Image:

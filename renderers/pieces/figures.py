@@ -30,8 +30,9 @@ def draw_writing(image: Image.Image, style: PieceStyle, centre: XY, widest: int 
     if face.size < SMALLEST_DETAILED_PIECE:
         return []
     widest = max(widest, face.cell - 2, round(face.size * 0.9))
-    faint = face.defeated or face.spent
-    plate = nameplate(style.name, style.short_name, style.health, face.letters, widest, faint)
+    plate = nameplate(
+        style.name, style.short_name, style.health, face.letters, widest, face.defeated
+    )
     bottom = y + face.size / 2 + face.cell * 0.06
     box = stamp_inside(image, plate, (x, bottom - plate.height / 2))
     if style.progress is not None:
@@ -48,9 +49,10 @@ def _figure(style: Face, load: ArtLoader | None, plated: bool) -> Image.Image:
         _draw_portrait(sprite, style, inside, portrait(style.art, round(style.size * 1.05), load))
     elif style.icon:
         covered = (style.letters * 1.45 - style.cell * 0.06) * plated
-        size = min(style.size * 0.62, max(style.size * 0.4, (style.size - covered) * 0.82))
+        size = min(style.size * 0.62, max(style.cell * 0.36, (style.size - covered) * 0.82))
+        aside = style.cell * 0.12 * (plated and style.numbered)
         ink = mix(WHITE, GREY, 0.3 * style.spent)
-        stamp(sprite, icon(style.icon, round(size), ink), (middle, middle - covered * 0.44))
+        stamp(sprite, icon(style.icon, round(size), ink), (middle - aside, middle - covered * 0.44))
     if style.defeated:
         _cross_out(sprite, style)
     sprite = with_opacity(sprite, 0.62) if style.hidden or style.defeated else sprite

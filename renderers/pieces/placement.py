@@ -37,7 +37,7 @@ def place_pieces(view: View, viewport: Viewport) -> dict[str, Placement]:
         if token.form in ("figure", "unit"):
             sharing.setdefault((token.centre, token.span), []).append(token)
             if token.centre in building_centres:
-                y, radius = y + viewport.cell * 0.1, radius * 0.82
+                y, radius = y + viewport.cell * 0.15, radius * 0.78
         placements[token.name] = Placement((x, y), radius)
     for (_, span), tokens in sharing.items():
         if any(not token.defeated for token in tokens):

@@ -14,7 +14,10 @@ SMALLEST_DETAILED_PIECE = 20
 
 
 class Face(NamedTuple):
-    """A piece without its writing. `size` is its width in pixels, and `cell` a cell's."""
+    """A piece without its writing. `size` is its width in pixels, and `cell` a cell's.
+
+    A `numbered` piece has its hit points beside its icon.
+    """
 
     side: SideStyle
     size: int
@@ -27,6 +30,7 @@ class Face(NamedTuple):
     defeated: bool = False
     hidden: bool = False
     round_base: bool = False
+    numbered: bool = False
 
     @property
     def fill(self) -> Colour:
@@ -46,7 +50,6 @@ class PieceStyle(NamedTuple):
     name: str
     short_name: str
     health: Health | None
-    numbered: bool
     stance: str
     conditions: tuple[str, ...]
     badges: tuple[str, ...]
@@ -68,13 +71,13 @@ def piece_style(
         token.defeated,
         token.hidden,
         view.board.grid_kind == "gridless",
+        token.form != "figure",
     )
     return PieceStyle(
         face,
         token.name,
         token.short_name or token.label,
         None if token.defeated else token.health,
-        token.form != "figure",
         symbols.get(token.stance, ""),
         tuple([symbols[name] for name in worn(token)]),
         token.badges[:2],

@@ -8,6 +8,7 @@ from rules.commands.parsing import HAS_ENDED, NOT_BEGUN
 from rules.dice.source import Dice, ImpossibleFace, NoDice, RollNeeded
 from rules.engine.action import AnyGameCommand, no_refusals
 from rules.engine.context import ActionContext, AnyContext
+from rules.engine.marks import expiring_marks
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal, Refusal
 from rules.state.facts import Defeated
@@ -33,7 +34,8 @@ def execute(
     """Runs an operation and all that follows from it, on a copy. The state is never changed."""
     context = ActionContext(system, state.working_copy(), seat, dice, people=people, waived=waived)
     try:
-        _run(context, operation)
+        with expiring_marks(context):
+            _run(context, operation)
     except Refusal as refusal:
         if context.rolled and not isinstance(refusal, ImpossibleFace):
             # Taking the command back now would let its sender peek at the next dice.
@@ -52,7 +54,7 @@ def rehearse(
     """Runs an operation on what the seat knows, up to the first die. Refuses as `execute` would."""
     state = known.state.working_copy()
     context = ActionContext(system, state, seat, NoDice(), people=people, rehearsal=True)
-    with suppress(RollNeeded):
+    with expiring_marks(context), suppress(RollNeeded):
         _run(context, operation)
     return context
 

@@ -55,6 +55,11 @@ class Reporter(Generic[S_co]):
         """
         audience = self.audience(*(about or ([self.acting] if self.acting else [])))
         self._report(text, style, audience, roll, against)
+        if audience is None and self.acting and any(p.name == self.acting.name for p in about):
+            targets = (Trail(piece=piece.name, cells=(), style="target") for piece in about)
+            for target in targets:
+                if target.piece != self.acting.name and target not in self.state.trails:
+                    self.state.trails.append(target)
 
     def announce(self, text: str, style: EventStyle = "turn") -> None:
         """Reports to everyone, whoever is acting."""

@@ -1,10 +1,10 @@
 """Builds a `View` of what one viewer may know."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from rules.engine.system import AnySystem
-from rules.geometry.cells import Cell
+from rules.geometry.cells import Cell, Point
 from rules.state.icons import icon_for
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
@@ -26,6 +26,10 @@ def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
 def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cell]) -> View:
     state = known.state
     label, short = labels(state.pieces.values()), short_names(state.pieces.values())
+    tokens = {
+        name: _token(system, known, piece, label[name], short[name], viewer)
+        for name, piece in state.pieces.items()
+    }
     overlay = system.overlay(known)
     return View(
         title=state.title,
@@ -33,18 +37,16 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         scale=system.scale(state.board),
         round=state.round,
         sides=tuple(system.seats.public_sides(state)),
-        tokens=tuple(
-            _token(system, known, p, label[p.name], short[p.name], viewer)
-            for p in state.pieces.values()
-        ),
+        tokens=tuple(tokens.values()),
         active=tuple(state.active),
         order=tuple(name for name in state.order if state.pieces[name].takes_turns),
         done=frozenset(state.done),
+        targets=tuple(trail.piece for trail in state.trails if trail.style == "target"),
         waiting=tuple(Waiting(question.piece, question.kind) for question in state.waiting),
         overlay=replace(
             overlay,
             headline=_headline(state, overlay.headline),
-            arrows=(*_arrows(state), *overlay.arrows),
+            arrows=(*_arrows(state, tokens), *overlay.arrows),
         ),
         ground=system.ground,
         fog=state.board.fog,
@@ -88,11 +90,17 @@ def _token(
     return replace(token, icon=icon_for(piece.name) or ("fighter" if piece.in_party else "swords"))
 
 
-def _arrows(state: AnyState) -> Iterable[Arrow]:
+def _arrows(state: AnyState, tokens: Mapping[str, Token]) -> Iterable[Arrow]:
+    grid = state.board.grid
     for trail in state.trails:
-        piece = state.pieces[trail.piece]
-        points = tuple(state.board.grid.centre(cell, piece.span) for cell in trail.cells)
-        yield Arrow(piece.side, points, trail.label, piece.span, trail.style)
+        if trail.style == "target":
+            continue
+        piece, centre = state.pieces[trail.piece], tokens[trail.piece].centre
+        points = [grid.centre(cell, piece.span) for cell in trail.cells]
+        if piece.at and centre and centre != (place := grid.centre(piece.at, piece.span)):
+            # An army's place is its corner, but its arrow runs to its middle.
+            points = [Point(x + centre.x - place.x, y + centre.y - place.y) for x, y in points]
+        yield Arrow(piece.side, tuple(points), trail.label, piece.span, trail.style)
 
 
 def _headline(state: AnyState, given: str) -> str:

@@ -1,7 +1,7 @@
 """One encounter's whole position, including whatever it is waiting for."""
 
 from collections.abc import Collection
-from typing import Generic, Literal, Self, TypeVar
+from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
@@ -10,7 +10,7 @@ from rules.state.options import Options
 from rules.state.pieces import Piece
 from rules.state.seats import Audience
 
-TrailStyle = Literal["moved", "planned", "stopped"]
+TrailStyle = Literal["moved", "planned", "stopped", "target"]
 
 
 class Question(Model):
@@ -46,7 +46,7 @@ class PendingStep(Model):
 
 
 class Trail(Frozen):
-    """A recent move, to be drawn."""
+    """A recent move, to be drawn. A `target` has no cells: it only keeps its piece in view."""
 
     piece: str
     cells: tuple[Cell, ...]
@@ -68,7 +68,11 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     active: the pieces that may act now.
     hidden_turns: secret pieces whose turn has started, and who have not used it yet.
     pending: a stack of unfinished work. The last is done first.
+    marked_turn: the turn that the trails and other marks explain.
     """
+
+    # A system's own fields that are kept only to be drawn. They expire with the trails.
+    mark_fields: ClassVar[tuple[str, ...]] = ()
 
     format: Literal[2] = 2
     system: str
@@ -88,6 +92,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     pending: list[Step_co] = []
     questions_asked: int = 0
     trails: list[Trail] = []
+    marked_turn: int = 0
     outcome: str | None = None
 
     @property

@@ -45,8 +45,8 @@ def _threatened(space: TiledSpace, guard: Piece, reach: int) -> Iterator[Cell]:
 def blast_zone(space: Space, blast: Blast) -> Zone:
     area = Area(space, blast)
     if isinstance(space, TiledSpace):
-        return Zone("blast", blast.name, cells=area.cells)
-    return Zone("blast", blast.name, rings=rings(area.region))
+        return Zone("blast", blast.name, cells=area.cells, label=blast.name)
+    return Zone("blast", blast.name, rings=rings(area.region), label=blast.name)
 
 
 def next_to_act(state: AnyState) -> str | None:

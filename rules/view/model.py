@@ -159,7 +159,7 @@ class View:
     `ground` is the terrain kind that cells have unless painted: `clear`, or such as `plains`.
     `fog` is the cells never seen, and `dim` those seen before but not now.
     `order` is the turn order, where pieces take single turns, and `done` those who have had theirs.
-    `targets` are the pieces that have just been attacked or hurt.
+    `targets` are the pieces that this turn's actions were aimed at.
     """
 
     title: str

@@ -16,7 +16,7 @@ from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
 from tests.bench.walks import exploring, wandering
 
 MOVES = 120
-MAP_LIMIT, MOVE_LIMIT, AUTOCOMPLETE_LIMIT = 3, 6, 1
+PLAIN_LIMIT, ART_LIMIT, MOVE_LIMIT, AUTOCOMPLETE_LIMIT = 2, 2.5, 6, 1
 PLAIN_SCENES = {
     "26x14, 12 pieces": (scenario("d20", 26, 14, 12), False),
     "40x40, 50 pieces, whole": (scenario("d20", 40, 40, 50), True),
@@ -40,16 +40,16 @@ def run() -> Iterator[Figure]:
     for name, (tables, whole) in PLAIN_SCENES.items():
         with new_desk() as desk:
             desk.start(as_toml(tables), *_initiative(len(tables["pieces"])))
-            yield from _figures(name, _play(desk, wandering(desk), whole), PLAIN_BYTES)
+            yield from _figures(name, _play(desk, wandering(desk), whole), PLAIN_LIMIT, PLAIN_BYTES)
     if tomb_file():
         with new_desk() as desk:
             load_tomb(desk)
             desk.do("encounter begin", *_initiative(len(desk.state.pieces)))
             samples = _play(desk, exploring(desk), whole=False)
         uncovering = [sample for sample in samples if sample.uncovered]
-        yield from _figures("Tomb with fog", samples, ART_BYTES)
+        yield from _figures("Tomb with fog", samples, ART_LIMIT, ART_BYTES)
         name = f"Tomb, the {len(uncovering)} moves that uncover fog"
-        yield _ratio(f"{name}: map", uncovering, "picture", MAP_LIMIT)
+        yield _ratio(f"{name}: map", uncovering, "picture", ART_LIMIT)
         yield _ratio(f"{name}: whole /move", uncovering, "move", MOVE_LIMIT)
 
 
@@ -92,8 +92,8 @@ def _as_jpeg(image):
     image.save(io.BytesIO(), "JPEG", quality=90, subsampling=0)
 
 
-def _figures(name, samples, most_bytes):
-    yield _ratio(f"{name}: map", samples, "picture", MAP_LIMIT)
+def _figures(name, samples, map_limit, most_bytes):
+    yield _ratio(f"{name}: map", samples, "picture", map_limit)
     yield _ratio(f"{name}: whole /move", samples, "move", MOVE_LIMIT)
     yield _ratio(f"{name}: autocomplete", samples, "autocomplete", AUTOCOMPLETE_LIMIT)
     largest = max(sample.size for sample in samples)

@@ -9,7 +9,7 @@ from rules.systems.d20.piece import Fighter
 from rules.systems.d20.routes import D20Planner
 from rules.systems.d20.state import LEVELS, D20State
 from rules.tactics.display import blast_zone, next_to_act, threat_zones
-from rules.view.model import Link, Overlay, Row, Token, Zone
+from rules.view.model import Health, Link, Overlay, Row, Token, Zone
 from rules.visibility.known import Known
 from rules.words import counted
 
@@ -19,10 +19,18 @@ def token(known: Known[D20State], piece: Fighter, plain: Token) -> Token:
     derived = ["injured"] * bool(piece.injuries) + ["flat-footed"] * flat_footed
     return replace(
         plain,
-        health=health(known.state, piece),
+        health=_health(known.state, piece),
         conditions=tuple(dict.fromkeys([*plain.conditions, *derived])),
         badges=(f"↑{piece.altitude / CELL_FEET:g}",) if piece.altitude else (),
     )
+
+
+def _health(state: D20State, piece: Fighter) -> Health:
+    """Where hit points are public, the bar shows them exactly."""
+    rough = health(state, piece)
+    if rough.number is None:
+        return rough
+    return replace(rough, left=piece.pool.left, full=piece.pool.full)
 
 
 def overlay(known: Known[D20State]) -> Overlay:

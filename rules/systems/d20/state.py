@@ -66,6 +66,8 @@ AnyPending = Walk | Striking | Doing | BreakingAway | Opportunity | ReactionAtta
 class D20State(State[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]):
     """`blast` is the last area attack, kept to be drawn."""
 
+    mark_fields = ("blast",)
+
     grants: list[Grant] = []
     engagements: list[tuple[str, str]] = []
     blast: Blast | None = None

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from rules.geometry.cells import Cell, Stand, cell_name
 from rules.geometry.sight import disc, rings
+from rules.state.icons import icon_for
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, camp_of, front_cells
 from rules.systems.skirmish.morale import morale_of
 from rules.systems.skirmish.phases import aims_of
@@ -29,11 +30,17 @@ def token(army: Army, plain: Token) -> Token:
     return replace(
         plain,
         form="body",
+        icon=plain.icon or icon_for(army.name) or _icon(army),
         centre=centre(army.cells) if army.cells else None,
         facing="all" if army.formation == "hedgehog" else army.facing,
         health=Health(army.soldiers, army.full_strength, strength, army.soldiers),
         caption=" · ".join(filter(None, [formation, tactic])),
     )
+
+
+def _icon(army: Army) -> str:
+    """From what anyone can see of it."""
+    return "horse" if "mounted" in army.traits else "flag"
 
 
 def overlay(state: SkirmishState) -> Overlay:
@@ -66,6 +73,7 @@ def overlay(state: SkirmishState) -> Overlay:
             for s in snares
         ),
         rows=tuple(_rows(battlefield)),
+        reorders=True,
         facts=facts,
     )
 

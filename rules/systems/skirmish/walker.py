@@ -1,6 +1,5 @@
 """Carrying out a planned move or a run for camp, with all that the army runs into."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.engine.planning import Forecast
@@ -11,7 +10,7 @@ from rules.systems.skirmish.conduct import Aim
 from rules.systems.skirmish.formations import Fallback, fall_back, fall_back_unplanned
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.routes import flight_planner
-from rules.systems.skirmish.shapes import AHEAD, BEHIND, advance, beyond, bounds, minus, plus
+from rules.systems.skirmish.shapes import AHEAD, BEHIND, advance, beyond, minus, plus
 from rules.systems.skirmish.snares import tread
 from rules.systems.skirmish.state import Fleeing, March, SkirmishContext, SkirmishState
 from rules.systems.skirmish.tactics import TACTICS
@@ -118,7 +117,10 @@ class SkirmishWalker(Walker[SkirmishState, Army]):
         where = f"{'and is stopped at' if stopped else 'to'} {cell_name(army.corner)}"
         text = f"{army.name} {self.walk.pace} {self.spent()}{whom} {where}."
         self.context.say(text, army, *targets)
-        trail = _trail(army, [step.to for step in self.shown])
+        trail = [step.to for step in self.shown]
+        if targets:
+            # A charge is a straight run, though it is counted square by square.
+            trail = [trail[0], trail[-1]] if len(trail) > 1 else trail
         self.context.trace(army, trail, self.spent(), "stopped" if stopped else "moved")
 
     def _edge(self, step: Step) -> list[Cell]:
@@ -144,13 +146,3 @@ class SkirmishWalker(Walker[SkirmishState, Army]):
         army.conduct.aims.append(Aim(target=target.name, charge=True, passing=passing))
         if army.tactic == "furious-charge":
             target.shaken_in.append(state.round + 1)
-
-
-def _trail(army: Army, places: Sequence[Cell]) -> list[Cell]:
-    """The path of the middle of the army's trailing edge."""
-    first, last = bounds(army.body)
-    step = minus(places[-1], places[-2:][0])
-    x = last.x // 2 if not step.x else first.x if step.x > 0 else last.x
-    y = last.y // 2 if not step.y else first.y if step.y > 0 else last.y
-    # A long arrow stops just short of the army, so that it does not cover the army's name.
-    return [plus(place, Cell(x, y)) for place in (places[:-1] if len(places) > 2 else places)]

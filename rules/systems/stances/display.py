@@ -16,7 +16,6 @@ from rules.view.model import Health, Link, Mark, Overlay, Row, Token, Zone
 from rules.visibility.known import Known
 from rules.words import listed
 
-BADGES = {"forward": "FWD", "open": "OPN", "defensive": "DEF", "rearward": "REAR"}
 REACH_ZONES = {
     "forward": Zone("threat", "Forward reach"),
     "open": Zone("tint", "Open reach"),
@@ -29,13 +28,15 @@ SHOWN: tuple[EffectKind, ...] = ("harried", "hindered", "pummelled", "floored", 
 def token(state: StancesState, piece: Combatant, plain: Token) -> Token:
     derived: list[str] = [kind for kind in SHOWN if state.effect(kind, piece)]
     derived += ["weary"] * piece.weary + ["escaped"] * (piece.at is None)
+    fighting = piece.hero and not piece.defeated
     foreign = ADVERSARY_STATS if piece.hero else HERO_STATS
     return replace(
         plain,
         stats={stat: value for stat, value in plain.stats.items() if stat not in foreign},
         health=_health(piece),
         conditions=tuple(dict.fromkeys([*plain.conditions, *derived])),
-        badges=(BADGES[piece.stance], str(piece.ap)) if piece.hero and not piece.defeated else (),
+        stance=piece.stance if fighting else "",
+        badges=(str(piece.ap),) if fighting else (),
     )
 
 
@@ -64,6 +65,7 @@ def overlay(state: StancesState) -> Overlay:
             for thing in piece.dropped
         ),
         rows=tuple(_rows(state, heroes, pairs)),
+        reorders=True,
         facts={
             "engagements": [list(pair) for pair in pairs],
             "effects": [

@@ -6,9 +6,7 @@ from pydantic import JsonValue
 
 from rules.geometry.cells import Cell
 from rules.systems.wars.battlefield import WarsBattlefield
-from rules.systems.wars.budget import (
-    has_standard,
-)
+from rules.systems.wars.budget import has_standard
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import range_words
 from rules.systems.wars.routes import WarsPlanner
@@ -33,7 +31,7 @@ def token(known: Known[WarsState], piece: Unit, plain: Token) -> Token:
     return replace(
         plain,
         form="building" if piece.building else "unit",
-        icon=piece.kind,
+        icon=piece.icon or piece.kind,
         health=Health(piece.hp, piece.max_hp, f"{piece.hp}/{piece.max_hp} hp", piece.hp),
         conditions=tuple(dict.fromkeys(conditions)),
         badges=tuple(badges),

@@ -29,6 +29,8 @@ class WarsState(SideState[Unit, Annotated[AnyPending, Field(discriminator="type"
     blast: the squares of the last blast, kept to be drawn.
     """
 
+    mark_fields = ("blast",)
+
     figures: Figures = HOUSE_FIGURES
     funds: dict[str, Money] = {}
     serials: dict[str, int] = {}

@@ -57,6 +57,7 @@ def overlay(state: WuxiaState) -> Overlay:
                 if piece.river and not piece.defeated
             ),
         ),
+        reorders=True,
         facts=_facts(state, marks, reports),
     )
 

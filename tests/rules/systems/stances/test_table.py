@@ -63,7 +63,7 @@ def test_the_commands_fit_discords_limits():
 def test_the_map_shows_stance_points_reach_weariness_and_wounds():
     game = duel(endurance=19)
     game.do("gm condition Aria wounded")
-    assert game["Aria"].badges == ("OPN", "6")
+    assert (game["Aria"].stance, game["Aria"].badges) == ("open", ("6",))
     assert set(game["Aria"].conditions) == {"weary", "wounded"}
     overlay = game.view(PUBLIC).overlay
     assert {len(zone.cells) for zone in overlay.zones} == {25}
