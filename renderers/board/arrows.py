@@ -37,7 +37,9 @@ def draw_arrows(image: Image.Image, view: View, viewport: Viewport) -> None:
             for start, end in legs:
                 stroke(image, start, end, thickness, colour)
         heading = round(math.degrees(math.atan2(tip[1] - shaft[-1][1], tip[0] - shaft[-1][0])))
-        stamp(image, _head(head, heading, side.colour, arrow.style == "stopped"), tip)
+        stamp(
+            image, _head(head, round(heading / 5) * 5, side.colour, arrow.style == "stopped"), tip
+        )
 
 
 def draw_arrow_labels(image: Image.Image, view: View, viewport: Viewport, taken: list[Box]) -> None:

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from PIL import Image
 
-from renderers.grid.pixel_grid import CellXY, flat_tile, shade_tile
+from renderers.grid.pixel_grid import CellXY, Neighbours, PixelGrid, flat_tile, shade_tile
+from renderers.grid.tiles import Inked, simplified
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
 from renderers.paint.theme import FOG, Colour, faded
@@ -23,10 +24,15 @@ def draw_dim(image: Image.Image, view: View, viewport: Viewport) -> None:
     """Dims cells out of sight, and blurs the fog's edge outward so that it reveals nothing."""
     if view.dim:
         _fill(image, viewport, view.dim, DIM)
-    shade = cache(lambda near: shade_tile(viewport.grid, near, FOG, 0.07, 0.09))
+    shade = cache(lambda near: _shade(viewport.grid, simplified(near, open_side=False)))
     for cell in viewport.cells() if view.fog else ():
         if cell not in view.fog and any(near := viewport.grid.neighbours(cell, view.fog)):
-            viewport.paste_tile(image, shade(near), cell)
+            shade(near).paste_on(image, viewport.corner(cell))
+
+
+@SPRITES.keep
+def _shade(grid: PixelGrid, near: Neighbours) -> Inked:
+    return Inked.of(shade_tile(grid, near, FOG, 0.07, 0.09))
 
 
 def draw_fog(image: Image.Image, view: View, viewport: Viewport) -> None:

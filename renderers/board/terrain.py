@@ -176,7 +176,18 @@ def _draw_grid_lines(
 ) -> None:
     grid = viewport.grid
     ink = faded(INK, 0.22) if over_art else (70, 58, 36, 58)
-    tile = _dot_tile(grid) if gridless else _line_tile(grid, ink)
+    if not grid.hexes and not gridless:
+        # Blending only the lines is far quicker than blending a tile over every cell.
+        for x in range(0, image.width, grid.size):
+            image.paste(ink[:3], (x, 0), Image.new("L", (1, image.height), ink[3]))
+        for y in range(0, image.height, grid.size):
+            image.paste(ink[:3], (0, y), Image.new("L", (image.width, 1), ink[3]))
+        return
+    if gridless:
+        for cell in viewport.cells():
+            stamp(image, _dot(grid.size), viewport.middle(cell))
+        return
+    tile = _line_tile(grid, ink)
     for cell in viewport.cells():
         viewport.paste_tile(image, tile, cell)
     if grid.hexes:
@@ -189,20 +200,16 @@ def _draw_grid_lines(
 
 @SPRITES.keep
 def _line_tile(grid: PixelGrid, ink: Colour) -> Image.Image:
-    if not grid.hexes:
-        tile = Image.new("RGBA", (grid.size, grid.size), ink)
-        tile.paste((0, 0, 0, 0), (1, 1, grid.size, grid.size))
-        return tile
     pen = grid.pen()
     pen.lines(grid.outline().boundary, 1.5, ink)
     return grid.clip_to_cell(pen.finish())
 
 
 @SPRITES.keep
-def _dot_tile(grid: PixelGrid) -> Image.Image:
+def _dot(cell: int) -> Image.Image:
     """A gridless board has no lines, so a dot marks the point that each cell name refers to."""
-    pen = grid.pen()
-    pen.disc(grid.middle, max(0.7, grid.size / 44), (70, 58, 36, 60))
+    pen = Pen.centred(cell / 20 + 2)
+    pen.disc((0, 0), max(0.7, cell / 44), (70, 58, 36, 60))
     return pen.finish()
 
 

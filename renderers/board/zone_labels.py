@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import shapely
 from PIL import Image
 
-from renderers.board.zones import zone_style
+from renderers.board.zone_styles import zone_style
 from renderers.grid.viewport import Viewport
 from renderers.paint.pen import XY, Box
 from renderers.paint.spacing import stamp_clear
@@ -21,7 +21,7 @@ def draw_zone_labels(image: Image.Image, view: View, viewport: Viewport, taken: 
     for zone in view.overlay.zones:
         if zone.label and (inside := _points_inside(view, viewport, zone)):
             words = shortened(zone.label, size, image.width * 0.45)
-            fill = mix(zone_style(view, zone).colour, INK, 0.45)
+            fill = mix(zone_style(view, zone).colour, INK, 0.75 if zone.style == "blast" else 0.45)
             label = chip(words + " · hidden" * zone.hidden, size, fill, WHITE, WHITE)
             stamp_clear(image, label, _spots(inside, label, viewport.cell), taken)
 

@@ -60,7 +60,7 @@ def known_block(view: View) -> Block:
     """The part of the board that has been explored or has a piece on it."""
     columns, rows = range(view.board.columns), range(view.board.rows)
     return _without_fog(
-        view, Block(columns, rows), [c for t in view.tokens for c in cover(view, t)]
+        view, Block(columns, rows), (c for t in view.tokens for c in cover(view, t))
     )
 
 

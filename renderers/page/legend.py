@@ -7,7 +7,8 @@ from PIL import Image
 
 from renderers.board.marks import feature, mark_chip
 from renderers.board.textures import motif, texture
-from renderers.board.zones import ZoneStyle, is_shown, zone_style, zone_tile
+from renderers.board.zone_styles import ZoneStyle, zone_style, zone_tile
+from renderers.board.zones import is_shown
 from renderers.grid.pixel_grid import PixelGrid
 from renderers.grid.viewport import Viewport
 from renderers.page.dimensions import Page, stamp_from_left
@@ -109,7 +110,7 @@ def _swatch(size: int, fill: Colour, sprite: Image.Image) -> Image.Image:
 
 @SPRITES.keep
 def _zone_swatch(style: ZoneStyle, size: int) -> Image.Image:
-    tile = zone_tile(PixelGrid(False, 46), style, (False,) * 8)
+    tile = zone_tile(PixelGrid(False, 46), style._replace(heavy=True), (False,) * 8)
     tile = tile.crop(tile.getbbox()).resize((size - 2, size - 2), Image.Resampling.LANCZOS)
     return _swatch(size, PARCHMENT, tile)
 

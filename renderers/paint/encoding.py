@@ -8,7 +8,8 @@ from renderers.paint import theme
 
 PLAIN_BYTES = 200_000
 ART_BYTES = 700_000
-SAMPLE_PIXELS = 50_000
+SAMPLE_PIXELS = 16_000
+LARGE_PIXELS = 2_000_000
 # Sampling can miss thin borders and small text, so their colours are always in the palette.
 RESERVED_COLOURS = (
     *(theme.PAGE, theme.INK, theme.WHITE, theme.GOLD, theme.MUTED, theme.BRIGHT),
@@ -20,7 +21,9 @@ RESERVED_COLOURS = (
 def as_png(image: Image.Image) -> bytes:
     """Tries fast compression, then stronger, then fewer colours, until the PNG is small enough."""
     indexed = with_palette(image)
-    data = _saved(indexed, "PNG", compress_level=2)
+    data = _saved(
+        indexed, "PNG", compress_level=1 if image.height * image.width < LARGE_PIXELS else 2
+    )
     if len(data) >= PLAIN_BYTES:
         data = _saved(indexed, "PNG", compress_level=7)
     if len(data) >= PLAIN_BYTES:
@@ -29,9 +32,9 @@ def as_png(image: Image.Image) -> bytes:
 
 
 def as_jpeg(image: Image.Image) -> bytes:
-    """Lowers quality until the JPEG fits. Chroma subsampling comes late: it smears small text."""
-    for quality, subsampling in ((85, 0), (70, 0), (60, 2), (40, 2), (25, 2)):
-        data = _saved(image, "JPEG", quality=quality, subsampling=subsampling)
+    """Lowers quality until the JPEG fits."""
+    for quality in (88, 75, 60, 40, 25):
+        data = _saved(image, "JPEG", quality=quality)
         if len(data) < ART_BYTES:
             break
     return data

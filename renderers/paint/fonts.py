@@ -67,6 +67,8 @@ def font_for(character: str, bold: bool = True) -> str | None:
 
 def runs(words: str, bold: bool) -> list[tuple[str, str]]:
     """The text in stretches, each with a font that has all of its characters."""
+    if words.isascii() and words.isprintable():
+        return [(BOLD if bold else REGULAR, words)]
     letters = "".join(_drawable(letter, bold) for letter in unicodedata.normalize("NFC", words))
     stretches = groupby(letters, lambda letter: font_for(letter, bold))
     return [(name, "".join(stretch)) for name, stretch in stretches if name]

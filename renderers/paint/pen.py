@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import cast
 
 import numpy as np
@@ -17,6 +19,7 @@ PixelXY = tuple[int, int]
 Box = tuple[float, float, float, float]
 PixelBox = tuple[int, int, int, int]
 STROKE_SEGMENT = 64
+THIN_LINE = 4
 
 
 class Pen:
@@ -119,15 +122,36 @@ def mask_of(shape: BaseGeometry, box: PixelBox, zoom: int) -> Image.Image:
     return mask.reduce(zoom)
 
 
+def line_mask(lines: BaseGeometry, width: float, box: PixelBox, zoom: int) -> Image.Image:
+    """How much of each pixel in the box some lines cover."""
+    left, top, right, bottom = box
+    mask = Image.new("L", ((right - left) * zoom, (bottom - top) * zoom))
+    draw, thickness = ImageDraw.Draw(mask), max(1, round(width * zoom))
+    points, line_of = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
+    points = (points - (left, top)) * zoom
+    starts, flat = (np.flatnonzero(np.diff(line_of)) + 1).tolist(), points.ravel().tolist()
+    for start, end in pairwise([0, *starts, len(points)]):
+        draw.line(flat[2 * start : 2 * end], 255, thickness)
+    # Only in a thick line do the gaps at its corners show.
+    for point in points.tolist() if width > THIN_LINE else ():
+        draw.circle(point, thickness / 2 - 0.5, 255)
+    return mask.reduce(zoom)
+
+
 def coloured(mask: Image.Image, colour: Colour) -> Image.Image:
     sprite = Image.new("RGBA", mask.size, colour[:3])
-    sprite.putalpha(mask)
-    return sprite if len(colour) == 3 else with_opacity(sprite, colour[3] / 255)
+    sprite.putalpha(mask if len(colour) == 3 else mask.point(_scaled_levels(colour[3] / 255)))
+    return sprite
+
+
+@lru_cache(maxsize=64)
+def _scaled_levels(share: float) -> list[int]:
+    return [round(level * share) for level in range(256)]
 
 
 def with_opacity(sprite: Image.Image, opacity: float) -> Image.Image:
     result = sprite.copy()
-    result.putalpha(sprite.getchannel("A").point([round(a * opacity) for a in range(256)]))
+    result.putalpha(sprite.getchannel("A").point(_scaled_levels(opacity)))
     return result
 
 
@@ -174,13 +198,13 @@ def stroke(image: Image.Image, a: XY, b: XY, width: float, colour: Colour) -> No
 @SPRITES.keep
 def _stroke_mask(ends: tuple[XY, ...], width: float) -> Image.Image:
     size = [math.ceil(max(axis) + width / 2) + 1 for axis in zip(*ends, strict=True)]
-    mask = Image.new("L", (size[0] * 4, size[1] * 4))
+    mask = Image.new("L", (size[0] * 3, size[1] * 3))
     draw = ImageDraw.Draw(mask)
-    points = [(x * 4, y * 4) for x, y in ends]
-    draw.line(points, 255, round(width * 4))
+    points = [(x * 3, y * 3) for x, y in ends]
+    draw.line(points, 255, round(width * 3))
     for point in points:
-        draw.circle(point, max(0, width * 2 - 0.5), 255)
-    return mask.reduce(4)
+        draw.circle(point, max(0, width * 1.5 - 0.5), 255)
+    return mask.reduce(3)
 
 
 def dashed(lines: BaseGeometry, period: float) -> BaseGeometry:
@@ -189,9 +213,10 @@ def dashed(lines: BaseGeometry, period: float) -> BaseGeometry:
     for line in shapely.get_parts(lines):
         if isinstance(line, shapely.LineString) and line.length:
             count = max(1, round(line.length / period))
-            shares = [(n + part) / count for n in range(count) for part in (0.25, 0.5, 0.75)]
-            points = shapely.line_interpolate_point(line, shares, normalized=True)
-            dashes.append(shapely.get_coordinates(points).reshape(-1, 3, 2))
+            corners = shapely.get_coordinates(line)
+            along = np.append(0, np.hypot(*np.diff(corners, axis=0).T).cumsum())
+            stops = (np.arange(count)[:, None] + (0.25, 0.5, 0.75)) * along[-1] / count
+            dashes.append(np.stack([np.interp(stops, along, axis) for axis in corners.T], -1))
     if not dashes:
         return shapely.MultiLineString()
     return cast(BaseGeometry, shapely.multilinestrings(np.concatenate(dashes)))

@@ -1,6 +1,7 @@
 """Text as cached sprites: plain, fitted to a width, wrapped, or in a chip."""
 
 import math
+import re
 from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
@@ -14,6 +15,8 @@ from rules.words import one_line
 CAP_HEIGHT = 0.69
 LONGEST_TEXT = 400
 NARROWEST = 0.78
+# Text that runs from left to right, with no letters that join across a space.
+PLAIN = re.compile(r"[ -~·×]*")
 # The fallback fonts have no bold, so their strokes are thickened by this share of the size.
 EMBOLDEN = 1 / 55
 
@@ -27,11 +30,34 @@ def _tidy(words: str) -> str:
     return one_line(words[:LONGEST_TEXT])
 
 
+def _parts(words: str, bold: bool) -> list[tuple[str, str]]:
+    """Pieces that can be drawn apart, each with its font. Plain words recur, so they are split."""
+    return [
+        (name, part)
+        for name, run in runs(_tidy(words), bold)
+        for part in (re.findall(r"\S+ ?| ", run) if PLAIN.fullmatch(run) else [run])
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _advance(name: str, size: int, part: str) -> int:
+    with FONT_LOCK:
+        return round(_face(name, size).getlength(part))
+
+
 @lru_cache(maxsize=4096)
 def text_width(words: str, size: int, bold: bool = True) -> int:
+    return sum(_advance(name, size, part) for name, part in _parts(words, bold))
+
+
+@SPRITES.keep
+def _mask(name: str, size: int, part: str, weight: float) -> Image.Image:
+    """With a margin of `size` at each side, and its baseline `size` above its bottom."""
+    mask = Image.new("L", (_advance(name, size, part) + 2 * size, 3 * size))
     with FONT_LOCK:
-        parts = runs(_tidy(words), bold)
-        return math.ceil(sum(_face(name, size).getlength(part) for name, part in parts))
+        face = _face(name, size)
+        ImageDraw.Draw(mask).text((size, 2 * size), part, 255, face, "ls", stroke_width=weight)
+    return mask
 
 
 @SPRITES.keep
@@ -44,14 +70,11 @@ def text(
     baseline = round(box[1] / 2 + size * CAP_HEIGHT / 2)
 
     def layer(ink: Colour, spread: int) -> Image.Image:
-        mask = Image.new("L", box)
-        draw, x = ImageDraw.Draw(mask), float(rim + 1)
-        with FONT_LOCK:
-            for name, part in runs(_tidy(words), bold):
-                face = _face(name, size)
-                weight = spread + size * EMBOLDEN * (bold and name != BOLD)
-                draw.text((x, baseline), part, 255, face, "ls", stroke_width=weight)
-                x += face.getlength(part)
+        mask, x = Image.new("L", box), rim + 1
+        for name, part in _parts(words, bold):
+            weight = spread + size * EMBOLDEN * (bold and name != BOLD)
+            mask.paste(255, (x - size, baseline - 2 * size), _mask(name, size, part, weight))
+            x += _advance(name, size, part)
         return coloured(mask, ink)
 
     letters = layer(colour, 0)
@@ -115,11 +138,15 @@ def chip(
 ) -> Image.Image:
     """Text in a rounded label that is legible on any background."""
     height = 2 * round(size * (0.55 if snug else 0.66))
-    width = max(height, text_width(words, size) + round(size * (0.3 if snug else 0.62)))
-    edge = max(1, size / 13)
+    width = max(height, (text_width(words, size) + round(size * (0.3 if snug else 0.62))) // 2 * 2)
+    sprite = _lozenge(width, height, max(1, size / 13), fill, rim).copy()
+    stamp(sprite, text(words, size, ink), (width / 2, height / 2))
+    return sprite
+
+
+@SPRITES.keep
+def _lozenge(width: int, height: int, edge: float, fill: Colour, rim: Colour) -> Image.Image:
     pen = Pen(width, height)
     pen.box((0, 0, width - 0.25, height - 0.25), rim, height * 0.42)
     pen.box((edge, edge, width - 0.25 - edge, height - 0.25 - edge), fill, height * 0.42 - edge)
-    sprite = pen.finish()
-    stamp(sprite, text(words, size, ink), (width / 2, height / 2))
-    return sprite
+    return pen.finish()
