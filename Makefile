@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo run test lint bench soak docs
+.PHONY: setup demo run test lint bench soak docs pictures
 
 setup: .venv/installed
 
@@ -34,3 +34,6 @@ soak: setup
 
 docs: setup
 	$(BIN)/python -m bot.commands.reference > docs/commands.md
+
+pictures: setup
+	$(BIN)/python -m tests.docs.pictures

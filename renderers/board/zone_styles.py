@@ -106,7 +106,7 @@ def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
     # Art can be any shade, so over it each line is dark with a pale rim.
     inks = [(1.5, faded(mix(colour, WHITE, 0.6), 0.55)), (0.6, faded(mix(colour, INK, 0.3), 0.8))]
     if style.kind == "blast":
-        inks = [(0.7, faded(mix(colour, INK, 0.7), 0.9))]
+        inks = [(0.9, faded(mix(colour, INK, 0.7), 0.9))]
     elif not style.over_art:
         inks = [(0.6, faded(colour, 0.42))]
     for scale, ink in inks:
@@ -128,7 +128,7 @@ def _pattern(grid: PixelGrid, style: ZoneStyle, box: Box) -> list[BaseGeometry]:
     if style.kind == "zone":
         return [_hatching(grid, rank, box, 2) for rank in (0, 1)]
     if style.kind == "blast":
-        arm = grid.size * 0.09
+        arm = grid.size * 0.1
         stars = [((n + 0.5) * grid.pitch / 2, (n % 2 + 0.5) * grid.size / 2) for n in range(4)]
         arms = [
             (arm * math.sin(n * math.pi / 3), arm * math.cos(n * math.pi / 3)) for n in range(3)

@@ -143,12 +143,20 @@ def _framed(view: View, wanted: Block, bounds: Block, trim: bool = False) -> Vie
         axis_range(wanted.columns, WIDTHS, bounds.columns),
         axis_range(wanted.rows, HEIGHTS, bounds.rows),
     )
-    return _sized(view, _without_fog(view, frame, wanted.corners) if trim else frame)
+    if trim and view.fog:
+        # Slide the frame toward explored ground, and then cut off what fog is left at its edges.
+        keep = wanted.corners
+        rows = _without_fog(view, Block(frame.columns, bounds.rows), keep).rows
+        rows = axis_range(wanted.rows, HEIGHTS, rows)
+        columns = _without_fog(view, Block(bounds.columns, rows), keep).columns
+        frame = _without_fog(view, Block(axis_range(wanted.columns, WIDTHS, columns), rows), keep)
+    return _sized(view, frame)
 
 
 def axis_range(wanted: range, lengths: Sequence[int], bounds: range) -> range:
     """The shortest of `lengths` that holds `wanted`, with a margin if there is room for one."""
-    roomy = min(len(wanted) + 2, max(len(wanted), lengths[-2:][0]))
+    # A margin is never worth the largest length, at which names are hardest to read.
+    roomy = min(len(wanted) + 2, max(len(wanted), *lengths[:-1], lengths[0]))
     length = next((length for length in lengths if length >= roomy), len(wanted))
     if length >= len(bounds):
         return bounds

@@ -7,11 +7,11 @@ from renderers.grid.framing import Block, axis_range, cells_at, cover, known_blo
 from renderers.grid.viewport import Viewport, fitted_viewport
 from rules.view.model import View
 
-# A cut redraws every pixel, so the frame grows until the replay needs few of them.
 FRAMES = ((14, 12), (20, 16), (28, 20), (40, 30))
-MOST_SHOTS = 12
+# A cut redraws every pixel, so a shot's frame grows until the shot lasts long enough.
+SHORTEST_SHOT, MOST_SHOTS = 6, 14
 BOARD_PIXELS = (664, 600)
-SMALLEST_CELL, LONGEST_SIDE = 20, 1000
+SMALLEST_CELL, LONGEST_SIDE = 26, 900
 
 
 def shots(views: Sequence[View]) -> list[Viewport]:
@@ -21,22 +21,22 @@ def shots(views: Sequence[View]) -> list[Viewport]:
 
 
 def _on_one_board(views: Sequence[View]) -> list[Viewport]:
-    # Exploring only adds to what is known, but the GM can also bring the fog back.
-    known = known_block(views[-1]).including(known_block(views[0]).corners)
     actions = [_action(view) for view in views]
-    known = known.including(cell for action in actions if action for cell in action.corners)
-    runs, size = [(known, len(views))], (len(known.columns), len(known.rows))
-    for frame in () if known.fits(FRAMES[1]) else FRAMES:
-        if (cut := _runs(actions, frame, known)) and len(cut) <= MOST_SHOTS:
-            runs, size = cut, frame
-            break
-    viewports = []
-    for block, count in runs:
-        columns, rows = map(axis_range, block, ([size[0]], [size[1]]), known)
-        viewport = fitted_viewport(
-            views[0].board, columns, rows, pixels=BOARD_PIXELS, grow=(SMALLEST_CELL, LONGEST_SIDE)
-        )
-        viewports += [viewport] * count
+    least = max(SHORTEST_SHOT, len(views) // MOST_SHOTS)
+    viewports: list[Viewport] = []
+    while to_come := actions[len(viewports) :]:
+        for frame in (*FRAMES, (views[0].board.columns, views[0].board.rows)):
+            block, count = _shot(to_come, frame)
+            if count >= min(least, len(to_come)):
+                break
+        first, last = views[len(viewports)], views[len(viewports) + count - 1]
+        known = known_block(last).including(known_block(first).corners)
+        known = known.including(block.corners if block else ())
+        shown = known
+        if block and not known.fits(FRAMES[1]):
+            shown = Block(*map(axis_range, block, ([frame[0]], [frame[1]]), known))
+        grow = SMALLEST_CELL, LONGEST_SIDE
+        viewports += [fitted_viewport(first.board, *shown, pixels=BOARD_PIXELS, grow=grow)] * count
     return viewports
 
 
@@ -49,18 +49,12 @@ def _action(view: View) -> Block | None:
     return Block.around(cells) if cells else None
 
 
-def _runs(
-    actions: Sequence[Block | None], frame: tuple[int, int], known: Block
-) -> list[tuple[Block, int]]:
-    """Each shot's action and its number of views. None at all if some action is too large."""
-    runs: list[tuple[Block, int]] = []
-    block, count = next(filter(None, actions), known), 0
-    for action in actions:
-        wider = block.including(action.corners) if action else block
-        if not wider.fits(frame):
-            if action is None or not action.fits(frame):
-                return []
-            runs.append((block, count))
-            wider, count = action, 0
-        block, count = wider, count + 1
-    return [*runs, (block, count)]
+def _shot(actions: Sequence[Block | None], frame: tuple[int, int]) -> tuple[Block | None, int]:
+    """How many of the first actions fit in the frame together, and the block that holds them."""
+    block = None
+    for count, action in enumerate(actions):
+        wider = block.including(action.corners) if block and action else block or action
+        if wider and not wider.fits(frame):
+            return block, count
+        block = wider
+    return block, len(actions)

@@ -29,10 +29,10 @@ class ReplayPage:
             MAPLESS_SIZE if view.board.grid_kind == "none" else viewport.size
             for view, viewport in zip(views, viewports, strict=True)
         }
-        width, height = map(max, zip(*sizes, strict=True))
+        width, self._height = map(max, zip(*sizes, strict=True))
         page = self._page = Page.around(width)
         self._top = page.px(header.HEIGHT + rulers.THICKNESS)
-        self._bottom = self._top + height + page.px(rulers.THICKNESS + 4)
+        self._bottom = self._top + self._height + page.px(rulers.THICKNESS + 4)
         panel = max(sum(strip.height for strip in self._panel(v)) for v in (views[0], views[-1]))
         self.size = page.width, self._bottom + panel + page.px(header.HEIGHT) // 6
 
@@ -47,7 +47,8 @@ class ReplayPage:
             board = draw_engagements(view, self.art, MAPLESS_SIZE[0])
             board.thumbnail(MAPLESS_SIZE)
         image = Image.new("RGB", self.size, PAGE)
-        corner, y = ((page.width - board.width) // 2, self._top), self._bottom
+        corner = (page.width - board.width) // 2, self._top + (self._height - board.height) // 2
+        y = self._bottom
         image.paste(board, corner)
         if mapped:
             rulers.draw_rulers(image, view, viewport, page, corner)

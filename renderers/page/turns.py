@@ -30,7 +30,8 @@ def turns(view: View, most: int) -> list[Turn]:
     order += [t for t in tokens.values() if t.in_party and t.name not in view.order]
     found: list[Turn] = []
     for token in order:
-        cue = "now" if token.name in view.active else "next" if token is following else ""
+        acting = token.name in view.active and token.name in view.order
+        cue = "now" if acting else "next" if token is following else ""
         if found and found[-1].cue == cue and _alike(found[-1].tokens[0], token):
             found[-1] = Turn((*found[-1].tokens, token), cue)
         else:

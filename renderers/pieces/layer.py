@@ -54,12 +54,12 @@ class PieceLayer:
     def draw_writing(self, image: Image.Image) -> list[Box]:
         """Comes after every figure, so that none covers a name. Returns the boxes written on."""
         boxes = []
-        for token, style in self._ground:
-            if token.name in self._occupants:
-                draw_roof(image, style, self.placements[token.name].centre)
         for token, style in self._figures:
             centre, _, named = self.placements[token.name]
             boxes += draw_writing(image, style, centre) if named else []
+        for token, style in self._ground:
+            if token.name in self._occupants:
+                draw_roof(image, style, self.placements[token.name].centre)
         return boxes
 
     def lift(self, name: str) -> tuple[Image.Image, PixelXY]:

@@ -1,6 +1,6 @@
 """Reporting what a command does, each part to those who may know of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
 from rules.geometry.cells import Cell
@@ -55,11 +55,9 @@ class Reporter(Generic[S_co]):
         """
         audience = self.audience(*(about or ([self.acting] if self.acting else [])))
         self._report(text, style, audience, roll, against)
-        if audience is None and self.acting and any(p.name == self.acting.name for p in about):
-            targets = (Trail(piece=piece.name, cells=(), style="target") for piece in about)
-            for target in targets:
-                if target.piece != self.acting.name and target not in self.state.trails:
-                    self.state.trails.append(target)
+        if audience is None and self.acting:
+            others = (piece.name for piece in about if piece.name != self.acting.name)
+            self._keep_in_view(others)
 
     def announce(self, text: str, style: EventStyle = "turn") -> None:
         """Reports to everyone, whoever is acting."""
@@ -130,6 +128,11 @@ class Reporter(Generic[S_co]):
                 if not piece.hidden:
                     self.reveal(piece)
                 piece.fogged = False
+
+    def _keep_in_view(self, names: Iterable[str]) -> None:
+        """Marks pieces as this turn's targets, for the map to frame."""
+        targets = [Trail(piece=name, cells=(), style="target") for name in dict.fromkeys(names)]
+        self.state.trails = [old for old in self.state.trails if old not in targets] + targets
 
     def _lose_sight_of(self, piece: Piece) -> None:
         """Hides a piece that has moved into the fog, before any report can say where it went."""

@@ -30,7 +30,7 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         name: _token(system, known, piece, label[name], short[name], viewer)
         for name, piece in state.pieces.items()
     }
-    overlay = system.overlay(known)
+    overlay, over = system.overlay(known), state.outcome or state.phase == "ended"
     return View(
         title=state.title,
         board=state.board.changed(fog=frozenset()) if state.board.fog else state.board,
@@ -39,7 +39,7 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         sides=tuple(system.seats.public_sides(state)),
         tokens=tuple(tokens.values()),
         active=tuple(state.active),
-        order=tuple(name for name in state.order if state.pieces[name].takes_turns),
+        order=() if over else tuple(n for n in state.order if state.pieces[n].takes_turns),
         done=frozenset(state.done),
         targets=tuple(trail.piece for trail in state.trails if trail.style == "target"),
         waiting=tuple(Waiting(question.piece, question.kind) for question in state.waiting),

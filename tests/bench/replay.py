@@ -9,7 +9,7 @@ from PIL import Image
 from renderers.paint.cache import LAYERS, SPRITES
 from tests.bench.figures import Figure, timed
 from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
-from tests.bench.walking import exploring, wandering
+from tests.bench.walks import exploring, wandering
 
 MOVES = 150
 LIMIT_SECONDS = 3

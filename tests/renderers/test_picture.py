@@ -8,10 +8,11 @@ from renderers.board.textures import TEXTURES
 from renderers.paint.cache import LAYERS, SPRITES
 from renderers.paint.theme import FOG, GOLD, NEUTRAL_STYLE, PAGE, PARCHMENT, SIDE_STYLES, side_style
 from renderers.picture import compose_map, draw_map
-from renderers.pieces.icons import BUILDINGS, UNITS
+from renderers.pieces.unit_icons import BUILDINGS, UNITS
 from rules.geometry.board import Art, Board, Patch
 from rules.geometry.cells import Cell, Point
 from rules.geometry.walls import read_walls
+from rules.state.icons import ICONS
 from rules.view.model import Arrow, Focus, Health, Link, Mark, Row, Zone
 from tests.renderers.views import cell_picture, cells, encoded, opened, piece, threat, view_of
 
@@ -99,8 +100,8 @@ def test_every_state_of_a_piece_shows():
     states = [
         {},
         {"health": Health(2, 4, "hurt")},
-        {"health": Health(20, 40, "hurt")},
-        {"health": Health(20, 40, "hurt", 20)},
+        {"health": Health(15, 40, "hurt")},
+        {"health": Health(15, 40, "hurt", 15), "form": "unit"},
         {"conditions": ("prone",)},
         {"badges": ("2AP",)},
         {"facing": "e"},
@@ -108,12 +109,17 @@ def test_every_state_of_a_piece_shows():
         {"spent": True},
         {"defeated": True},
         {"hidden": True},
-        *({"label": label} for label in ("É", "È", "Ж", "Щ", "Ω", "Ψ")),
+        {"stance": "forward"},
+        *({"short_name": name} for name in ("É", "È", "Ж", "Щ", "Ω", "Ψ", "孙", "さ", "홍")),
+        *({"icon": icon} for icon in ICONS),
+        *({"conditions": (name,)} for name in ("stunned", "cursed", "marked")),
         *({"form": "unit", "icon": icon} for icon in UNITS),
         *({"form": "building", "icon": icon} for icon in BUILDINGS),
         *({"form": "body", "facing": facing} for facing in "nesw"),
     ]
-    views = (view_of(BOARD, piece(BOARD, "A", "B2", **state)) for state in states)
+    views = (
+        view_of(BOARD, piece(BOARD, "A name too long to draw", "B2", **state)) for state in states
+    )
     assert all_differ(cell_picture(view, "B2") for view in views)
 
 
@@ -189,7 +195,7 @@ def test_the_busiest_art_stays_within_its_size():
 
 def test_token_art_fills_the_face():
     face = encoded(Image.new("RGB", (256, 256), (9, 200, 9)))
-    view = view_of(BOARD, piece(BOARD, "Aria", "B2", art="face"))
+    view = view_of(BOARD, piece(BOARD, "Aria", "B2", art="face", icon="wizard"))
     assert pixels_of(cell_picture(view, "B2", lambda _: face), (9, 200, 9)) > 2000
 
 

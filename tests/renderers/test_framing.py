@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,15 +10,15 @@ from renderers.grid.pixel_grid import PixelGrid, cell_mask
 from renderers.picture import draw_map
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
-from rules.view.model import Arrow, Focus
-from tests.renderers.views import piece, view_of
+from rules.view.model import Arrow, Focus, Zone
+from tests.renderers.views import cells, piece, view_of
 
 BIG = Board(columns=60, rows=60)
 places = st.builds(Cell, st.integers(0, 59), st.integers(0, 59)).map(cell_name)
 
 
 def test_a_small_board_is_shown_whole():
-    board = Board(columns=20, rows=20)
+    board = Board(columns=16, rows=16)
     assert viewport_for(view_of(board, piece(board, "Aria", "A1")), Focus()).whole
 
 
@@ -43,7 +45,7 @@ def test_the_last_move_and_near_pieces_come_before_far_ones():
 def test_a_focus_shows_its_points_or_everything():
     view = view_of(BIG, piece(BIG, "Aria", "A1"))
     viewport = viewport_for(view, Focus((BIG.tiles.centre(Cell(59, 59)),)))
-    assert viewport.caption == "Showing AU51:BH60 of 60×60"
+    assert viewport.caption == "Showing AW51:BH60 of 60×60"
     assert viewport_for(view, Focus(whole=True)).whole
 
 
@@ -64,3 +66,56 @@ def test_hex_tiles_cover_every_pixel_once(size):
         layer.paste(1, grid.corner(cell), cell_mask(grid))
         total = ImageChops.add(total, layer)
     assert total.crop((size, size, size * 4, size * 4)).getextrema() == (1, 1)
+
+
+def shown(view):
+    viewport = viewport_for(view, Focus())
+    return {token.name for token in view.tokens if viewport.shows(token.centre)}
+
+
+def all_but(board, text):
+    return frozenset(board.tiles.cells()) - cells(board, text)
+
+
+def test_a_battle_of_armies_is_shown_whole_on_a_larger_board():
+    board = Board(columns=20, rows=20)
+    assert viewport_for(view_of(board, piece(board, "Pikes", "A1", form="body")), Focus()).whole
+
+
+@pytest.mark.parametrize("kind", ["square", "hex", "gridless"])
+def test_unexplored_fog_is_trimmed(kind):
+    board = BIG.changed(grid_kind=kind)
+    view = view_of(board, piece(board, "Aria", "L12"), fog=all_but(board, "K11:S17"))
+    assert viewport_for(view, Focus()).caption == "Showing K11:S17 of 60×60"
+
+
+def test_fog_is_trimmed_from_the_frame_in_a_large_dungeon():
+    fog = all_but(BIG, "A20:AZ26,AZ1:AZ60")
+    view = view_of(BIG, piece(BIG, "Aria", "L20"), active=("Aria",), fog=fog)
+    assert viewport_for(view, Focus()).rows == range(19, 26)
+
+
+def test_the_party_comes_before_nearer_bystanders():
+    party = [piece(BIG, at, at, in_party=True) for at in ("T30", "F30", "G31", "H32")]
+    foes = [piece(BIG, at, at, "foes") for at in ("U30", "Y30", "Z30")]
+    assert shown(view_of(BIG, *foes, *party, active=("T30",))) == {
+        "T30",
+        "F30",
+        "G31",
+        "H32",
+        "U30",
+    }
+
+
+def test_a_target_comes_before_the_party():
+    archer, friend = (piece(BIG, at, at, in_party=True) for at in ("T30", "M30"))
+    near, far = (piece(BIG, at, at, "foes") for at in ("U31", "AH30"))
+    view = view_of(BIG, archer, friend, near, far, active=("T30",))
+    assert shown(view) == {"T30", "M30", "U31"}
+    assert shown(replace(view, targets=("AH30",))) == {"T30", "U31", "AH30"}
+
+
+def test_a_blast_is_kept_in_view():
+    blast = Zone("blast", "Fireball", cells=cells(BIG, "AC28:AG32"))
+    view = view_of(BIG, piece(BIG, "Mira", "T30"), active=("Mira",), overlay={"zones": (blast,)})
+    assert len(viewport_for(view, Focus()).visible_cells(blast.cells)) == 25
