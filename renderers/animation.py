@@ -120,7 +120,7 @@ def _move(before: View, now: View) -> Move | None:
                     range(len(arrow.points)), key=lambda n: math.dist(arrow.points[n], start)
                 )
                 return Move(piece, (arrow.points[gone], *arrow.points[gone + 1 : -1], end))
-    return moved[0] if moved and before.board.grid_kind == now.board.grid_kind else None
+    return moved[0] if moved and before.board.grid_name == now.board.grid_name else None
 
 
 def _slide(

@@ -8,7 +8,7 @@ import shapely
 from PIL import Image
 from shapely.geometry.base import BaseGeometry
 
-from renderers.grid.pixel_grid import Neighbours, PixelGrid, rounded
+from renderers.grid.pixel_grid import Neighbours, PixelGrid, rounded, transposed_shape
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import Box, Pen, PixelBox, coloured, dashed, line_mask, mask_of
 from renderers.paint.theme import INK, WHITE, Colour, faded, mix, side_style
@@ -67,7 +67,7 @@ def zone_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Image.Imag
             shapely.line_merge(edge.intersection(grid.outline())),
             grid.size / (2.2 if style.heavy else 3),
         )
-    width, height = grid.tile_width, grid.size
+    width, height = grid.tile_width, grid.tile_height
     edge = shapely.clip_by_rect(edge, -BLEED, -BLEED, width + BLEED, height + BLEED)
     return grid.clip_to_cell(painted(grid, style, (0, 0, width, height), region, edge))
 
@@ -79,7 +79,7 @@ def painted(
     left, top, right, bottom = box
     patch = Image.new("RGBA", (right - left, bottom - top))
     if FILL_OPACITY[style.kind]:
-        x, y = left % (2 * grid.pitch), top % grid.size
+        x, y = left % grid.period[0], top % grid.period[1]
         fill = _fill_pattern(grid, style).crop((x, y, x + patch.width, y + patch.height))
         # The region's own outline need not be smooth: the edge covers it.
         patch.paste(fill, mask=mask_of(region, box, zoom=1))
@@ -99,7 +99,7 @@ def _edge_width(grid: PixelGrid, style: ZoneStyle) -> float:
 def _fill_pattern(grid: PixelGrid, style: ZoneStyle) -> Image.Image:
     """A zone's fill, one hatching period larger than a patch so it can be cropped anywhere."""
     width, colour, fill = _edge_width(grid, style), style.colour, FILL_OPACITY[style.kind]
-    across, down = 2 * grid.pitch, grid.size
+    across, down = grid.period
     pen = Pen(across, down)
     veil = faded(mix(colour, WHITE, 0.25), max(fill, min(0.36, fill * 2)))
     pen.box((0, 0, across, down), veil if style.over_art else faded(colour, fill))
@@ -127,6 +127,8 @@ def _pattern(grid: PixelGrid, style: ZoneStyle, box: Box) -> list[BaseGeometry]:
         return [_hatching(grid, rank, box, HATCHES_PER_CELL - (grid.size < 48))]
     if style.kind == "zone":
         return [_hatching(grid, rank, box, 2) for rank in (0, 1)]
+    if style.kind == "blast" and grid.pointy:
+        return [transposed_shape(stars) for stars in _pattern(grid.flat, style, box)]
     if style.kind == "blast":
         arm = grid.size * 0.1
         stars = [((n + 0.5) * grid.pitch / 2, (n % 2 + 0.5) * grid.size / 2) for n in range(4)]
@@ -149,6 +151,10 @@ def _edge_strokes(grid: PixelGrid, style: ZoneStyle) -> list[tuple[float, Colour
 
 def _hatching(grid: PixelGrid, rank: int, box: Box, count: int) -> BaseGeometry:
     """Hatching lines aligned to the grid, so that they join up from one tile to the next."""
+    if grid.pointy:
+        # Transposing turns level hatching upright, so ask for the other one of the two.
+        mirror, turned = (0, 1, 3, 2)[rank % 4], (box[1], box[0], box[3], box[2])
+        return transposed_shape(_hatching(grid.flat, mirror, turned, count))
     left, top, right, bottom = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
     if rank % 4 == 3:
         gap = grid.pitch / count

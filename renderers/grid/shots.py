@@ -16,7 +16,7 @@ SMALLEST_CELL, LONGEST_SIDE = 26, 900
 
 def shots(views: Sequence[View]) -> list[Viewport]:
     """A viewport for each view."""
-    boards = groupby(views, lambda v: (v.board.grid_kind, v.board.columns, v.board.rows))
+    boards = groupby(views, lambda v: (v.board.grid_name, v.board.columns, v.board.rows))
     return [viewport for _, run in boards for viewport in _on_one_board(list(run))]
 
 

@@ -10,7 +10,6 @@ from renderers.grid.pixel_grid import CellXY, PixelGrid
 from renderers.paint.pen import XY, PixelXY
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
-from rules.geometry.grids import HEX_COLUMN
 
 BOARD_WIDTH = 1008
 BOARD_HEIGHT = 1180
@@ -35,17 +34,15 @@ class Viewport:
 
     @cached_property
     def origin(self) -> PixelXY:
-        return self.columns.start * self.grid.pitch, self.rows.start * self.cell
+        return self.columns.start * self.grid.pitch, self.rows.start * self.grid.row_pitch
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        grid = self.grid
-        width = (len(self.columns) - 1) * grid.pitch + grid.tile_width
-        return width, len(self.rows) * self.cell + grid.hexes * self.cell // 2
+        return self.grid.block_size(len(self.columns), len(self.rows))
 
     @cached_property
     def scale(self) -> XY:
-        return self.grid.pitch / (HEX_COLUMN if self.grid.hexes else 1), self.cell
+        return self.grid.scale
 
     @cached_property
     def visible_ranges(self) -> tuple[range, range]:
@@ -66,7 +63,7 @@ class Viewport:
         return f"Showing {cell_name(first)}:{cell_name(last)} of {self.extent[0]}×{self.extent[1]}"
 
     def pixel(self, point: XY) -> XY:
-        return point[0] * self.scale[0] - self.origin[0], point[1] * self.cell - self.origin[1]
+        return point[0] * self.scale[0] - self.origin[0], point[1] * self.scale[1] - self.origin[1]
 
     def corner(self, cell: CellXY) -> PixelXY:
         x, y = self.grid.corner(cell)
@@ -107,12 +104,9 @@ def fitted_viewport(
 
     `grow` is a cell size below which the picture grows instead, and the most that it grows to.
     """
-    hexes = board.grid_kind == "hex"
-    across, down = room or (len(columns), len(rows))
-    width = (across + 1 / 3) * HEX_COLUMN if hexes else across
-    height = down + hexes / 2
+    width, height = type(board.tiles)(*(room or (len(columns), len(rows)))).extent
     fitted = min(LARGEST_CELL, pixels[0] / width, pixels[1] / height)
     cell = max(fitted, min(grow[0], grow[1] / max(width, height)))
     return Viewport(
-        PixelGrid(hexes, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
+        PixelGrid.for_board(board, int(cell) // 2 * 2), columns, rows, (board.columns, board.rows)
     )

@@ -9,9 +9,9 @@ from rules.geometry.cells import Point
 from rules.view.model import Zone
 from tests.renderers.views import cell_picture, cells, encoded, piece, view_of
 
-BOARDS = [Board(grid_kind=kind, columns=10, rows=8) for kind in ("square", "hex", "gridless")]
+BOARDS = [Board.blank(grid, 10, 8) for grid in ("square", "hex", "pointy-hex", "gridless")]
 RING = (Point(2, 2), Point(6, 2), Point(6, 6), Point(2, 6))
-on_every_board = pytest.mark.parametrize("board", BOARDS, ids=lambda board: board.grid_kind)
+on_every_board = pytest.mark.parametrize("board", BOARDS, ids=lambda board: board.grid_name)
 
 
 def region(board, style, **fields):

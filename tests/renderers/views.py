@@ -51,7 +51,7 @@ def cell_picture(view, name, art=None):
     viewport = viewport_for(view, Focus(whole=True))
     left, top = viewport.corner(view.board.tiles.read(name))
     image, _ = draw_board(view, viewport, art)
-    return image.crop((left, top, left + viewport.grid.tile_width, top + viewport.cell))
+    return image.crop((left, top, left + viewport.grid.tile_width, top + viewport.grid.tile_height))
 
 
 def encoded(image):
