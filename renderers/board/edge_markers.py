@@ -45,7 +45,8 @@ def draw_edge_markers(
 def _groups(view: View, viewport: Viewport) -> list[list[Token]]:
     groups: dict[tuple[int, ...], list[Token]] = {}
     for token in view.tokens:
-        if token.centre and not token.defeated and not viewport.shows(token.centre):
+        matters = token.in_party or not token.defeated
+        if token.centre and matters and not viewport.shows(token.centre):
             axes = zip(viewport.pixel(token.centre), viewport.size, SLOT, strict=True)
             slot = tuple(int(min(max(at, 0), length) // step) for at, length, step in axes)
             groups.setdefault(slot, []).append(token)

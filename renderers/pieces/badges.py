@@ -1,5 +1,6 @@
 """What is written on a piece: its nameplate and health bar, conditions and badges."""
 
+import math
 from collections.abc import Sequence
 
 from PIL import Image
@@ -10,7 +11,7 @@ from renderers.paint.glyphs import glyph
 from renderers.paint.pen import XY, Box, Pen, stamp, stamp_inside, with_opacity
 from renderers.paint.text import chip, condensed, text_width
 from renderers.paint.theme import GOLD, HEALTH_COLOURS, INK, MUTED, PLATE, WHITE, Colour
-from renderers.pieces.style import PieceStyle
+from renderers.pieces.style import Face, PieceStyle
 from rules.view.model import Health
 
 CONDITION = (255, 240, 200)
@@ -97,30 +98,35 @@ def health_badge(health: Health, letters: int) -> Image.Image:
 
 
 def draw_badges(image: Image.Image, style: PieceStyle, centre: XY) -> list[Box]:
-    """Stance and badges go at the top left, and hit points and conditions at the top right.
-
-    Any more go beneath those, on whichever side has fewer. Returns the boxes that they cover.
-    """
+    """Draws hit points, stance, badges and conditions around the top. Returns their boxes."""
     face, (x, y) = style.face, centre
     letters = round(face.letters * (0.88 if face.numbered else 0.94))
-    left = [condition_badge(style.stance, round(letters * 1.36))] if style.stance else []
-    right = []
+    badges = [number_badge(words, letters) for words in style.badges]
     if face.numbered and style.health and style.health.number is not None:
-        right.append(health_badge(style.health, letters))
-    for words in style.badges:
-        (right if left and not right else left).append(number_badge(words, letters))
-    large = face.size > face.cell * 1.3
-    room = max(1, (6 if large else 4) - len(left) - len(right))
-    for badge in condition_badges(style.conditions, letters, room):
-        (right if len(right) <= len(left) else left).append(badge)
-    reach = face.size * 0.44 if large else face.size / 2 + face.cell * 0.09
+        badges.insert(0, health_badge(style.health, letters))
+    if style.stance:
+        badges.insert(min(1, len(badges)), condition_badge(style.stance, round(letters * 1.36)))
+    slots = _slots(face, letters)
+    badges += condition_badges(style.conditions, letters, max(1, len(slots) - len(badges)))
     boxes = []
-    for way, column in ((-1, left), (1, right)):
-        for row, badge in reversed(list(enumerate(column))):
-            across = max(reach - badge.width / 2 + row * letters * 0.2, badge.width * 0.4)
-            down = letters * (0.55 + row * (1.15 if large else 0.92)) - reach
-            if face.numbered and way < 0:
-                # Keep clear of the icon, which the number has pushed this way.
-                across, down = across + letters * 0.25, down - letters * 0.25
-            boxes.append(stamp_inside(image, badge, (x + way * across, y + down)))
+    for badge, (across, down) in reversed(list(zip(badges, slots, strict=False))):
+        # A wide badge grows toward the middle, not into the next cell.
+        inward = math.copysign(min(abs(across), badge.width / 2), across)
+        boxes.append(stamp_inside(image, badge, (x + across - inward, y + down)))
     return boxes
+
+
+def _slots(face: Face, letters: int) -> list[XY]:
+    """The outer edge and the height of each place for a badge, from the piece's centre."""
+    large = face.size > face.cell * 1.3
+    reach = max(letters, face.size * 0.44 if large else face.size / 2 + face.cell * 0.09)
+    top = letters * 0.55 - reach
+    # A numbered piece's icon is at its left, so a badge there stands further out.
+    out = letters * 0.25 * face.numbered
+    slots = [(reach, top), (-reach - out, top - out)]
+    if large:
+        rows = (top + row * letters * 1.15 for row in (1, 2))
+        return slots + [(way * face.size * 0.5, down) for down in rows for way in (1, -1)]
+    if face.size >= letters * 3.1 and not face.numbered:
+        return slots + [(way * (reach + letters * 0.2), top + letters) for way in (1, -1)]
+    return [*slots, (0, top - letters * 0.3)]

@@ -29,16 +29,17 @@ def draw_writing(image: Image.Image, style: PieceStyle, centre: XY, widest: int 
     face, (x, y) = style.face, centre
     if face.size < SMALLEST_DETAILED_PIECE:
         return []
-    widest = max(widest, face.cell - 2, round(face.size * 0.9))
+    widest = max(widest, min(face.cell - 2, round(face.size * 1.5)), round(face.size * 0.9))
     plate = nameplate(
         style.name, style.short_name, style.health, face.letters, widest, face.defeated
     )
     bottom = y + face.size / 2 + face.cell * 0.06
+    boxes = draw_badges(image, style, centre)
     box = stamp_inside(image, plate, (x, bottom - plate.height / 2))
     if style.progress is not None:
         gauge = bar(style.progress, round(face.size * 0.8), max(3, face.cell // 8), GOLD, INK)
         stamp(image, gauge, (x, y - face.size * 0.5))
-    return [box, *draw_badges(image, style, centre)]
+    return [box, *boxes]
 
 
 def _figure(style: Face, load: ArtLoader | None, plated: bool) -> Image.Image:

@@ -37,16 +37,14 @@ class PieceLayer:
         size = 2 * self.placements[token.name].radius
         return piece_style(self._view, token, size, self._viewport.cell, self._symbols)
 
-    def draw_ground_pieces(self, image: Image.Image) -> None:
-        """Buildings and armies, which lie under the arrows."""
+    def draw_bodies(self, image: Image.Image) -> None:
+        """Buildings and armies, and then the figures that may stand on them."""
         for token, style in self._ground:
             if is_army(token):
                 draw_army(image, self._viewport, token, style)
             else:
                 centre = self.placements[token.name].centre
                 draw_building(image, style, centre, token.name in self._occupants)
-
-    def draw_figures(self, image: Image.Image) -> None:
         for token, style in self._figures:
             centre, _, named = self.placements[token.name]
             stamp(image, figure(style.face, self._load, named), centre)

@@ -40,7 +40,8 @@ class Face(NamedTuple):
     def letters(self) -> int:
         """The size of the text on it."""
         usual = min(self.cell * 0.37, max(LEGIBLE, self.cell * 0.28))
-        return max(8, round(usual * (1.2 if self.size > self.cell * 1.3 else 1)))
+        large, sharing_a_cell = self.size > self.cell * 1.3, self.size < self.cell * 0.64
+        return max(8, round(usual * (1.2 if large else 0.85 if sharing_a_cell else 1)))
 
 
 class PieceStyle(NamedTuple):

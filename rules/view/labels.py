@@ -1,4 +1,4 @@
-"""Short, distinct labels for tokens: Aria, Goblin1 as GO1, Captain Vex as CV."""
+"""Labels, which name pieces in commands and in the terminal's JSON: Goblin1 is GO1."""
 
 import re
 from collections import Counter
