@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Set
-from functools import cache
 from itertools import groupby
 
 from PIL import Image
@@ -11,6 +10,7 @@ from renderers.grid.pixel_grid import CellXY, Neighbours, PixelGrid, flat_tile, 
 from renderers.grid.tiles import Inked, simplified
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
+from renderers.paint.pen import PixelXY
 from renderers.paint.theme import FOG, Colour, faded
 from rules.geometry.cells import Point
 from rules.geometry.walls import TOUCHING, Wall
@@ -24,10 +24,20 @@ def draw_dim(image: Image.Image, view: View, viewport: Viewport) -> None:
     """Dims cells out of sight, and blurs the fog's edge outward so that it reveals nothing."""
     if view.dim:
         _fill(image, viewport, view.dim, DIM)
-    shade = cache(lambda near: _shade(viewport.grid, simplified(near, open_side=False)))
-    for cell in viewport.cells() if view.fog else ():
-        if cell not in view.fog and any(near := viewport.grid.neighbours(cell, view.fog)):
-            shade(near).paste_on(image, viewport.corner(cell))
+    for near, corners in _fog_edge(viewport, view.fog) if view.fog else ():
+        shade = _shade(viewport.grid, near)
+        for corner in corners:
+            shade.paste_on(image, corner)
+
+
+@SPRITES.keep
+def _fog_edge(viewport: Viewport, fog: frozenset[CellXY]) -> list[tuple[Neighbours, list[PixelXY]]]:
+    """The corners of the cells beside the fog, grouped by which of their neighbours are in it."""
+    edge: dict[Neighbours, list[PixelXY]] = {}
+    for cell in viewport.cells():
+        if cell not in fog and any(near := viewport.grid.neighbours(cell, fog)):
+            edge.setdefault(simplified(near, open_side=False), []).append(viewport.corner(cell))
+    return list(edge.items())
 
 
 @SPRITES.keep

@@ -34,6 +34,7 @@ def draw_board(
     walls.draw_walls(image, wall_layer)
     fog.draw_fog(image, view, viewport)
     walls.draw_doors_and_windows(image, viewport, doors_and_windows)
+    pieces.draw_buildings(image)
     links.draw_link_lines(image, view.overlay.links, placements, viewport.cell)
     arrows.draw_arrows(image, view, viewport)
     pieces.draw_bodies(image)

@@ -1,6 +1,7 @@
 """A replay's page: the header, the board and one line of turns, the same size in every frame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PIL import Image
 
@@ -18,6 +19,8 @@ from rules.view.model import View
 
 # The most that a fight with no map takes up.
 MAPLESS_SIZE = (672, 480)
+# Threat changes sides with every turn, so a replay leaves it out.
+FLICKERING = ("threat", "outline")
 
 
 class ReplayPage:
@@ -42,7 +45,9 @@ class ReplayPage:
         """The page, without the `lifted` piece, and where the board's corner is on it."""
         page, mapped = self._page, view.board.grid_kind != "none"
         if mapped:
-            board, _ = draw_board(view, viewport, self.art, lifted)
+            zones = tuple(zone for zone in view.overlay.zones if zone.style not in FLICKERING)
+            calm = replace(view, overlay=replace(view.overlay, zones=zones))
+            board, _ = draw_board(calm, viewport, self.art, lifted)
         else:
             board = draw_engagements(view, self.art, MAPLESS_SIZE[0])
             board.thumbnail(MAPLESS_SIZE)

@@ -17,8 +17,14 @@ ROOF = 0.36
 
 def draw_building(image: Image.Image, style: PieceStyle, centre: XY, occupied: bool) -> None:
     stamp(image, _building(style, occupied), centre)
-    if not occupied and style.face.size >= SMALLEST_DETAILED_PIECE:
-        draw_badges(image, style._replace(face=style.face._replace(size=_inner(style))), centre)
+
+
+def draw_sign(image: Image.Image, style: PieceStyle, centre: XY) -> None:
+    """An empty building's name and badges. They go over any arrow that crosses it."""
+    face, (x, y) = style.face, centre
+    if face.size >= SMALLEST_DETAILED_PIECE:
+        stamp(image, _sign(style.name, style.short_name, face), (x, y + face.size * 0.2))
+        draw_badges(image, style._replace(face=face._replace(size=round(face.size * 0.9))), centre)
 
 
 def draw_roof(image: Image.Image, style: PieceStyle, centre: XY) -> None:
@@ -34,8 +40,14 @@ def building_icon(face: Face) -> Image.Image:
     return sprite
 
 
-def _inner(style: PieceStyle) -> int:
-    return round(style.face.size * 0.9)
+@SPRITES.keep
+def _sign(name: str, short_name: str, face: Face) -> Image.Image:
+    room = round(face.size * 0.9)
+    words = name_that_fits(name, short_name, face.letters, room)
+    label = condensed(words, face.letters, room, face.side.dark)
+    sign = Image.new("RGBA", (label.width, face.letters), mix(face.side.colour, WHITE, 0.85))
+    stamp(sign, label, (sign.width / 2, sign.height / 2))
+    return sign
 
 
 @SPRITES.keep
@@ -59,11 +71,7 @@ def _building(style: PieceStyle, occupied: bool) -> Image.Image:
         # Show the owner's shape too, for colour-blind players.
         pen = Pen.centred(size * 0.2)
         pen.shape(silhouette(face.side.shape, size * 0.075), face.side.dark)
-        stamp(sprite, pen.finish(), (middle + size * 0.33, middle))
-        room = round(size * 0.9)
-        name = name_that_fits(style.name, style.short_name, face.letters, room)
-        label = condensed(name, face.letters, room, face.side.dark)
-        stamp(sprite, label, (middle, middle + size * 0.2))
+        stamp(sprite, pen.finish(), (middle + size * 0.33, middle - size * 0.06))
         if gauge := _gauge(style, round(size * 0.8)):
             stamp(sprite, gauge, (middle, middle + size * 0.41))
     return with_opacity(sprite, 0.55) if face.hidden or face.defeated else sprite

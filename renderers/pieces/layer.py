@@ -8,7 +8,7 @@ from renderers.grid.viewport import Viewport
 from renderers.paint.artwork import ArtLoader
 from renderers.paint.pen import Box, PixelXY, box_around, stamp
 from renderers.pieces.armies import draw_army
-from renderers.pieces.buildings import draw_building, draw_roof
+from renderers.pieces.buildings import draw_building, draw_roof, draw_sign
 from renderers.pieces.figures import draw_writing, figure
 from renderers.pieces.placement import is_army, occupants, place_pieces, shown_tokens
 from renderers.pieces.style import PieceStyle, condition_symbols, piece_style
@@ -27,7 +27,8 @@ class PieceLayer:
         self._shown = shown_tokens(view, viewport)
         self._occupants = occupants(self._shown)
         drawn = [(token, self.style(token)) for token in self._shown if token.name != lifted]
-        self._ground = [(t, style) for t, style in drawn if t.form == "building" or is_army(t)]
+        self._buildings = [(token, style) for token, style in drawn if token.form == "building"]
+        self._armies = [(token, style) for token, style in drawn if is_army(token)]
         self._figures = sorted(
             ((t, style) for t, style in drawn if t.form != "building" and not is_army(t)),
             key=lambda pair: (not pair[0].defeated, -pair[0].span, pair[1].face.active),
@@ -37,14 +38,14 @@ class PieceLayer:
         size = 2 * self.placements[token.name].radius
         return piece_style(self._view, token, size, self._viewport.cell, self._symbols)
 
+    def draw_buildings(self, image: Image.Image) -> None:
+        for token, style in self._buildings:
+            centre = self.placements[token.name].centre
+            draw_building(image, style, centre, token.name in self._occupants)
+
     def draw_bodies(self, image: Image.Image) -> None:
-        """Buildings and armies, and then the figures that may stand on them."""
-        for token, style in self._ground:
-            if is_army(token):
-                draw_army(image, self._viewport, token, style)
-            else:
-                centre = self.placements[token.name].centre
-                draw_building(image, style, centre, token.name in self._occupants)
+        for token, style in self._armies:
+            draw_army(image, self._viewport, token, style)
         for token, style in self._figures:
             centre, _, named = self.placements[token.name]
             stamp(image, figure(style.face, self._load, named), centre)
@@ -55,9 +56,9 @@ class PieceLayer:
         for token, style in self._figures:
             centre, _, named = self.placements[token.name]
             boxes += draw_writing(image, style, centre) if named else []
-        for token, style in self._ground:
-            if token.name in self._occupants:
-                draw_roof(image, style, self.placements[token.name].centre)
+        for token, style in self._buildings:
+            draw = draw_roof if token.name in self._occupants else draw_sign
+            draw(image, style, self.placements[token.name].centre)
         return boxes
 
     def lift(self, name: str) -> tuple[Image.Image, PixelXY]:
@@ -76,6 +77,7 @@ class PieceLayer:
             draw_army(sprite, self._viewport, token, style)
         elif token.form == "building":
             draw_building(sprite, style, centre, occupied=False)
+            draw_sign(sprite, style, centre)
         else:
             stamp(sprite, figure(style.face, self._load, named), centre)
             if named:
