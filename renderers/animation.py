@@ -22,7 +22,7 @@ from rules.view.model import View
 MOST_VIEWS = 300
 PALETTE_SAMPLES = 4
 # A slide has this many frames for each cell, but all slides together have at most MOST_STEPS.
-STEPS_PER_CELL, LONGEST_SLIDE, MOST_STEPS = 3, 12, 750
+STEPS_PER_CELL, LONGEST_SLIDE, MOST_STEPS = 3, 12, 600
 SLIDE_MS, PAUSE_MS, SHORT_PAUSE_MS, LAST_FRAME_MS = 320, 700, 300, 3000
 # Browsers slow down any frame that is shorter than this.
 SHORTEST_FRAME_MS = 30

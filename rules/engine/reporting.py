@@ -131,7 +131,8 @@ class Reporter(Generic[S_co]):
 
     def _keep_in_view(self, names: Iterable[str]) -> None:
         """Marks pieces as this turn's targets, for the map to frame."""
-        targets = [Trail(piece=name, cells=(), style="target") for name in dict.fromkeys(names)]
+        present = (name for name in dict.fromkeys(names) if name in self.state.pieces)
+        targets = [Trail(piece=name, cells=(), style="target") for name in present]
         self.state.trails = [old for old in self.state.trails if old not in targets] + targets
 
     def _lose_sight_of(self, piece: Piece) -> None:
