@@ -55,6 +55,7 @@ def form_for(context: RequestContext, name: str | None, system_id: str | None) -
         for field, info in fields
         if Running not in info.metadata and isinstance(info.default, int | str | None)
     }
+    sheet["icon"] = "none"
     kept = kept_character(context.store, context.request, system, name)
     name, stats = kept or (name or context.request.name, {})
     attacks, entry = stats.pop("attacks", ""), line_model(piece_type, "attacks")

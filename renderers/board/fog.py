@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator, Set
-from functools import cache
 from itertools import groupby
 
 from PIL import Image
 
-from renderers.grid.pixel_grid import CellXY, flat_tile, shade_tile
+from renderers.grid.pixel_grid import CellXY, Neighbours, PixelGrid, flat_tile, shade_tile
+from renderers.grid.tiles import Inked, simplified
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
+from renderers.paint.pen import PixelXY
 from renderers.paint.theme import FOG, Colour, faded
 from rules.geometry.cells import Point
 from rules.geometry.walls import TOUCHING, Wall
@@ -23,10 +24,25 @@ def draw_dim(image: Image.Image, view: View, viewport: Viewport) -> None:
     """Dims cells out of sight, and blurs the fog's edge outward so that it reveals nothing."""
     if view.dim:
         _fill(image, viewport, view.dim, DIM)
-    shade = cache(lambda near: shade_tile(viewport.grid, near, FOG, 0.07, 0.09))
-    for cell in viewport.cells() if view.fog else ():
-        if cell not in view.fog and any(near := viewport.grid.neighbours(cell, view.fog)):
-            viewport.paste_tile(image, shade(near), cell)
+    for near, corners in _fog_edge(viewport, view.fog) if view.fog else ():
+        shade = _shade(viewport.grid, near)
+        for corner in corners:
+            shade.paste_on(image, corner)
+
+
+@SPRITES.keep
+def _fog_edge(viewport: Viewport, fog: frozenset[CellXY]) -> list[tuple[Neighbours, list[PixelXY]]]:
+    """The corners of the cells beside the fog, grouped by which of their neighbours are in it."""
+    edge: dict[Neighbours, list[PixelXY]] = {}
+    for cell in viewport.cells():
+        if cell not in fog and any(near := viewport.grid.neighbours(cell, fog)):
+            edge.setdefault(simplified(near, open_side=False), []).append(viewport.corner(cell))
+    return list(edge.items())
+
+
+@SPRITES.keep
+def _shade(grid: PixelGrid, near: Neighbours) -> Inked:
+    return Inked.of(shade_tile(grid, near, FOG, 0.07, 0.09))
 
 
 def draw_fog(image: Image.Image, view: View, viewport: Viewport) -> None:

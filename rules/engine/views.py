@@ -1,17 +1,19 @@
 """Builds a `View` of what one viewer may know."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from rules.engine.system import AnySystem
-from rules.geometry.cells import Cell
+from rules.geometry.cells import Cell, Point
 from rules.state import zones
+from rules.state.icons import icon_for
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.seats import Viewer
 from rules.state.stats import stats
 from rules.view.labels import labels
 from rules.view.model import Arrow, Token, View, Waiting, Zone
+from rules.view.short_names import short_names
 from rules.visibility.fog import explored, in_view, is_foggy
 from rules.visibility.known import AnyKnown
 from rules.visibility.redaction import known_to
@@ -24,24 +26,29 @@ def view_of(system: AnySystem, state: AnyState, viewer: Viewer) -> View:
 
 def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cell]) -> View:
     state = known.state
-    short = labels(state.pieces.values())
-    overlay = system.overlay(known)
+    label, short = labels(state.pieces.values()), short_names(state.pieces.values())
+    tokens = {
+        name: _token(system, known, piece, label[name], short[name], viewer)
+        for name, piece in state.pieces.items()
+    }
+    overlay, over = system.overlay(known), state.outcome or state.phase == "ended"
     return View(
         title=state.title,
         board=state.board.changed(fog=frozenset()) if state.board.fog else state.board,
         scale=system.scale(state),
         round=state.round,
         sides=tuple(system.seats.public_sides(state)),
-        tokens=tuple(
-            _token(system, known, p, short[p.name], viewer) for p in state.pieces.values()
-        ),
+        tokens=tuple(tokens.values()),
         active=tuple(state.active),
+        order=() if over else tuple(n for n in state.order if state.pieces[n].takes_turns),
+        done=frozenset(state.done),
+        targets=tuple(trail.piece for trail in state.trails if trail.style == "target"),
         waiting=tuple(Waiting(question.piece, question.kind) for question in state.waiting),
         overlay=replace(
             overlay,
             headline=_headline(state, overlay.headline),
             zones=(*map(_zone, state.zones), *overlay.zones),
-            arrows=(*_arrows(state), *overlay.arrows),
+            arrows=(*_arrows(state, tokens), *overlay.arrows),
         ),
         ground=system.ground,
         fog=state.board.fog,
@@ -57,24 +64,32 @@ def _dim(state: AnyState, viewer: Viewer) -> frozenset[Cell]:
     return shown - in_view(state)
 
 
-def _token(system: AnySystem, known: AnyKnown, piece: Piece, label: str, viewer: Viewer) -> Token:
+def _token(
+    system: AnySystem, known: AnyKnown, piece: Piece, label: str, short_name: str, viewer: Viewer
+) -> Token:
     grid = known.board.grid
     plain = Token(
         name=piece.name,
         label=label,
+        short_name=short_name,
         side=piece.side,
         at=grid.name(piece.at) if piece.at else None,
         centre=grid.centre(piece.at, piece.span) if piece.at else None,
         span=piece.span,
         cells=tuple(piece.tiles(known.board)),
+        icon=piece.icon,
         art=piece.art,
         conditions=tuple(held.name for held in piece.conditions),
         defeated=piece.defeated,
         hidden=piece.secret,
+        in_party=piece.in_party,
         owner=piece.owner,
         stats=stats(piece, sheet=system.seats.reads_sheet(piece, viewer)),
     )
-    return system.token(known, piece, plain)
+    token = system.token(known, piece, plain)
+    if token.icon:
+        return token
+    return replace(token, icon=icon_for(piece.name) or ("fighter" if piece.in_party else "swords"))
 
 
 def _zone(zone: zones.Zone) -> Zone:
@@ -82,11 +97,17 @@ def _zone(zone: zones.Zone) -> Zone:
     return Zone("zone", zone.name, cells=zone.tiles, label=label, hidden=zone.hidden)
 
 
-def _arrows(state: AnyState) -> Iterable[Arrow]:
+def _arrows(state: AnyState, tokens: Mapping[str, Token]) -> Iterable[Arrow]:
+    grid = state.board.grid
     for trail in state.trails:
-        piece = state.pieces[trail.piece]
-        points = tuple(state.board.grid.centre(cell, piece.span) for cell in trail.cells)
-        yield Arrow(piece.side, points, trail.label, piece.span, trail.style)
+        if trail.style == "target":
+            continue
+        piece, centre = state.pieces[trail.piece], tokens[trail.piece].centre
+        points = [grid.centre(cell, piece.span) for cell in trail.cells]
+        if piece.at and centre and centre != (place := grid.centre(piece.at, piece.span)):
+            # An army's place is its corner, but its arrow runs to its middle.
+            points = [Point(x + centre.x - place.x, y + centre.y - place.y) for x, y in points]
+        yield Arrow(piece.side, tuple(points), trail.label, piece.span, trail.style)
 
 
 def _headline(state: AnyState, given: str) -> str:

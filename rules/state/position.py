@@ -13,7 +13,7 @@ from rules.state.pieces import Piece
 from rules.state.seats import Audience
 from rules.state.zones import MOST_ZONES, Zone
 
-TrailStyle = Literal["moved", "planned", "stopped"]
+TrailStyle = Literal["moved", "planned", "stopped", "target"]
 
 
 class Question(Model):
@@ -49,7 +49,7 @@ class PendingStep(Model):
 
 
 class Trail(Frozen):
-    """A recent move, to be drawn."""
+    """A recent move, to be drawn. A `target` has no cells: it only keeps its piece in view."""
 
     piece: str
     cells: tuple[Cell, ...]
@@ -71,10 +71,13 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     active: the pieces that may act now.
     hidden_turns: secret pieces whose turn has started, and who have not used it yet.
     pending: a stack of unfinished work. The last is done first.
+    marked_turn: the turn that the trails and other marks explain.
     """
 
     # Whether zones slow and harm pieces. If not, they are only drawn.
     zones_act: ClassVar[bool] = True
+    # A system's own fields that are kept only to be drawn. They expire with the trails.
+    mark_fields: ClassVar[tuple[str, ...]] = ()
 
     format: Literal[2] = 2
     system: str
@@ -95,6 +98,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     questions_asked: int = 0
     zones: Annotated[list[Zone], Field(max_length=2 * MOST_ZONES)] = []
     trails: list[Trail] = []
+    marked_turn: int = 0
     outcome: str | None = None
 
     @property

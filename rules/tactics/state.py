@@ -44,6 +44,8 @@ class TacticalState(State[P_co, Step_co, O_co], Generic[P_co, Step_co, O_co]):
     `blast` is the last area attack, kept to be drawn.
     """
 
+    mark_fields = ("blast",)
+
     engagements: list[tuple[str, str]] = []
     blast: Blast | None = None
 

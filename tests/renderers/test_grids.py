@@ -4,8 +4,8 @@ import pytest
 from PIL import Image, ImageChops
 
 from renderers.board.layers import draw_board
+from renderers.grid.framing import viewport_for
 from renderers.grid.pixel_grid import cell_mask
-from renderers.grid.viewport import viewport_around, viewport_for
 from renderers.paint.theme import FOG
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Point
@@ -20,7 +20,7 @@ POINTY = Board.blank("pointy-hex", 9, 7)
 def test_tiles_are_drawn_where_the_rules_put_them(grid):
     board = Board.blank(grid, 60, 60)
     centre = board.tiles.centre(Cell(41, 47))
-    viewport = viewport_around(board, [centre])
+    viewport = viewport_for(view_of(board), Focus((centre,)))
     assert viewport.shows(centre, -1)
     for cell in map(Cell._make, viewport.cells()):
         assert viewport.middle(cell) == pytest.approx(viewport.pixel(board.tiles.centre(cell)))

@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from renderers.board.layers import draw_board
-from renderers.grid.viewport import viewport_for
+from renderers.grid.framing import viewport_for
 from rules.geometry.board import Board
 from rules.view.model import Focus, Health, Overlay, Token, View, Zone
 
@@ -51,7 +51,7 @@ def cell_picture(view, name, art=None):
     viewport = viewport_for(view, Focus(whole=True))
     left, top = viewport.corner(view.board.tiles.read(name))
     image, _ = draw_board(view, viewport, art)
-    return image.crop((left, top, left + viewport.grid.tile_width, top + viewport.cell))
+    return image.crop((left, top, left + viewport.grid.tile_width, top + viewport.grid.tile_height))
 
 
 def encoded(image):

@@ -30,6 +30,7 @@ class WarsState(SideState[Unit, Annotated[AnyPending, Field(discriminator="type"
     """
 
     zones_act = False
+    mark_fields = ("blast",)
 
     figures: Figures = HOUSE_FIGURES
     funds: dict[str, Money] = {}
