@@ -16,6 +16,7 @@ MOMENTS = {
     "d20-hex": ("eyrie", 6),
     "d20-gridless": ("smokehouse", 17),
     "d20-no-map": ("taproom", 4),
+    "freeform": ("toll-house", 13),
     "skirmish": ("pike-and-horse", 9),
     "stances": ("old-road", 18),
     "wars": ("river-crossing", 18),
