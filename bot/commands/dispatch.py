@@ -10,8 +10,9 @@ from bot.table.encounter import Encounter
 from rules.actions.dispatch import operation_for
 from rules.actions.join import JoinOptions
 from rules.commands.command import Call, Command
-from rules.commands.parameters import Person
+from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER
+from rules.effort import limited_effort
 from rules.refusals import Illegal
 
 # The rules cannot read the store. A game command that needs something stored has a function here,
@@ -29,6 +30,7 @@ class Waivable(Illegal):
         self.refused = refused
 
 
+@limited_effort()
 def perform(context: RequestContext, call: Call) -> None:
     if context.loaded is None and call.path not in context.registry.commands:
         raise Illegal(NO_ENCOUNTER)
@@ -38,7 +40,10 @@ def perform(context: RequestContext, call: Call) -> None:
     if issubclass(command, TableCommand):
         if command.gm_only and context.loaded is None:
             raise Illegal(NO_ENCOUNTER)
-        command.read(call, context.parse_context).run(context)
+        table_command = command.read(call, context.parse_context)
+        if _has_attachment(command, call):
+            context.check_quota()
+        table_command.run(context)
         return
     encounter = context.encounter
     if fill_options := OPTION_FILLERS.get(call.path):
@@ -50,6 +55,12 @@ def perform(context: RequestContext, call: Call) -> None:
             raise
         refused = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn)
         raise Waivable(str(refusal), refused) from refusal
+
+
+def _has_attachment(command: type[Command], call: Call) -> bool:
+    """An avatar does not count, since it is filled in even with `/token remove`."""
+    uploads = (p for p in command.parameters() if isinstance(p.type, Upload) and not p.type.avatar)
+    return any(upload.name in call.options for upload in uploads)
 
 
 def _seat_named_people(encounter: Encounter, command: type[Command], call: Call) -> Call:

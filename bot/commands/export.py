@@ -22,7 +22,7 @@ from rules.engine.views import view_of
 from rules.refusals import Illegal
 from rules.state.seats import PUBLIC, Viewer
 from rules.view.model import View
-from rules.words import pick
+from rules.words import check_visible, pick
 
 MOST_FRAMES = 300
 MOST_SAVED = 100
@@ -139,6 +139,8 @@ class SaveScenario(TableCommand):
             library.keep(shelf, name := pick(self.name, names, "saved scenario"), None)
             context.reply.tell(f"{name} is deleted.")
             return
+        check_visible(self.name)
+        context.check_quota()
         if len(names) >= MOST_SAVED and self.name not in names:
             raise Illegal(f"You have {MOST_SAVED} scenarios here. Delete one with `remove:true`.")
         save = _position(context)

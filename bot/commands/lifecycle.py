@@ -66,6 +66,7 @@ class Start(TableCommand):
                 f"The bot needs {listed(request.lacks)} in this channel. Ask someone who can "
                 "manage its permissions, then start again."
             )
+        context.check_quota()
         state, pictures = self._starting_point(context)
         owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
         record = Record(
@@ -104,7 +105,7 @@ class Start(TableCommand):
         shelf = saved_scenarios(context.request)
         name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
         if saved := library.fetch(shelf, name):
-            return read_save(saved, seated=seated)
+            return read_save(saved, seated=seated, uploaded=False)
         return read_scenario(bundled_scenarios()[name].file.read_bytes(), seated=seated)
 
     def _invite(self, context: RequestContext) -> None:
@@ -158,20 +159,39 @@ class Finish(TableCommand):
 
 
 class Forget(TableCommand):
-    """Delete everything stored about this channel's encounters, once the last one has ended."""
+    """Delete the encounters that you ran in this channel, once the last one has ended.
+
+    With Manage Server, it deletes everyone's.
+    """
 
     path = "encounter forget"
 
+    earlier: Annotated[bool, Flag("Keep the latest one, which may still be going")] = False
+
     def run(self, context: RequestContext) -> None:
-        if not (context.seat.gm or context.request.manages_server):
+        request, latest = context.request, context.encounter
+        stored = context.store.encounters.in_channel(request.channel)
+        own = {r.id for r in stored if request.manages_server or request.user in r.seating.gms}
+        if not own:
             raise Forbidden("Only the GM, or a member with Manage Server, can do that.")
-        if context.encounter.state.phase != "ended":
-            raise Illegal("This encounter is still going. `/encounter end` it first.")
-        context.store.erasure.forget_channel(context.request.channel)
+        if self.earlier:
+            own.discard(latest.record.id)
+            if not own:
+                raise Illegal("This channel has no earlier encounter that you can delete.")
+        elif latest.state.phase != "ended":
+            raise Illegal(
+                "This encounter is still going. `/encounter end` it first, or add `earlier:true` "
+                "to delete only those before it."
+            )
+        if kept := len(stored) - len(own):
+            context.store.erasure.forget_encounters(request.channel, own)
+            what = f"{counted(len(own), 'encounter')} in this channel"
+            context.reply.tell(f"This channel still has {counted(kept, 'encounter')}.")
+        else:
+            context.store.erasure.forget_channel(request.channel)
+            what = "this channel's encounters"
         context.loaded = None
-        line = Line(
-            text=f"{context.seat.name} has had this channel's encounters deleted.", style="action"
-        )
+        line = Line(text=f"{context.seat.name} has had {what} deleted.", style="action")
         context.posts.append(Post(lines=(line,)))
 
 

@@ -48,7 +48,8 @@ class ShowMap(TableCommand):
         by_word = fold(self.focus or "") == "reach" and not parsing.exactly("reach")
         reach = self.reach or (parsing.likely_actor() if by_word else None)
         focus, secret = (Focus(), False) if by_word else self._focus(parsing)
-        if not (self.private or reach or secret or encounter.state.phase == "setup"):
+        private = self.private or encounter.is_kicked(context.seat.id)
+        if not (private or reach or secret or encounter.state.phase == "setup"):
             record = encounter.record
             line = Line(text=f"{context.seat.name} asked for the map.", style="note")
             context.posts.append(

@@ -1,6 +1,7 @@
 """`/panel`: private buttons for what a piece can do now."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Annotated
@@ -12,6 +13,7 @@ from rules.actions.dispatch import legal_suggestions
 from rules.commands.command import Call, Suggestion
 from rules.commands.parameters import MINE, AnyParseContext
 from rules.commands.parsing import NOT_BEGUN
+from rules.effort import TooMuchEffort
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal
 from rules.words import listed
@@ -77,9 +79,11 @@ def _suggestions(
 ) -> Iterator[Suggestion]:
     """For one piece, its commands. For several, a `/panel` for each piece that can do something."""
     open_to = partial(legal_suggestions, system, parsing.known, parsing.seat)
-    if len(pieces) == 1:
-        yield from open_to(pieces[0])
-        return
-    for name in pieces:
-        if any(open_to(name)):
-            yield Suggestion(name, str(Call(path="panel", options={"piece": name})))
+    # If planning runs out of effort, the panel has the buttons found so far.
+    with suppress(TooMuchEffort):
+        if len(pieces) == 1:
+            yield from open_to(pieces[0])
+            return
+        for name in pieces:
+            if any(open_to(name)):
+                yield Suggestion(name, str(Call(path="panel", options={"piece": name})))

@@ -9,6 +9,7 @@ from bot.table.context import RequestContext
 from rules.commands.command import Call
 from rules.commands.parameters import AnyParseContext, PieceName, Text
 from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
+from rules.effort import spend
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal, Unreadable
 from rules.state.seats import Seat
@@ -94,6 +95,8 @@ def _plan(
 ) -> tuple[list[Planned], list[str]]:
     plan, warnings = [], []
     for call, trial in zip(calls, try_out(system, known, seat, calls), strict=True):
+        # Refuses if the trials have used up the request's effort.
+        spend(0)
         if trial.refusal and trial.certain:
             warnings.append(f"As things stand, `{call}` would be refused: {trial.refusal}")
         if trial.provokes:

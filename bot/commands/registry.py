@@ -16,7 +16,7 @@ from bot.commands.panel import Panel
 from bot.commands.preview import Preview
 from bot.commands.queue import Queue
 from bot.commands.roll import Roll
-from bot.commands.seats import Away, CoGm, Pause, Resume, TakeOver, Waive
+from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
 from bot.commands.status import Status
 from bot.commands.uploads import LoadMap, LoadRoster, TokenArt
 from bot.table.messages import Click
@@ -56,6 +56,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     LoadRoster,
     SaveScenario,
     CoGm,
+    Kick,
 )
 
 

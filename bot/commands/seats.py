@@ -1,4 +1,4 @@
-"""Commands about who is GM, who is away, pausing, and waiving a rule."""
+"""Commands about who is GM, who is away or put out, pausing, and waiving a rule."""
 
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from rules.actions.dispatch import operation_for
 from rules.commands.parameters import Flag, Person
 from rules.engine.context import AnyContext
 from rules.refusals import Forbidden, Illegal, Refusal
+from rules.scenario.roster import remove_piece
 from rules.state.events import Event
 
 
@@ -85,6 +86,46 @@ class CoGm(TableCommand):
         )
         text = f"{name} is {'no longer' if self.remove else 'now'} a GM."
         encounter.note(context.seat, self.path, [Event(text=text, style="ruling")])
+
+
+class Kick(TableCommand):
+    """Put someone out of this encounter.
+
+    Their pieces become the GM's. They can only watch, until the GM gives them a piece.
+    """
+
+    path = "gm kick"
+    gm_only = True
+
+    player: Annotated[str, Person("Who")]
+    remove: Annotated[bool, Flag("Remove their pieces too")] = False
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+        seating, name = encounter.seating, encounter.seating.names[self.player]
+        if self.player in seating.gms:
+            raise Illegal(f"{name} is a GM here. First use `/gm cogm remove:true`.")
+        if encounter.is_kicked(self.player):
+            raise Illegal(f"{name} is already out. `/gm assign` a piece to let them back in.")
+        if any(piece.owner == self.player for piece in encounter.state.pieces.values()):
+            context.act(self._take_pieces, self.path)
+        seating.drop_arrangements(self.player)
+        seating.kicked = sorted({*seating.kicked, self.player})
+        # The person is named in a note of its own, which is where `/forget-me` looks for names.
+        event = Event(text=f"{name} is put out of this encounter.", style="ruling")
+        encounter.note(context.seat, self.path, [event])
+
+    def _take_pieces(self, action: AnyContext) -> None:
+        pieces, seats = action.state.pieces, action.system.seats
+        theirs = [piece for piece in pieces.values() if piece.owner == self.player]
+        for piece in theirs:
+            piece.owner, piece.claimable = None, False
+        for piece in theirs:
+            if self.remove and piece.name in pieces:
+                action.rule(f"{piece.name} is removed.", piece)
+                remove_piece(action, piece)
+            elif not self.remove and seats.turn_piece(piece):
+                action.rule(f"{piece.name} is now played by the GM.", piece)
 
 
 class TakeOver(TableCommand):

@@ -5,6 +5,7 @@ from typing import Annotated
 from bot.commands.base import TableCommand
 from bot.table.context import RequestContext
 from bot.table.gm_look import announce_look
+from bot.table.storage import storage_report
 from renderers.narration import Line
 from rules.commands.parameters import (
     PieceName,
@@ -27,6 +28,8 @@ class Status(TableCommand):
     def run(self, context: RequestContext) -> None:
         if context.loaded is None:
             context.reply.tell("No encounter has been started here. `/encounter start` does that.")
+            if context.request.manages_server:
+                _storage(context)
             return
         encounter, known, reply = context.encounter, context.parse_context.known, context.reply
         view = encounter.view(context.viewer)
@@ -58,6 +61,13 @@ class Status(TableCommand):
         own = [p for p in known.pieces.values() if p.owner == context.seat.id]
         if len(own) == 1:
             reply.tell(*encounter.system.status(known, own[0]))
+        if context.seat.gm or context.request.manages_server:
+            _storage(context)
+
+
+def _storage(context: RequestContext) -> None:
+    used = context.store.quota.bytes_used(context.request.guild)
+    context.reply.lines.append(Line(text=storage_report(used, context.quota_bytes), style="note"))
 
 
 def _summary(context: RequestContext, piece: Piece, token: Token) -> str:

@@ -2,18 +2,26 @@
 
 import io
 import math
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
-from PIL import ExifTags, Image, UnidentifiedImageError, WebPImagePlugin
+from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError, WebPImagePlugin
 
 from bot.importers.limits import check_size
 from renderers.paint.theme import FOG
 from rules.refusals import Unreadable
 
 MOST_PIXELS = 100_000_000
+# A WebP takes 12 bytes a pixel to decode, and a progressive JPEG up to 8. Others take 4 at most.
+MOST_COSTLY_PIXELS = 32_000_000
+LONGEST_SIDE = 30_000
+MOST_SCANS = 100
+# The start of a JPEG scan: its marker, its length and its number of colour components.
+SCAN = re.compile(rb"\xff\xda\x00(?:\x08\x01|\x0a\x02|\x0c\x03|\x0e\x04)")
 ART_PIXELS = 4096
 TOKEN_PIXELS = 256
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
@@ -99,7 +107,24 @@ def _opened(data: bytes) -> Image.Image:
     source = Image.open(io.BytesIO(data), formats=FORMATS)
     if source.width * source.height > MOST_PIXELS:
         raise Unreadable(TOO_MANY_PIXELS)
+    if max(source.size) > LONGEST_SIDE:
+        raise Unreadable(f"That picture is over {LONGEST_SIDE:,} pixels across. Make it smaller.")
+    progressive = isinstance(source, JpegImagePlugin.JpegImageFile) and _is_in_passes(source, data)
+    if (progressive or source.format == "WEBP") and math.prod(source.size) > MOST_COSTLY_PIXELS:
+        raise Unreadable(
+            f"A {'progressive JPEG' if progressive else 'WebP'} can have "
+            f"{MOST_COSTLY_PIXELS // 10**6} megapixels at most. Make it smaller, or save it as a "
+            "plain JPEG or a PNG."
+        )
     return source
+
+
+def _is_in_passes(source: Image.Image, data: bytes) -> bool:
+    """Whether a JPEG is decoded in several passes over the whole picture. Refuses too many."""
+    components = [scan[0][-1] for scan in islice(SCAN.finditer(data), MOST_SCANS + 1)]
+    if len(components) > MOST_SCANS:
+        raise Unreadable(f"That JPEG has over {MOST_SCANS} scans. Save it again.")
+    return "progressive" in source.info or any(n < len(source.getbands()) for n in components)
 
 
 def _orientation(source: Image.Image) -> int:

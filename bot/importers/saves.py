@@ -1,31 +1,25 @@
 """An encounter in one JSON file: to go on with elsewhere, and to check its dice."""
 
-import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
 
+from bot.importers.limits import check_values
 from bot.importers.pictures import ART_PIXELS, TOKEN_PIXELS, check_stored
+from bot.importers.save_checks import check_board, check_pending, check_position, check_sizes
 from bot.importers.text import json_text
 from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
 from rules.dice.source import Die
 from rules.engine.system import AnySystem
-from rules.engine.views import view_of
-from rules.geometry.board import LONGEST_SIDE, Board
 from rules.model import Frozen
 from rules.refusals import Unreadable
-from rules.scenario.loading import check_piece_count, check_terrain_size, check_wall_count, within
-from rules.scenario.zones import check_zone
+from rules.scenario.loading import within
 from rules.state.position import AnyState
-from rules.state.seats import ALL_SEEING, Viewer
+from rules.state.seats import Viewer
 from rules.state.stats import explain, running_names, stat_names
-from rules.systems import system_named
-from rules.visibility.fog import explored
 from rules.visibility.redaction import known_to
-
-SMALLEST_ART = 0.1
 
 
 class StartingPoint(NamedTuple):
@@ -122,19 +116,28 @@ def parse_save(data: bytes) -> Save:
         raise Unreadable(f"That is not a Gridmarshal export: {explain(error)}") from error
 
 
-def read_save(data: bytes, *, seated: bool) -> StartingPoint:
-    """Unless `seated`, pieces lose their owners, so that a file cannot make the bot ping anyone."""
+def read_save(data: bytes, *, seated: bool, uploaded: bool = True) -> StartingPoint:
+    """Unless `seated`, pieces lose their owners, so that a file cannot make the bot ping anyone.
+
+    A scenario that the bot saved itself is not `uploaded`, and opens whatever its size.
+    """
     save = parse_save(data)
+    if uploaded:
+        check_values(save.state)
     try:
         state = read_state(save.state)
     except ValidationError as error:
         raise Unreadable(f"The export is damaged: {explain(error)}") from error
+    if uploaded:
+        check_sizes(state)
     state.board = state.board.changed(fog=frozenset())
     with within("The export is damaged"):
-        _check_board(state.board)
-    _check(state)
+        check_board(state.board)
+    check_position(state)
     if state.phase == "ended":
         state.phase = "playing" if state.round else "setup"
+    if uploaded:
+        check_pending(state)
     pictures = {content_hash(picture): picture for picture in save.pictures.values()}
     if state.board.art and state.board.art.picture not in pictures:
         state.board = state.board.changed(art=None)
@@ -147,51 +150,3 @@ def read_save(data: bytes, *, seated: bool) -> StartingPoint:
         with within("A picture in the export"):
             check_stored(pictures[name], TOKEN_PIXELS if name in tokens else ART_PIXELS)
     return StartingPoint(state, tuple(pictures[name] for name in pictures_in(state)))
-
-
-def _check_board(board: Board) -> None:
-    check_wall_count(len(board.walls))
-    check_terrain_size(board.patches)
-    for number, patch in enumerate(board.patches, 1):
-        with within(f"terrain {number}"):
-            board.tiles.read_many(patch.cells)
-    for number, wall in enumerate(board.walls, 1):
-        if wall.start == wall.end or not _near_the_board(*wall.start, *wall.end):
-            raise Unreadable(f"wall {number} has no length, or lies far off the board.")
-    if (art := board.art) and not (
-        _near_the_board(art.left, art.top, art.right, art.bottom)
-        and min(art.right - art.left, art.bottom - art.top) >= SMALLEST_ART
-    ):
-        raise Unreadable("its picture has no size, or lies far off the board.")
-
-
-def _near_the_board(*coordinates: float) -> bool:
-    return all(abs(coordinate) <= 5 * LONGEST_SIDE for coordinate in coordinates)
-
-
-def _check(state: AnyState) -> None:
-    pieces, board = state.pieces, state.board
-    named = {*state.order, *state.done, *state.active, *(trail.piece for trail in state.trails)}
-    named |= {name for step in state.pending for name in (step.piece, step.other) if name}
-    if strangers := named - pieces.keys():
-        raise Unreadable(f"The export is damaged: {min(strangers)} is not among its pieces.")
-    check_piece_count(len(pieces))
-    for zone in state.zones:
-        with within(f"The export is damaged: the zone {zone.name}"):
-            check_zone(board, zone)
-    if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
-        raise Unreadable("The export is damaged: a trail leaves the board.")
-    if board.grid_kind not in system_named(state.system).grids:
-        raise Unreadable(f"The export is damaged: {state.system} has no {board.grid_kind} grid.")
-    for name, piece in pieces.items():
-        if (
-            name != piece.name
-            or piece.side not in state.sides
-            or (piece.at and not board.grid.fits(piece.at))
-        ):
-            raise Unreadable(f"The export is damaged: {piece.name}'s name, side or place is wrong.")
-    try:
-        explored(state)
-        view_of(system_named(state.system), state, ALL_SEEING)
-    except (AssertionError, ArithmeticError, LookupError, ValueError, zlib.error) as error:
-        raise Unreadable("The export is damaged: its position cannot be shown.") from error

@@ -6,8 +6,10 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
+from bot.importers.limits import check_state_size
 from bot.importers.saves import StartingPoint, read_save
 from bot.importers.text import is_json, read_text, toml_tables
+from bot.store.snapshots import state_bytes
 from rules.refusals import Unreadable
 from rules.scenario.loading import load_scenario
 from rules.state.position import AnyState
@@ -36,7 +38,9 @@ def read_scenario(data: bytes, *, seated: bool) -> StartingPoint:
     """A scenario in TOML, or an export in JSON."""
     if is_json(data):
         return read_save(data, seated=seated)
-    return StartingPoint(scenario_state(read_toml(data), seated=seated))
+    state = scenario_state(read_toml(data), seated=seated)
+    check_state_size(state_bytes(state))
+    return StartingPoint(state)
 
 
 def read_toml(data: bytes) -> dict[str, Any]:

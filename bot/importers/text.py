@@ -6,7 +6,14 @@ import re
 import tomllib
 from typing import Any
 
-from bot.importers.limits import LARGEST_FILE, LARGEST_TEXT, check_size
+from bot.importers.limits import (
+    DEEPEST,
+    LARGEST_FILE,
+    LARGEST_TEXT,
+    TOO_DEEP,
+    check_size,
+    check_values,
+)
 from rules.refusals import Unreadable
 
 # Parsed, a file of nothing but tiny values takes twenty times its size in memory.
@@ -17,7 +24,18 @@ PASTED = (
     ("\xa0=|=\xa0", "Retype the no-break space beside an = as a plain one."),
     ("```", "Take out the lines of backticks."),
 )
-TOO_DEEP = "That file nests its brackets too deeply."
+# Each table or list takes tomllib about a kilobyte.
+MOST_TOML_TABLES = 100_000
+# No closing quote is required, so that an unclosed string is not searched again and again.
+STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+DEEP_KEY = re.compile(rf"\.(?:[^.=,\[\]{{}}\n]*+\.){{{DEEPEST - 1}}}")
 
 
 def read_text(data: bytes, limit: int = LARGEST_TEXT) -> str:
@@ -33,13 +51,27 @@ def read_text(data: bytes, limit: int = LARGEST_TEXT) -> str:
 
 
 def toml_tables(text: str) -> dict[str, Any]:
+    text = io.StringIO(text, newline=None).read()
+    _check_structure(STRING_OR_COMMENT.sub("", text))
     try:
-        return tomllib.loads(io.StringIO(text, newline=None).read())
+        tables = tomllib.loads(text)
     except RecursionError as error:
         raise Unreadable(TOO_DEEP) from error
     except ValueError as error:
         hint = next((f" {advice}" for damage, advice in PASTED if re.search(damage, text)), "")
         raise Unreadable(f"That is not valid TOML: {error}.{hint}") from error
+    check_values(tables)
+    return tables
+
+
+def _check_structure(bare: str) -> None:
+    """Done before parsing, since tomllib's memory grows with the square of a key's depth."""
+    if DEEP_KEY.search(bare):
+        raise Unreadable(TOO_DEEP)
+    if sum(map(bare.count, ".[{")) > MOST_TOML_TABLES:
+        raise Unreadable(
+            f"That file holds over {MOST_TOML_TABLES:,} tables and lists, which is too many."
+        )
 
 
 def is_json(data: bytes) -> bool:

@@ -1,31 +1,48 @@
 """Finishing a request that has run: unattended turns, deadlines, posts, and the one write."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from bot.importers.limits import check_state_size
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
 from bot.scheduling.queues import drop_spent_queues
 from bot.scheduling.waits import waits
 from bot.service.posts import channel_post, tell_sender
 from bot.store.encounters import Change
+from bot.store.quota import OverQuota
 from bot.store.records import Seating
+from bot.store.snapshots import state_bytes
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
+from bot.table.gm_look import JOURNAL_COMMAND
+from bot.table.storage import margin_bytes, no_margin, no_room
 from renderers.narration import Line
+from rules.refusals import Forbidden
+from rules.state.position import AnyState
+
+# A GM needs these in order to free room, so on a full server they are posted but not logged.
+UNLOGGED_WHEN_FULL = ("encounter takeover", "encounter pause", JOURNAL_COMMAND)
 
 
 @dataclass(frozen=True)
 class Before:
-    """An encounter's seating, and the keys of its waits, as they were before the request ran."""
+    """An encounter as it was before the request ran.
+
+    awaited: the keys of its waits.
+    kicked: those who were kept out of it.
+    """
 
     seating: Seating
     awaited: set[str]
+    kicked: set[str]
+    state: AnyState
 
     @classmethod
     def of(cls, encounter: Encounter) -> Self:
         awaited = set() if encounter.seating.paused else {wait.key for wait in waits(encounter)}
-        return cls(encounter.seating.model_copy(deep=True), awaited)
+        kicked = set(filter(encounter.is_kicked, encounter.seating.kicked))
+        return cls(encounter.seating.model_copy(deep=True), awaited, kicked, encounter.state)
 
 
 def has_changed(encounter: Encounter, before: Before | None) -> bool:
@@ -39,6 +56,8 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
     """`before` is None for an encounter that this request started."""
     encounter, user = context.encounter, context.request.user
     seating, entries = encounter.seating, [entry for entry, _ in encounter.entries]
+    if before and user:
+        _check_allowed(context, before)
     awaited = before.awaited if before else set()
     if user and any(entry.public and entry.kind != "note" for entry in entries):
         seating.last_posts[user] = encounter.record.head
@@ -61,4 +80,31 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
         newcomers=sorted(seating.names.keys() - (before.seating.names if before else ())),
         interaction=context.request.interaction,
     )
-    context.store.encounters.commit(change)
+    _write(context, change, before)
+
+
+def _check_allowed(context: RequestContext, before: Before) -> None:
+    if context.request.user in before.kicked and not context.seat.gm:
+        raise Forbidden("The GM has put you out of this encounter. You can only watch.")
+    old, new = before.state, context.encounter.state
+    # Only additions are refused, so that a game that is already past the limit can be played on.
+    grown = len(new.pieces) > len(old.pieces) or len(new.board.patches) > len(old.board.patches)
+    if grown and context.encounter.entries[-1][0].kind not in ("undo", "rewind"):
+        check_state_size(state_bytes(new))
+
+
+def _write(context: RequestContext, change: Change, before: Before | None) -> None:
+    store, quota = context.store.encounters, context.quota_bytes
+    ending = before and before.state.phase != "ended" and context.encounter.state.phase == "ended"
+    # Neither can go on for ever: an encounter ends once, and its clock stops after a silent round.
+    if ending or not context.request.user:
+        store.commit(change)
+        return
+    try:
+        store.commit(replace(change, ceiling=quota + margin_bytes(quota) if before else quota))
+    except OverQuota:
+        commands = {entry.command for entry, _ in change.entries}
+        if not commands or not commands.issubset(UNLOGGED_WHEN_FULL):
+            raise (no_margin if before else no_room)(quota) from None
+        change.record.head -= len(change.entries)
+        store.commit(replace(change, entries=()))

@@ -32,12 +32,13 @@ class Anonymiser:
         if name:
             self._names.add(name)
 
-    def journal_row(self, sender: str | None, written: str, snapshot: bytes) -> dict[str, object]:
-        entry, saved = from_json(written), from_json(zlib.decompress(snapshot))
+    def journal_row(self, sender: str | None, written: str, snapshot: bytes) -> dict[str, Any]:
+        entry = from_json(written)
+        saved = from_json(zlib.decompress(snapshot)) if snapshot else None
         own = entry["seat"] == self.seat
         if own:
             self.known_as(sender)
-        took_a_seat = self._disown(saved["state"]["pieces"], own=own)
+        took_a_seat = saved and self._disown(saved["state"]["pieces"], own=own)
         for event in entry["events"]:
             # Moves name pieces. People are named only in notes, rulings and `/join` reports.
             ruling, move = event.get("style") == "ruling", entry["kind"] == "command"
@@ -51,7 +52,7 @@ class Anonymiser:
         return {
             "sender": None if own else sender,
             "entry": to_json(self._without_seat(entry)).decode(),
-            "state": zlib.compress(to_json(self._without_seat(saved)), 3),
+            "state": zlib.compress(to_json(self._without_seat(saved)), 3) if saved else b"",
         }
 
     def post(self, written: str) -> str:

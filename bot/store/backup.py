@@ -36,7 +36,7 @@ def restore_from(backup: Path, url: str) -> None:
     if not backup.is_file():
         raise Unreadable(f"There is no backup at {backup}.")
     with TemporaryDirectory() as scratch:
-        # StartingPoint an older database upgrades it, and a backup must stay as it is.
+        # Opening an older database upgrades it, and a backup must stay as it is.
         working = _working_copy(backup, Path(scratch) / "backup.db")
         with closing(_open(working)) as source, closing(Database(url)) as target:
             if any(target.rows(table.select().limit(1)) for table in (encounters, library)):

@@ -1,4 +1,4 @@
-"""StartingPoint the database, and bringing it up to date."""
+"""Opening the database, and bringing it up to date."""
 
 import sqlite3
 import threading
@@ -62,14 +62,14 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def rows(self, query: sa.Executable) -> list[sa.Row[Any]]:
+    def rows(self, query: sa.Executable, **parameters: object) -> list[sa.Row[Any]]:
         with self.engine.connect() as connection:
-            return list(connection.execute(query))
+            return list(connection.execute(query, parameters))
 
-    def value(self, query: sa.Executable) -> Any:
+    def value(self, query: sa.Executable, **parameters: object) -> Any:
         """The first column of the first row, or None."""
         with self.engine.connect() as connection:
-            return connection.scalar(query)
+            return connection.scalar(query, parameters)
 
     def recall(self, name: str) -> str | None:
         value: str | None = self.value(sa.select(memos.c.value).where(memos.c.name == name))

@@ -10,12 +10,38 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.store.database import Database
 from bot.store.outbox import enqueue
+from bot.store.quota import ROW_BYTES, OverQuota, add_to_encounter, bytes_used, entry_bytes
 from bot.store.records import Entry, Record, Seating
 from bot.store.schema import blobs, encounters, journal, members
 from bot.store.snapshots import pack, unpack
+from rules.caching import MEGABYTE
+from rules.refusals import Illegal
 from rules.state.position import AnyState
 
 ENTRIES_AT_A_TIME = 200
+LARGEST_WRITE = 16 * MEGABYTE
+
+# Every command runs these. Building a query takes longer than running it, so they are built once.
+_LATEST = (
+    encounters.select()
+    .where(encounters.c.channel == sa.bindparam("channel"))
+    .order_by(encounters.c.number.desc())
+    .limit(1)
+)
+_IN_ENCOUNTER = journal.c.encounter == sa.bindparam("encounter")
+_AT_SEQUENCE = journal.c.sequence == sa.bindparam("sequence")
+_ENTRY = sa.select(journal.c.entry).where(_IN_ENCOUNTER, _AT_SEQUENCE)
+_STATE_AT = sa.select(sa.func.coalesce(journal.c.state_at, journal.c.sequence)).where(
+    _IN_ENCOUNTER, _AT_SEQUENCE
+)
+_STATE = sa.select(journal.c.state).where(
+    _IN_ENCOUNTER, journal.c.sequence == _STATE_AT.correlate(None).scalar_subquery()
+)
+_THE_BLOB = blobs.c.encounter == sa.bindparam("encounter"), blobs.c.hash == sa.bindparam("hash")
+_BLOB, _BLOB_SIZE = (sa.select(column).where(*_THE_BLOB) for column in (blobs.c.data, blobs.c.size))
+_UNCHANGED = encounters.c.id == sa.bindparam("key"), encounters.c.version == sa.bindparam("read")
+_SEATING = sa.select(encounters.c.seating).where(*_UNCHANGED)
+_UPDATE = encounters.update().where(*_UNCHANGED)
 
 
 class Conflict(Exception):
@@ -24,12 +50,19 @@ class Conflict(Exception):
 
 @dataclass
 class Change:
+    """An entry has no state if it left the state as it was.
+
+    With a `ceiling`, the change may not grow the server's storage past that many bytes, nor write
+    over `LARGEST_WRITE` of states.
+    """
+
     record: Record
-    entries: Sequence[tuple[Entry, AnyState]] = ()
+    entries: Sequence[tuple[Entry, AnyState | None]] = ()
     posts: Sequence[str] = ()
     blobs: Mapping[str, bytes] = field(default_factory=dict)
     newcomers: Sequence[str] = ()
     interaction: str | None = None
+    ceiling: int | None = None
 
 
 class Encounters:
@@ -37,29 +70,29 @@ class Encounters:
         self._database = database
 
     def latest(self, channel: str) -> Record | None:
+        return next(map(record_from, self._database.rows(_LATEST, channel=channel)), None)
+
+    def in_channel(self, channel: str) -> list[Record]:
+        """Oldest first."""
         query = encounters.select().where(encounters.c.channel == channel)
-        return self._record(query.order_by(encounters.c.number.desc()).limit(1))
+        return list(map(record_from, self._database.rows(query.order_by(encounters.c.number))))
 
     def joined_by(self, seat: str) -> list[Record]:
         query = encounters.select().join(members).where(members.c.seat == seat)
         return list(map(record_from, self._database.rows(query)))
 
-    def _record(self, query: sa.Executable) -> Record | None:
-        return next(map(record_from, self._database.rows(query)), None)
-
     def entry(self, encounter: str, sequence: int) -> Entry:
-        return Entry.model_validate_json(self._column(journal.c.entry, encounter, sequence))
+        return Entry.model_validate_json(self._column(_ENTRY, encounter, sequence))
 
     def state(self, encounter: str, sequence: int) -> AnyState:
-        snapshot = self._column(journal.c.state, encounter, sequence)
+        snapshot = self._column(_STATE, encounter, sequence)
         assert isinstance(snapshot, bytes)
         return unpack(snapshot, partial(self.blob, encounter))
 
-    def _column(
-        self, column: sa.ColumnElement[object], encounter: str, sequence: int
-    ) -> str | bytes:
-        where = journal.c.encounter == encounter, journal.c.sequence == sequence
-        value: str | bytes | None = self._database.value(sa.select(column).where(*where))
+    def _column(self, query: sa.Executable, encounter: str, sequence: int) -> str | bytes:
+        value: str | bytes | None = self._database.value(
+            query, encounter=encounter, sequence=sequence
+        )
         if value is None:
             raise Conflict
         return value
@@ -78,8 +111,7 @@ class Encounters:
         return self._database.value(query) is not None
 
     def blob(self, encounter: str, name: str) -> bytes:
-        where = blobs.c.encounter == encounter, blobs.c.hash == name
-        data: bytes | None = self._database.value(sa.select(blobs.c.data).where(*where))
+        data: bytes | None = self._database.value(_BLOB, encounter=encounter, hash=name)
         if data is None:
             raise KeyError(name)
         return data
@@ -98,11 +130,45 @@ class Encounters:
 
     def commit(self, change: Change) -> None:
         """Writes the entries, deadlines and posts in one transaction."""
-        record, new_blobs = change.record, dict(change.blobs)
-        rows: list[dict[str, object]] = []
+        record = change.record
+        rows, walls = self._journal_rows(change)
+        try:
+            with self._database.writing() as connection:
+                size = save_record(connection, record)
+                if rows:
+                    connection.execute(journal.insert(), rows)
+                for seat in change.newcomers:
+                    connection.execute(members.insert().values(encounter=record.id, seat=seat))
+                size += sum(entry_bytes(row["entry"], row["state"]) for row in rows)
+                size += _save_blobs(connection, record.id, {**change.blobs, **walls})
+                add_to_encounter(connection, record.id, record.guild, size)
+                ceiling = change.ceiling if size > 0 else None
+                if ceiling is not None and bytes_used(connection, record.guild) > ceiling:
+                    raise OverQuota
+                enqueue(connection, record.channel, record.guild, change.posts)
+        except IntegrityError as clash:
+            raise Conflict from clash
+
+    def _journal_rows(self, change: Change) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
+        """The rows, and the sets of walls that their states refer to."""
+        record, state_at, written = change.record, None, 0
+        rows: list[dict[str, Any]] = []
+        walls: dict[str, bytes] = {}
         for entry, state in change.entries:
-            snapshot, walls = pack(state)
-            new_blobs |= walls
+            if state is None:
+                snapshot = b""
+                state_at = state_at or self._database.value(
+                    _STATE_AT, encounter=record.id, sequence=entry.sequence - 1
+                )
+            else:
+                if change.ceiling is not None and written > LARGEST_WRITE:
+                    raise Illegal(
+                        f"That would store over {LARGEST_WRITE // MEGABYTE} MB at once. Send fewer "
+                        "commands at a time."
+                    )
+                snapshot, its_walls = pack(state)
+                walls |= its_walls
+                state_at, written = entry.sequence, written + len(snapshot)
             rows.append(
                 {
                     "encounter": record.id,
@@ -111,19 +177,10 @@ class Encounters:
                     "sender": record.seating.names.get(entry.seat or ""),
                     "entry": entry.model_dump_json(exclude_defaults=True),
                     "state": snapshot,
+                    "state_at": None if snapshot else state_at,
                 }
             )
-        try:
-            with self._database.writing() as connection:
-                save_record(connection, record)
-                if rows:
-                    connection.execute(journal.insert(), rows)
-                for seat in change.newcomers:
-                    connection.execute(members.insert().values(encounter=record.id, seat=seat))
-                _save_blobs(connection, record.id, new_blobs)
-                enqueue(connection, record.channel, record.guild, change.posts)
-        except IntegrityError as clash:
-            raise Conflict from clash
+        return rows, walls
 
 
 def record_from(row: sa.Row[Any]) -> Record:
@@ -132,24 +189,31 @@ def record_from(row: sa.Row[Any]) -> Record:
     return Record(**values)
 
 
-def save_record(connection: sa.Connection, record: Record) -> None:
+def save_record(connection: sa.Connection, record: Record) -> int:
+    """Returns how many bytes larger its row is."""
     wakes = (deadline.remind_at or deadline.due for deadline in record.seating.deadlines)
+    seating = record.seating.model_dump_json(exclude_defaults=True)
     values = vars(record) | {
         "version": record.version + 1,
-        "seating": record.seating.model_dump_json(exclude_defaults=True),
+        "seating": seating,
         "wake_at": min(wakes, default=None),
     }
     if not record.version:
         connection.execute(encounters.insert(), values)
-        return
-    unchanged = encounters.c.id == record.id, encounters.c.version == record.version
-    if not connection.execute(encounters.update().where(*unchanged), values).rowcount:
+        return ROW_BYTES + len(seating.encode())
+    as_read = {"key": record.id, "read": record.version}
+    before = connection.scalar(_SEATING, as_read)
+    if not connection.execute(_UPDATE, values | as_read).rowcount:
         raise Conflict
+    return len(seating.encode()) - len(before.encode())
 
 
-def _save_blobs(connection: sa.Connection, encounter: str, new: Mapping[str, bytes]) -> None:
+def _save_blobs(connection: sa.Connection, encounter: str, new: Mapping[str, bytes]) -> int:
+    """Returns the bytes of those that the encounter did not have."""
+    added = 0
     for name, data in new.items():
-        where = blobs.c.encounter == encounter, blobs.c.hash == name
-        if connection.scalar(sa.select(blobs.c.size).where(*where)) is None:
-            values = {"encounter": encounter, "hash": name, "size": len(data), "data": data}
-            connection.execute(blobs.insert(), values)
+        key = {"encounter": encounter, "hash": name}
+        if connection.scalar(_BLOB_SIZE, key) is None:
+            connection.execute(blobs.insert(), key | {"size": len(data), "data": data})
+            added += ROW_BYTES + len(data)
+    return added

@@ -1,11 +1,12 @@
-"""Characters and scenarios that people keep on a server, and the space that a server uses."""
+"""Characters and scenarios that people keep on a server."""
 
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.store.database import Database, put
-from bot.store.schema import blobs, encounters, library
+from bot.store.database import Database
+from bot.store.quota import ROW_BYTES, add_to_server
+from bot.store.schema import library
 
 
 class Shelf(NamedTuple):
@@ -32,19 +33,19 @@ class Library:
     def keep(self, shelf: Shelf, name: str, data: bytes | None) -> None:
         """Saves the data under that name, replacing any old item. None deletes the item."""
         with self._database.writing() as connection:
-            if data is None:
-                connection.execute(library.delete().where(_on(shelf), library.c.name == name))
-            else:
+            remove_items(connection, shelf.guild, _on(shelf), library.c.name == name)
+            if data is not None:
                 row = shelf._asdict() | {"name": name, "size": len(data), "data": data}
-                put(connection, library, row)
+                connection.execute(library.insert(), row)
+                add_to_server(connection, shelf.guild, ROW_BYTES + len(data))
 
-    def bytes_used(self, guild: int) -> int:
-        """The size of a server's uploads and saved items. Journals are not counted."""
-        kept = sa.select(sa.func.sum(library.c.size)).where(library.c.guild == guild)
-        used = (
-            sa.select(sa.func.sum(blobs.c.size)).join(encounters).where(encounters.c.guild == guild)
-        )
-        return sum(int(self._database.value(query) or 0) for query in (kept, used))
+
+def remove_items(connection: sa.Connection, guild: int, *which: sa.ColumnElement[bool]) -> None:
+    # Lock the server's total first, so that writers to its library take turns.
+    add_to_server(connection, guild, 0)
+    deleting = library.delete().where(library.c.guild == guild, *which)
+    sizes = connection.scalars(deleting.returning(library.c.size)).all()
+    add_to_server(connection, guild, -sum(ROW_BYTES + size for size in sizes))
 
 
 def _on(shelf: Shelf) -> sa.ColumnElement[bool]:

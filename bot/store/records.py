@@ -11,7 +11,7 @@ from rules.state.seats import Viewer
 
 
 class Entry(Frozen):
-    """One line of the journal. Each has a whole state stored beside it.
+    """One line of the journal. If it changes the state, the whole state is stored beside it.
 
     A `command` makes a new position, and `basis` is the position that it was given. Any other
     kind leaves or restores an earlier position, and `basis` is that one. A position is known by
@@ -90,7 +90,7 @@ class Seating(Model):
 
     `epoch` counts rewinds, so that buttons from before one go stale. `passed` names those whose
     turns were passed since a person last gave a command. `last_posts` is the sequence number of
-    each person's last public command.
+    each person's last public command. `kicked` names those whom the GM has put out.
     """
 
     gms: list[str]
@@ -103,6 +103,14 @@ class Seating(Model):
     passed: list[str] = []
     queued: list[Queued] = []
     refused: Refused | None = None
+    kicked: list[str] = []
+
+    def drop_arrangements(self, seat: str) -> None:
+        """For someone who leaves: their absence, deadlines and queued turns go."""
+        self.away = [away for away in self.away if away != seat]
+        self.deadlines = [deadline for deadline in self.deadlines if deadline.seat != seat]
+        self.queued = [queued for queued in self.queued if queued.seat != seat]
+        self.refused = None
 
 
 @dataclass

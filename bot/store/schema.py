@@ -19,6 +19,8 @@ encounters = sa.Table(
     sa.Column("dice_used", sa.Integer, nullable=False),
     sa.Column("seating", sa.Text, nullable=False),
     sa.Column("wake_at", sa.Double, index=True),
+    # The bytes of this row, its journal and its blobs.
+    sa.Column("size", sa.BigInteger, nullable=False, server_default="0"),
     sa.UniqueConstraint("channel", "number"),
 )
 
@@ -37,7 +39,9 @@ journal = sa.Table(
     # The sender's name at the time, so that `/forget-me` can erase their earlier names too.
     sa.Column("sender", sa.Text),
     sa.Column("entry", sa.Text, nullable=False),
+    # Empty if the entry changed nothing. `state_at` is then the earlier entry that has the state.
     sa.Column("state", sa.LargeBinary, nullable=False),
+    sa.Column("state_at", sa.Integer),
 )
 
 members = sa.Table(
@@ -69,12 +73,20 @@ library = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
+# The bytes of each server's encounters and library.
+storage = sa.Table(
+    "storage",
+    metadata,
+    sa.Column("guild", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+)
+
 outbox = sa.Table(
     "outbox",
     metadata,
     sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
     sa.Column("channel", sa.String(32), nullable=False, index=True),
-    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("guild", sa.BigInteger, nullable=False, index=True),
     sa.Column("post", sa.Text, nullable=False),
     sa.Column("claimed_until", sa.Double, nullable=False),
     sa.Column("retry_at", sa.Double, nullable=False),

@@ -41,6 +41,11 @@ def pack(state: AnyState) -> tuple[bytes, dict[str, bytes]]:
     return zlib.compress(written.encode(), 3), blobs
 
 
+def state_bytes(state: AnyState) -> int:
+    """Its size as JSON, without the walls, which have a limit of their own."""
+    return len(state.model_dump_json(exclude={"board": {"walls"}}).encode())
+
+
 def unpack(snapshot: bytes, blob: Callable[[str], bytes]) -> AnyState:
     saved = json.loads(zlib.decompress(snapshot))
     state = read_state(saved["state"])

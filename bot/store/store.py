@@ -6,6 +6,7 @@ from bot.store.erasure import Erasure
 from bot.store.library import Library
 from bot.store.outages import Outages
 from bot.store.outbox import Outbox
+from bot.store.quota import Quota
 
 
 class Store:
@@ -15,4 +16,5 @@ class Store:
         self.outbox = Outbox(self.database)
         self.outages = Outages(self.database)
         self.library = Library(self.database)
+        self.quota = Quota(self.database)
         self.erasure = Erasure(self.database)

@@ -6,7 +6,7 @@ from bot.store.snapshots import content_hash
 from bot.store.store import Store
 from bot.table.encounter import Encounter
 from bot.table.messages import Post, Reply, Request
-from rules.caching import MEGABYTE
+from bot.table.storage import no_room
 from rules.commands.parsing import HAS_ENDED, NO_ENCOUNTER, ParseContext
 from rules.commands.registry import CommandRegistry
 from rules.engine.context import AnyContext
@@ -98,9 +98,7 @@ class RequestContext:
         encounter = self.encounter
         return encounter.blobs.get(name) or self.store.encounters.blob(encounter.record.id, name)
 
-    def check_quota(self, more_bytes: int) -> None:
-        if self.store.library.bytes_used(self.request.guild) + more_bytes > self.quota_bytes:
-            raise Illegal(
-                f"This server has used its {self.quota_bytes // MEGABYTE} MB for pictures and "
-                "saved things. `/encounter forget` in a finished channel frees space."
-            )
+    def check_quota(self, more_bytes: int = 1) -> None:
+        """Call before anything new is stored: an encounter, an upload or a saved item."""
+        if self.store.quota.bytes_used(self.request.guild) + more_bytes > self.quota_bytes:
+            raise no_room(self.quota_bytes)

@@ -41,7 +41,7 @@ class Encounter:
     position: int
     now: float
     faces: Sequence[int] = ()
-    entries: list[tuple[Entry, AnyState]] = field(default_factory=list)
+    entries: list[tuple[Entry, AnyState | None]] = field(default_factory=list)
     blobs: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
@@ -59,6 +59,12 @@ class Encounter:
 
     def seat(self, user: str) -> Seat:
         return Seat(user, self.seating.names.get(user, user), gm=user in self.seating.gms)
+
+    def is_kicked(self, user: str) -> bool:
+        """A kick lasts until the person is given a piece, or is made a GM."""
+        if user not in self.seating.kicked or user in self.seating.gms:
+            return False
+        return all(piece.owner != user for piece in self.state.pieces.values())
 
     def viewer(self, seat: Seat) -> Viewer:
         return self.system.seats.viewer(self.state, seat)
@@ -91,9 +97,13 @@ class Encounter:
             self.system, self.state, seat, operation, dice, people=people, waived=waived
         )
         unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
+        if unmoved and context.state == self.state:
+            self.note(seat, command, context.events, dice)
+            return context
         self.state = context.state
         if unmoved:
-            self.note(seat, command, context.events, dice)
+            # Only standing orders have changed. They are stored, but make no new position.
+            self._append("note", seat, command, context.events, dice, barrier=False)
         else:
             barrier = context.rolled or context.revealed
             asked = context.unreported_dice if self.state.waiting else ()
@@ -103,8 +113,9 @@ class Encounter:
     def note(
         self, seat: Seat, command: str, events: Sequence[Event], dice: SeededDice | None = None
     ) -> None:
-        """Logs something that leaves the position as it is."""
-        self._append("note", seat, command, events, dice or self.dice(), barrier=False)
+        """Logs something that leaves the state as it is, so no state is stored with it."""
+        dice = dice or self.dice()
+        self._append("note", seat, command, events, dice, barrier=False, changed=False)
 
     def announce(self, seat: Seat, command: str, text: str) -> None:
         self.note(seat, command, [Event(text=text)])
@@ -133,6 +144,7 @@ class Encounter:
         dice: SeededDice,
         barrier: bool,
         question_dice: tuple[int, ...] = (),
+        changed: bool = True,
     ) -> None:
         self.record.head += 1
         self.record.dice_used, self.faces = dice.counter, dice.queued
@@ -149,4 +161,4 @@ class Encounter:
             at=self.now,
         )
         self.position = entry.position
-        self.entries.append((entry, self.state))
+        self.entries.append((entry, self.state if changed else None))

@@ -15,7 +15,7 @@ from rules.scenario.roster import PARTY, check_name, enter_piece, make_piece, sp
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.visibility.known import AnyKnown
-from rules.words import fold, listed, pick
+from rules.words import counted, fold, listed, pick
 
 
 def _open_seats(context: AnyParseContext) -> Iterable[Completion]:
@@ -35,6 +35,12 @@ class JoinOptions(Action[AnyState, str | Piece]):
     side: Annotated[str | None, Text("A side to play, or a new character's side")] = None
     stats: Annotated[dict[str, str], Fields("A new character's sheet, like melee:6 speed:30")] = {}
 
+    def check_open(self, context: AnyPlanContext) -> None:
+        context.require(
+            context.seat.gm or context.known.state.options.joining == "open",
+            "Joining is closed. The GM can `/gm assign` you a piece, or `/gm option joining open`.",
+        )
+
 
 class Join(JoinOptions):
     """Take a seat: claim a ready-made piece or side, or bring your own character.
@@ -48,9 +54,15 @@ class Join(JoinOptions):
 
     def plan(self, context: AnyPlanContext) -> str | Piece:
         """The name of the piece to claim, or a new piece."""
-        if context.owned() and not self.name:
-            owned = listed(context.owned())
-            raise Illegal(f"You already play {owned}. To add a piece, give its name.")
+        self.check_open(context)
+        owned, most = context.owned(), context.known.state.options.pieces_per_player
+        context.require(
+            context.seat.gm or len(owned) < most,
+            f"You already play {listed(owned)}, and a player can join with "
+            f"{counted(most, 'piece')}. The GM can `/gm assign` more.",
+        )
+        if owned and not self.name:
+            raise Illegal(f"You already play {listed(owned)}. To add a piece, give its name.")
         if name := self.name and context.exactly(self.name):
             if not context.known.pieces[name].claimable:
                 raise Forbidden(f"{name} is already played. The GM can `/gm assign` it.")
@@ -120,6 +132,7 @@ class JoinSide(JoinOptions):
     """Take a side that nobody plays. `/join` alone takes the first free one."""
 
     def plan(self, context: AnyPlanContext) -> str:
+        self.check_open(context)
         known = context.known
         if owned := context.owned():
             side = known.pieces[owned[0]].side

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from rules.commands.command import Command
 from rules.dice.source import ImpossibleFace
+from rules.effort import limited_effort, unlimited_effort
 from rules.engine.context import ActionContext
 from rules.engine.planning import PlanContext
 from rules.refusals import Full, Refusal
@@ -51,7 +52,8 @@ class Action(GameCommand[S], Generic[S, Plan]):
     @final
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
         self.permit(planning)
-        plan = self.plan(planning)
+        with limited_effort():
+            plan = self.plan(planning)
         if planning.commanded:
             context.command(planning.commanded, uses_turn=planning.uses_turn)
         with no_refusals():
@@ -72,7 +74,9 @@ class Ruling(GameCommand[S], Generic[S]):
 
     @final
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
-        self.run(context)
+        # A ruling may search after it has rolled, when it is too late to refuse.
+        with unlimited_effort():
+            self.run(context)
 
 
 AnyGameCommand = GameCommand[Any]
@@ -82,7 +86,8 @@ AnyGameCommand = GameCommand[Any]
 def no_refusals() -> Iterator[None]:
     """Makes a refusal a bug. Here it could rest on a secret, and let a player probe for free."""
     try:
-        yield
+        with unlimited_effort():
+            yield
     except (Full, ImpossibleFace):
         raise
     except Refusal as refusal:

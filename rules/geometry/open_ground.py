@@ -5,17 +5,19 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, pairwise, starmap
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from rules.caching import MEGABYTE, Cache
+from rules.effort import spend
+from rules.geometry.arrays import Flags, Floats
 from rules.geometry.cells import Point
+from rules.geometry.lattice import lattice_costs
 from rules.geometry.sight import stretches_in
 
-Floats = NDArray[np.float64]
 Shapes = tuple[shapely.Geometry, ...]
 # Turning points stand just outside each region, and at intervals along the edges of slow ones.
 STAND_OFF = 0.012
@@ -25,6 +27,14 @@ MOST_EDGE_POINTS = 200
 # Paths to one point are compared by the allowance they have left, rounded to this many grades.
 GRADES = 4
 SLACK = 1e-6
+# Reach is exact if that takes no more than so many lines: for a short move, and for a long one.
+LONGEST_SHORT_MOVE = 12
+MOST_LINES_SHORT, MOST_LINES_LONG = 100_000, 10_000
+# The most by which a lattice overrates a straight line, as a share of it.
+LATTICE_ERROR = 0.04
+# How many of the nearest corners a lattice also goes through.
+MOST_STONES = 200
+POINT_EFFORT, LINE_EFFORT, CORNER_EFFORT = 25, 0.4, 1
 CORNERS = Cache(4 * MEGABYTE)
 
 
@@ -65,12 +75,41 @@ class OpenGround:
             if wider._size == heeded._size:
                 return path
             heeded = wider
+            spend(CORNER_EFFORT * sum(map(shapely.count_coordinates, heeded._layers)))
         return None
 
     def within(self, start: Point, goals: Sequence[Point], budget: float) -> set[Point]:
         """The goals that can be reached within the budget."""
         near = self._touching(shapely.Point(start).buffer(budget + STAND_OFF))
         return {path[-1] for path in near._explore(start, goals, budget, steered=False)}
+
+    def reachable(
+        self, start: Point, centres: Floats, budget: float, doorways: Sequence[Point] = ()
+    ) -> Flags:
+        """`within`, for cells' centres. Where that would be slow, it errs toward too few."""
+        near = self._touching(shapely.Point(start).buffer(budget + STAND_OFF))
+        among = np.flatnonzero(_distances(centres, np.array(start)) <= budget + SLACK)
+        reached, points = np.zeros(len(centres), bool), centres[among]
+        if not len(among):
+            return reached
+        most = MOST_LINES_SHORT if budget <= LONGEST_SHORT_MOVE else MOST_LINES_LONG
+        corners = near._turning_points(start, points, budget, False, edges=False)
+        turns = near._turning_points(start, points, budget, False) if len(among) < most else corners
+        if (len(turns) + 1) * (len(turns) + len(among)) <= most:
+            goals = list(starmap(Point, points.tolist()))
+            found = near.within(start, goals, budget)
+            reached[among] = [goal in found for goal in goals]
+            return reached
+        doubled = _merged((*near.slow, *near.watched))
+        stones = [*doorways, *starmap(Point, corners[:MOST_STONES].tolist())]
+        farthest = budget * (1 + LATTICE_ERROR) + 1
+        costs = lattice_costs(near._blocked, doubled, start, points, stones, farthest)
+        # A straight line may do for a centre that the lattice puts just out of reach.
+        rim = np.flatnonzero(np.isfinite(costs) & (costs > budget))
+        rim = near._unblocked(np.array(start), points, rim)
+        costs[rim], _ = near._legs(np.array(start), points[rim], self.allowance)
+        reached[among] = costs <= budget + SLACK
+        return reached
 
     @property
     def _layers(self) -> tuple[Shapes, ...]:
@@ -138,10 +177,12 @@ class OpenGround:
             prices[index], _ = self._leg(Point(*here), Point(*ends[index]), free)
         return prices + SLACK * self._shunned.lengths(here, ends), free - spared
 
-    def _turning_points(self, start: Point, goals: Floats, limit: float, steered: bool) -> Floats:
+    def _turning_points(
+        self, start: Point, goals: Floats, limit: float, steered: bool, *, edges: bool = True
+    ) -> Floats:
         """The points where a path within the limit could turn. If too many, the nearest ones."""
-        edges = [_edge_points(region.shape) for region in (self._slow, self._watched)]
-        kinds = ([*map(_corners, self.blocked)], MOST_CORNERS), (edges, MOST_EDGE_POINTS)
+        along = [_edge_points(r.shape) for r in (self._slow, self._watched) if edges]
+        kinds = ([*map(_corners, self.blocked)], MOST_CORNERS), (along, MOST_EDGE_POINTS)
         chosen = []
         for parts, most in kinds:
             points = np.concatenate([np.empty((0, 2)), *parts])
@@ -176,6 +217,7 @@ class OpenGround:
             here = np.array(path[-1])
             least = cost + _distances(points, here)
             hopeful = (least + left <= limit + SLACK) & (least < best[-1])
+            spend(POINT_EFFORT + LINE_EFFORT * np.count_nonzero(hopeful))
             onward = self._unblocked(here, points, np.flatnonzero(hopeful))
             prices, frees = self._legs(here, points[onward], free)
             costs, frees = cost + prices, np.where(onward < len(goals), allowance, frees)

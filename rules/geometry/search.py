@@ -5,11 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
 from typing import Generic, TypeVar
 
+from rules.effort import spend
 from rules.geometry.cells import Cell
 
 Node = TypeVar("Node", bound=Hashable)
 # Compared left to right: the price first, then whatever breaks ties.
 Cost = tuple[float, ...]
+NODE_EFFORT = 8
 
 
 class Search(Generic[Node]):
@@ -41,6 +43,7 @@ class Search(Generic[Node]):
             if cost > self.costs[node]:
                 continue
             yield node, cost
+            spend(NODE_EFFORT)
             for onward, total in self._extend(node, cost):
                 if onward not in self.costs or total < self.costs[onward]:
                     self.costs[onward] = total

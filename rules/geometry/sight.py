@@ -16,6 +16,7 @@ LEAN = 0.35
 SAMPLES_PER_CELL = 8
 ROUND_SEGMENTS = 24
 VANTAGES = Cache(2 * MEGABYTE)
+OUTLINES = Cache(2 * MEGABYTE)
 DISCS = Cache(8 * MEGABYTE)
 
 
@@ -93,11 +94,12 @@ def _shadow(centre: Point, wall: shapely.LineString, radius: float) -> shapely.G
     return shapely.Polygon([(ax, ay), (bx, by), *far]).buffer(0)
 
 
+@OUTLINES.keep
 def rings(shape: shapely.Geometry) -> tuple[tuple[Point, ...], ...]:
     """The outer edge of each part of a shape."""
     parts = (part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon))
     return tuple(
-        tuple(Point(x, y) for x, y in part.exterior.coords[:-1])
+        tuple(Point(x, y) for x, y in shapely.get_coordinates(part.exterior)[:-1].tolist())
         for part in parts
         if part.area > 1e-6
     )

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.board import Board
 from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
 from rules.geometry.sight import stretches_near
@@ -20,6 +21,7 @@ SQUEEZE = 0.2
 HAIR = 0.014
 # A diagonal step is one cell, two, or one and two alternately.
 Diagonal = Literal["equal", "double", "alternating"]
+REACHES = Cache(2 * MEGABYTE)
 UNIT_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 
@@ -108,14 +110,19 @@ class TiledSpace(Space):
             for far in self.tiles_under(b)
         )
 
-    def cells_in_reach(self, stand: Stand, reach: int) -> set[Cell]:
+    def cells_in_reach(self, stand: Stand, reach: int) -> frozenset[Cell]:
         """The cells that it reaches on the plane, ignoring height."""
-        return {
-            far
-            for near in self.tiles_under(stand)
-            for far in self.board.tiles.within(near, reach // CELL_FEET)
-            if not self.walled_off(near, far)
-        }
+        tiles, solid = self.board.tiles, self.terrain.solid
+
+        def find() -> frozenset[Cell]:
+            under, cells = self.tiles_under(stand), reach // CELL_FEET
+            pairs = [(near, far) for near in under for far in tiles.within(near, cells)]
+            walled = solid.blocks_each([(tiles.centre(a), tiles.centre(b)) for a, b in pairs])
+            return frozenset(
+                b for (a, b), cut in zip(pairs, walled, strict=True) if a == b or not cut
+            )
+
+        return REACHES.get((tiles, solid.fingerprint, stand, reach), find)
 
     def feet(self, a: Stand, b: Stand) -> float:
         levels = self.levels_apart(a, b)

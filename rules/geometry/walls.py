@@ -97,6 +97,8 @@ class Barrier:
     def __init__(self, stretches: Sequence[tuple[Point, Point]]) -> None:
         ends = as_array(chain.from_iterable(stretches)).reshape(-1, 2, 2)
         self.empty = not stretches
+        # How many of the stretches, from the first, block a line by themselves.
+        self.full_count = len(stretches)
         self.shape = shapely.MultiLineString() if self.empty else shapely.multilinestrings(ends)
         self.fingerprint = hashlib.sha256(ends.tobytes()).digest()
         self.weight = len(stretches) * STRETCH_BYTES
@@ -148,6 +150,7 @@ class LimitedBarrier(Barrier):
         super().__init__((*stretches, *limited))
         self.fingerprint += len(limited).to_bytes(4)
         self.weight *= 2
+        self.full_count = len(stretches)
         self._full = Barrier(stretches)
         self._limited = as_array(chain.from_iterable(limited)).reshape(-1, 2, 2)
         self._limited_index = shapely.STRtree(np.asarray(shapely.linestrings(self._limited)))

@@ -12,7 +12,7 @@ from rules.state.pieces import MOST_PIECES, MOST_SIDES, Piece
 from rules.state.position import AnyState
 from rules.state.stats import build, nested, stat_names, unknown_field
 from rules.visibility.known import AnyKnown
-from rules.words import fold
+from rules.words import check_visible, fold, look_alike
 
 SHARED_FIELDS = ("side", "initiative", "hidden")
 PARTY = "heroes"
@@ -32,11 +32,13 @@ def make_piece(system: AnyRuleset, name: str, fields: Mapping[str, Any]) -> Piec
             raise unknown_field(system.piece_type, key, settable(system))
         values[allowed[fold(key)]] = value
     piece: Piece = build(system.piece_type, {"name": name, **values}, name)
+    check_visible(piece.name)
+    check_visible(piece.side)
     return piece
 
 
 def check_name(known: AnyKnown, name: str) -> None:
-    if fold(name) in map(fold, known.pieces):
+    if any(look_alike(name, other) for other in known.pieces):
         raise Illegal(f"The name {name} is taken. Choose another.")
 
 
@@ -92,13 +94,14 @@ def make_way(context: AnyContext, piece: Piece) -> None:
 
 
 def spelt_as_known(known: AnyKnown, side: str) -> str:
-    return next((other for other in known.state.sides if fold(other) == fold(side)), side)
+    return next((other for other in known.state.sides if look_alike(other, side)), side)
 
 
 def start_side(state: AnyState, side: str) -> None:
     """Adds the side if it is new. An unseen side with the same name takes this spelling."""
     if side in state.sides:
         return
+    check_visible(side)
     state.sides = [other for other in state.sides if fold(other) != fold(side)]
     if len(state.sides) >= MOST_SIDES:
         raise Full(f"An encounter has {MOST_SIDES} sides at most. Use one that it already has.")

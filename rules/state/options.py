@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from rules.model import Model
+from rules.state.pieces import MOST_PIECES
 
 SECONDS = {"m": 60, "h": 3600, "d": 86_400}
 DURATION = re.compile(r"(\d{1,4}(?:\.\d+)?)\s*(m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*")
@@ -39,6 +40,12 @@ class Options(Model):
     hide_targets: bool = Field(False, description="Keep target numbers and chances from players")
     fog: Literal["off", "manual", "sight"] = Field(
         "off", description="Cover the board until the GM uncovers it, or until the party sees it"
+    )
+    joining: Literal["open", "closed"] = Field(
+        "open", description="Anyone can /join, or only the GM gives out pieces"
+    )
+    pieces_per_player: int = Field(
+        3, ge=1, le=MOST_PIECES, description="How many pieces one player can take with /join"
     )
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import shapely
@@ -139,6 +139,26 @@ class OpenRoutes:
             allowance=FREE_IN_THREAT,
         )
 
+    def reachable(self, budget: float) -> frozenset[Cell]:
+        """The tiles whose centres a move can end on."""
+        board, start, cells = self.space.board, self.mover.stand, budget / CELL_FEET
+        centre, tiles = self.space.centre(start), board.tiles
+        near = tiles.within(tiles.at(centre), int(cells) + 1)
+        rows, columns = np.mgrid[near[0].y : near[-1].y + 1, near[0].x : near[-1].x + 1]
+        centres = np.stack([columns.ravel(), rows.ravel()], axis=1) + 0.5
+        doorways = [p for door in board.doors if door.kind == "open" for p in _way_through(door)]
+        reached = self.ground(cells).reachable(centre, centres, cells, doorways)
+        # The walls have been kept clear of, so only a piece, the mover included, can be in the way.
+        crowded = np.zeros(len(near), bool)
+        for piece in self.battlefield.pieces.values():
+            if piece.at:
+                apart = np.hypot(*(centres - self.space.centre(piece.stand)).T)
+                crowded |= apart <= (piece.span + start.span) / 2 + HAIR
+        for index in np.flatnonzero(reached & crowded):
+            there = start._replace(at=board.grid.at(tiles.centre(near[index])))
+            reached[index] = self.battlefield.can_stop(self.mover, there)
+        return frozenset(compress(near, reached.tolist()))
+
     def cheapest(
         self, via: Sequence[Cell], goals: Sequence[Cell], limit: float
     ) -> list[Step] | None:
@@ -188,6 +208,13 @@ class OpenRoutes:
             )
             for angle in angles
         ]
+
+
+def _way_through(door: Wall) -> list[Point]:
+    """A door's middle, and a point half a cell to each side of it."""
+    (x, y), length = door.middle, 2 * math.dist(door.start, door.end)
+    across, down = (door.start.y - door.end.y) / length, (door.end.x - door.start.x) / length
+    return [Point(x + side * across, y + side * down) for side in (-1, 0, 1)]
 
 
 def _without(shape: shapely.Geometry, hole: shapely.Geometry) -> shapely.Geometry:

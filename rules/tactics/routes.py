@@ -7,6 +7,7 @@ from functools import cache
 from itertools import islice, pairwise
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from rules.effort import spend
 from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.geometry.space import OpenSpace, TiledSpace
 from rules.geometry.terrain import EASY_RISE, SLOW_GROUND
@@ -14,7 +15,9 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.state.zones import Zone
 from rules.tactics.battlefield import Battlefield
+from rules.tactics.long_moves import LONGEST_SHORT_MOVE, LongMoves
 from rules.tactics.open_routes import OpenRoutes
+from rules.tactics.step_table import StepTable
 from rules.tactics.steps import Route, Step
 from rules.tactics.tile_search import Aim, TileSearch
 from rules.tactics.zones import entered
@@ -24,6 +27,8 @@ S = TypeVar("S", bound=AnyState)
 P = TypeVar("P", bound=Piece)
 # How many places `route_toward` looks at before it settles for the nearest so far.
 MOST_SCOUTED = 1200
+# The effort of pricing one step, for each tile that the mover covers.
+STEP_EFFORT = 3
 
 
 class Goal(NamedTuple):
@@ -52,6 +57,7 @@ class RoutePlanner(ABC, Generic[S, P]):
     def __init__(self, known: Known[S], mover: P, toward: str | None = None) -> None:
         self.battlefield = self.battlefield_type(known.as_seen_by(mover, toward).state)
         self.board, self.space, self.mover = known.board, self.battlefield.space, mover
+        self._tables: dict[tuple[bool, int], StepTable] = {}
         # Set for a move that the GM lets through foes.
         self.ignore_foes = False
         self._avoided: frozenset[Cell] = frozenset()
@@ -176,21 +182,19 @@ class RoutePlanner(ABC, Generic[S, P]):
 
     def reachable(self, budget: float | None = None) -> frozenset[Cell]:
         """The tiles that one move can end on, at the mover's present height."""
-        board, start = self.board, self.mover.stand
+        start = self.mover.stand
         if budget is None:
             budget = (self.fly_speed() or 0) if start.altitude else self.speed()
         if isinstance(self.space, OpenSpace):
-            centre, cells = self.space.centre(start), budget / CELL_FEET
-            near = board.tiles.within(board.tiles.at(centre), int(cells) + 1)
-            ground = self._open_routes(start.altitude, flying=bool(start.altitude)).ground(cells)
-            reached = ground.within(centre, list(map(board.tiles.centre, near)), cells)
-            places = {board.tiles.at(point): board.grid.at(point) for point in reached}
-        else:
-            places = {node.at: node.at for node, _, _ in self.search(budget)}
-        can_stop = self.battlefield.can_stop
-        return frozenset(
-            t for t, at in places.items() if can_stop(self.mover, start._replace(at=at))
+            return self._open_routes(start.altitude, flying=bool(start.altitude)).reachable(budget)
+        is_long = budget * start.span > LONGEST_SHORT_MOVE * CELL_FEET
+        if is_long and (long_moves := self._long_moves(budget)):
+            return long_moves.reachable(self._is_free)
+        places, can_stop = (
+            {node.at for node, _, _ in self.search(budget)},
+            self.battlefield.can_stop,
         )
+        return frozenset(at for at in places if can_stop(self.mover, start._replace(at=at)))
 
     def is_goal(self, goal: Goal, stand: Stand) -> bool:
         """Whether a move toward the goal may end there."""
@@ -212,17 +216,12 @@ class RoutePlanner(ABC, Generic[S, P]):
     ) -> TileSearch:
         """Every place on the tiles, cheapest first, for a choice that no `Goal` describes."""
         assert isinstance(self.space, TiledSpace)
-        start, battlefield, mover = self.mover.stand, self.battlefield, self.mover
-
-        @cache
-        def is_free(stand: Stand) -> bool:
-            avoided = () if stand.altitude else self._avoided
-            if avoided and any(tile in avoided for tile in self.space.tiles_under(stand)):
-                return False
-            others = () if self.ignore_foes else battlefield.occupants(mover, stand)
-            return all(battlefield.may_pass(mover, other) for other in others)
+        start, is_free, long_moves = self.mover.stand, cache(self._is_free), self._long_moves(limit)
 
         def price(here: Stand, there: Stand, cells: int) -> float | None:
+            if long_moves and long_moves.worth_a_table(here):
+                return long_moves.price(here, there, cells) if is_free(there) else None
+            spend(STEP_EFFORT * here.span**2)
             allowed = is_free(there) and self.can_step(here, there)
             return self.step_cost(here, there, cells) if allowed else None
 
@@ -248,6 +247,29 @@ class RoutePlanner(ABC, Generic[S, P]):
             marked.append(step.model_copy(update={"provokes": foes}) if foes else step)
             here = there
         return Route(self.mover.stand, marked, (self.fly_speed() or 0) if flying else self.speed())
+
+    def _is_free(self, stand: Stand) -> bool:
+        """Whether the mover can pass there, as far as other pieces and avoided zones go."""
+        avoided = () if stand.altitude else self._avoided
+        if avoided and any(tile in avoided for tile in self.space.tiles_under(stand)):
+            return False
+        others = () if self.ignore_foes else self.battlefield.occupants(self.mover, stand)
+        return all(self.battlefield.may_pass(self.mover, other) for other in others)
+
+    def _long_moves(self, limit: float) -> LongMoves | None:
+        """None for a system with steps of its own, which a `StepTable` would get wrong."""
+        planner, battlefield = type(self), type(self.battlefield)
+        usual = (
+            planner.can_step is RoutePlanner.can_step
+            and planner.step_cost is RoutePlanner.step_cost
+            and battlefield.bad_ground is Battlefield.bad_ground
+            and battlefield.tiles_at is Battlefield.tiles_at
+            and not self.one_step_always_fits
+        )
+        slows = self.threat_slows()
+        return (
+            LongMoves(self.battlefield, self.mover, limit, slows, self._tables) if usual else None
+        )
 
     def _approach(self, other: P) -> int:
         friendly = other.side == self.mover.side

@@ -128,6 +128,8 @@ class Walker(Generic[S, P]):
     def _secret_blocker(self, step: Step) -> P | None:
         """A secret ally is passed like any other, and is in the way only where the move ends."""
         battlefield, mover = self.battlefield, self.mover
+        if not any(piece.secret for piece in battlefield.pieces.values()):
+            return None
         allows = battlefield.may_share if len(self.walk.steps) == 1 else battlefield.may_pass
         others = battlefield.occupants(mover, step.stand(mover))
         return next((other for other in others if other.secret and not allows(mover, other)), None)

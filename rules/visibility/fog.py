@@ -27,10 +27,9 @@ def in_view(state: AnyState) -> frozenset[Cell]:
     underfoot = frozenset(filter(board.tiles.contains, (board.tiles.at(eye) for _, eye in eyes)))
     if state.options.fog == "manual" or state.phase == "setup":
         return explored(state) | underfoot
-    awake = (eye for piece, eye in eyes if not piece.defeated)
-    return underfoot.union(
-        *(tiles_in_sight(board.tiles, board.opaque, eye, SIGHT_CELLS) for eye in awake)
-    )
+    awake = tuple(eye for piece, eye in eyes if not piece.defeated)
+    seen = tiles_in_sight(board.tiles, board.opaque, awake, SIGHT_CELLS)
+    return seen if underfoot <= seen else seen | underfoot
 
 
 def in_the_fog(state: AnyState, piece: Piece, visible: frozenset[Cell]) -> bool:

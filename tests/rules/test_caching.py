@@ -42,7 +42,7 @@ def test_a_board_weighs_at_least_the_cells_of_its_terrain():
 def test_what_is_remembered_about_walls_does_not_keep_them_alive():
     walls, eye = Barrier([(Point(2, 0), Point(2, 8))]), Point(1.5, 1.5)
     assert walls.blocks(eye, Point(2.5, 1.5))
-    tiles_in_sight(Board().tiles, walls, eye, 3)
+    tiles_in_sight(Board().tiles, walls, (eye,), 3)
     vantage_points(walls, eye)
     disc(eye, 2, walls)
     held = weakref.ref(walls)

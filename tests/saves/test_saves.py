@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.bot.desk import Desk
+from tests.bot.store.contents import recount
 from tests.plays import parse_script, read_script
 
 FOLDER = Path(__file__).parent
@@ -70,6 +71,14 @@ def test_a_frozen_saved_scenario_starts_where_it_was_saved(opened, name):
     desk.do("encounter end")
     desk.do("encounter start kept")
     assert (desk.view().tokens, desk.view().waiting) == (before.tokens, before.waiting)
+
+
+@pytest.mark.parametrize("name", [*MID_MOVE, *SCRIPTED])
+def test_all_that_a_frozen_database_holds_counts_toward_the_quota(opened, name):
+    desk = opened(name)
+    desk.drain()
+    store = desk.service.store
+    assert store.quota.bytes_used(0) == recount(store.database) > 0
 
 
 def test_a_frozen_character_joins_with_its_sheet(opened):

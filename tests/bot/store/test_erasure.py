@@ -85,7 +85,7 @@ def test_their_art_goes_from_a_piece_that_has_changed_hands(fight):
     fight.do("gm assign Aria bob")
     as_person(fight, "Quillon", "forget-me confirm:true")
     assert (fight.state.pieces["Aria"].owner, fight.state.pieces["Aria"].art) == ("bob", None)
-    assert fight.service.store.library.bytes_used(0) == 0
+    assert fight.service.store.database.rows(blobs.select()) == []
 
 
 def test_art_that_the_gm_gave_a_piece_stays(fight):

@@ -9,6 +9,7 @@ import pytest
 from bot.store.encounters import Change, Conflict
 from bot.store.library import Shelf
 from tests.bot.desk import START, Desk
+from tests.bot.store.contents import recount
 
 WRITERS = 6
 
@@ -64,9 +65,10 @@ def test_a_write_from_a_stale_read_leaves_nothing_behind(desk):
     desk.start("bridge")
     stale, store = desk.record, desk.service.store
     desk.do("@alice move D4")
+    used = store.quota.bytes_used(0)
     with pytest.raises(Conflict):
         store.encounters.commit(Change(stale, posts=["{}"], blobs={"picture": b"x"}))
-    assert (desk.drain(), store.library.bytes_used(0)) == ([], 0)
+    assert (desk.drain(), store.quota.bytes_used(0)) == ([], used)
 
 
 def test_a_deadline_fired_by_several_at_once_passes_one_turn(desk):
@@ -97,3 +99,4 @@ def test_a_new_memo_or_character_written_by_several_at_once_is_kept_once(desk):
 
     at_once(desk.url, write)
     assert len(desk.service.store.library.names(shelf)) == 10
+    assert desk.service.store.quota.bytes_used(0) == recount(desk.service.store.database)
