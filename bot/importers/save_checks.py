@@ -17,6 +17,7 @@ from rules.scenario.zones import check_zone
 from rules.state.pieces import MOST_SIDES
 from rules.state.position import AnyState
 from rules.state.seats import ALL_SEEING, PUBLIC, Seat
+from rules.state.zones import MOST_ZONES
 from rules.systems import system_named
 from rules.visibility.fog import explored
 from rules.words import quoted
@@ -39,7 +40,7 @@ def check_sizes(state: AnyState) -> None:
         ("sides", len(state.sides), MOST_SIDES),
         ("conditions on one piece", conditions, MOST_CONDITIONS),
         ("turns in a round", max(map(len, turns)), MOST_STEPS),
-        ("zones", len(state.zones), MOST_STEPS),
+        ("zones", len(state.zones), MOST_ZONES),
         ("trails", len(state.trails), MOST_STEPS),
         ("unfinished steps", len(state.pending), MOST_STEPS),
     ):

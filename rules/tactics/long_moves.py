@@ -64,7 +64,9 @@ class LongMoves:
     def _table(self, altitude: int) -> StepTable:
         if (key := (bool(altitude), self._radius)) not in self.tables:
             start = self.mover.stand._replace(altitude=altitude)
-            self.tables[key] = StepTable(self.battlefield.space, start, self._radius, self.battlefield.slowed)
+            self.tables[key] = StepTable(
+                self.battlefield.space, start, self._radius, self.battlefield.slowed
+            )
         return self.tables[key]
 
     def _is_slowed_at(self, stand: Stand) -> bool:
