@@ -44,6 +44,8 @@ DEX_MODIFIER = _meaning(
     "dex", "dex mod, dex modifier, dexterity mod, dexterity modifier, dex bonus"
 )
 ARMOUR_CLASS = _meaning("ac defense", "ac, armor class, armour class, armor class (ac)")
+# A column of bonuses like +5, or else of whole attacks like "Bite +4 1d6".
+ATTACK = _meaning("melee attacks", "attack, atk")
 MEANINGS = (
     NAME,
     PLAYER,
@@ -77,7 +79,7 @@ MEANINGS = (
 NOT_TYPOS = _meaning(
     "", "str, con, int, wis, cha, reaction, reactions, race, page, type, temp, max"
 )
-KNOWN = {key for each in (*MEANINGS, CURRENT_HEALTH, NOT_TYPOS) for key in each.headings}
+KNOWN = {key for each in (*MEANINGS, ATTACK, CURRENT_HEALTH, NOT_TYPOS) for key in each.headings}
 # A heading at least this similar to a field's name is taken for a typo, and is refused.
 LIKENESS = 0.8
 
@@ -99,11 +101,17 @@ def header_score(fields: Collection[str], cells: Sequence[str]) -> int:
 
 
 def match_columns(
-    fields: Collection[str], header: Sequence[str], signed: Collection[int]
+    fields: Collection[str],
+    header: Sequence[str],
+    signed: Collection[int],
+    high: Collection[int] = (),
 ) -> dict[int, Column]:
-    """The columns that are used, by index. `signed` are those with a value like +2 in them."""
+    """The columns that are used, by index.
+
+    `signed` are those with a value like +2 in them, and `high` those with a number of 10 or more.
+    """
     columns: dict[int, Column] = {}
-    for index, choices, meaning in _claims(fields, header, signed):
+    for index, choices, meaning in _claims(fields, header, signed, high):
         taken = {column.field for column in columns.values()}
         if index in columns or not (choices := [f for f in choices if _exists(f, fields)]):
             continue
@@ -124,13 +132,16 @@ def match_columns(
 
 
 def _claims(
-    fields: Collection[str], header: Sequence[str], signed: Collection[int]
+    fields: Collection[str], header: Sequence[str], signed: Collection[int], high: Collection[int]
 ) -> Iterator[tuple[int, Sequence[str], Meaning | None]]:
     """Each way to read each column, with the strongest claims first."""
     keys = list(map(_key, header))
     by_key: Mapping[str, str] = {_key(field): field for field in fields}
     bonuses = [index for index in signed if keys[index] in INITIATIVE.headings[:2]]
     yield from _claims_of(CURRENT_HEALTH, keys)
+    # A tracker's only Init column has what was rolled, even where `init` is the bonus's own name.
+    if sum(key in (*INITIATIVE.headings, *INITIATIVE_BONUS.headings) for key in keys) == 1:
+        yield from (c for c in _claims_of(INITIATIVE, keys) if c[0] in high and c[0] not in signed)
     for index, heading in enumerate(header):
         outer, _, inner = heading.partition(".")
         if keys[index] in by_key and index not in bonuses:
@@ -140,6 +151,8 @@ def _claims(
     for meaning in MEANINGS:
         yield from (claim for claim in _claims_of(meaning, keys) if claim[0] not in bonuses)
     yield from ((index, INITIATIVE_BONUS.fields, INITIATIVE_BONUS) for index in bonuses)
+    for index, _, _ in _claims_of(ATTACK, keys):
+        yield index, ["melee" if index in signed else "attacks"], ATTACK
 
 
 def _claims_of(

@@ -20,7 +20,13 @@ TOML_VALUE = re.compile(r"\[\s*[{\"']|\{")
 FEET = r"\s*(?:ft\b\.?|feet\b|['’])"
 NUMBER = r"[-+−]?\d{1,4}"
 # A remark starts with a bracket or a word. A unit other than feet is not one, and is refused.
-REMARKED = re.compile(rf"({NUMBER})(?:{FEET})?(?:\s*[(\[*].*|[,;]?\s+(?:with|in|hp|or)\b.*)?", re.I)
+REMARK = r"\s*[(\[*].*|[,;]?\s+(?:with|in|hp|or)\b.*"
+# Some programs write 14 as 14.0.
+REMARKED = re.compile(rf"({NUMBER})(?:[.,]00?)?(?:{FEET})?(?:{REMARK})?", re.I)
+# Trackers break ties in initiative with decimals.
+TIE_BROKEN = re.compile(rf"({NUMBER})[.,]\d\d?")
+D20_PLUS = re.compile(r"1?d20\s*([-+])\s*(\d{1,2})", re.IGNORECASE)
+HIT_DICE = re.compile(r"(\d{1,2})d(\d{1,2})(?:\s*([-+])\s*(\d{1,3}))?", re.IGNORECASE)
 OUT_OF = re.compile(r"(\d{1,4})\s*(?:/|of)\s*(\d{1,4})")
 MODES = "walk|fly|swim|climb|burrow"
 SPEED = re.compile(rf"(?:({MODES})\w*:?\s*)?(\d{{1,4}})(?:{FEET})?(?:\s+({MODES})\w*$)?", re.I)
@@ -112,6 +118,15 @@ class ValueReader:
             return {}
         if name in FULL and (pool := OUT_OF.fullmatch(cell)):
             return {name: pool[1]} | ({FULL[name]: pool[2]} if FULL[name] in fields else {})
+        if name in (*FULL, *FULL.values()) and (rolled := HIT_DICE.fullmatch(cell)):
+            count, sides, sign, bonus = rolled.groups("0")
+            return {name: max(1, int(count) * (int(sides) + 1) // 2 + int(sign + bonus))}
+        if name in FULL and re.fullmatch(r"[-−]\d{1,3}", cell):
+            return {name: 0}
+        if name == "initiative" and (tied := TIE_BROKEN.fullmatch(cell)):
+            return {name: tied[1].replace("−", "-")}
+        if name == "dex" and (roll := D20_PLUS.fullmatch(cell)):
+            return {name: roll[1] + roll[2]}
         if name == "damage":
             dice = AVERAGE_AND_DICE.fullmatch(cell) or re.fullmatch(
                 rf"({DICE.pattern}) [a-z]+", cell, re.I

@@ -19,6 +19,7 @@ from rules.state.pieces import MOST_PIECES
 from rules.words import fold, listed, one_line, quoted
 
 TOML_LINE = re.compile(r"^[ \t]*(\[\[[^\n]*\]\]|pieces[ \t]*=)", re.IGNORECASE | re.MULTILINE)
+TWO_DIGITS = re.compile(r"[1-9]\d(?:[.,]\d+)?")
 # After adding more unplaced rows than this, the GM is told how to pick from them.
 LONG_ROSTER = 30
 HIDDEN = ("true", "t", "yes", "y", "on", "1")
@@ -95,9 +96,11 @@ def _toml_rows(text: str) -> list[Row]:
 def _sheet_roster(system: AnySystem, text: str, choices: RosterChoices) -> Roster:
     fields = ("name", "at", "owner", *settable(system))
     sheet = read_sheet(text, partial(header_score, fields))
-    signed = {i for line in sheet.lines for i, cell in line.cells.items() if cell[0] == "+"}
+    cells = [pair for line in sheet.lines for pair in line.cells.items()]
+    signed = {index for index, cell in cells if cell[0] == "+"}
+    high = {index for index, cell in cells if TWO_DIGITS.fullmatch(cell)}
     with within(f"Line {sheet.header_line}"):
-        columns = match_columns(fields, sheet.header, signed)
+        columns = match_columns(fields, sheet.header, signed, high)
     name_index = next(index for index, column in columns.items() if column.field == "name")
     scores = any(
         holds_scores(column, (line.cells.get(index, "") for line in sheet.lines))

@@ -16,6 +16,8 @@ HEADER_WITHIN = 50
 MOST_COLUMNS = 200
 MOST_LINES = 50_000
 END = "end"
+# A line under a Markdown table's header, or between groups of rows.
+RULE = re.compile(r":?[-=]{3,}:?")
 SUMMARY = re.compile(r"((grand |sub ?)?totals?|sum|average):?")
 
 
@@ -49,7 +51,8 @@ def read_sheet(text: str, score: Callable[[list[str]], int]) -> Sheet:
         if number <= header_line or not any(cells) or _repeats(header, cells):
             continue
         first = next(filter(None, cells))
-        if not first.startswith("#") and not SUMMARY.fullmatch(fold(first)):
+        is_rule = all(map(RULE.fullmatch, filter(None, cells)))
+        if not (first.startswith("#") or is_rule or SUMMARY.fullmatch(fold(first))):
             pairs = enumerate(zip(header, cells, strict=False))
             filled = {column: cell for column, (heading, cell) in pairs if heading and cell}
             lines.append(Line(number, filled, _problem(number, header, cells)))
@@ -57,7 +60,7 @@ def read_sheet(text: str, score: Callable[[list[str]], int]) -> Sheet:
 
 
 def _repeats(header: list[str], cells: list[str]) -> bool:
-    same = (fold(a) == fold(b.lstrip("#")) for a, b in zip(header, cells, strict=True))
+    same = (fold(a) == fold(b.lstrip("#") or b) for a, b in zip(header, cells, strict=True))
     return len(header) == len(cells) and all(same)
 
 
@@ -82,7 +85,7 @@ def _header(text: str, score: Callable[[list[str]], int]) -> tuple[str, int, lis
         (separator, line, headings)
         for separator in SEPARATORS
         for line, cells in islice(_rows(text, separator), HEADER_WITHIN)
-        if score(headings := [cell.lstrip("# ") for cell in cells])
+        if score(headings := [cell.lstrip("# ") or cell for cell in cells])
     ]
     if not found:
         raise Unreadable(

@@ -125,3 +125,46 @@ def test_repeated_rows_are_numbered_with_the_hidden_last(desk):
 def test_what_is_unclear_is_refused(desk, text, more, cause):
     assert cause in add(desk, text, more=more).reply.error
     assert not desk.state.pieces
+
+
+def test_whole_numbers_saved_with_a_decimal_point_are_read_as_usual(desk):
+    add(desk, "name,ac,dex\nImp,12.0,14.0\n")
+    assert sheet(desk, "Imp", "dex", "defense") == (2, 0)
+
+
+@pytest.mark.parametrize("system", ["d20", "freeform"])
+def test_a_trackers_init_is_what_was_rolled(desk, system):
+    told = add(desk, "Init,Name\n18,Aria\n7.5,Orc\n", system).private
+    assert sheet(desk, "Aria", "initiative") + sheet(desk, "Orc", "initiative") == (18, 7)
+    assert "“Init” as `initiative`" in told
+    assert "“7.5” as initiative 7" in told
+
+
+@pytest.mark.parametrize("cell", ["3", "+12"])
+def test_a_small_or_signed_init_is_a_bonus_in_freeform(desk, cell):
+    add(desk, f"name,init\nAria,{cell}\n", "freeform")
+    assert sheet(desk, "Aria", "initiative") == (None,)
+
+
+def test_dice_for_hit_points_and_initiative(desk):
+    add(desk, "Name,HP,Init Bonus,Attack\nOrc,2d8+6,d20+1,+5\nRat,1d4-1,-1,+0\n")
+    assert sheet(desk, "Orc", "hp", "dex", "melee") == (15, 1, 5)
+    assert sheet(desk, "Rat", "hp") == (1,)
+
+
+def test_an_attack_column_can_hold_whole_attacks(desk):
+    add(desk, "Name,Attack\nWolf,Bite +4 2d4+2\n", "freeform")
+    assert [attack.name for attack in desk.state.pieces["Wolf"].attacks] == ["Bite"]
+
+
+def test_a_markdown_rule_is_not_a_piece_and_a_number_column_is_left_out(desk):
+    told = add(desk, "| # | Name |\n|---|:---:|\n| 2 | Aria |\n").private
+    assert list(desk.state.pieces) == ["Aria"]
+    assert "“#”" in told
+
+
+@pytest.mark.parametrize("system", ["d20", "freeform"])
+def test_current_hit_points_below_zero_are_zero(desk, system):
+    told = add(desk, "Name,Max HP,Current HP\nOrc,7,-3\n", system).private
+    assert sheet(desk, "Orc", "hp", "max_hp") == (0, 7)
+    assert "“-3” as hp 0" in told
