@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from renderers.board.contents import Contents
 from renderers.board.links import draw_chevrons, draw_link_lines
 from renderers.paint.artwork import ArtLoader
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Box, Pen, stamp
 from renderers.paint.text import fitted, text
 from renderers.paint.theme import MUTED, PAGE, PARCHMENT, Colour
+from renderers.pieces.badges import shown_symbols
 from renderers.pieces.figures import draw_writing, figure
 from renderers.pieces.placement import Placement
 from renderers.pieces.style import condition_symbols, piece_style
@@ -31,7 +33,9 @@ class Card(NamedTuple):
     places: list[tuple[Token, XY]]
 
 
-def draw_engagements(view: View, load: ArtLoader | None, width: int = WIDTH) -> Image.Image:
+def draw_engagements(
+    view: View, load: ArtLoader | None, width: int = WIDTH
+) -> tuple[Image.Image, Contents]:
     melees, unengaged = _groups(view)
     cards = [_melee_card(melee) for melee in melees]
     count = sum(map(len, melees)) + len(unengaged)
@@ -46,16 +50,18 @@ def draw_engagements(view: View, load: ArtLoader | None, width: int = WIDTH) -> 
     draw_link_lines(image, view.overlay.links, placements, cell)
     symbols = condition_symbols(view)
     taken: list[Box] = []
+    drawn: set[str] = set()
     for card in cards:
         for token, _ in card.places:
-            centre, radius, _ = placements[token.name]
+            centre, radius = placements[token.name][:2]
             style = piece_style(view, token, radius * 2, cell, symbols)
             stamp(image, figure(style.face, load), centre)
             taken += draw_writing(image, style, centre, widest=round(cell * (ACROSS - 0.1)))
+            drawn.update(shown_symbols(style))
     draw_chevrons(image, view.overlay.links, placements, cell, taken)
     if left_out:
         stamp(image, text(f"+{left_out} more", 24, MUTED), (width / 2, image.height - 18))
-    return image
+    return image, Contents((), drawn)
 
 
 def _groups(view: View) -> tuple[list[list[Token]], list[Token]]:

@@ -3,6 +3,7 @@
 from PIL import Image
 
 from renderers.board import arrows, fog, links, marks, walls
+from renderers.board.contents import Contents
 from renderers.board.edge_markers import draw_edge_markers
 from renderers.board.terrain import terrain_layer
 from renderers.board.zone_labels import draw_zone_labels
@@ -15,8 +16,8 @@ from rules.view.model import View
 
 def draw_board(
     view: View, viewport: Viewport, load: ArtLoader | None, lifted: str | None = None
-) -> tuple[Image.Image, list[str]]:
-    """The picture, and the kinds of terrain that can be seen in it.
+) -> tuple[Image.Image, Contents]:
+    """The picture, and what can be seen in it.
 
     The `lifted` piece is left for the caller to draw.
     """
@@ -48,4 +49,4 @@ def draw_board(
         draw_edge_markers(image, view, viewport, placements, taken)
 
     terrain = [kind for kind, cells in ground.kinds if not cells <= view.fog]
-    return image, terrain
+    return image, Contents(terrain, pieces.drawn_symbols)

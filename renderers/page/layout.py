@@ -17,15 +17,13 @@ from rules.view.model import View
 
 def draw_page(view: View, viewport: Viewport, load: ArtLoader | None) -> Image.Image:
     mapped = view.board.grid_kind != "none"
-    board, terrain = (
-        draw_board(view, viewport, load) if mapped else (draw_engagements(view, load), [])
-    )
+    board, contents = draw_board(view, viewport, load) if mapped else draw_engagements(view, load)
     notes = [viewport.caption if mapped and not viewport.whole else "", view.scale]
     page = Page.around(board.width)
     strips = [*turn_strips(view, page, load), *row_strips(view, page)]
     strips.append(
         legend_strip(
-            view, viewport if mapped else None, terrain, " · ".join(filter(None, notes)), page
+            view, viewport if mapped else None, contents, " · ".join(filter(None, notes)), page
         )
     )
 

@@ -1,10 +1,11 @@
 """The key to what is in the picture, and the scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PIL import Image
 
+from renderers.board.contents import Contents
 from renderers.board.marks import feature, mark_chip
 from renderers.board.textures import motif, texture
 from renderers.board.zone_styles import ZoneStyle, zone_style, zone_tile
@@ -19,7 +20,7 @@ from renderers.paint.theme import MUTED, PAGE, PARCHMENT, WHITE, Colour, mix, si
 from renderers.pieces.badges import condition_badge
 from renderers.pieces.buildings import building_icon
 from renderers.pieces.placement import occupants, shown_tokens
-from renderers.pieces.style import Face, condition_symbols, worn
+from renderers.pieces.style import Face, condition_symbols
 from rules.view.model import View
 
 LINE, SWATCH, TEXT, GAP = 42, 32, 26, 24
@@ -32,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def legend_strip(
-    view: View, viewport: Viewport | None, terrain: Sequence[str], note: str, page: Page
+    view: View, viewport: Viewport | None, contents: Contents, note: str, page: Page
 ) -> Image.Image:
     """Entries flow from the left; the note, such as the scale, ends the last line."""
     size, gap, space = page.px(TEXT), page.px(GAP), page.px(8)
@@ -40,7 +41,7 @@ def legend_strip(
     def label(words: str, share: float = 0.7) -> Image.Image:
         return fitted(words, size, page.inner * share, MUTED, bold=False)
 
-    entries = legend_entries(view, viewport, terrain, page.px(SWATCH))
+    entries = legend_entries(view, viewport, contents, page.px(SWATCH))
     placed, x, line = [], 0, 0
     for index, (words, swatch) in enumerate(entries):
         name = label(words)
@@ -65,22 +66,21 @@ def legend_strip(
 
 
 def legend_entries(
-    view: View, viewport: Viewport | None, terrain: Sequence[str], size: int
+    view: View, viewport: Viewport | None, contents: Contents, size: int
 ) -> list[Entry]:
     """Only what is in the picture. `viewport` is None for a fight with no map."""
-    return list({e.words: e for e in _entries(view, viewport, terrain, size)}.values())
+    return list({e.words: e for e in _entries(view, viewport, contents, size)}.values())
 
 
 def _entries(
-    view: View, viewport: Viewport | None, terrain: Sequence[str], size: int
+    view: View, viewport: Viewport | None, contents: Contents, size: int
 ) -> Iterator[Entry]:
-    tokens = shown_tokens(view, viewport) if viewport else view.tokens
-    named = {name for token in tokens for name in (token.stance, *worn(token))}
     for name, symbol in condition_symbols(view).items():
-        if name in named:
+        if symbol in contents.symbols:
             yield Entry(name, condition_badge(symbol, size + 2))
     if viewport is None:
         return
+    tokens = shown_tokens(view, viewport)
     inside = occupants(tokens)
     for token in (token for token in tokens if token.name in inside):
         face = Face(side_style(view.sides, token.side), size, size, token.icon)
@@ -95,7 +95,7 @@ def _entries(
             yield Entry(words, _feature_swatch(mark.symbol, colour, size))
         else:
             yield Entry(words, mark_chip(view, mark, round(size * 0.7)))
-    for kind in terrain:
+    for kind in contents.terrain:
         yield Entry(kind, _terrain_swatch(kind, size))
 
 

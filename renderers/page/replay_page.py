@@ -49,7 +49,7 @@ class ReplayPage:
             calm = replace(view, overlay=replace(view.overlay, zones=zones))
             board, _ = draw_board(calm, viewport, self.art, lifted)
         else:
-            board = draw_engagements(view, self.art, MAPLESS_SIZE[0])
+            board, _ = draw_engagements(view, self.art, MAPLESS_SIZE[0])
             board.thumbnail(MAPLESS_SIZE)
         image = Image.new("RGB", self.size, PAGE)
         corner = (page.width - board.width) // 2, self._top + (self._height - board.height) // 2

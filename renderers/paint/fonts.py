@@ -11,6 +11,8 @@ from threading import RLock
 import pymupdf_fonts
 from PIL import ImageFont
 
+from rules.view.short_names import spoken
+
 # Fonts that are files: the package that ships each, and its path there.
 FILES = {
     "cjk": ("noto-cjk-sans-jp-regular", "noto_cjk_sans_jp_regular/NotoSansCJKjp-Regular.otf"),
@@ -69,6 +71,8 @@ def runs(words: str, bold: bool) -> list[tuple[str, str]]:
     """The text in stretches, each with a font that has all of its characters."""
     if words.isascii() and words.isprintable():
         return [(BOLD if bold else REGULAR, words)]
+    if not all(font_for(letter, bold) for letter in words):
+        words = spoken(words)
     letters = "".join(_drawable(letter, bold) for letter in unicodedata.normalize("NFC", words))
     stretches = groupby(letters, lambda letter: font_for(letter, bold))
     return [(name, "".join(stretch)) for name, stretch in stretches if name]

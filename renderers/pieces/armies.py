@@ -20,10 +20,13 @@ from rules.view.model import Token
 PAD = 10
 
 
-def draw_army(image: Image.Image, viewport: Viewport, token: Token, style: PieceStyle) -> None:
+def draw_army(
+    image: Image.Image, viewport: Viewport, token: Token, style: PieceStyle
+) -> Sequence[str]:
+    """Returns the conditions' symbols that its plate had room for."""
     shown = viewport.visible_cells(token.cells)
     if not shown:
-        return
+        return ()
     # Anchor the sprite on an even column, since odd hex columns sit half a cell lower.
     x, y = min(x for x, _ in shown) // 2 * 2, min(y for _, y in shown)
     if not viewport.grid.hexes:
@@ -32,10 +35,12 @@ def draw_army(image: Image.Image, viewport: Viewport, token: Token, style: Piece
     sprite = _army_sprite(viewport.grid, cells, style.face._replace(icon=None))
     left, top = viewport.corner((x, y))
     stamp(image, sprite, (left - PAD + sprite.width / 2, top - PAD + sprite.height / 2))
-    if viewport.cell >= 20:
-        x0, y0, x1, y1 = plate_room(viewport, shown, token.facing)
-        plate = army_plate(style, token.caption, round(x1 - x0), round(y1 - y0))
-        stamp(image, plate, ((x0 + x1) / 2, (y0 + y1) / 2))
+    if viewport.cell < 20:
+        return ()
+    x0, y0, x1, y1 = plate_room(viewport, shown, token.facing)
+    plate = army_plate(style, token.caption, round(x1 - x0), round(y1 - y0))
+    stamp(image, plate.image, ((x0 + x1) / 2, (y0 + y1) / 2))
+    return plate.symbols
 
 
 @SPRITES.keep

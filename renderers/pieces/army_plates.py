@@ -1,6 +1,7 @@
 """An army's nameplate, which holds as much as fits inside the army, behind its front."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -13,6 +14,7 @@ from renderers.paint.theme import PLATE, WHITE, mix
 from renderers.pieces.badges import (
     SQUEEZE,
     condition_badges,
+    folded,
     health_bar,
     name_that_fits,
     number_badge,
@@ -26,6 +28,13 @@ from rules.geometry.grids import COMPASS
 RIM, FRONT = 0.1, 0.33
 # A plate needs no more columns and rows than these.
 ROOMY = (4, 3)
+
+
+class Plate(NamedTuple):
+    """A nameplate or one line of it, and the conditions' symbols that are on it."""
+
+    image: Image.Image
+    symbols: Sequence[str] = ()
 
 
 def plate_room(viewport: Viewport, cells: Sequence[CellXY], facing: str | None) -> Box:
@@ -59,11 +68,12 @@ def _blocks(held: set[CellXY]) -> Iterator[tuple[CellXY, CellXY]]:
 
 
 @SPRITES.keep
-def army_plate(style: PieceStyle, caption: str, width: int, height: int) -> Image.Image:
+def army_plate(style: PieceStyle, caption: str, width: int, height: int) -> Plate:
     """No larger than `width` by `height`. In a single file, it is turned to run along the file."""
     face = style.face
     if width < face.cell < height:
-        return army_plate(style, caption, height, width).transpose(Image.Transpose.ROTATE_90)
+        level = army_plate(style, caption, height, width)
+        return level._replace(image=level.image.transpose(Image.Transpose.ROTATE_90))
     letters = round(min(28, face.cell * 0.44, height * 0.7))
     line, room = round(letters * 1.1), width - 4
     name = name_that_fits(style.name, style.short_name, letters, room)
@@ -71,9 +81,11 @@ def army_plate(style: PieceStyle, caption: str, width: int, height: int) -> Imag
     if style.health:
         thick = max(3, letters // 4)
         lines.append((health_bar(style.health, min(room - 4, letters * 4), thick), thick + 2))
-    for sprite in _details(style, caption, round(letters * 0.94), room):
+    shown: list[str] = []
+    for sprite, symbols in _details(style, caption, round(letters * 0.94), room):
         if sprite.width <= room and sum(step for _, step in lines) + line + 2 <= height:
             lines.append((sprite, line))
+            shown += symbols
     fill = mix(face.side.dark, PLATE, 0.3)
     across = min(width, max(sprite.width for sprite, _ in lines) + 8)
     result = plate(
@@ -83,19 +95,20 @@ def army_plate(style: PieceStyle, caption: str, width: int, height: int) -> Imag
     for sprite, step in lines:
         stamp(result, sprite, (across / 2, y + step / 2))
         y += step
-    return with_opacity(result, 0.7) if face.hidden or face.defeated else result
+    return Plate(with_opacity(result, 0.7) if face.hidden or face.defeated else result, shown)
 
 
-def _details(style: PieceStyle, caption: str, letters: int, room: int) -> Iterator[Image.Image]:
+def _details(style: PieceStyle, caption: str, letters: int, room: int) -> Iterator[Plate]:
     """Lines for under the name, the most needed first. The turn strip has the rest."""
-    badges = condition_badges(style.conditions, round(letters * 0.9), max(1, room // letters - 1))
+    symbols = folded(style.conditions, max(1, room // letters - 1))
+    badges = condition_badges(symbols, round(letters * 0.9))
     if badges := badges + [number_badge(words, letters) for words in style.badges]:
-        yield side_by_side(badges, 1)
+        yield Plate(side_by_side(badges, 1), symbols)
     parts = [icon(style.face.icon, letters, WHITE)] if style.face.icon else []
     if style.health and style.health.number is not None:
         parts.append(text(str(style.health.number), letters, WHITE))
     if parts:
-        yield side_by_side(parts, 5)
+        yield Plate(side_by_side(parts, 5))
     for clause in filter(None, caption.split(" · ")):
         if text_width(clause, letters, False) * SQUEEZE <= room:
-            yield condensed(clause, letters, room, WHITE, bold=False)
+            yield Plate(condensed(clause, letters, room, WHITE, bold=False))

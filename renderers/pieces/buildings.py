@@ -5,7 +5,7 @@ from PIL import Image
 from renderers.paint.cache import SPRITES
 from renderers.paint.pen import XY, Pen, stamp, stamp_inside, with_opacity
 from renderers.paint.text import condensed
-from renderers.paint.theme import GOLD, INK, WHITE, mix
+from renderers.paint.theme import GOLD, INK, WHITE, SideStyle, mix
 from renderers.pieces.badges import bar, draw_badges, health_bar, name_that_fits
 from renderers.pieces.icons import icon
 from renderers.pieces.shapes import silhouette
@@ -24,6 +24,7 @@ def draw_sign(image: Image.Image, style: PieceStyle, centre: XY) -> None:
     face, (x, y) = style.face, centre
     if face.size >= SMALLEST_DETAILED_PIECE:
         stamp(image, _sign(style.name, style.short_name, face), (x, y + face.size * 0.2))
+        stamp(image, _owner(face.side, face.size), (x - face.size * 0.41, y + face.size * 0.45))
         draw_badges(image, style._replace(face=face._replace(size=round(face.size * 0.9))), centre)
 
 
@@ -51,6 +52,15 @@ def _sign(name: str, short_name: str, face: Face) -> Image.Image:
 
 
 @SPRITES.keep
+def _owner(side: SideStyle, size: int) -> Image.Image:
+    """The owner's shape, for colour-blind players."""
+    pen, shape = Pen.centred(size * 0.3), silhouette(side.shape, size * 0.095)
+    pen.shape(shape.buffer(1), WHITE)
+    pen.shape(shape, side.dark)
+    return pen.finish()
+
+
+@SPRITES.keep
 def _walls(face: Face) -> Image.Image:
     pen = Pen.centred(face.size + 2, face.size)
     pen.box((-0.5, -0.5, 0.5, 0.5), face.fill, 0.1)
@@ -67,13 +77,9 @@ def _building(style: PieceStyle, occupied: bool) -> Image.Image:
     middle, size = sprite.width / 2, face.size
     if not occupied:
         drawing = icon(face.icon or "", round(size * 0.44), face.fill)
-        stamp(sprite, drawing, (middle - size * 0.19, middle - size * 0.2))
-        # Show the owner's shape too, for colour-blind players.
-        pen = Pen.centred(size * 0.2)
-        pen.shape(silhouette(face.side.shape, size * 0.075), face.side.dark)
-        stamp(sprite, pen.finish(), (middle + size * 0.33, middle - size * 0.06))
-        if gauge := _gauge(style, round(size * 0.8)):
-            stamp(sprite, gauge, (middle, middle + size * 0.41))
+        stamp(sprite, drawing, (middle - size * 0.22, middle - size * 0.2))
+        if gauge := _gauge(style, round(size * 0.64)):
+            stamp(sprite, gauge, (middle + size * 0.09, middle + size * 0.41))
     return with_opacity(sprite, 0.55) if face.hidden or face.defeated else sprite
 
 

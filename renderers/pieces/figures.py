@@ -15,6 +15,9 @@ from renderers.pieces.shapes import silhouette
 from renderers.pieces.style import GREY, SMALLEST_DETAILED_PIECE, Face, PieceStyle
 from rules.geometry.grids import COMPASS
 
+# In a shared cell, a nameplate is at most this many times as wide as its piece.
+SHARED_PLATE = 1.24
+
 
 def figure(style: Face, load: ArtLoader | None, plated: bool = True) -> Image.Image:
     """With `plated`, the icon sits high, to leave room for the nameplate."""
@@ -29,7 +32,8 @@ def draw_writing(image: Image.Image, style: PieceStyle, centre: XY, widest: int 
     face, (x, y) = style.face, centre
     if face.size < SMALLEST_DETAILED_PIECE:
         return []
-    widest = max(widest, min(face.cell - 2, round(face.size * 1.5)), round(face.size * 0.9))
+    room = face.size * (SHARED_PLATE if style.outward else 1.5)
+    widest = max(widest, min(face.cell - 2, round(room)), round(face.size * 0.9))
     plate = nameplate(
         style.name, style.short_name, style.health, face.letters, widest, face.defeated
     )
@@ -51,7 +55,7 @@ def _figure(style: Face, load: ArtLoader | None, plated: bool) -> Image.Image:
     elif style.icon:
         covered = (style.letters * 1.45 - style.cell * 0.06) * plated
         size = min(style.size * 0.62, max(style.cell * 0.36, (style.size - covered) * 0.82))
-        aside = style.cell * 0.12 * (plated and style.numbered)
+        aside = style.cell * 0.15 * (plated and style.numbered)
         ink = mix(WHITE, GREY, 0.3 * style.spent)
         stamp(sprite, icon(style.icon, round(size), ink), (middle - aside, middle - covered * 0.44))
     if style.defeated:

@@ -6,8 +6,9 @@ from PIL import Image
 
 from renderers.grid.viewport import Viewport
 from renderers.paint.artwork import ArtLoader
-from renderers.paint.pen import Box, PixelXY, box_around, stamp
+from renderers.paint.pen import Box, PixelXY, box_around, stamp, stamp_inside
 from renderers.pieces.armies import draw_army
+from renderers.pieces.badges import number_badge, shown_symbols
 from renderers.pieces.buildings import draw_building, draw_roof, draw_sign
 from renderers.pieces.figures import draw_writing, figure
 from renderers.pieces.placement import is_army, occupants, place_pieces, shown_tokens
@@ -16,12 +17,16 @@ from rules.view.model import Token, View
 
 
 class PieceLayer:
-    """The `lifted` piece keeps its place, but is not drawn."""
+    """The `lifted` piece keeps its place, but is not drawn.
+
+    `drawn_symbols` gathers the stances and conditions that there was room to draw.
+    """
 
     def __init__(
         self, view: View, viewport: Viewport, load: ArtLoader | None, lifted: str | None = None
     ) -> None:
         self.placements = place_pieces(view, viewport)
+        self.drawn_symbols: set[str] = set()
         self._view, self._viewport, self._load = view, viewport, load
         self._symbols = condition_symbols(view)
         self._shown = shown_tokens(view, viewport)
@@ -31,12 +36,16 @@ class PieceLayer:
         self._armies = [(token, style) for token, style in drawn if is_army(token)]
         self._figures = sorted(
             ((t, style) for t, style in drawn if t.form != "building" and not is_army(t)),
-            key=lambda pair: (not pair[0].defeated, -pair[0].span, pair[1].face.active),
+            key=lambda pair: self._height(*pair),
         )
 
     def style(self, token: Token) -> PieceStyle:
-        size = 2 * self.placements[token.name].radius
-        return piece_style(self._view, token, size, self._viewport.cell, self._symbols)
+        place, cell = self.placements[token.name], self._viewport.cell
+        return piece_style(self._view, token, 2 * place.radius, cell, self._symbols, place.outward)
+
+    def _height(self, token: Token, style: PieceStyle) -> tuple[int, ...]:
+        """A figure with a greater height is drawn over one with a lesser."""
+        return not token.defeated, -token.span, self.placements[token.name].named, style.face.active
 
     def draw_buildings(self, image: Image.Image) -> None:
         for token, style in self._buildings:
@@ -45,26 +54,33 @@ class PieceLayer:
 
     def draw_bodies(self, image: Image.Image) -> None:
         for token, style in self._armies:
-            draw_army(image, self._viewport, token, style)
+            self.drawn_symbols.update(draw_army(image, self._viewport, token, style))
         for token, style in self._figures:
-            centre, _, named = self.placements[token.name]
-            stamp(image, figure(style.face, self._load, named), centre)
+            place = self.placements[token.name]
+            stamp(image, figure(style.face, self._load, place.named), place.centre)
 
     def draw_writing(self, image: Image.Image) -> list[Box]:
         """Comes after every figure, so that none covers a name. Returns the boxes written on."""
         boxes = []
         for token, style in self._figures:
-            centre, _, named = self.placements[token.name]
-            boxes += draw_writing(image, style, centre) if named else []
+            place = self.placements[token.name]
+            if place.named:
+                boxes += draw_writing(image, style, place.centre)
+                self.drawn_symbols.update(shown_symbols(style))
+            if place.crowd:
+                count = number_badge(f"×{place.crowd}", style.face.letters)
+                x, y = place.centre[0] - place.radius * 1.2, place.centre[1] - place.radius * 1.1
+                boxes.append(stamp_inside(image, count, (x, y)))
         for token, style in self._buildings:
             draw = draw_roof if token.name in self._occupants else draw_sign
             draw(image, style, self.placements[token.name].centre)
+            self.drawn_symbols.update(shown_symbols(style) if draw is draw_sign else ())
         return boxes
 
     def lift(self, name: str) -> tuple[Image.Image, PixelXY]:
         """One piece by itself, and where its corner is in the picture."""
         token = next(token for token in self._view.tokens if token.name == name)
-        style, (centre, radius, named) = self.style(token), self.placements[name]
+        style, (centre, radius, named, *_) = self.style(token), self.placements[name]
         reach = math.ceil(radius + self._viewport.cell * 0.4)
         left, top = (max(0, round(at) - reach) for at in centre)
         if is_army(token):
@@ -92,6 +108,6 @@ class PieceLayer:
             if is_army(token):
                 boxes += [box_around(self._viewport.middle(at), cell, cell) for at in token.cells]
             else:
-                centre, radius, _ = self.placements[token.name]
+                centre, radius = self.placements[token.name][:2]
                 boxes.append(box_around(centre, 2 * radius + cell * 0.1, 2 * radius + cell * 0.1))
         return boxes

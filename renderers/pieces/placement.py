@@ -13,17 +13,23 @@ HEX_WIDTHS = {2: 1.5, 3: 2.4, 4: 3.2}
 # For two, three, and four or more pieces in one place: their scale, and where each goes.
 SHARED_CELL_LAYOUTS = (
     (0.66, ((-0.17, 0.22), (0.17, -0.3))),
-    (0.58, ((-0.25, 0.22), (0.25, 0.22), (0, -0.22))),
-    (0.55, ((-0.25, 0.25), (0.25, 0.25), (-0.25, -0.25), (0.25, -0.25))),
+    (0.58, ((-0.32, 0.27), (0.32, 0.27), (0, -0.33))),
+    (0.55, ((-0.3, 0.29), (0.3, 0.29), (-0.3, -0.31), (0.3, -0.31))),
 )
 
 
 class Placement(NamedTuple):
-    """Where a piece is drawn, in pixels."""
+    """Where a piece is drawn, in pixels.
+
+    In a shared cell, `outward` is -1 at the left and 1 at the right. Where there are too many to
+    draw, one piece has the `crowd`'s size.
+    """
 
     centre: XY
     radius: float
     named: bool = True
+    outward: int = 0
+    crowd: int = 0
 
 
 def place_pieces(view: View, viewport: Viewport) -> dict[str, Placement]:
@@ -43,18 +49,28 @@ def place_pieces(view: View, viewport: Viewport) -> dict[str, Placement]:
         if any(not token.defeated for token in tokens):
             # The fallen make way: they shrink into a corner, behind whoever stands there.
             for token in (token for token in tokens if token.defeated and len(tokens) > 1):
-                (x, y), radius, _ = placements[token.name]
+                (x, y), radius = placements[token.name][:2]
                 corner = x - radius * 0.65, y - radius * 0.65
                 placements[token.name] = Placement(corner, radius * 0.5, named=False)
             tokens = [token for token in tokens if not token.defeated]
         if len(tokens) > 1:
-            scale, places = SHARED_CELL_LAYOUTS[min(len(tokens), 4) - 2]
-            # Altitude is shown as a badge, so sorting by badge count puts flyers on top.
-            for index, token in enumerate(sorted(tokens, key=lambda t: len(t.badges))):
-                ((x, y), radius, _), (dx, dy) = placements[token.name], places[index % len(places)]
-                reach = span * viewport.cell
-                placements[token.name] = Placement((x + dx * reach, y + dy * reach), radius * scale)
+            placements |= _shared(view, tokens, placements[tokens[0].name], span * viewport.cell)
     return placements
+
+
+def _shared(view: View, tokens: list[Token], whole: Placement, width: int) -> dict[str, Placement]:
+    """Up to four are named: the party's first, then those acting. The rest lie behind them."""
+    scale, places = SHARED_CELL_LAYOUTS[min(len(tokens), 4) - 2]
+    (x, y), radius = whole.centre, whole.radius * scale
+    wanted = sorted(tokens, key=lambda t: (not t.in_party, t.name not in view.active))
+    found = {t.name: Placement((x, y), radius, named=False) for t in wanted[len(places) :]}
+    crowd = len(tokens) * bool(found)
+    # Altitude is shown as a badge, so sorting by badge count puts flyers on top.
+    named = sorted((t for t in tokens if t.name not in found), key=lambda t: len(t.badges))
+    for token, (dx, dy) in zip(named, places, strict=True):
+        centre, outward = (x + dx * width, y + dy * width), -1 if dx < 0 else 1
+        found[token.name] = Placement(centre, radius, True, outward, crowd * (token is named[-1]))
+    return found
 
 
 def _width(view: View, token: Token) -> float:

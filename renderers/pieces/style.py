@@ -6,6 +6,7 @@ from typing import NamedTuple
 from renderers.paint.theme import Colour, SideStyle, mix, side_style
 from renderers.pieces.icons import CONDITION_GLYPHS
 from rules.view.model import Health, Token, View
+from rules.view.short_names import spoken
 
 GREY = (124, 126, 134)
 # On a page of the usual width, text of this size can still be read at 400 pixels wide.
@@ -45,7 +46,10 @@ class Face(NamedTuple):
 
 
 class PieceStyle(NamedTuple):
-    """`stance` and `conditions` are symbols from `condition_symbols`."""
+    """`stance` and `conditions` are symbols from `condition_symbols`.
+
+    `outward` is -1 or 1 for a piece at the left or the right of a shared cell.
+    """
 
     face: Face
     name: str
@@ -55,10 +59,11 @@ class PieceStyle(NamedTuple):
     conditions: tuple[str, ...]
     badges: tuple[str, ...]
     progress: float | None
+    outward: int = 0
 
 
 def piece_style(
-    view: View, token: Token, size: float, cell: int, symbols: Mapping[str, str]
+    view: View, token: Token, size: float, cell: int, symbols: Mapping[str, str], outward: int = 0
 ) -> PieceStyle:
     face = Face(
         side_style(view.sides, token.side),
@@ -83,6 +88,7 @@ def piece_style(
         tuple([symbols[name] for name in worn(token)]),
         token.badges[:2],
         token.progress,
+        outward,
     )
 
 
@@ -97,7 +103,7 @@ def condition_symbols(view: View) -> dict[str, str]:
     # Hidden pieces choose last, so that the GM's map has the same symbols as the players'.
     named = {(t.hidden, name) for t in view.tokens for name in (t.stance, *worn(t)) if name}
     for _, name in sorted(named):
-        first, *rest = [letter for letter in name if letter.isalnum()] or ["?"]
+        first, *rest = [letter for letter in spoken(name) if letter.isalnum()] or ["?"]
         choices = [first.upper() + second for second in [*rest, "", str(len(symbols))]]
         if known := CONDITION_GLYPHS.get(name.lower().partition(" ")[0]):
             choices.insert(0, known)

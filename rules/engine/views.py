@@ -13,7 +13,8 @@ from rules.state.seats import Viewer
 from rules.state.stats import stats
 from rules.view.labels import labels
 from rules.view.model import Arrow, Token, View, Waiting, Zone
-from rules.view.short_names import short_names
+from rules.view.short_names import short_names, spoken
+from rules.view.turn_order import by_side, turn_order
 from rules.visibility.fog import explored, in_view, is_foggy
 from rules.visibility.known import AnyKnown
 from rules.visibility.redaction import known_to
@@ -40,7 +41,8 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         sides=tuple(system.seats.public_sides(state)),
         tokens=tuple(tokens.values()),
         active=tuple(state.active),
-        order=() if over else tuple(n for n in state.order if state.pieces[n].takes_turns),
+        order=() if over else tuple(turn_order(state)),
+        by_side=by_side(state),
         done=frozenset(state.done),
         targets=tuple(trail.piece for trail in state.trails if trail.style == "target"),
         waiting=tuple(Waiting(question.piece, question.kind) for question in state.waiting),
@@ -89,11 +91,12 @@ def _token(
     token = system.token(known, piece, plain)
     if token.icon:
         return token
-    return replace(token, icon=icon_for(piece.name) or ("fighter" if piece.in_party else "swords"))
+    usual = "fighter" if piece.in_party else "swords"
+    return replace(token, icon=icon_for(spoken(piece.name)) or usual)
 
 
 def _zone(zone: zones.Zone) -> Zone:
-    label = f"{zone.name} · {counted(zone.rounds, 'round')}" if zone.rounds else zone.name
+    label = f"{spoken(zone.name)} · {counted(zone.rounds, 'round')}" if zone.rounds else zone.name
     return Zone("zone", zone.name, cells=zone.tiles, label=label, hidden=zone.hidden)
 
 

@@ -13,6 +13,7 @@ from rules.state.position import AnyState
 from rules.tactics.battlefield import AnyBattlefield
 from rules.units import Units
 from rules.view.model import Link, Overlay, Row, Zone
+from rules.view.turn_order import by_side, turn_order
 
 # By the degree of cover.
 LINES = ("a clear line", "cover", "hard cover", "no line of sight")
@@ -54,10 +55,12 @@ def blast_zone(space: Space, blast: Blast) -> Zone:
     return Zone("blast", blast.name, rings=rings(area.region), label=blast.name)
 
 
-def next_to_act(state: AnyState) -> str | None:
-    """The piece whose turn comes after this one, in this round or the next."""
-    waiting = sorted(state.order, key=lambda name: name in state.done)
-    return next((n for n in waiting if n not in state.active and state.pieces[n].takes_turns), None)
+def next_to_act(state: AnyState, *, this_round: bool = False) -> str | None:
+    """The visible piece, or the side, whose turn is next. It may be in the next round."""
+    waiting = sorted(turn_order(state), key=lambda name: name in state.done)
+    gone = {*state.active, *(state.done if this_round else ())}
+    pieces = (state.pieces[name] for name in waiting if name not in gone)
+    return next((p.side if by_side(state) else p.name for p in pieces if not p.secret), None)
 
 
 def range_words(space: Space, a: Stand, b: Stand, units: Units) -> str:

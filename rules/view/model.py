@@ -159,6 +159,7 @@ class View:
     `ground` is the terrain kind that cells have unless painted: `clear`, or such as `plains`.
     `fog` is the cells never seen, and `dim` those seen before but not now.
     `order` is the turn order, where pieces take single turns, and `done` those who have had theirs.
+    With `by_side`, each side's pieces take their turns together.
     `targets` are the pieces that this turn's actions were aimed at.
     """
 
@@ -170,6 +171,7 @@ class View:
     tokens: tuple[Token, ...]
     active: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
+    by_side: bool = False
     done: frozenset[str] = frozenset()
     targets: tuple[str, ...] = ()
     waiting: tuple[Waiting, ...] = ()

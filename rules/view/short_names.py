@@ -19,6 +19,7 @@ TITLES = frozenset(
     {"sir", "dame", "lord", "lady", "king", "queen", "prince", "princess", "captain", "chief"}
     | {"brother", "sister", "father", "mother", "master", "doctor", "dr", "mr", "mrs", "old"}
 )
+EMOJI_FILLERS = frozenset({"Face", "Sign", "Symbol", "Large", "Regional", "Indicator", "Letter"})
 # What tells like pieces apart: the 2 of Goblin2, or the K of Goblin K.
 TAG = re.compile(r"(\d{1,3}| [A-Z]{1,2}\d?)$")
 SYLLABLE_END = re.compile(
@@ -40,6 +41,15 @@ def short_names(pieces: Iterable[Piece]) -> dict[str, str]:
     return seen | _shorten(secret, reserved)
 
 
+def spoken(name: str) -> str:
+    """The name, or if it has emoji and no letters, their words: a wolf's face is Wolf."""
+    if name.isascii() or any(map(str.isalpha, name)):
+        return name
+    words = (unicodedata.name(s, "") if unicodedata.category(s) == "So" else "" for s in name)
+    said = [word for word in " ".join(words).title().split() if word not in EMOJI_FILLERS]
+    return " ".join(said) + "".join(filter(str.isdecimal, name)) if said else name
+
+
 @LABELS.keep
 def _shorten(
     labelled: Sequence[tuple[str, str]], reserved: Sequence[tuple[str, str]]
@@ -55,8 +65,10 @@ def _shorten(
         steals = folded in starts and not fold(name).startswith(folded)
         return means.get(folded, name) == name and not steals and not CELL_NAME.fullmatch(word)
 
-    chosen = {name: name for name, _ in labelled if _width(name) <= LONGEST}
-    options = {name: _candidates(name) for name, _ in labelled if name not in chosen}
+    chosen = {
+        name: name for name, _ in labelled if _width(name) <= LONGEST and spoken(name) == name
+    }
+    options = {name: _candidates(spoken(name)) for name, _ in labelled if name not in chosen}
     for attempt in count():
         wanted = {n: o[attempt] for n, o in options.items() if n not in chosen and attempt < len(o)}
         if not wanted:

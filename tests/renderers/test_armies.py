@@ -23,7 +23,7 @@ def test_a_plate_stays_inside_its_army(shape, facing):
     left, top, right, bottom = plate_room(viewport, army.cells, facing)
     width, height = round(right - left), round(bottom - top)
     style = PieceLayer(view, viewport, None).style(army)
-    plate = army_plate(style, "closed · Overwhelming Onslaught", width, height)
+    plate = army_plate(style, "closed · Overwhelming Onslaught", width, height).image
     assert plate.width <= width
     assert plate.height <= height
     corners = {

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from renderers.board.layers import draw_board
 from renderers.grid.framing import viewport_for
 from renderers.page.legend import legend_entries
 from renderers.page.turns import turns
@@ -87,7 +88,9 @@ def test_a_hidden_piece_changes_nothing_in_the_players_picture():
 
 def legend(*tokens, **fields):
     view = view_of(BIG, piece(BIG, "Aria", "B2"), *tokens, active=("Aria",), **fields)
-    return [entry.words for entry in legend_entries(view, viewport_for(view, Focus()), [], 30)]
+    viewport = viewport_for(view, Focus())
+    _, contents = draw_board(view, viewport, None)
+    return [entry.words for entry in legend_entries(view, viewport, contents, 30)]
 
 
 def test_the_legend_lists_only_what_is_in_the_picture():
@@ -108,3 +111,48 @@ def test_the_legend_lists_only_what_is_in_the_picture():
 def test_the_legend_names_a_building_that_a_unit_stands_in():
     base = piece(BIG, "RedHQ", "B2", form="building", icon="headquarters")
     assert legend(base) == ["Aria is in RedHQ"]
+
+
+def test_the_legend_leaves_out_conditions_that_are_only_counted():
+    # A piece of one cell has four places, and the last holds the count.
+    worn = "blessed", "charmed", "poisoned", "prone", "stunned"
+    assert legend(piece(BIG, "Orc", "C3", conditions=worn[:4])) == list(worn[:4])
+    assert legend(piece(BIG, "Orc", "C3", conditions=worn)) == list(worn[:3])
+
+
+def test_the_legend_leaves_out_conditions_that_an_army_has_no_room_for():
+    def army(shape):
+        held = tuple(cells(BIG, shape))
+        return piece(BIG, "Pikes", "C3", form="body", cells=held, conditions=("routing",))
+
+    assert (legend(army("C3:E5")), legend(army("C3"))) == (["routing"], [])
+
+
+def three_sides(*more):
+    rolls = {"Aria": "heroes", "Orc1": "foes", "Wolf": "beasts", "Borin": "heroes", "Orc2": "foes"}
+    pieces = [
+        table.piece(name, side, f"A{n + 1}", initiative=20 - n)
+        for n, (name, side) in enumerate(rolls.items())
+    ]
+    return table.Game("d20", *pieces, *more, options={"side_initiative": True})
+
+
+def test_with_side_initiative_the_strip_follows_the_sides():
+    game = three_sides()
+    heroes = [("Aria", "now"), ("Borin", "now")]
+    assert strip(game.view()) == [*heroes, ("Orc1+Orc2", "next"), ("Wolf", "")]
+    assert game.view().overlay.subline == "next: foes"
+    game.do("gm turn Wolf")
+    heroes = [("Aria", "next"), ("Borin", "next")]
+    assert strip(game.view()) == [("Wolf", "now"), *heroes, ("Orc1+Orc2", "")]
+
+
+def test_a_hidden_piece_does_not_bring_its_side_forward_on_the_gms_strip():
+    game = three_sides(table.piece("Bat", "beasts", "J1", initiative=30, hidden=True))
+    assert [name for name in game.view().order if name != "Bat"] == list(game.view(PUBLIC).order)
+    assert game.view().overlay.subline == "next: foes"
+
+
+def test_a_large_side_that_is_next_does_not_crowd_out_the_party():
+    view = fight((*"ABCDEF", "Aria", "Borin"), "A", by_side=True)
+    assert [name for name, _ in strip(view, 5)] == ["A", "B", "Aria", "Borin", 4]

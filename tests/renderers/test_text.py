@@ -5,8 +5,10 @@ from renderers.paint.fonts import BOLD, FALLBACKS, font, has_glyph, runs
 from renderers.paint.glyphs import font_and_character
 from renderers.paint.text import text
 from renderers.paint.theme import WHITE
+from renderers.picture import draw_map
 from renderers.pieces.icons import CONDITION_GLYPHS, PIECE_GLYPHS
 from rules.state.icons import ICONS
+from tests.rules.table import Game, piece
 
 NAMES = ["孙悟空", "關羽", "さくら", "カイ", "홍길동", "Ζωή", "Орк", "שרה", "علي", "ไทย", "Nguyễn"]
 
@@ -38,3 +40,11 @@ def test_every_icon_and_condition_has_a_glyph():
     assert sorted(PIECE_GLYPHS) == list(ICONS)
     for name in {*PIECE_GLYPHS.values(), *CONDITION_GLYPHS.values()}:
         assert has_glyph(*font_and_character(name)), name
+
+
+def test_a_name_of_emoji_alone_is_drawn_in_words():
+    assert runs("🐺2", bold=True) == [(BOLD, "Wolf2")]
+    game = Game("freeform", piece("🐺", "foes", "A1"))
+    assert (game["🐺"].short_name, game["🐺"].icon) == ("Wolf", "wolf")
+    assert draw_map(game.view()) == draw_map(Game("freeform", piece("Wolf", "foes", "A1")).view())
+    assert "A2" in game.do("gm place Wolf A2")

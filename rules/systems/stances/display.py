@@ -12,6 +12,7 @@ from rules.systems.stances.routes import StancesPlanner
 from rules.systems.stances.state import Effect, EffectKind, StancesState
 from rules.systems.stances.tables import CLOSE
 from rules.tactics.battlefield import visible
+from rules.tactics.display import next_to_act
 from rules.view.model import Health, Link, Mark, Overlay, Row, Token, Zone
 from rules.visibility.known import Known
 from rules.words import listed
@@ -136,9 +137,7 @@ def _subline(state: StancesState) -> str:
         piece = state.pieces[state.active[0]]
         attack = "" if piece.hero or piece.spent.attack else " and an attack"
         parts.append(f"{piece.ap} AP{attack} left")
-    gone = {*state.done, *state.active}
-    to_come = (name for name in state.order if name not in gone)
-    if following := next((name for name in to_come if state.pieces[name].takes_turns), None):
+    if following := next_to_act(state, this_round=True):
         parts.append(f"next: {following}")
     return " · ".join(parts)
 

@@ -22,6 +22,7 @@ from rules.systems.wuxia.state import (
     Rolling,
     WuxiaState,
 )
+from rules.tactics.display import next_to_act
 from rules.tactics.health import shown_health
 from rules.view.model import Arrow, Mark, Overlay, Row, Token, Zone
 from rules.visibility.known import Known
@@ -83,8 +84,7 @@ def turn_left(piece: Warrior) -> str:
 def _subline(state: WuxiaState) -> str:
     if len(state.active) != 1 or state.outcome or state.phase == "ended":
         return ""
-    to_come = (name for name in state.order if name not in state.done + state.active)
-    following = next((name for name in to_come if state.pieces[name].takes_turns), "a new round")
+    following = next_to_act(state, this_round=True) or "a new round"
     return f"left: {turn_left(state.pieces[state.active[0]])} · next: {following}"
 
 
