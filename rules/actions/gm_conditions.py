@@ -62,11 +62,12 @@ class SetCondition(Action[AnyState, list[Condition]]):
         return [condition] * len(pieces)
 
     def apply(self, context: AnyContext, plan: list[Condition]) -> None:
+        report = context.rule if context.seat.gm else context.say
         for name, condition in zip(self.piece, plan, strict=True):
             piece = context.state.pieces[name]
             if self.remove:
                 piece.lose(condition.name)
-                context.rule(f"{name} is no longer {condition.name}.", piece)
+                report(f"{name} is no longer {condition.name}.", piece)
             else:
-                context.rule(give_condition(context, piece, condition, self.ends, self.turn), piece)
+                report(give_condition(context, piece, condition, self.ends, self.turn), piece)
             context.system.changed(context, piece, "conditions")

@@ -1,5 +1,6 @@
 """The GM dealing damage and healing, in whatever a system counts health in."""
 
+import re
 from typing import Annotated
 
 from rules.commands.parameters import PIECES, Text
@@ -7,9 +8,11 @@ from rules.dice.notation import Expression
 from rules.engine.action import Action
 from rules.engine.context import AnyContext
 from rules.engine.planning import AnyPlanContext
+from rules.refusals import Unreadable
 from rules.scenario.amounts import damage_type, read_amount, roll_amount
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
+from rules.words import quoted
 
 
 class HealthChange(Action[AnyState, Expression]):
@@ -24,7 +27,8 @@ class HealthChange(Action[AnyState, Expression]):
 
     def targets(self, context: AnyContext) -> list[Piece]:
         """Visible ones first, so that the one roll is public if any target is."""
-        return sorted(map(context.state.pieces.__getitem__, self.piece), key=lambda p: p.secret)
+        pieces = map(context.state.pieces.__getitem__, self.piece)
+        return sorted(pieces, key=lambda piece: context.audience(piece) is not None)
 
 
 class Damage(HealthChange):
@@ -33,6 +37,15 @@ class Damage(HealthChange):
     path = "gm damage"
 
     type: Annotated[str, Text("Like fire", longest=32)] = ""
+
+    def plan(self, context: AnyPlanContext) -> Expression:
+        # In `gm damage Orc 1d4 +3`, the bare words have put `+3` in `type`.
+        if re.search(r"\d|^[-+*/−–]", self.type):
+            raise Unreadable(
+                f"{quoted(self.type)} is not a type of damage. "
+                "Write the amount with no spaces, like 1d4+3."
+            )
+        return super().plan(context)
 
     def apply(self, context: AnyContext, plan: Expression) -> None:
         targets = self.targets(context)

@@ -15,7 +15,8 @@ PLAIN_SIGNS = str.maketrans(
 # `at D4` names a cell.
 CELL = re.compile(r"\b(?:at|to|on|in|into|from|of|near|towards?|cell|square|hex) D\d+\b")
 PART_OF_A_ROLL = re.compile(
-    r"\d+d(?:\d+|%|f\b)|(?<![^\W\d])d(?:\d+|%)"
+    r"\d+d(?:\d+|%|f\b)|(?<![^\W\d])d(?:\d+|%)|(?<![^\s\d])d\s+\d+"
+    r"|^\W*(?:hal(?:f|ved)|doubled?|twice|tripled?)\W*$"
     r"|[-+*/^%<>≤≥]\W*(?:\d+(?:d\d+)?|[¼½¾])"
     r"|\b(?:x|plus|minus|times|divided by|reroll(?:ing)?)\s*\d+|\b\d+x\b"
     r"|\bk[hl]\d*\b|\b(?:[dp][hl]|r[ro]|min?|max?|(?-i:[ker]))\d+\b|^\s*[ker]\d+\b"

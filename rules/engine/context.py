@@ -15,9 +15,9 @@ from rules.ruleset import Ruleset
 from rules.state.facts import Fact
 from rules.state.pieces import Piece
 from rules.state.position import AnyState, Question, State
-from rules.state.seats import Seat
+from rules.state.seats import PUBLIC, Audience, Seat
 from rules.visibility.known import Known
-from rules.visibility.redaction import known_to_seat
+from rules.visibility.redaction import known_to, known_to_seat
 
 S = TypeVar("S", bound=AnyState)
 S_co = TypeVar("S_co", bound=AnyState, covariant=True)
@@ -61,6 +61,16 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         """The true piece that the command's plan chose."""
         assert self.commanded is not None
         return self.state.pieces[self.commanded.name]
+
+    def audience(self, *about: Piece) -> Audience | None:
+        """A piece can be unknown yet not `secret`: prepared unseen, or in a secret transport."""
+        state, audience = self.state, super().audience(*about)
+        present = (piece for piece in about if piece.name in state.pieces)
+        doubtful = [piece for piece in present if state.phase == "setup" or piece.at is None]
+        if audience or not doubtful:
+            return audience
+        public = known_to(self.system, state, PUBLIC).state.pieces
+        return next((self._seats.audience(p) for p in doubtful if p.name not in public), None)
 
     def planning(self) -> PlanContext[S_co]:
         """A context for reading and planning the sender's command."""

@@ -6,6 +6,7 @@ from rules.dice.notation import read_dice
 from rules.engine.context import AnyContext
 from rules.refusals import Illegal, Unreadable
 from rules.ruleset import AnyRuleset
+from rules.state.options import TurnOptions
 from rules.state.pieces import Condition, Edge, Piece, Timed
 from rules.state.position import AnyState
 from rules.state.stats import build
@@ -14,33 +15,52 @@ from rules.words import counted, fold, listed, pick, quoted
 MOST_CONDITIONS = 20
 # The highest total of a condition's dice. It keeps exact chances quick to work out.
 MOST_ADDED = 120
-NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+-]*\d|[+-] ?d\d)')
+NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+-]*\d|[+-] ?d\d)|(?<=[^\W\d])(?=[+-]\d*d\d)')
+# `blessed (+1d4 attack)` is how a condition is shown, so people type it that way too.
+BRACKETED = re.compile(r"\s*\(((?:[-+] ?d?\d|\d+ rounds?\b)[^()]*)\)")
 CLAUSE = re.compile(
-    r"(?P<sign>[-+]) ?(?P<dice>\d{0,2}d\d{1,3}) ?(?:to |on )?(?P<rolled>[a-z_]+)"
-    r"|(?:for )?(?P<rounds>[1-9]\d{0,2})(?: rounds?)?\b"
-    r"|(?P<amount>[-+]\d{1,2}) ?(?:to |on )?(?P<stat>[a-z_]+)"
+    r"(?P<terms>(?:[-+] ?(?:\d{0,2}d\d{1,3}|\d{1,2}) ?)+)(?:to |on )?"
+    r"(?P<stats>[a-z_]+(?: rolls?\b)?(?: and (?!for\b)[a-z_]+(?: rolls?\b)?)*)(?!\w)"
+    r"|(?<![\w.+-])(?:for )?(?P<rounds>[1-9]\d{0,2})(?: rounds?)?\b"
 )
+TERM = re.compile(r"([-+]) ?(\w+)")
 
 
 def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
     text, bonus = (re.sub("[−–—]", "-", words) for words in (text, bonus))
+    text = BRACKETED.sub(r", \1", text)
     # With no name, as in `+1d4 attack`, the first bonus is its name too.
     nameless = CLAUSE.match(text.lower()) if text.startswith(("+", "-")) else None
     name, *rest = [nameless[0], text] if nameless else NAME_ENDS.split(text, 1)
     name = name.strip('" ')
-    clauses = " ".join([*rest, bonus]).lower()
-    if stray := re.sub(r"\band\b", "", CLAUSE.sub("", clauses)).strip(' ,"'):
-        raise Unreadable(f"{quoted(stray)} is not like `3 rounds`, `+1 attack` or `+1d4 attack`.")
+    clauses = ",".join([*rest, bonus]).lower()
+    for part in clauses.split(","):
+        if re.sub(r"\band\b", "", CLAUSE.sub("", part)).strip(' "'):
+            part = quoted(part.strip(' "'))
+            raise Unreadable(
+                f"{part} is not like `3 rounds`, `+1 attack` or `+1d4 attack`. "
+                "A bonus is a whole number up to 99, or dice."
+            )
     name = next((known for known in system.conditions if fold(known) == fold(name)), name)
     held = build(Condition, {"name": name}, "The condition")
     for found in CLAUSE.finditer(clauses):
-        if found["rounds"]:
-            held.rounds = int(found["rounds"])
-        elif found["amount"]:
-            held.bonuses[_stat(system, found["stat"])] = int(found["amount"])
+        if not found["rounds"]:
+            for stat in re.sub(r" rolls?\b", "", found["stats"]).split(" and "):
+                _add_terms(system, held, stat, found["terms"])
+        elif held.rounds:
+            raise Unreadable(f"That gives both {held.rounds} and {found['rounds']} as its rounds.")
         else:
-            _add_dice(held, _rolled_stat(system, found["rolled"]), found["sign"], found["dice"])
+            held.rounds = int(found["rounds"])
     return held
+
+
+def _add_terms(system: AnyRuleset, held: Condition, typed_stat: str, terms: str) -> None:
+    for sign, amount in TERM.findall(terms):
+        if amount.isdigit():
+            stat = _stat(system, typed_stat)
+            held.bonuses[stat] = held.bonuses.get(stat, 0) + int(sign + amount)
+        else:
+            _add_dice(held, _rolled_stat(system, typed_stat), sign, amount)
 
 
 def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
@@ -116,3 +136,28 @@ def start_counting(state: AnyState, timed: Timed, anchor: str | None, edge: Edge
     # A turn that is already under way is not one of its rounds.
     if timed.rounds and edge == "end" and anchor in state.active:
         timed.rounds += 1
+
+
+def pass_on_counting(state: AnyState, piece: Piece) -> None:
+    """Before a piece is removed: what its turns timed is timed by another's, and lasts as long."""
+    index = state.order.index(piece.name) if piece.name in state.order else len(state.order)
+    after = [state.pieces[name] for name in state.order[index + 1 :] + state.order[:index]]
+    seen = [other for other in after if not other.secret]
+    by_sides = isinstance(state.options, TurnOptions) and state.options.side_initiative
+    allies = [other for other in seen if by_sides and other.side == piece.side]
+    heir = next((other.name for other in allies or seen or after), None)
+    # An heir whose turn is about to start would count this round a second time.
+    twice = piece.name in state.active and not allies and heir not in state.active
+    timers: list[tuple[Timed, str | None]] = [(zone, heir) for zone in state.zones]
+    timers += [(held, heir or p.name) for p in state.pieces.values() for held in p.conditions]
+    for timed, anchor in timers:
+        if timed.anchor == piece.name:
+            if timed.rounds and timed.edge == "start":
+                timed.rounds += twice
+            # An ally's turn starts before this one ends, so the two edges cannot be swapped.
+            if not allies:
+                timed.edge = "start"
+            elif timed.rounds and timed.edge == "end":
+                lag = (piece.name in state.done) - (heir in state.done)
+                timed.rounds = max(1, timed.rounds + lag)
+            timed.anchor = anchor

@@ -6,6 +6,7 @@ from typing import Any
 from rules.engine.context import AnyContext
 from rules.refusals import Full, Illegal
 from rules.ruleset import AnyRuleset
+from rules.scenario.conditions import pass_on_counting
 from rules.scenario.naming import rename
 from rules.scenario.placement import check_room, in_the_way, nearest_room
 from rules.state.pieces import MOST_PIECES, MOST_SIDES, Piece
@@ -109,21 +110,7 @@ def start_side(state: AnyState, side: str) -> None:
 
 def remove_piece(context: AnyContext, piece: Piece) -> None:
     state = context.state
-    # A condition timed by this piece's turns is now timed by the next piece's, and lasts as long.
-    index = state.order.index(piece.name) if piece.name in state.order else len(state.order)
-    heir = next(iter(state.order[index + 1 :] + state.order[:index]), None)
-    for bearer in state.pieces.values():
-        for held in bearer.conditions:
-            if held.anchor == piece.name:
-                if held.rounds and held.edge == "start" and piece.name in state.active:
-                    held.rounds += 1
-                held.anchor, held.edge = heir or bearer.name, "start"
-    for zone in state.zones:
-        if zone.anchor == piece.name:
-            zone.anchor, zone.rounds = (
-                heir,
-                zone.rounds and zone.rounds + (piece.name in state.active),
-            )
+    pass_on_counting(state, piece)
     del state.pieces[piece.name]
     for names in (state.order, state.done, state.active, state.hidden_turns):
         if piece.name in names:

@@ -1,18 +1,21 @@
 """Aiming a burst, cone or line, and finding who is in it."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Iterable
 
 from rules.commands.places import Spot
 from rules.engine.context import AnyContext
 from rules.engine.planning import AnyPlanContext
 from rules.geometry.areas import Area, Blast, read_shape
-from rules.geometry.cells import Cell, Stand
+from rules.geometry.cells import Stand
 from rules.refusals import Illegal, Unreadable
 from rules.scenario.zones import check_zone
 from rules.state.pieces import Piece
+from rules.state.seats import PUBLIC
 from rules.state.stats import build
 from rules.state.zones import Zone, cell_list
 from rules.tactics.battlefield import AnyBattlefield, Battlefield, P, S, visible, visible_first
+from rules.visibility.redaction import known_to
 from rules.words import listed, quoted
 
 
@@ -29,6 +32,9 @@ def aim(context: AnyPlanContext, source: Piece | None, at: Spot, shape: str, nam
     if not 5 <= (feet := round(units.in_feet(size))) <= 300:
         sizes = f"{units.describe(5)} to {units.describe(300)}"
         raise Unreadable(f"{quoted(shape)} is not an area. Write burst, cone or line, and {sizes}.")
+    # The first letter is enough to tell `ft` or `feet` from `m` or `metres`.
+    if (unit := re.search(r"\d ?([a-z])", shape.lower())) and unit[1] != units.name[0].lower():
+        raise Unreadable(f"This table measures in {units.name}, so give {quoted(shape)} in that.")
     cell = at.cell or state.pieces[at.piece or ""].stand.at
     origin = source.stand if source else Stand(cell)
     if kind != "burst" and origin.at == cell:
@@ -73,10 +79,12 @@ def as_zone(battlefield: AnyBattlefield, blast: Blast, rounds: int) -> Zone:
     return zone
 
 
-def standing_on(battlefield: Battlefield[S, P], tiles: Collection[Cell]) -> list[P]:
+def report_zone(context: AnyContext, battlefield: AnyBattlefield, zone: Zone) -> None:
+    """It names only the pieces that everyone knows of."""
+    public = known_to(context.system, context.state, PUBLIC).state.pieces.values()
     under = battlefield.space.tiles_under
-    placed = (piece for piece in battlefield.pieces.values() if piece.at)
-    return [piece for piece in placed if any(tile in tiles for tile in under(piece.stand))]
+    inside = (p for p in public if p.at and not zone.tiles.isdisjoint(under(p.stand)))
+    context.announce(f"{zone.name} is placed, over {visible_names(inside)}.", "action")
 
 
 def visible_names(pieces: Iterable[Piece]) -> str:

@@ -5,22 +5,16 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from rules.dice.notation import DiceText, read_dice
+from rules.dice.notation import DiceText
 from rules.refusals import Unreadable
+from rules.scenario.amounts import is_negative
 from rules.state.entries import EntryCheck, LineModel
 from rules.state.pieces import Name
-from rules.tactics.attack_terms import DICE, NotUnderstood, Term, read_terms, split_lines
+from rules.tactics.attack_terms import NotUnderstood, Term, read_terms, split_lines
 from rules.words import quoted
 
 Length = Annotated[int | float, Field(ge=0, le=10_000)]
 HEALING_NAME = re.compile(r"\b(?:heal(?:s|ing)?|cure)\b", re.IGNORECASE)
-
-
-def is_negative(dice: str) -> bool:
-    """Whether the amount was written as a loss, like `-1d8-3`, `-1d8+3` or `-5`."""
-    amount = read_dice(dice)
-    negated = re.match(rf"\W*[-−–]\W*{DICE}", dice, re.IGNORECASE)
-    return amount.minimum < 0 and (amount.maximum <= 0 or negated is not None)
 
 
 def no_negative_damage(what_heals: str) -> EntryCheck:

@@ -99,6 +99,11 @@ def move_secret_pieces_aside(context: AnyContext, piece: Piece) -> None:
         make_way(context, piece)
 
 
+def may_show_outcome(context: AnyContext, piece: Piece) -> bool:
+    """Not in a player's preview on a GM's piece: a few tries would give its exact health."""
+    return not context.rehearsal or context.seat.gm or piece.in_party
+
+
 def damage_words(piece: Piece, amount: int, kind: str) -> str:
     """`Orc takes 7 fire damage`."""
     return " ".join(filter(None, [piece.name, "takes", str(amount), kind, "damage"]))

@@ -88,10 +88,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def settle(self, context: ActionContext[S]) -> None:
         state = context.state
         self._note_victory(context)
-        # A hidden piece that is revealed before it has acted goes back to its place in the order.
-        state.active = [
-            n for n in state.active if n not in state.hidden_turns or state.pieces[n].secret
-        ]
+        self._seat_revealed(state)
         while True:
             self.end(context, [p for p in self.named(state, state.active) if not p.takes_turns])
             if state.pending or visible(self.named(state, state.active)):
@@ -112,12 +109,27 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def enter_order(self, state: S, piece: P, index: int) -> None:
         """Puts a latecomer in the order. If its place has gone by, it waits for the next round."""
-        if any(name in state.active + state.done for name in state.order[index:]):
+        everyone = self.named(state, state.order)
+        sides = {other.side for other in visible(everyone)}
+        if state.options.side_initiative and piece.side in sides:
+            not_before = [other for other in visible(everyone) if other.side == piece.side]
+        else:
+            not_before = everyone[index:]
+        if any(other.name in state.active + state.done for other in not_before):
             state.done.append(piece.name)
         state.order.insert(index, piece.name)
 
     def named(self, state: S, names: Sequence[str]) -> list[P]:
         return [cast(P, state.pieces[name]) for name in names]
+
+    def _seat_revealed(self, state: S) -> None:
+        """A piece revealed before it has acted waits for its own place, or acts with its side."""
+        seen = visible(self.named(state, state.active))
+        acting = {piece.side for piece in seen if piece.name not in state.hidden_turns}
+        for piece in seen:
+            if piece.name in state.hidden_turns:
+                with_side = state.options.side_initiative and piece.side in acting
+                (state.hidden_turns if with_side else state.active).remove(piece.name)
 
     def _advance(self, context: ActionContext[S]) -> None:
         state = context.state

@@ -20,7 +20,14 @@ from rules.state.position import PendingStep
 from rules.state.seats import Viewer
 from rules.tactics.battlefield import Battlefield, visible_first
 from rules.tactics.display import blast_zone, range_words, threat_zones
-from rules.tactics.health import damage, heal, report_damage, report_healing, shown_health
+from rules.tactics.health import (
+    damage,
+    heal,
+    may_show_outcome,
+    report_damage,
+    report_healing,
+    shown_health,
+)
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity, accepted
 from rules.tactics.routes import Goal, RoutePlanner
@@ -120,12 +127,18 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
         kind: str = "",
         source: P | None = None,
     ) -> None:
-        damage(context, piece, amount, source, kind)
-        report_damage(context, piece, amount, kind, self.health(context.state, piece))
+        if may_show_outcome(context, piece):
+            damage(context, piece, amount, source, kind)
+            report_damage(context, piece, amount, kind, self.health(context.state, piece))
+        else:
+            report_damage(context, piece, amount, kind, None)
 
     def heal(self, context: ActionContext[S], piece: P, amount: int) -> None:
-        regained = heal(context, piece, amount)
-        report_healing(context, piece, amount, regained, self.health(context.state, piece))
+        if may_show_outcome(context, piece):
+            regained = heal(context, piece, amount)
+            report_healing(context, piece, amount, regained, self.health(context.state, piece))
+        else:
+            report_healing(context, piece, amount, amount, None)
 
     # Pending steps
 

@@ -52,7 +52,9 @@ def enter(context: AnyContext, piece: Piece, zone: Zone) -> None:
 def _spring(context: AnyContext, piece: Piece, trap: Zone) -> None:
     """It gives a hidden piece away. Out of the party's sight, only the GM learns of either."""
     state = context.state
-    where = state.board.grid.name(piece.stand.at)
+    # A large piece can spring it with any of its cells.
+    under = () if state.board.grid_kind == "gridless" else piece.tiles(state.board)
+    where = state.board.grid.name(min(trap.tiles.intersection(under), default=piece.stand.at))
     if not (is_foggy(state) and in_the_fog(state, piece, in_view(state))):
         context.reveal(piece)
         trap.hidden, context.revealed = False, True

@@ -8,9 +8,10 @@ from pydantic import Field, model_validator
 from rules.dice.notation import DiceText
 from rules.geometry.areas import AreaText
 from rules.geometry.space import Diagonal
+from rules.scenario.amounts import is_negative
 from rules.state.options import TurnOptions
 from rules.state.pieces import Bonus, Count, Internal, Pooled, Running
-from rules.tactics.attack_lines import NamedAttack, is_negative, no_negative_damage
+from rules.tactics.attack_lines import NamedAttack, no_negative_damage
 from rules.tactics.attack_terms import NotUnderstood, Term
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature

@@ -77,8 +77,7 @@ class PlaceArea(Adjudication):
 
     def apply(self, context: Context, plan: Zone) -> None:
         place_zone(context.state, plan)
-        inside = areas.standing_on(FreeformBattlefield(context.state), plan.tiles)
-        context.announce(f"{plan.name} is placed, over {areas.visible_names(inside)}.", "action")
+        areas.report_zone(context, FreeformBattlefield(context.state), plan)
 
 
 class GiveAdvantage(Ruling[FreeformState]):

@@ -5,18 +5,21 @@ from typing import Annotated
 from rules.commands.parameters import MINE, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import TARGET, Spot
+from rules.dice.notation import read_dice
 from rules.dice.odds import chance_at_least
 from rules.engine.action import Action
 from rules.geometry.areas import Blast
+from rules.geometry.cells import Stand
 from rules.refusals import Illegal
 from rules.scenario.amounts import damage_type, read_amount, roll_amount
-from rules.systems.freeform.display import remarks
+from rules.systems.freeform.display import range_note, remarks
 from rules.systems.freeform.movement import FreeformBattlefield
 from rules.systems.freeform.piece import Attack, Figure
 from rules.systems.freeform.state import Context, FreeformState, Planning
 from rules.tactics import areas
-from rules.tactics.bonuses import as_d20_roll, with_bonuses
-from rules.words import fold, pick
+from rules.tactics.bonuses import with_bonuses
+from rules.tactics.typed_attacks import read_typed_attack
+from rules.words import pick
 
 
 def _attack_names(context: ParseContext[FreeformState]) -> list[str]:
@@ -54,55 +57,50 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
         return attack, None
 
     def _attack(self, attacker: Figure) -> Attack:
-        own, named, roll, damage = (
-            {a.name: a for a in attacker.attacks},
-            self.with_,
-            self.roll,
-            self.damage,
-        )
-        # In `attack Orc 1d20+5 1d8`, the dice have filled `with` and `roll`.
-        if named and any(map(str.isdigit, named)) and fold(named) not in map(fold, own):
-            named, roll, damage = None, named, damage or roll
-        attack = Attack(name="attack")
-        if named or (own and not roll and not damage):
-            attack = own[pick(named or next(iter(own)), own, f"attack of {attacker.name}'s called")]
-        roll, damage = roll or attack.roll, damage or attack.damage
-        if damage:
+        own, attack = {each.name: each for each in attacker.attacks}, Attack(name="attack")
+        typed = read_typed_attack(own, self.with_, self.roll, self.damage)
+        if typed.name or (own and not typed.roll and not typed.damage):
+            noun = f"attack of {attacker.name}'s called"
+            attack = own[pick(typed.name or next(iter(own)), own, noun)]
+        if damage := typed.damage or attack.damage:
             read_amount(damage)
-        return attack.model_copy(update={"roll": roll and as_d20_roll(roll), "damage": damage})
+        return attack.model_copy(update={"roll": typed.to_hit(attack.roll), "damage": damage})
 
     def apply(self, context: Context, plan: tuple[Attack, Blast | None]) -> None:
         state, attacker, (attack, blast) = context.state, context.actor, plan
         damage, dealt = attack.damage and with_bonuses(attack.damage, attacker, "damage"), None
+        kind = damage_type(read_dice(attack.damage)) if attack.damage else ""
         if blast:
             targets, state.blast = areas.caught(FreeformBattlefield(state), attacker, blast), blast
             areas.report_blast(context, attacker, blast, targets)
+            if note := range_note(state, attacker, Stand(blast.aim), attack):
+                context.say(note, attacker, style="result")
             # Rolled once, and first, so that it shows nothing of who was caught.
             dealt = damage and roll_amount(context, damage, "damage", attacker)
         else:
             targets = [state.pieces[self.target.piece or ""]]
             context.reveal(attacker)
         for target in targets:
-            notes = "" if blast else " ".join(remarks(state, attacker, target, attack))
+            # A preview has the remarks already, from the plan.
+            notes = [] if blast or context.rehearsal else remarks(state, attacker, target, attack)
             hit = (blast and not attack.roll) or _hits(context, attacker, target, attack, notes)
             if hit and damage:
                 amount = dealt if blast else roll_amount(context, damage, "damage", target)
-                context.system.hurt(context, target, amount or 0, damage_type(damage), attacker)
+                context.system.hurt(context, target, amount or 0, kind, attacker)
 
 
 def _ac(piece: Figure) -> int | None:
     return None if piece.ac is None else piece.ac + piece.bonus("ac")
 
 
-def _hits(context: Context, attacker: Figure, target: Figure, attack: Attack, notes: str) -> bool:
-    text = f"{attacker.name} attacks {target.name}" + f" ({attack.name})" * (
-        attack.name != "attack"
-    )
+def _hits(context: Context, by: Figure, target: Figure, attack: Attack, notes: list[str]) -> bool:
+    named = "" if attack.name == "attack" else f" ({attack.name})"
+    text = f"{by.name} attacks {target.name}{named}"
     if not attack.roll:
-        context.say(f"{text}. {notes}".strip(), target)
+        context.say(" ".join([f"{text}.", *notes]), target)
         return True
-    (total, shown), ac = with_bonuses(attack.roll, attacker, "attack").roll(context), _ac(target)
+    (total, shown), ac = with_bonuses(attack.roll, by, "attack").roll(context), _ac(target)
     hit, against = ac is None or total >= ac, "" if ac is None else f"AC {ac}"
-    text += f": {'a hit' if hit else 'a miss'}. {notes}"
-    context.say(text.strip(), target, roll=f"{shown} = {total}", against=against)
+    text = " ".join([f"{text}: {'a hit' if hit else 'a miss'}.", *notes])
+    context.say(text, target, roll=f"{shown} = {total}", against=against)
     return hit

@@ -1,5 +1,6 @@
 """What the map knows, for the table to rule on."""
 
+from rules.geometry.cells import Stand
 from rules.systems.freeform.movement import FreeformBattlefield
 from rules.systems.freeform.piece import Attack, Figure
 from rules.systems.freeform.state import FreeformState
@@ -11,14 +12,17 @@ def remarks(state: FreeformState, attacker: Figure, target: Figure, attack: Atta
     battlefield, units = FreeformBattlefield(state), state.units
     notes = ["It is flanked."] if battlefield.flanks(attacker, target) else []
     if attacker.at and target.at and not battlefield.in_reach(attacker, target):
-        notes.append(
-            f"Range {range_words(battlefield.space, attacker.stand, target.stand, units)}."
-        )
-        distance = units.from_feet(battlefield.distance(attacker, target))
-        if attack.range and distance > attack.range:
-            long = distance <= (attack.long_range or 0)
-            notes.append("That is long range." if long else "That is out of range.")
+        words = range_words(battlefield.space, attacker.stand, target.stand, units)
+        too_far = range_note(state, attacker, target.stand, attack)
+        notes.append(f"Range {words}. {too_far}".strip())
     return notes + ["It has advantage."] * ((attacker.name, target.name) in state.advantages)
+
+
+def range_note(state: FreeformState, attacker: Figure, at: Stand, attack: Attack) -> str:
+    distance = state.units.from_feet(FreeformBattlefield(state).space.feet(attacker.stand, at))
+    if not attack.range or distance <= attack.range:
+        return ""
+    return f"That is {'long' if distance <= (attack.long_range or 0) else 'out of'} range."
 
 
 def advantages(state: FreeformState) -> list[Row]:

@@ -25,6 +25,7 @@ from rules.systems.skirmish.shapes import (
     placed,
 )
 from rules.systems.skirmish.tactics import KNOWN_BY_ALL, TACTICS, read_lesson, slug
+from rules.tactics.attack_lines import no_negative_damage
 from rules.tactics.health import Pool, PoolPiece
 from rules.words import counted, fold
 
@@ -63,6 +64,7 @@ def _has_average(damage: str) -> str:
 
 
 Damage = Annotated[DiceText, AfterValidator(_has_average)]
+NOT_NEGATIVE = no_negative_damage("use `/gm heal`")
 Lesson = Annotated[str, Field(max_length=60), AfterValidator(read_lesson)]
 Lessons = Annotated[list[Lesson], Field(max_length=50)]
 Soldiers = Annotated[int, Field(ge=0, le=MOST_SOLDIERS)]
@@ -85,7 +87,7 @@ class Spell(Model):
     kind: Phase = "ranged"
     level: Annotated[int, Field(ge=0, le=9)] = 1
     dc: Score = 13
-    damage: Damage | None = None
+    damage: Annotated[Damage | None, NOT_NEGATIVE] = None
 
 
 class Army(PoolPiece):
@@ -100,7 +102,7 @@ class Army(PoolPiece):
     melee: Bonus = 2
     ranged: Bonus | None = None
     range: Feet = 60
-    damage: Damage = "1d8"
+    damage: Annotated[Damage, NOT_NEGATIVE] = "1d8"
     speed: Annotated[int, Field(ge=0, le=200)] = 30
     morale: Bonus = 0
     rout_dc: Score = 15
@@ -118,7 +120,7 @@ class Army(PoolPiece):
     spell: Spell | None = None
     concentration: Bonus = 0
     traps: Annotated[Score, Pooled] = 0
-    trap_damage: Damage = "2d6+3"
+    trap_damage: Annotated[Damage, NOT_NEGATIVE] = "2d6+3"
     tactic: Annotated[str, Running] = "standard"
     # Left at 0, these two follow from the soldiers and the formation.
     density: Annotated[Score, Running] = 0
