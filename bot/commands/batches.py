@@ -11,6 +11,8 @@ from rules.commands.lexer import split_commands
 from rules.commands.parameters import Completion, Text
 from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
 from rules.engine.action import GameCommand
+from rules.engine.context import AnyContext
+from rules.engine.execute import Operation
 from rules.refusals import Refusal, Unreadable
 
 MOST_IN_A_BATCH = 60
@@ -51,7 +53,8 @@ class Do(Batch):
     """Type any command as text, or several with ; between them.
 
     If one of several is refused, none of them happens, unless dice have been rolled or a secret
-    has come out by then: in that case those before it stand.
+    has come out by then: in that case those before it stand. The list also stops at a failed
+    check that the rest relied on, such as an order to charge.
     """
 
     path = "do"
@@ -73,10 +76,21 @@ class Do(Batch):
         for call in calls:
             if not issubclass(context.registry.find(call.path), GameCommand):
                 raise Unreadable(f"`/{call.path}` must be sent by itself, not in a list with ;.")
-        _perform_each(context, calls)
+        _perform_each(_ListContext(**vars(context)), calls)
 
 
-def _perform_each(context: RequestContext, calls: list[Call]) -> None:
+class _ListContext(RequestContext):
+    """The same request, which also keeps the setback of its latest command."""
+
+    setback: str | None = None
+
+    def act(self, operation: Operation, command: str) -> AnyContext:
+        action = super().act(operation, command)
+        self.setback = action.setback
+        return action
+
+
+def _perform_each(context: _ListContext, calls: list[Call]) -> None:
     encounter = context.encounter
     for index, call in enumerate(calls):
         head, question_open = encounter.record.head, bool(encounter.state.waiting)
@@ -96,3 +110,6 @@ def _perform_each(context: RequestContext, calls: list[Call]) -> None:
             if refused and index == 0:
                 raise Waivable(reason, refused) from refusal
             raise Refusal(reason) from refusal
+        if context.setback and (left := "; ".join(map(str, calls[index + 1 :]))):
+            context.reply.tell(f"Stopped after `{call}`: {context.setback}", f"Not done: `{left}`")
+            return

@@ -67,11 +67,13 @@ def _play_next(encounter: Encounter, seat: Seat, queued: Queued) -> str | None:
     ending = Call(path="end", options={"piece": queued.piece} if queued.piece else {})
     call, turn = queued.plan[0].call if queued.plan else ending, encounter.state.turn
     try:
-        encounter.apply(seat, operation_for(encounter.system, call), f"{call} (queued)")
+        action = encounter.apply(seat, operation_for(encounter.system, call), f"{call} (queued)")
     except Refusal as refusal:
         return f"`{call}`: {refusal}"
     # A fallback replaces a whole turn, so drop it once any command has been played.
     queued.plan, queued.fallback, queued.turn = queued.plan[1:], [], -1
     if call.path == "end" or encounter.state.turn != turn:
         encounter.seating.queued.remove(queued)
+    elif action.setback:
+        return f"`{call}`: {action.setback}"
     return None

@@ -29,6 +29,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
 
     commanded: the piece that the command was given to.
     waived: whether the GM has let it through despite the rules.
+    setback: a failed check, in words, that stops the commands listed or queued after this one.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         self.facts: list[Fact] = []
         self.rolled = False
         self.commanded: Piece | None = None
+        self.setback: str | None = None
 
     @property
     def known(self) -> Known[S_co]:

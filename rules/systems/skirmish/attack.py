@@ -10,13 +10,17 @@ from rules.systems.skirmish.battlefield import (
     SkirmishBattlefield,
     battlefield_for,
     feet_between,
+    squares_in_range,
 )
 from rules.systems.skirmish.conduct import Aim, Weapon
 from rules.systems.skirmish.movement import Charge
+from rules.systems.skirmish.phases import aims_of
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext, SkirmishState
 from rules.systems.skirmish.strikes import chance_to_hit, strike_of
 from rules.systems.skirmish.walker import MovePlan, set_off
+from rules.tactics.battlefield import visible
+from rules.tactics.reactions import offer_opportunities
 from rules.words import counted
 
 With = Literal["melee", "ranged", "volley", "spell", "charge"]
@@ -47,7 +51,30 @@ def require_reach(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> int
         raise Illegal(
             f"{aim.target} is {feet} ft away, and {army.name}'s range is {army.range} ft."
         )
+    if squares_in_range(battlefield.board, army, strike.target, army.range):
+        raise Illegal(
+            f"{army.name} shoots only within 45 degrees of ahead, and {aim.target} is outside "
+            "that arc. Use `/skirmish turn` first."
+        )
     raise Illegal(f"A wall hides {aim.target} from {army.name}. Move to see it first.")
+
+
+def provoked_by_shot(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> list[Army]:
+    """The foes that may strike the army for making this attack from where it stands."""
+    shoots = army.phase_of(aim.weapon) == "ranged" and not army.unable_to_use(aim.weapon)
+    if not shoots or army.conduct.shot_provoked or not strike_of(battlefield, army, aim).actions:
+        return []
+    return battlefield.ready_foes(army, army.cells)
+
+
+def provoke_by_shooting(context: SkirmishContext, army: Army) -> None:
+    """Called as a shot is named, and as the turn ends for one that a tactic or a move set up."""
+    battlefield = SkirmishBattlefield(context.state)
+    for aim in aims_of(battlefield, army):
+        if foes := provoked_by_shot(battlefield, army, aim):
+            # A hidden foe's chance is not recorded, since the record would give it away.
+            army.conduct.shot_provoked = bool(visible(foes))
+            offer_opportunities(context, army, foes)
 
 
 # The attack and its number of army actions, or else a charge.
@@ -58,6 +85,7 @@ class Attack(Action[SkirmishState, AttackPlan]):
     """Name your army's target. The attack is rolled once every army has moved.
 
     It takes the standard action. Until the turn ends, naming another target replaces it.
+    Shots go within 45 degrees of ahead, and provoke any foe that threatens the army.
     """
 
     path = "attack"
@@ -86,6 +114,8 @@ class Attack(Action[SkirmishState, AttackPlan]):
         context.forecast.chance = lambda: chance
         note = f"{counted(actions, 'army action')}. The chance is for each of them."
         context.forecast.notes.append(note)
+        if foes := provoked_by_shot(battlefield, army, aim):
+            context.forecast.provokes = [foe.name for foe in foes]
         return aim, actions
 
     def apply(self, context: SkirmishContext, plan: AttackPlan) -> None:
@@ -100,6 +130,7 @@ class Attack(Action[SkirmishState, AttackPlan]):
         how = f"in the {army.phase_of(aim.weapon)} phase, with {counted(actions, 'army action')}"
         target = context.state.pieces[aim.target]
         context.say(f"{army.name} will attack {target.name} {how}.", army, target)
+        provoke_by_shooting(context, army)
 
 
 class TakeCover(Action[SkirmishState]):

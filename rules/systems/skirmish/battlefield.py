@@ -14,6 +14,7 @@ from rules.systems.skirmish.conduct import Contact, Face
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import AHEAD, BEHIND, Facing, beyond, half_squares, in_feet
 from rules.systems.skirmish.state import SkirmishState
+from rules.systems.skirmish.tactics import GETAWAYS
 from rules.tactics.battlefield import Battlefield, visible
 from rules.visibility.fog import is_foggy
 from rules.visibility.known import Known
@@ -48,10 +49,18 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
 
     def provoked(self, mover: Army, here: Stand, there: Stand) -> list[Army]:
         """Any step from a threatened square provokes, even one that stays in threat."""
-        if mover.secret or mover.tactic == "withdrawal":
-            return []
-        foes = (foe for foe in self.threats_at(mover, here) if not foe.conduct.took_opportunity)
-        return [foe for foe in foes if mover.tactic != "retreat" or foe.name in mover.exposed_to]
+        foes = self.ready_foes(mover, self.tiles_at(mover, here))
+        return [foe for foe in foes if mover.tactic not in GETAWAYS or foe.name in mover.exposed_to]
+
+    def ready_foes(self, army: Army, cells: Iterable[Cell]) -> list[Army]:
+        """The foes that could take an attack of opportunity on the army in those cells."""
+        foes = [] if army.secret else self.threats_on(army, cells)
+        return [foe for foe in foes if not foe.conduct.took_opportunity]
+
+    def unchecked_foes(self, army: Army) -> list[str]:
+        """The visible foes that do not threaten the army, and so roll against no Withdrawal."""
+        threats = self.threats(army)
+        return [f.name for f in visible(self.armies) if f.side != army.side and f not in threats]
 
     def distance(self, piece: Army, other: Army) -> float:
         """Half squares between their bounding boxes, which is enough to tell who is nearest."""
@@ -193,12 +202,20 @@ def feet_between(a: Collection[Cell], b: Collection[Cell]) -> int:
     return in_feet(min(half_squares(p.x - q.x, p.y - q.y) for p in _rim(a) for q in far))
 
 
-def squares_in_range(board: Board, army: Army, target: Army, feet: float) -> int:
-    """How many of the army's squares can see a square of the target within that range."""
+def in_arc(offset: Cell, ways: Iterable[Facing]) -> bool:
+    """Whether an offset is within 45 degrees of one of those ways."""
+    return any(shapes.advance(offset, way) == max(map(abs, offset)) for way in ways)
+
+
+def squares_in_range(
+    board: Board, army: Army, target: Army, feet: float, ways: Collection[Facing] = AHEAD
+) -> int:
+    """How many of the army's squares, looking those ways, see the target within that range."""
     rim, centre = _rim(target.cells), board.grid.centre
     return sum(
         any(
             in_feet(half_squares(cell.x - far.x, cell.y - far.y)) <= feet
+            and in_arc(shapes.minus(far, cell), ways)
             and not board.opaque.blocks(centre(cell), centre(far))
             for far in rim
         )

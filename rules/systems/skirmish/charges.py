@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rules.geometry.cells import Cell, Stand
+from rules.geometry.cells import Cell, Stand, cell_name
 from rules.refusals import Illegal
 from rules.systems.skirmish.battlefield import contact
 from rules.systems.skirmish.conduct import ACTIONS, Order
@@ -24,11 +24,11 @@ from rules.systems.skirmish.walker import MovePlan
 def ordered_charge(planner: SkirmishPlanner, order: Order, targets: Sequence[Army]) -> MovePlan:
     if order.tactic == "cavalry-charge":
         return _plan_ride(planner, targets, order.at)
-    return plan_charge(planner, targets[0])
+    return plan_charge(planner, targets[0], order.at)
 
 
-def plan_charge(planner: SkirmishPlanner, target: Army) -> MovePlan:
-    """The shortest straight run, within 45 degrees of ahead, that ends at the target."""
+def plan_charge(planner: SkirmishPlanner, target: Army, at: Cell | None = None) -> MovePlan:
+    """A straight run within 45 degrees of ahead: to `at`, or else to the most contact."""
     army, board, box = planner.mover, planner.board, bounds(target.cells)
     if contact(board, army, target).squares:
         raise Illegal(f"{army.name} is already at {target.name}: a charge is 10 ft or more.")
@@ -38,14 +38,23 @@ def plan_charge(planner: SkirmishPlanner, target: Army) -> MovePlan:
         for far in range(1, 2 * army.pace // CELL_FEET + 1)
         for off in range(-far, far + 1)
     ]
-    for halves, far, run in sorted(runs):
+    ranked = []
+    for halves, far, run in runs:
         end = plus(army.corner, run)
-        if in_feet(halves) > 2 * army.pace or planner.gap(end, box) > 2:
-            continue
+        near = in_feet(halves) <= 2 * army.pace and planner.gap(end, box) <= 2
+        if near and (touching := contact(board, army.stand_in(end), target).squares):
+            ranked.append(((end != at, -touching, halves), far, run))
+    for _, far, run in sorted(ranked):
         offsets = (Cell(round(run.x * n / far), round(run.y * n / far)) for n in range(far + 1))
         way = [plus(army.corner, offset) for offset in offsets]
-        if contact(board, army.stand_in(end), target).squares and _is_clear(planner, way):
-            return _charge_along(planner, way, {target.name: far})
+        if not _is_clear(planner, way):
+            continue
+        if at not in (None, way[-1]):
+            raise Illegal(
+                f"No straight, clear run to that cell puts {army.name}'s front against "
+                f"{target.name}. It can charge to `at:{cell_name(way[-1])}`."
+            )
+        return _charge_along(planner, way, {target.name: far})
     raise Illegal(
         f"{army.name} cannot charge {target.name}. It needs a straight run ahead, over clear "
         f"ground, of 10 to {2 * army.pace} ft, that ends with its front against the foe."

@@ -50,7 +50,15 @@ class Conduct(Model):
     shape_ordered: bool = False
     charged: bool = False
     held_fast: bool = False
+    failed_retreat: bool = False
+    # Whether foes have had their chance at it for shooting from where it stands.
+    shot_provoked: bool = False
     total_cover: bool = False
     aims: list[Aim] = []
     snared: float = 0
     lost: int = 0
+
+    @property
+    def acted(self) -> bool:
+        """Whether it has moved or attacked. An attack of opportunity does not count."""
+        return self.actions < ACTIONS

@@ -1,6 +1,8 @@
 """Changing the squares that an army covers without marching: formations and turns."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rules.geometry.cells import Cell, block_cells, cell_name
@@ -10,9 +12,14 @@ from rules.systems.skirmish.battlefield import SkirmishBattlefield, battlefield_
 from rules.systems.skirmish.conduct import Order
 from rules.systems.skirmish.piece import Army, Formation
 from rules.systems.skirmish.shapes import (
+    AHEAD,
+    BEHIND,
+    CELL_FEET,
     Body,
+    advance,
     arranged,
     bounds,
+    half_squares,
     lifted,
     minus,
     placed,
@@ -22,7 +29,7 @@ from rules.systems.skirmish.shapes import (
 from rules.systems.skirmish.snares import tread
 from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext
 from rules.tactics.walker import run_into
-from rules.words import counted, listed
+from rules.words import listed
 
 FORMATIONS: dict[str, Formation] = {f: f for f in ("closed", "open", "hedgehog", "scatter")}
 FORMED_FROM = {
@@ -30,8 +37,6 @@ FORMED_FROM = {
     "scatter": ("open",),
     "shaped": ("closed", "open", "shaped"),
 }
-# How far from its top left an army looks for room, in squares.
-LEEWAY = 6
 
 
 class Ground(NamedTuple):
@@ -48,15 +53,52 @@ def _fault(battlefield: SkirmishBattlefield, army: Army, ground: Ground) -> str 
     return battlefield.unfit(army, cells)
 
 
-def _near(army: Army) -> Iterator[Cell]:
-    offsets = block_cells(Cell(-LEEWAY, -LEEWAY), Cell(LEEWAY, LEEWAY))
-    return (plus(army.corner, o) for o in sorted(offsets, key=lambda o: o.x**2 + o.y**2))
+# A search for room measures the same two bodies at every place.
+_corners = lru_cache(maxsize=4)(bounds)
+
+
+def _squares_gained(army: Army, ground: Ground, *, wheeling: bool = False) -> int:
+    """How far the front moves, or the middle moves sideways. A wheel counts only the middle."""
+    old, new = [
+        [plus(at, c) for c in _corners(body)] for at, body in ((army.corner, army.body), ground)
+    ]
+    edge = {
+        way: max(advance(cell, way) for cell in new) - max(advance(cell, way) for cell in old)
+        for way in AHEAD
+    }
+    moved = {way: abs(edge[way] - edge[BEHIND[way]]) // 2 for way in AHEAD}
+    if not wheeling:
+        moved[army.facing] = moved[BEHIND[army.facing]] = abs(edge[army.facing])
+    return half_squares(moved["n"], moved["e"]) // 2
+
+
+def feet_gained(army: Army, ground: Ground) -> int:
+    """The ground that a new formation gains. From the same top left, one square is forgiven."""
+    squares = _squares_gained(army, ground)
+    return 0 if squares == 1 and ground.at == army.corner else squares * CELL_FEET
+
+
+def _rooms(
+    battlefield: SkirmishBattlefield, army: Army, body: Body, most: int, *, wheeling: bool = False
+) -> Iterator[Ground]:
+    """The places for a new body that keep a square and gain at most `most`, nearest first."""
+    (wide, deep), (new_wide, new_deep) = bounds(army.body)[1], bounds(body)[1]
+    offsets = block_cells(Cell(-new_wide, -new_deep), Cell(wide, deep))
+    for offset in sorted(offsets, key=lambda o: o.x**2 + o.y**2):
+        ground = Ground(plus(army.corner, offset), body)
+        near = _squares_gained(army, ground, wheeling=wheeling) <= most
+        if near and not _fault(battlefield, army, ground):
+            yield ground
 
 
 def room_for(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
-    """The nearest place for a new body that keeps some of the army's ground."""
-    grounds = (Ground(at, body) for at in _near(army))
-    return next((ground for ground in grounds if not _fault(battlefield, army, ground)), None)
+    """The nearest place for a new formation that costs nothing, or else one within a move."""
+    free = (g for g in _rooms(battlefield, army, body, 1) if not feet_gained(army, g))
+    return next(chain(free, _rooms(battlefield, army, body, army.pace // CELL_FEET)), None)
+
+
+def room_to_wheel(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
+    return next(_rooms(battlefield, army, body, army.pace // CELL_FEET, wheeling=True), None)
 
 
 def body_for(army: Army, form: str) -> Body:
@@ -64,17 +106,18 @@ def body_for(army: Army, form: str) -> Body:
 
 
 def _on_the_map(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground:
-    """The army's top left, moved in from the map's edges, or to keep one of its squares."""
+    """The army's top left, moved to stay on the map, to keep a square, or to gain no ground."""
     last = minus(Cell(battlefield.board.columns - 1, battlefield.board.rows - 1), bounds(body)[1])
     at = Cell(min(army.corner.x, last.x), min(army.corner.y, last.y))
-    apart = set(placed(at, body)).isdisjoint(army.cells)
-    return (apart and room_for(battlefield, army, body)) or Ground(at, body)
+    unfit = set(placed(at, body)).isdisjoint(army.cells) or feet_gained(army, Ground(at, body))
+    return (unfit and room_for(battlefield, army, body)) or Ground(at, body)
 
 
 def plan_formation(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
     """The order, with the cells that the army will cover."""
     battlefield, form = battlefield_for(context.known, army), order.form
     formation = FORMATIONS.get(form, "shaped")
+    context.require(not army.pinned, f"{army.name} {army.pinned}.")
     if army.formation not in (sources := FORMED_FROM.get(formation, (army.formation,))):
         raise Illegal(
             f"{army.name} can take the {form} formation only from {listed(sources[:2], 'or')}, "
@@ -96,10 +139,17 @@ def plan_formation(context: SkirmishPlanContext, army: Army, order: Order) -> Or
     else:
         body = body_for(army, form)
         ground = Ground(order.at, body) if order.at else _on_the_map(battlefield, army, body)
-    if fault := _fault(battlefield, army, ground):
+    fault, feet = _fault(battlefield, army, ground), feet_gained(army, ground)
+    if not fault and feet > army.pace:
+        fault = f"it would gain {feet} ft, and one move is {army.pace} ft"
+    if fault:
         room = None if order.cells else room_for(battlefield, army, ground.body)
         advice = f"There is room with `at:{cell_name(room.at)}`." if room else "Move clear first."
+        if order.cells:
+            advice = "Choose other `cells:`."
         raise Illegal(f"{army.name} cannot take the {form} formation there: {fault}. {advice}")
+    if feet:
+        context.forecast.notes.append(f"{army.name} gains {feet} ft, which takes a move action.")
     return order.model_copy(update={"form": form, "cells": placed(*ground)})
 
 
@@ -120,18 +170,6 @@ def take_ground(context: SkirmishContext, army: Army, ground: Ground) -> bool:
     if entered:
         context.emit(Entered(army, ground.at))
     return True
-
-
-def form_up(context: SkirmishContext, army: Army, order: Order) -> None:
-    formation = FORMATIONS.get(order.form, "shaped")
-    if not take_ground(context, army, Ground(*lifted(order.cells))):
-        return
-    if formation == "shaped":
-        army.parent = army.parent if army.formation == "shaped" else army.formation
-        army.shape, army.conduct.shape_ordered = order.form, True
-    army.formation, army.density = formation, army.density_in(formation)
-    size = f"{counted(army.squares, 'square')} at density {army.density}"
-    context.say(f"{army.name} is in {order.form} formation: {size}.", army, style="result")
 
 
 class Fallback(NamedTuple):
@@ -155,9 +193,15 @@ def plan_fallback(battlefield: SkirmishBattlefield, army: Army) -> Fallback | No
         formation = "closed"
     else:
         return None
+    # The block gains no ground and stays in threat, so that the move pays for both as usual.
+    threats = battlefield.threats(army)
+    rooms = (
+        ground
+        for ground in _rooms(battlefield, army, body_for(army, formation), 0)
+        if all(foe in battlefield.threats_on(army, placed(*ground)) for foe in threats)
+    )
     # With no room for a block, it moves off as a crowd on the squares that it has.
-    room = room_for(battlefield, army, body_for(army, formation))
-    return Fallback(formation, room or Ground(army.corner, army.body))
+    return Fallback(formation, next(rooms, Ground(army.corner, army.body)))
 
 
 def fall_back(context: SkirmishContext, army: Army, fallback: Fallback) -> bool:

@@ -10,7 +10,18 @@ from rules.systems.skirmish.state import SkirmishContext
 from rules.systems.skirmish.strikes import Strike, roll_each
 from rules.tactics.battlefield import visible
 
-LEAVES = {"disarm": "disarmed", "trip": "prone", "grapple": "grappled", "overrun": "prone"}
+LEAVES = {
+    "disarm": "disarmed",
+    "trip": "prone",
+    "grapple": "grappled",
+    "overrun": "prone",
+    "sunder": "sundered",
+}
+# What a maneuver does besides leaving a condition, for `/help`.
+OUTCOMES = {
+    "bull-rush": f"The foe is pushed back {CELL_FEET} ft, if there is room.",
+    "overrun": "The army comes out on the foe's far side, if there is room within a double move.",
+}
 # A maneuver's condition lasts for this round and the next.
 ROUNDS = 2
 
@@ -37,7 +48,7 @@ def take_hold(context: SkirmishContext, strike: Strike) -> None:
         if not _shove(context, target, onward, 1, "is pushed back"):
             context.say(f"{target.name} has nowhere to give ground.", target, style="result")
     elif maneuver == "sunder":
-        target.gain("sundered")
+        target.gain(LEAVES[maneuver])
         context.say(f"{target.name}'s weapons are sundered.", target, style="result")
     elif maneuver:
         if maneuver == "overrun" and not army.rooted:

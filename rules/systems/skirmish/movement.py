@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, get_args
 
 from rules.commands.parameters import MINE, Choice
-from rules.commands.places import Spot
+from rules.commands.places import Place, Spot
 from rules.engine.action import Action
 from rules.geometry.cells import Cell, Stand, cell_name
 from rules.refusals import Illegal
@@ -14,19 +14,26 @@ from rules.systems.skirmish.actors import FOE, foe_named, require_actions, stead
 from rules.systems.skirmish.battlefield import battlefield_for
 from rules.systems.skirmish.charges import plan_charge
 from rules.systems.skirmish.conduct import ACTIONS
-from rules.systems.skirmish.formations import Ground, room_for, take_ground
+from rules.systems.skirmish.formations import room_to_wheel
 from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.reforming import provoked_by, start_reforming
 from rules.systems.skirmish.routes import SkirmishPlanner
 from rules.systems.skirmish.shapes import (
     AHEAD,
     CELL_FEET,
     COMPASS_WORDS,
-    Facing,
+    advance,
     arranged,
     minus,
+    placed,
     rotated,
 )
-from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext, SkirmishState
+from rules.systems.skirmish.state import (
+    Reforming,
+    SkirmishContext,
+    SkirmishPlanContext,
+    SkirmishState,
+)
 from rules.systems.skirmish.strikes import chance_to_hit
 from rules.systems.skirmish.walker import MovePlan, set_off
 from rules.tactics.movement import MoveAction
@@ -115,6 +122,10 @@ def _withdrawal(
         f"Withdrawing, {army.name} can go {army.backstep_feet} ft straight back, or with both "
         f"actions turn about and go {army.pace} ft.",
     )
+    context.require(
+        advance(minus(route.cells[-1], route.cells[0]), army.facing) <= 0,
+        f"{army.name} turns about to withdraw, so it cannot end further forward than it stands.",
+    )
     return MovePlan(route, "turns about and withdraws", ACTIONS, about_face=True)
 
 
@@ -139,15 +150,18 @@ class Move(MoveAction[SkirmishState, MovePlan]):
         set_off(context, context.actor, plan)
 
 
-class Turn(Action[SkirmishState, tuple[Facing, Ground]]):
-    """Wheel an army to face another way, for one move action."""
+class Turn(Action[SkirmishState, Reforming]):
+    """Wheel an army to face another way, for one move action.
+
+    It provokes only if the wheel takes it out of a foe's threat.
+    """
 
     path = "skirmish turn"
 
     facing: Annotated[str, Choice("The way to face", tuple(COMPASS_WORDS.values()), "facing")]
     piece: Annotated[str | None, MINE] = None
 
-    def plan(self, context: SkirmishPlanContext) -> tuple[Facing, Ground]:
+    def plan(self, context: SkirmishPlanContext) -> Reforming:
         army = steady_army(context, self.piece)
         facing = next(way for way in AHEAD if COMPASS_WORDS[way] == self.facing)
         if facing == army.facing:
@@ -157,26 +171,32 @@ class Turn(Action[SkirmishState, tuple[Facing, Ground]]):
         body = arranged("block", army.squares, facing)
         if army.formation == "shaped":
             body = rotated(army.body, army.facing, facing)
-        room = room_for(battlefield_for(context.known, army), army, body)
+        battlefield = battlefield_for(context.known, army)
+        room = room_to_wheel(battlefield, army, body)
         if room is None:
             raise Illegal(f"{army.name} has no room to wheel {self.facing}. Move clear first.")
-        return facing, room
+        wheel = Reforming(piece=army.name, cells=placed(*room), facing=facing)
+        if foes := provoked_by(battlefield, army, wheel):
+            context.forecast.provokes = [foe.name for foe in foes]
+        return wheel
 
-    def apply(self, context: SkirmishContext, plan: tuple[Facing, Ground]) -> None:
-        army, (facing, room) = context.actor, plan
+    def apply(self, context: SkirmishContext, plan: Reforming) -> None:
+        army = context.actor
         army.conduct.actions = max(0, army.conduct.actions - 1)
-        if take_ground(context, army, room):
-            army.facing = facing
-            context.say(f"{army.name} turns {self.facing}.", army)
+        start_reforming(context, army, plan)
 
 
 class Charge(Action[SkirmishState, MovePlan]):
-    """Charge a foe with both actions: +2 to hit it in the melee phase, and -2 AC this round."""
+    """Charge a foe with both actions: +2 to hit it in the melee phase, and -2 AC this round.
+
+    It runs to where most of its front meets the foe, unless `at` aims it.
+    """
 
     path = "skirmish charge"
 
     target: Annotated[str, FOE]
     piece: Annotated[str | None, MINE] = None
+    at: Annotated[Cell | None, Place("Where its top left ends up")] = None
 
     def plan(self, context: SkirmishPlanContext) -> MovePlan:
         army = steady_army(context, self.piece)
@@ -188,7 +208,7 @@ class Charge(Action[SkirmishState, MovePlan]):
         require_actions(context, army, ACTIONS)
         planner = SkirmishPlanner(context.known, army, target.name)
         planner.fall_back()
-        plan = plan_charge(planner, target)
+        plan = plan_charge(planner, target, self.at)
         plan.preview(context.forecast)
         arrived = planner.mover.stand_in(plan.route.cells[-1])
         chance = chance_to_hit(planner.battlefield, arrived, target, "melee", charge=True)

@@ -1,6 +1,7 @@
 """An army's morale check for an order, and what it does at once if it obeys."""
 
 import math
+from collections.abc import Sequence
 
 from rules.commands.places import Spot
 from rules.engine.planning import PlanContext
@@ -9,15 +10,15 @@ from rules.refusals import Illegal
 from rules.systems.skirmish import morale
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, known_to_owner
 from rules.systems.skirmish.charges import ordered_charge
-from rules.systems.skirmish.conduct import Aim, Order
-from rules.systems.skirmish.formations import fall_back_unplanned, form_up
+from rules.systems.skirmish.conduct import Order
+from rules.systems.skirmish.formations import fall_back_unplanned
 from rules.systems.skirmish.movement import plan_march
-from rules.systems.skirmish.phases import PRESSING
 from rules.systems.skirmish.piece import Army, Commander
+from rules.systems.skirmish.reforming import form_up
 from rules.systems.skirmish.routes import SkirmishPlanner, flight_planner
 from rules.systems.skirmish.snares import do_work
 from rules.systems.skirmish.state import Fleeing, Obeying, SkirmishContext, SkirmishState
-from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, KNOWN_BY_ALL, lesson, title
+from rules.systems.skirmish.tactics import DEFENSES, GETAWAYS, KNOWN_BY_ALL, TACTICS, lesson, title
 from rules.systems.skirmish.walker import set_off
 from rules.tactics.battlefield import visible
 from rules.tactics.reactions import offer_opportunities
@@ -68,14 +69,18 @@ def obey(context: SkirmishContext, pending: Obeying) -> None:
     commander = state.pieces[pending.other].commander
     if not all(map(state.standing, order.targets)):
         context.say(f"{army.name} has no target left for {name}.", army, style="result")
+        _set_back(context, army, order)
     elif _overawed(state, army, order):
         context.say(f"Under the onslaught, {army.name} {refuses}.", army, style="result")
+        _set_back(context, army, order)
     elif dc := int(pending.answer or pending.dc):
         obeys = "rallies" if order.tactic == "rally" else f"heeds {name}"
         refuses = "is still routing" if order.tactic == "rally" else refuses
         if morale.check(context, army, bonus, dc, obeys, refuses):
             _settle_lesson(army, commander, order)
             _carry_out(context, army, order)
+        else:
+            _set_back(context, army, order)
     else:
         foes = opponents(context, army, order)
         winners = [foe for foe in foes if not morale.contest(context, army, bonus, foe)]
@@ -86,8 +91,13 @@ def obey(context: SkirmishContext, pending: Obeying) -> None:
             _fall_short(context, army, order, winners)
         else:
             context.say(f"{army.name} heeds {name}.", army, style="result")
-            _carry_out(context, army, order)
-            army.exposed_to = [foe.name for foe in winners]
+            _carry_out(context, army, order, [foe.name for foe in winners])
+
+
+def _set_back(context: SkirmishContext, army: Army, order: Order) -> None:
+    """Stops the commands that were sent with the order, if they relied on it."""
+    if TACTICS[order.tactic].stops_list:
+        context.setback = f"{army.name} did not carry out {title(order.tactic)}."
 
 
 def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> None:
@@ -104,27 +114,37 @@ def _settle_lesson(army: Army, commander: Commander | None, order: Order) -> Non
 
 def _fall_short(context: SkirmishContext, army: Army, order: Order, winners: list[Army]) -> None:
     if order.tactic in GETAWAYS:
-        army.conduct.held_fast = order.tactic == "withdrawal"
+        if order.tactic == "withdrawal":
+            army.conduct.held_fast, cost = True, "cannot move this round"
+        else:
+            army.conduct.failed_retreat, army.conduct.actions = True, 0
+            cost = "has spent both actions, and makes no attacks this round"
+        context.say(f"{army.name} {cost}.", army, style="result")
+        _set_back(context, army, order)
         offer_opportunities(context, army, (f for f in winners if not f.conduct.took_opportunity))
     elif army.tactic != "retreat":
         context.say("The foe is not unnerved, and it is a plain charge.", army, style="note")
         if army.tactic == order.tactic:
             army.adopt(Order(tactic=order.tactic))
         _set_out(context, army, order)
+    else:
+        _set_back(context, army, order)
 
 
-def _carry_out(context: SkirmishContext, army: Army, order: Order) -> None:
+def _carry_out(
+    context: SkirmishContext, army: Army, order: Order, winners: Sequence[str] = ()
+) -> None:
+    """`winners` are the foes that won an opposed check, but did not stop the order."""
     if order.tactic == "change-formation":
         form_up(context, army, order)
         return
     # The cells of hidden traps must not stay where others could read them.
     army.adopt(order.model_copy(update={"cells": ()}))
-    army.conduct.total_cover = False
+    army.conduct.total_cover, army.exposed_to = False, list(winners)
+    if order.tactic == "withdrawal":
+        army.exposed_to = SkirmishBattlefield(context.state).unchecked_foes(army)
     if order.tactic in CHARGES or (order.at and order.tactic in ("withdrawal", "pass-through")):
         _set_out(context, army, order)
-    elif order.tactic in PRESSING and order.targets and army.conduct.aims:
-        if not army.conduct.charged:
-            army.conduct.aims = [Aim(target=order.targets[0], weapon=order.weapon)]
     elif order.tactic == "retreat":
         context.state.pending.append(Fleeing(piece=army.name, moves=1))
     elif order.tactic == "false-retreat":
@@ -154,5 +174,6 @@ def _set_out(context: SkirmishContext, army: Army, order: Order) -> None:
             plan = plan_march(planning, planner, Spot(cell=order.at))
     except Illegal:
         context.say(f"{army.name} finds its way blocked.", army, style="result")
+        _set_back(context, army, order)
     else:
         set_off(context, army, plan)

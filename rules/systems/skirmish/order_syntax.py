@@ -9,10 +9,19 @@ from rules.commands.places import Places
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
 from rules.systems.skirmish.conduct import Order
-from rules.systems.skirmish.tactics import MANEUVERS, TACTICS, UNUSED, slug, title
+from rules.systems.skirmish.tactics import MANEUVERS, NAMED_SHAPES, TACTICS, UNUSED, slug, title
 from rules.words import fold, listed, pick
 
-Subjects = tuple[str, ...] | tuple[Cell, ...]
+
+@dataclass(frozen=True)
+class FormWord:
+    """A form typed where the target goes, as in `order shield wall above`."""
+
+    name: str
+
+
+Subjects = tuple[str, ...] | tuple[Cell, ...] | tuple[FormWord]
+FORMS = {form for tactic in TACTICS.values() for form in tactic.forms}
 # A formation's or a maneuver's name can be typed in place of its tactic.
 SHORTHAND = {
     **dict.fromkeys(TACTICS["change-formation"].forms, "change-formation"),
@@ -27,12 +36,15 @@ class TacticName(ParameterType):
         name = slug(text)
         if name in UNUSED:
             raise Illegal(f"{title(name)} is not a tactic in a skirmish: {UNUSED[name]}.")
+        name = "bull-rush" if name == "bull" else name
         return name if name in SHORTHAND else pick(name, TACTICS, "tactic")
 
 
 @dataclass(frozen=True)
 class NamesOrCells(PieceNames):
     def read(self, text: str, context: AnyParseContext) -> Subjects:  # type: ignore[override]
+        if slug(text) in FORMS and not context.exactly(text):
+            return (FormWord(slug(text)),)
         try:
             return super().read(text, context)
         except Unreadable:
@@ -62,9 +74,14 @@ def read_order(context: AnyParseContext, given: Order, subjects: Subjects) -> Or
     tactic, word = given.tactic, given.form
     if tactic in SHORTHAND:
         tactic, form = SHORTHAND[tactic], tactic
+        # The second word of `order open formation` or `order bull rush`.
+        if fold(word) in ("formation", form.partition("-")[2]) and not context.exactly(word):
+            word = ""
     else:
         form, word = _form(context, tactic, word)
     named = [*(TARGETS.read(word, context) if word else ()), *subjects]
+    for other in (each.name for each in named if isinstance(each, FormWord)):
+        form = _either_form(tactic, form, other)
     cells, at = (*given.cells, *(cell for cell in named if isinstance(cell, Cell))), given.at
     if tactic == "change-formation" and cells:
         form = form or "shaped"
@@ -84,6 +101,18 @@ def read_order(context: AnyParseContext, given: Order, subjects: Subjects) -> Or
             "at": at,
         }
     )
+
+
+def _either_form(tactic: str, form: str, other: str) -> str:
+    """The one form that two words mean, as `shaped wedge` means a wedge."""
+    if other not in TACTICS[tactic].forms:
+        raise Unreadable(f"`{other}` is not a kind of {title(tactic)}. Leave it out.")
+    named = {form, other} - {""}
+    if not named.isdisjoint(NAMED_SHAPES):
+        named.discard("shaped")
+    if len(named) > 1:
+        raise Unreadable(f"Order `{form}` or `{other}`, not both.")
+    return named.pop()
 
 
 def _form(context: AnyParseContext, tactic: str, word: str) -> tuple[str, str]:

@@ -23,7 +23,7 @@ from rules.systems.skirmish.order_syntax import (
     read_order,
 )
 from rules.systems.skirmish.piece import Army
-from rules.systems.skirmish.requirements import checked
+from rules.systems.skirmish.requirements import checked, too_late
 from rules.systems.skirmish.state import (
     Obeying,
     SkirmishContext,
@@ -61,7 +61,7 @@ OrderPlan = tuple[Order, list[Obeying]]
 class GiveOrder(Action[SkirmishState, OrderPlan]):
     """Give your commander's one order of the round. Each army checks morale to heed it.
 
-    It costs the army no action of its own. `order open` is short for `order change-formation
+    Give it before the army moves or attacks. `order open` is short for `order change-formation
     open`, and `order trip` for `order combat-maneuver trip`.
     Without `armies`, only the commander's own army is ordered.
     """
@@ -85,7 +85,7 @@ class GiveOrder(Action[SkirmishState, OrderPlan]):
     piece: Annotated[str | None, MINE] = None
     cells: Annotated[tuple[Cell, ...], CELLS] = ()
     at: Annotated[
-        Cell | None, Place("Where its top left ends up: in a formation, withdrawal, pass or ride")
+        Cell | None, Place("Where its top left ends up: in a formation, withdrawal, pass or charge")
     ] = None
     ally: Annotated[str | None, PieceName("The ally to cover or screen", which="ally")] = None
     dc: Annotated[int | None, Number("GM only: the DC of an Other Action", 10, 30)] = None
@@ -116,7 +116,7 @@ class GiveOrder(Action[SkirmishState, OrderPlan]):
                 order=checked(context, army, leader, order),
                 dc=self._dc(army, order),
             )
-            for army in self._recipients(context, leader, names)
+            for army in self._recipients(context, leader, order, names)
         ]
 
     def apply(self, context: SkirmishContext, plan: OrderPlan) -> None:
@@ -153,7 +153,11 @@ class GiveOrder(Action[SkirmishState, OrderPlan]):
         return read_order(context, given, self.target)
 
     def _recipients(
-        self, context: SkirmishPlanContext, leader: Army, names: tuple[str, ...] | None
+        self,
+        context: SkirmishPlanContext,
+        leader: Army,
+        order: Order,
+        names: tuple[str, ...] | None,
     ) -> list[Army]:
         if names is None:
             return [leader]
@@ -163,7 +167,8 @@ class GiveOrder(Action[SkirmishState, OrderPlan]):
                 raise Illegal(f"{army.name} is out of the fight. Leave it out of `armies`.")
             reason = unheard(leader, army)
             context.require(not reason, f"{army.name} cannot be given the order: {reason}.")
-        return visible_first(armies or [leader, *followers(context.known, leader)])
+        waiting = (a for a in followers(context.known, leader) if not too_late(a, leader, order))
+        return visible_first(armies or [leader, *waiting])
 
     def _dc(self, army: Army, order: Order) -> int:
         special = {"rally": army.rout_dc, "other-action": self.dc or USUAL_DC}

@@ -23,6 +23,7 @@ from rules.systems.skirmish.tactics import DEFENSES, TACTICS, title
 from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.bonuses import RollBonus
 from rules.tactics.reactions import Opportunity, accepted
+from rules.words import counted
 
 # Tactics that keep attacking their target from round to round.
 PRESSING = ("combat-maneuver", "covering-fire", "feint", "overwhelming-onslaught", "spellbreaker")
@@ -91,7 +92,7 @@ def _fight(context: SkirmishContext, phase: Phase) -> None:
         if whole.weapon == "spell" and not _concentrates(context, whole, breakers):
             continue
         _give_cover(battlefield, whole)
-        for strike in screened(battlefield, whole):
+        for strike in _past_screen(context, battlefield, whole):
             if strike.maneuver and not strike.walled_out:
                 holds += [strike] * maneuvers.attempt(context, strike)
             else:
@@ -105,6 +106,19 @@ def _fight(context: SkirmishContext, phase: Phase) -> None:
     for strike in holds:
         maneuvers.take_hold(context, strike)
     _head(context, mark, f"{phase.capitalize()} phase")
+
+
+def _past_screen(
+    context: SkirmishContext, battlefield: SkirmishBattlefield, whole: Strike
+) -> list[Strike]:
+    """The attack's parts. A screen's share is reported before any of them is rolled."""
+    parts, army, ward = screened(battlefield, whole), whole.army, whole.target
+    for part in parts:
+        if part.target is not ward:
+            share = f"{part.actions} of {army.name}'s {counted(whole.actions, 'action')}"
+            text = f"{part.target.name} screens {ward.name}, and draws {share}."
+            context.say(text, army, ward, part.target)
+    return parts
 
 
 def _head(context: SkirmishContext, mark: int, heading: str) -> None:
@@ -165,7 +179,7 @@ def take_opportunity(context: SkirmishContext, pending: Opportunity) -> None:
     if whole and accepted(context, pending):
         context.reveal(whole.army, "it attacks")
         whole.army.conduct.took_opportunity = True
-        for strike in screened(SkirmishBattlefield(context.state), whole):
+        for strike in _past_screen(context, SkirmishBattlefield(context.state), whole):
             damage = roll_damage(context, strike, "takes an attack of opportunity on")
             suffer(context, strike.target, damage, strike.army)
 

@@ -13,6 +13,7 @@ from rules.model import Model
 from rules.refusals import Unreadable
 from rules.state.options import TurnOptions
 from rules.state.pieces import Bonus, Internal, Name, Pooled, Running
+from rules.systems.skirmish.conditions import CONDITIONS
 from rules.systems.skirmish.conduct import ACTIONS, Conduct, Order, Phase, Weapon
 from rules.systems.skirmish.shapes import (
     AHEAD,
@@ -133,7 +134,7 @@ class Army(PoolPiece):
     # The rounds in which Covering Fire helps it to get away, and a Furious Charge hinders it.
     covered_in: Annotated[list[int], Internal] = []
     shaken_in: Annotated[list[int], Internal] = []
-    # The foes that won their checks against its Retreat.
+    # The foes that its Retreat or Withdrawal gives no protection from.
     exposed_to: Annotated[list[str], Internal] = []
 
     @field_validator("commander", mode="before")
@@ -280,6 +281,8 @@ class Army(PoolPiece):
             return "is out of the fight" if self.defeated else "is routing"
         if self.tactic == "retreat":
             return "makes no attacks while it retreats"
+        if self.conduct.failed_retreat:
+            return "tried to retreat, and makes no attacks this round"
         if weapon == "spell":
             return None if self.spell else "has no casters"
         if weapon == "ranged" and self.ranged is None:
@@ -293,9 +296,16 @@ class Army(PoolPiece):
         """Why it cannot move, as words to follow its name."""
         if self.formation == "hedgehog":
             return "cannot move in a hedgehog. Order another formation first"
+        return self.pinned
+
+    @property
+    def pinned(self) -> str | None:
+        """Why it can neither move nor change formation, as words to follow its name."""
         if self.conduct.held_fast:
             return "failed to withdraw, and cannot move this round"
-        held = next((name for name in ("prone", "grappled") if self.has(name)), None)
+        held = next(
+            (name for name, effect in CONDITIONS.items() if effect.roots and self.has(name)), None
+        )
         return held and f"is {held}, and cannot move this round"
 
 

@@ -12,9 +12,10 @@ from rules.systems.skirmish.conduct import ACTIONS, Aim, Order, Weapon
 from rules.systems.skirmish.formations import plan_formation
 from rules.systems.skirmish.movement import plan_march
 from rules.systems.skirmish.piece import Army
+from rules.systems.skirmish.reforming import provoked_by
 from rules.systems.skirmish.routes import SkirmishPlanner
 from rules.systems.skirmish.snares import plan_work
-from rules.systems.skirmish.state import SkirmishPlanContext
+from rules.systems.skirmish.state import Reforming, SkirmishPlanContext
 from rules.systems.skirmish.tactics import DEFENSES, KNOWN_BY_ALL, TACTICS, lesson, title
 from rules.tactics.battlefield import visible
 from rules.words import listed
@@ -26,9 +27,6 @@ def _shooting_weapon(army: Army) -> Weapon:
 
 
 def _not_using(army: Army, weapon: Weapon) -> str | None:
-    phase = army.phase_of(weapon)
-    if any(army.phase_of(aim.weapon) != phase for aim in army.conduct.aims):
-        return f"is not using {phase} attacks this round"
     # A retreating army cannot attack, but the new order would end the retreat.
     return army.model_copy(update={"tactic": "standard"}).unable_to_use(weapon)
 
@@ -71,9 +69,21 @@ def knows(army: Army, leader: Army, order: Order) -> bool:
     )
 
 
+def too_late(army: Army, leader: Army, order: Order) -> bool:
+    """Orders come before an army acts. An ally that has run for camp can still be halted."""
+    running = army.has("routing") or army.tactic == "retreat"
+    halted = running and army.name != leader.name and order.tactic in ("rally", "standard")
+    return army.conduct.acted and not halted
+
+
 def checked(context: SkirmishPlanContext, army: Army, leader: Army, order: Order) -> Order:
     """The order with its blanks filled in, or a refusal. `leader`'s commander gives it."""
     refused = f"{title(order.tactic)} cannot be ordered: {army.name}"
+    for one in (leader, army):
+        context.require(
+            not too_late(one, leader, order),
+            f"{one.name} has already moved or attacked this round, and orders come before that.",
+        )
     if order.tactic == "rally":
         context.require(army.has("routing"), f"{refused} is not routing. Name an army that is.")
     else:
@@ -104,7 +114,9 @@ def _foes(context: SkirmishPlanContext, army: Army, order: Order, count: int = 1
 
 def _planner_under(context: SkirmishPlanContext, army: Army, order: Order) -> SkirmishPlanner:
     """Plans the army's move as if it had already heeded the order."""
-    planner = SkirmishPlanner(context.known, army.model_copy(update={"tactic": order.tactic}))
+    exposed_to = battlefield_for(context.known, army).unchecked_foes(army)
+    heeding = army.model_copy(update={"tactic": order.tactic, "exposed_to": exposed_to})
+    planner = SkirmishPlanner(context.known, heeding)
     planner.fall_back()
     return planner
 
@@ -117,6 +129,14 @@ def _charge(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
             foes[0].tactic in DEFENSES, f"An onslaught needs a foe that is using {defenses}."
         )
     ordered_charge(_planner_under(context, army, order), order, foes).preview(context.forecast)
+    return order
+
+
+def _formation(context: SkirmishPlanContext, army: Army, order: Order) -> Order:
+    order = plan_formation(context, army, order)
+    change = Reforming(piece=army.name, cells=order.cells, form=order.form)
+    if foes := provoked_by(battlefield_for(context.known, army), army, change):
+        context.forecast.provokes = [foe.name for foe in foes]
     return order
 
 
@@ -202,13 +222,14 @@ def _spellbreaker(context: SkirmishPlanContext, army: Army, order: Order) -> Ord
     (foe,) = _foes(context, army, order)
     context.require(foe.spell, f"Spellbreaker needs a foe that casts, and {foe.name} does not.")
     touching = contact(context.known.board, army, foe).squares > 0
-    in_melee = army.ranged is None or (touching and foe.phase_of("spell") == "melee")
-    return order.model_copy(update={"weapon": "melee" if in_melee else "ranged"})
+    shot = _shooting_weapon(army)
+    in_melee = _not_using(army, shot) or (touching and foe.phase_of("spell") == "melee")
+    return order.model_copy(update={"weapon": "melee" if in_melee else shot})
 
 
 PARTICULARS: dict[str, Callable[[SkirmishPlanContext, Army, Order], Order]] = {
     "cavalry-charge": _charge,
-    "change-formation": plan_formation,
+    "change-formation": _formation,
     "combat-maneuver": _melee,
     "covering-fire": _covering_fire,
     "false-retreat": _false_retreat,

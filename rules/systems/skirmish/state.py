@@ -13,7 +13,7 @@ from rules.refusals import Unreadable
 from rules.state.position import PendingStep, State
 from rules.systems.skirmish.conduct import Order
 from rules.systems.skirmish.piece import Army, SkirmishOptions
-from rules.systems.skirmish.shapes import COMPASS_WORDS
+from rules.systems.skirmish.shapes import COMPASS_WORDS, Facing
 from rules.tactics.reactions import Opportunity
 from rules.tactics.steps import Walk
 from rules.words import fold
@@ -56,7 +56,16 @@ class Obeying(PendingStep):
     dc: int
 
 
-AnyPending = March | Fleeing | Opportunity | Obeying
+class Reforming(PendingStep):
+    """A change to these cells, once foes have reacted: a wheel to `facing`, or else to `form`."""
+
+    type: Literal["reforming"] = "reforming"
+    cells: tuple[Cell, ...]
+    form: str = ""
+    facing: Facing | None = None
+
+
+AnyPending = March | Fleeing | Opportunity | Obeying | Reforming
 
 
 class Snare(Frozen):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.dice.modifiers import Modifiers
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, contact, squares_in_range
+from rules.systems.skirmish.conditions import CONDITIONS
 from rules.systems.skirmish.conduct import Aim, Contact, Phase, Weapon
 from rules.systems.skirmish.morale import roll_bonus, with_conditions
 from rules.systems.skirmish.piece import Army, average
@@ -14,6 +15,7 @@ from rules.words import counted
 
 FACE_BONUS = {"front": 0, "flank": 2, "back": 4}
 FALSE_RETREAT = 6
+CHARGE_ATTACK, CHARGE_AC = 2, -2
 MOST_FACES_SHOWN = 24
 
 
@@ -66,12 +68,12 @@ class Strike:
         if in_melee:
             modifiers = modifiers.plus(-_expertise(army), "combat expertise")
             modifiers = modifiers.plus(FACE_BONUS[self.face], self.face).plus(
-                2 * self.charge, "charge"
+                CHARGE_ATTACK * self.charge, "charge"
             )
             modifiers = modifiers.plus(self._lure(army, self.target), "false retreat")
-            modifiers = modifiers.plus(-4 * army.has("prone"), "prone")
-        for condition in ("grappled", "sundered"):
-            modifiers = modifiers.plus(-2 * army.has(condition), condition)
+        for name, effect in CONDITIONS.items():
+            amount = effect.attack + effect.melee_attack * in_melee
+            modifiers = modifiers.plus(amount * army.has(name), name)
         return roll_bonus(modifiers, army, "attack")
 
     def armour(self) -> Modifiers:
@@ -79,7 +81,10 @@ class Strike:
         modifiers = armour_of(target).plus(4 * self.shielded, "shield wall")
         modifiers = modifiers.plus(-max(0, target.dex) * self.feinted, "dex")
         modifiers = modifiers.plus(self._lure(target, self.army) * in_melee, "false retreat")
-        return modifiers.plus((-4 if in_melee else 4) * target.has("prone"), "prone")
+        for name, effect in CONDITIONS.items():
+            amount = effect.melee_ac if in_melee else effect.ranged_ac
+            modifiers = modifiers.plus(amount * target.has(name), name)
+        return modifiers
 
     def spell_dc(self) -> Modifiers:
         army = self.army
@@ -104,7 +109,9 @@ def _words(army: Army) -> str:
 
 
 def _expertise(army: Army) -> int:
+    """The AC is paid for from melee attacks, so an army that shoots or casts gets none."""
     in_use = army.tactic == "full-defense" and "combat-expertise" in army.traits
+    in_use &= all(aim.weapon == "melee" for aim in army.conduct.aims)
     return (1 + max(0, army.melee) // 4) * in_use
 
 
@@ -112,7 +119,7 @@ def armour_of(army: Army) -> Modifiers:
     """Its AC against any attack."""
     modifiers = Modifiers().plus(army.ac).plus(TACTICS[army.tactic].ac, _words(army))
     modifiers = modifiers.plus(_expertise(army), "combat expertise")
-    return with_conditions(modifiers.plus(-2 * army.conduct.charged, "charge"), army, "ac")
+    return with_conditions(modifiers.plus(CHARGE_AC * army.conduct.charged, "charge"), army, "ac")
 
 
 def charge_received(battlefield: SkirmishBattlefield, army: Army, foe: Army) -> Contact | None:
@@ -134,7 +141,7 @@ def strike_of(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> Strike:
     if army.defeated or target.defeated:
         return strike
     if strike.phase == "ranged":
-        squares = squares_in_range(battlefield.board, army, target, army.range)
+        squares = squares_in_range(battlefield.board, army, target, army.range, army.fronts)
         actions = min(army.soldiers, army.density * squares)
         return replace(strike, actions=actions, lobbed=battlefield.lobbed(army, target))
     received = charge_received(battlefield, army, target) if aim.weapon == "melee" else None

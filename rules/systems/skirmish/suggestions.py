@@ -36,7 +36,7 @@ def possible_orders(
     system: AnyRuleset, known: Known[SkirmishState], leader: Army, *, with_followers: bool = False
 ) -> Iterator[Order]:
     """Orders that the leader's commander could give now."""
-    if leader.defeated or not leader.commander or leader.conduct.gave_order:
+    if leader.defeated or not leader.commander or leader.conduct.gave_order or leader.conduct.acted:
         return
     context = PlanContext(Seat("", ""), (system, known))
     for army in [leader, *(followers(known, leader) if with_followers else ())]:

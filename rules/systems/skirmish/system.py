@@ -12,15 +12,17 @@ from rules.ruleset import Reaction
 from rules.state.position import Question
 from rules.state.seats import Viewer
 from rules.systems.skirmish import display, losses, phases
-from rules.systems.skirmish.attack import Attack, TakeCover
+from rules.systems.skirmish.attack import Attack, TakeCover, provoke_by_shooting
 from rules.systems.skirmish.battlefield import bad_ground, feet_between
 from rules.systems.skirmish.command_range import feet_centre_to_centre
+from rules.systems.skirmish.conditions import CONDITIONS
 from rules.systems.skirmish.conduct import Conduct, Order
 from rules.systems.skirmish.help import TERRAIN, TOPICS
 from rules.systems.skirmish.movement import Charge, Move, Turn
 from rules.systems.skirmish.obedience import obey
 from rules.systems.skirmish.orders import OTHER_ACTION_DCS, GiveOrder
 from rules.systems.skirmish.piece import Army, SkirmishOptions
+from rules.systems.skirmish.reforming import finish_reforming
 from rules.systems.skirmish.rulings import SetCamp
 from rules.systems.skirmish.shapes import BEHIND, CELL_FEET
 from rules.systems.skirmish.state import (
@@ -28,6 +30,7 @@ from rules.systems.skirmish.state import (
     Fleeing,
     March,
     Obeying,
+    Reforming,
     SkirmishContext,
     SkirmishState,
 )
@@ -52,10 +55,12 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
     terrain = TERRAIN
     topics = TOPICS
     reactions = {
-        "opportunity": Reaction("A free melee attack on a foe that leaves your threat"),
+        "opportunity": Reaction(
+            "A free melee attack on a foe that moves, reforms or shoots in your threat"
+        ),
         "other-action": Reaction("The GM sets the DC of an Other Action", "ask"),
     }
-    conditions = ("routing", "fled", "prone", "disarmed", "grappled", "sundered")
+    conditions = tuple(CONDITIONS)
     bonus_stats = ("attack", "ac", "morale", "reflex", "dc", "speed")
     dice_stats = ("attack", "morale", "reflex")
     scenario_keys = ("camps",)
@@ -89,6 +94,7 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
     def end_turn(self, context: SkirmishContext, piece: Army) -> None:
         if piece.conduct.actions and (piece.has("routing") or piece.tactic == "retreat"):
             context.state.pending.append(Fleeing(piece=piece.name, moves=piece.conduct.actions))
+        provoke_by_shooting(context, piece)
 
     def end_round(self, context: SkirmishContext) -> None:
         phases.resolve_round(context)
@@ -120,6 +126,8 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
                 flee(context, pending)
             case Obeying():
                 obey(context, pending)
+            case Reforming():
+                finish_reforming(context, pending)
             case Opportunity():
                 phases.take_opportunity(context, pending)
 

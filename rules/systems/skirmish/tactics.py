@@ -9,6 +9,8 @@ from rules.words import fold, quoted
 
 class Tactic(Frozen):
     help: str
+    rule: str = ""
+    stops_list: bool = True
     dc: int = 15
     known: bool = False
     targeted: bool = False

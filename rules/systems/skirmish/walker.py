@@ -39,6 +39,7 @@ class MovePlan(NamedTuple):
 def set_off(context: SkirmishContext, army: Army, plan: MovePlan) -> None:
     conduct = army.conduct
     conduct.actions = max(0, conduct.actions - plan.actions)
+    conduct.shot_provoked = False
     if plan.fallback and not fall_back(context, army, plan.fallback):
         return
     if plan.charges:

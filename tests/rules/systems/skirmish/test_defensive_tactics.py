@@ -112,8 +112,10 @@ def test_a_screen_takes_the_melee_meant_for_its_ward():
 
 def test_a_screen_takes_the_lesser_half_of_shots():
     game = screening(ranged=2, soldiers=35)
-    game.do("attack Ward ranged")
+    # Shooting in contact provokes both: 2 squares of Blue and 1 of Ward, at density 4.
+    game.do("attack Ward ranged", *rolls(0, 12))
     told = game.do("end", *rolls(0, 35))
+    assert told.index("Blue screens Ward, and draws 17 of Red's 35") < told.index("Red shoots")
     assert "Ward: 0 hits of 18" in told
     assert "Blue: 0 hits of 17" in told
 

@@ -93,7 +93,7 @@ def test_a_hedgehog_cannot_use_double_weapons():
 @pytest.mark.parametrize(
     ("shape", "expected"),
     [
-        ("line", "H10 I10 J10 K10 L10 M10 N10 O10 P10"),
+        ("line", "E10 F10 G10 H10 I10 J10 K10 L10 M10"),
         ("column", "H10 H11 H12 H13 H14 H15 H16 H17 H18"),
         ("wedge", "J10 I11 J11 K11 H12 I12 J12 K12 L12"),
         ("shaped cells:H10:I13,J13", "H10 I10 H11 I11 H12 I12 H13 I13 J13"),
@@ -138,7 +138,8 @@ def test_a_line_wheels_whole():
     game = drilled()
     game.do("order line", PASS)
     game.do("turn east")
-    assert cells(game) == {f"H{row}" for row in range(10, 19)}
+    # Its middle was I10, and a wheel moves that 30 ft at most: to G12, nearest its old top left.
+    assert cells(game) == {f"G{row}" for row in range(8, 17)}
 
 
 def test_losses_come_off_the_back():

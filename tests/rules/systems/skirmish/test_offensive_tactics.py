@@ -154,6 +154,8 @@ def test_an_overrun_goes_through_the_foe():
 def spellbreaking(spell, **fields):
     casters = red(at="H9", soldiers=4, spell={"level": 2, **spell}, concentration=3)
     game = battle(blue(soldiers=4, tactics=["spellbreaker"], **fields), casters)
+    for name in ("Blue", "Red"):
+        game.do(f"orders never piece:{name}")
     game.do("order spellbreaker Red", PASS)
     game.do("end")
     return game

@@ -60,7 +60,7 @@ def test_attacks_in_a_phase_land_together():
 
 
 def test_shots_land_before_melee():
-    archers = red("Archers", "L10", soldiers=4, ranged=0, damage="30")
+    archers = red("Archers", "L10", facing="w", soldiers=4, ranged=0, damage="30")
     game = battle(blue(soldiers=4), red(at="H7"), archers)
     game.do("attack Red")
     game.do("end")

@@ -98,7 +98,7 @@ def test_spikes_under_the_fog_are_not_shown():
 
 
 def test_falling_back_onto_a_hidden_army_spends_the_move_and_reveals_it():
-    game = battle(blue(formation="shaped"), red(at="A1"), ambush("H11"))
+    game = battle(blue(formation="shaped"), red(at="A1"), ambush("L11"))
     assert "Ambush is revealed" in game.do("@alice move 10n")
     assert game["Blue"].at == "H10"
     assert "can move 30 ft" in game.refused("@alice move 40n")
