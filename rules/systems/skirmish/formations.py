@@ -1,11 +1,11 @@
 """Changing the squares that an army covers without marching: formations and turns."""
 
+import math
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from rules.geometry.cells import Cell, block_cells, cell_name
+from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.state.facts import Entered
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, battlefield_for, known_to_owner
@@ -16,6 +16,7 @@ from rules.systems.skirmish.shapes import (
     BEHIND,
     CELL_FEET,
     Body,
+    Facing,
     advance,
     arranged,
     bounds,
@@ -37,6 +38,7 @@ FORMED_FROM = {
     "scatter": ("open",),
     "shaped": ("closed", "open", "shaped"),
 }
+Box = tuple[Cell, Cell]
 
 
 class Ground(NamedTuple):
@@ -53,28 +55,21 @@ def _fault(battlefield: SkirmishBattlefield, army: Army, ground: Ground) -> str 
     return battlefield.unfit(army, cells)
 
 
-# A search for room measures the same two bodies at every place.
-_corners = lru_cache(maxsize=4)(bounds)
-
-
-def _squares_gained(army: Army, ground: Ground, *, wheeling: bool = False) -> int:
-    """How far the front moves, or the middle moves sideways. A wheel counts only the middle."""
-    old, new = [
-        [plus(at, c) for c in _corners(body)] for at, body in ((army.corner, army.body), ground)
-    ]
+def _squares_gained(facing: Facing, old: Box, new: Box, *, wheeling: bool = False) -> int:
+    """How far the front moves, and the middle moves sideways. A wheel counts only the middle."""
     edge = {
         way: max(advance(cell, way) for cell in new) - max(advance(cell, way) for cell in old)
         for way in AHEAD
     }
     moved = {way: abs(edge[way] - edge[BEHIND[way]]) // 2 for way in AHEAD}
     if not wheeling:
-        moved[army.facing] = moved[BEHIND[army.facing]] = abs(edge[army.facing])
+        moved[facing] = moved[BEHIND[facing]] = abs(edge[facing])
     return half_squares(moved["n"], moved["e"]) // 2
 
 
 def feet_gained(army: Army, ground: Ground) -> int:
     """The ground that a new formation gains. From the same top left, one square is forgiven."""
-    squares = _squares_gained(army, ground)
+    squares = _squares_gained(army.facing, bounds(army.cells), bounds(placed(*ground)))
     return 0 if squares == 1 and ground.at == army.corner else squares * CELL_FEET
 
 
@@ -82,13 +77,15 @@ def _rooms(
     battlefield: SkirmishBattlefield, army: Army, body: Body, most: int, *, wheeling: bool = False
 ) -> Iterator[Ground]:
     """The places for a new body that keep a square and gain at most `most`, nearest first."""
-    (wide, deep), (new_wide, new_deep) = bounds(army.body)[1], bounds(body)[1]
-    offsets = block_cells(Cell(-new_wide, -new_deep), Cell(wide, deep))
-    for offset in sorted(offsets, key=lambda o: o.x**2 + o.y**2):
-        ground = Ground(plus(army.corner, offset), body)
-        near = _squares_gained(army, ground, wheeling=wheeling) <= most
-        if near and not _fault(battlefield, army, ground):
-            yield ground
+    old, far, board = bounds(army.cells), bounds(body)[1], battlefield.board
+    # The top lefts from which the body is on the map, and overlaps the army's bounding box.
+    columns = range(max(0, old[0].x - far.x), min(old[1].x + 1, board.columns - far.x))
+    rows = range(max(0, old[0].y - far.y), min(old[1].y + 1, board.rows - far.y))
+    places = (Cell(x, y) for y in rows for x in columns)
+    for at in sorted(places, key=lambda at: math.dist(at, army.corner)):
+        gained = _squares_gained(army.facing, old, (at, plus(at, far)), wheeling=wheeling)
+        if gained <= most and not _fault(battlefield, army, Ground(at, body)):
+            yield Ground(at, body)
 
 
 def room_for(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
