@@ -70,7 +70,7 @@ def _summary(context: RequestContext, piece: Piece, token: Token) -> str:
     state += [timed.get(name, name) for name in token.conditions if name not in state]
     state += ["hidden"] if token.hidden and "hidden" not in state else []
     label = token.label if token.label != token.name else ""
-    who = ", ".join(part for part in (label, token.side, player) if part)
+    who = ", ".join(part for part in (label, token.caption, token.side, player) if part)
     where = f" at {token.at}" if token.at else ""
     return f"{token.name} ({who}){where}: {', '.join(state)}".removesuffix(": ")
 

@@ -1,8 +1,9 @@
 """Capturing, healing, combining and altering terrain: standard actions on a neighbour."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from rules.commands.parameters import MINE, Choice, PieceName
+from rules.commands.command import Call
+from rules.commands.parameters import MINE, AnyParseContext, Choice, PieceName
 from rules.commands.places import Place
 from rules.engine.action import Action
 from rules.geometry.board import Patch
@@ -28,6 +29,7 @@ from rules.systems.wars.harm import check_defeat, may_heal
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import TERRAIN
+from rules.systems.wars.word_order import own_piece, with_piece_first
 from rules.tactics.health import damage, heal
 from rules.tactics.sides import hand_over
 from rules.words import listed
@@ -44,6 +46,14 @@ class Capture(Action[WarsState]):
 
     target: Annotated[str, PieceName("Which building", which="foe")]
     piece: Annotated[str | None, MINE] = None
+
+    @classmethod
+    def read(cls, call: Call, context: AnyParseContext) -> Self:
+        """The unit may come first, as in `capture Pike Ford`."""
+        target, piece = call.options.get("target"), call.options.get("piece")
+        if piece and own_piece(context, target) and not own_piece(context, piece):
+            call = with_piece_first(call, "target", "piece")
+        return super().read(call, context)
 
     def plan(self, context: WarsPlanContext) -> None:
         unit = choose_specialist(context, self.piece, "capture", near(context, self.target))

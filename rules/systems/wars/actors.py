@@ -29,15 +29,20 @@ def choose_piece(
         acting = context.known.state.side_to_act
         for suits in (lambda p: p.side == acting, *filters):
             pieces = [piece for piece in pieces if suits(piece)] or pieces
-        if len(pieces) > 1:
-            names = listed((piece.name for piece in pieces), "or")
-            raise Ambiguous(f"Say which piece, with `piece:` {names}.")
-        name = pieces[0].name if pieces else None
+        name = only_one(pieces)
     piece = context.controlled(name)
     _require_turn(context, {piece.side})
     if piece.aboard and not aboard:
         raise Illegal(f"{piece.name} is aboard {piece.aboard}. `/wars unload` lands it.")
     return piece
+
+
+def only_one(pieces: list[Unit]) -> str | None:
+    """The name of the one piece, if there is any. Refuses if there are several."""
+    if len(pieces) > 1:
+        names = listed((piece.name for piece in pieces), "or")
+        raise Ambiguous(f"Say which piece, with `piece:` {names}.")
+    return pieces[0].name if pieces else None
 
 
 def choose_specialist(

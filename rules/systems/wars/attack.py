@@ -1,8 +1,9 @@
 """`/attack` in a war, and its forecast."""
 
 from contextlib import suppress
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, NamedTuple, Self, get_args
 
+from rules.commands.command import Call
 from rules.commands.parameters import MINE, AnyParseContext, Choice, Flag
 from rules.commands.places import PlaceOrPiece, Spot
 from rules.engine.action import Action
@@ -28,16 +29,21 @@ from rules.systems.wars.scores import signed
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.strikes import Blow, Strike, counter, fight, strike
 from rules.systems.wars.tables import TRADES, Trade
+from rules.systems.wars.word_order import own_piece, with_piece_first
 from rules.tactics.bonuses import RollBonus
 from rules.words import fold
+
+
+def _is_trade(context: AnyParseContext, text: str) -> bool:
+    words = [*get_args(Trade), *TRADES]
+    return any(fold(word).startswith(fold(text)) for word in words) and not context.exactly(text)
 
 
 class With(Choice):
     """A trade, by its own name or its feat's; or the attacker, as in `attack Moss with:Pike`."""
 
     def read(self, text: str, context: AnyParseContext) -> str:
-        words = [*get_args(Trade), *TRADES]
-        if not any(fold(word).startswith(fold(text)) for word in words) or context.exactly(text):
+        if not _is_trade(context, text):
             with suppress(Unreadable):
                 return context.piece(text)
         feats = (trade for feat, trade in TRADES.items() if fold(feat).startswith(fold(text)))
@@ -57,6 +63,9 @@ class Aim(PlaceOrPiece):
         return super().read(text, context)
 
 
+AIM = Aim("A piece, or its square")
+
+
 class AttackPlan(NamedTuple):
     """`target` is None for a blast at an empty square. `trade` is a condition that a feat gives."""
 
@@ -74,10 +83,21 @@ class Attack(Action[WarsState, AttackPlan]):
 
     path = "attack"
 
-    target: Annotated[Spot, Aim("A piece, or its square")]
+    target: Annotated[Spot, AIM]
     with_: Annotated[str | None, WITH] = None
     piece: Annotated[str | None, MINE] = None
     full: Annotated[bool, Flag("Take the whole turn, for +1")] = False
+
+    @classmethod
+    def read(cls, call: Call, context: AnyParseContext) -> Self:
+        """`attack Pike Moss` is Pike's attack, since Pike cannot be attacked by its own side."""
+        typed = call.options
+        target, other = typed.get("target", "").strip(), typed.get("with", "")
+        aimed = other and not _is_trade(context, other)
+        could_swap = target and aimed and "piece" not in typed and not own_piece(context, other)
+        if could_swap and own_piece(context, AIM.read(target, context).piece):
+            call = with_piece_first(call, "target", "with")
+        return super().read(call, context)
 
     def plan(self, context: WarsPlanContext) -> AttackPlan:
         named = self.with_ if self.with_ not in TRADES.values() else None
@@ -196,7 +216,11 @@ def _outlook(attack: RollBonus, blow: Blow) -> str:
 
     average = attack.d20_mean(lambda _, total: taken(total))
     falls = attack.d20_mean(lambda _, total: taken(total) >= blow.target.hp)
-    return (
+    outlook = (
         f"{blow.target.name}, {blow.defense.named('Defense')}: takes {average:.1f} on "
         f"average, and falls {falls:.0%} of the time."
     )
+    if blow.shield:
+        share = attack.d20_mean(lambda _, total: blow.shielded(total))
+        outlook += f" Its escort {blow.shield.name} takes another {share:.1f}."
+    return outlook

@@ -25,15 +25,21 @@ def require_whole_turn(context: WarsPlanContext, piece: Unit, what: str) -> None
     context.require(piece.actions == ACTIONS, used)
 
 
+def _spend(piece: Unit, actions: int) -> None:
+    piece.actions = max(0, piece.actions - actions)
+    piece.feat_unchosen = False
+
+
 def spend_move(piece: Unit) -> None:
-    piece.actions = max(0, piece.actions - 1)
+    _spend(piece, 1)
 
 
 def spend_standard(piece: Unit) -> None:
     """A building cannot move, so this is its whole turn."""
-    piece.actions = 0 if piece.building else max(0, piece.actions - 1)
+    _spend(piece, ACTIONS if piece.building else 1)
     piece.acted = True
 
 
 def spend_whole_turn(piece: Unit) -> None:
-    piece.actions, piece.acted = 0, True
+    _spend(piece, ACTIONS)
+    piece.acted = True

@@ -37,6 +37,7 @@ def token(known: Known[WarsState], piece: Unit, plain: Token) -> Token:
         health=Health(piece.hp, piece.max_hp, f"{piece.hp}/{piece.max_hp} hp", piece.hp),
         conditions=tuple(dict.fromkeys(conditions)),
         badges=tuple(badges),
+        caption=piece.kind,
         progress=1 - piece.hp / piece.max_hp if piece.besieged else None,
         spent=piece.side == state.side_to_act and not piece.building and not has_standard(piece),
         stats={**plain.stats, "max_hp": piece.max_hp, "aboard": piece.aboard},

@@ -20,6 +20,7 @@ from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.budget import (
     spend_standard,
 )
+from rules.systems.wars.feats import FEAT
 from rules.systems.wars.purchases import (
     Purchase,
     bad_site,
@@ -29,7 +30,7 @@ from rules.systems.wars.purchases import (
     plan_purchase,
 )
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
-from rules.systems.wars.tables import BUILDINGS, FEATS, KINDS, MOST_FUNDS, UNITS
+from rules.systems.wars.tables import BUILDINGS, KINDS, MOST_FUNDS, UNITS
 from rules.tactics.battlefield import visible
 from rules.words import fold, pick
 
@@ -41,7 +42,6 @@ def _priced(noun: str, kinds: Iterable[str]) -> Choice:
     return Choice(f"Which kind of {noun}", lambda _: kinds, noun, completer=prices)
 
 
-FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
 SIDE = Choice("Which side", lambda context: context.known.state.playing_sides, "side")
 BUYER = Text(
     "Which side; by default yours",

@@ -68,6 +68,12 @@ def check_defeat(context: WarsContext, sides: Iterable[str]) -> None:
             context.announce(f"{side} has lost its last headquarters, and the war.", "result")
         elif headquarters and not visible(headquarters):
             context.reveal(headquarters[0], f"it keeps {side} in the war")
+    knock_out(context, losers)
+
+
+def knock_out(context: WarsContext, losers: list[str]) -> None:
+    """These sides leave the war, which ends unless two others remain."""
+    state = context.state
     standing = [side for side in state.playing_sides if side not in losers and state.forces(side)]
     if losers and len(standing) < 2:
         context.finish(f"Victory: {standing[0]}" if standing else "Nobody is left standing")

@@ -83,7 +83,7 @@ def help_topics(figures: Figures) -> dict[str, str]:
         "units": _price_list(figures, UNITS),
         "buildings": _price_list(figures, BUILDINGS),
         "terrain": _lines(terrain),
-        "feats": f"A unit has one, chosen with `feat:` as it is bought.\n{_lines(feats)}",
+        "feats": f"A unit has one, chosen with `feat:` or `/wars feat`.\n{_lines(feats)}",
         "conditions": _lines(CONDITIONS),
         "weather": f"With the option `weather`, a d6 opens each round.\n{_lines(skies)}",
         "officers": (

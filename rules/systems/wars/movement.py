@@ -1,9 +1,11 @@
 """`/move` in a war, and what its steps set off."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, NamedTuple, Self, get_args
 
-from rules.commands.parameters import MINE, Choice
+from rules.commands.command import Call
+from rules.commands.parameters import MINE, AnyParseContext, Choice
+from rules.commands.places import DESTINATION
 from rules.geometry.cells import cell_name
 from rules.refusals import Illegal
 from rules.systems.wars.actors import choose_piece, target_of
@@ -14,11 +16,13 @@ from rules.systems.wars.routes import PACES, WarsPlanner
 from rules.systems.wars.state import Pace, WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.stealth import check_radar
 from rules.systems.wars.tables import PLAINS
+from rules.systems.wars.word_order import own_piece, with_piece_first
 from rules.tactics.movement import MoveAction, read_goal
 from rules.tactics.reactions import opportunities
 from rules.tactics.routes import AnyPlanner, Goal
 from rules.tactics.steps import Route, Step, Walk
 from rules.tactics.walker import Walker
+from rules.words import fold
 
 VERBS = {"double": "makes a double move", "run": "runs"}
 PACE = Choice("double and run take the whole turn; a run tires the unit", get_args(Pace), "pace")
@@ -37,11 +41,20 @@ class Move(MoveAction[WarsState, MovePlan]):
 
     One action, up to its speed, by the cheapest path. A double move goes twice as far and a run
     three times, for the whole turn. Leaving a square next to a foe provokes it, unless the whole
-    move is one square.
+    move is one square. As text, the unit can come first: `move Pike E6`.
     """
 
     pace: Annotated[Pace, PACE] = "single"
     piece: Annotated[str | None, MINE] = None
+
+    @classmethod
+    def read(cls, call: Call, context: AnyParseContext) -> Self:
+        typed = call.options
+        if "piece" not in typed and "via" in typed and _names_mover(context, typed.get("to", "")):
+            # When `via:` is given by name, the second bare word lands in `pace`.
+            is_pace = any(pace.startswith(fold(typed.get("pace", ""))) for pace in PACES)
+            call = with_piece_first(call, "to", "via" if is_pace else "pace")
+        return super().read(call, context)
 
     def plan(self, context: WarsPlanContext) -> MovePlan:
         mover = choose_piece(
@@ -95,6 +108,16 @@ class Move(MoveAction[WarsState, MovePlan]):
         if enough and planner.mover.actions == ACTIONS:
             return f"`pace:{enough[0]}` gets there, and takes its whole turn."
         return super().advice(planner, goal, route)
+
+
+def _names_mover(context: AnyParseContext, to: str) -> bool:
+    """Whether `move Pike E6` moves Pike, and not another unit to Pike by way of E6."""
+    unit = own_piece(context, DESTINATION.read(to, context).piece) if to.strip() else None
+    if unit is None or unit.building:
+        return False
+    side = (own_piece(context, name) for name in context.known.pieces)
+    able = [piece for piece in side if piece and not piece.building and piece.at and piece.actions]
+    return len(able) != 1 or able[0] is unit
 
 
 def _run_fatigue(planner: WarsPlanner, route: Route) -> int:

@@ -36,6 +36,8 @@ class Unit(PoolPiece):
 
     kind: KindName = "infantry"
     feat: FeatName | None = None
+    # It was bought with no feat named, and may swap the default one until its first action.
+    feat_unchosen: Annotated[bool, Internal] = False
     hp: Annotated[Count, Running, Pooled] = 9999
     actions: Annotated[int, Field(ge=0, le=ACTIONS), Running, Pooled] = 0
     acted: Annotated[bool, Running] = False
@@ -61,6 +63,10 @@ class Unit(PoolPiece):
     @property
     def training(self) -> Feat:
         return FEATS[self.feat] if self.feat else NO_FEAT
+
+    @property
+    def may_choose_feat(self) -> bool:
+        return not self.building and (self.feat is None or self.feat_unchosen)
 
     @property
     def max_hp(self) -> int:

@@ -10,7 +10,7 @@ from rules.scenario.roster import enter_piece
 from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
-from rules.systems.wars.tables import KINDS
+from rules.systems.wars.tables import DEFAULT_FEAT, KINDS
 from rules.tactics.battlefield import visible
 from rules.tactics.sides import is_neutral
 from rules.words import fold
@@ -28,6 +28,8 @@ def draft(kind: str, side: str, feat: str | None = None) -> Unit:
     piece = Unit(name=f"new {kind}", side=side, kind=kind, feat=feat)
     if feat and piece.building:
         raise Illegal("Only a unit takes a feat. Leave `feat:` out.")
+    if piece.may_choose_feat:
+        piece.feat, piece.feat_unchosen = DEFAULT_FEAT, True
     return piece
 
 
@@ -97,6 +99,9 @@ def complete_purchase(context: WarsContext, purchase: Purchase, at: Cell, openin
     what = f"{piece.name} ({piece.kind}{f', {piece.feat}' if piece.feat else ''})"
     paid = f"for {price}: {state.funds_of(piece.side)} left"
     context.announce(f"{opening} {what} at {cell_name(at)} {paid}.", "action")
+    if piece.feat_unchosen:
+        offer = f"Until {piece.name} first acts, `/wars feat` swaps {piece.feat} for another feat."
+        context.announce(offer, "note")
     context.system.added(context, piece)
     piece.actions = 0
 

@@ -110,9 +110,16 @@ def _land(context: WarsContext, struck: Strike, *, blast: bool) -> None:
     for blow in sorted(struck.blows, key=lambda blow: blow.target.secret):
         target, damage, shielded = blow.target, blow.damage(total), blow.shielded(total)
         wound(context, target, damage - shielded, attacker)
+        left = f"leaving {target.hp} hp"
+        if shielded and (escort := blow.shield):
+            wound(context, escort, shielded, attacker)
+            left = (
+                f"of which {escort.name} takes {shielded}, leaving {target.name} {target.hp} hp "
+                f"and {escort.name} {escort.hp} hp"
+            )
         who = "The blast reaches" if blast else f"{attacker.name} {struck.verb}"
         why = f" (+{FLANKING} flanking)" * blow.flanked + " (halved by altitude)" * blow.halved
-        done = f"{damage} damage{why}, leaving {target.hp} hp" if damage else "no damage"
+        done = f"{damage} damage{why}, {left}" if damage else "no damage"
         context.say(
             f"{who} {target.name}: {done}.",
             target,
@@ -120,10 +127,6 @@ def _land(context: WarsContext, struck: Strike, *, blast: bool) -> None:
             against=blow.defense.named("Defense"),
             style="result" if blast else "action",
         )
-        if blow.shield and shielded:
-            wound(context, blow.shield, shielded, attacker)
-            taken = f"{blow.shield.name} takes {shielded} of that, leaving {blow.shield.hp} hp."
-            context.say(taken, blow.shield, style="result")
 
 
 def remove_defeated(context: WarsContext) -> None:

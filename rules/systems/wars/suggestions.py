@@ -14,7 +14,7 @@ from rules.systems.wars.piece import ACTIONS, Unit
 from rules.systems.wars.reach import can_strike
 from rules.systems.wars.routes import WarsPlanner
 from rules.systems.wars.state import WarsState
-from rules.systems.wars.tables import BUILDINGS, POWERS, UNITS
+from rules.systems.wars.tables import BUILDINGS, FEATS, POWERS, UNITS
 from rules.tactics.routes import Goal
 from rules.tactics.sides import is_neutral
 from rules.tactics.suggestions import for_each
@@ -40,6 +40,8 @@ def suggestions(known: Known[WarsState], piece: Unit) -> Iterator[Suggestion]:
     if not piece.building:
         yield from _moves(known, piece, others)
         yield from _other_actions(battlefield, piece)
+    if piece.may_choose_feat:
+        yield from (Suggestion(f"Feat: {feat}", f"wars feat {feat}") for feat in FEATS)
 
 
 def _wanted(piece: Unit, other: Unit) -> bool:

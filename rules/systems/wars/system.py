@@ -21,10 +21,12 @@ from rules.systems.wars import (
     upkeep,
 )
 from rules.systems.wars.battlefield import WarsBattlefield
+from rules.systems.wars.feats import ChooseFeat
 from rules.systems.wars.help import CONDITIONS, help_topics
 from rules.systems.wars.movement import Move, WarsWalker
 from rules.systems.wars.officers import UsePower
 from rules.systems.wars.piece import ACTIONS, Unit, WarsOptions
+from rules.systems.wars.resignation import Resign
 from rules.systems.wars.state import AnyPending, WarsContext, WarsState
 from rules.systems.wars.strikes import opportunity_attack, remove_defeated
 from rules.systems.wars.suggestions import suggestions
@@ -63,6 +65,8 @@ class Wars(SideSystem[WarsState, Unit]):
         economy.Buy,
         economy.Funds,
         UsePower,
+        ChooseFeat,
+        Resign,
     )
     terrain = {name: row.help for name, row in TERRAIN.items()}
     ground = "plains"
@@ -165,6 +169,8 @@ class Wars(SideSystem[WarsState, Unit]):
             if piece.aboard and not transport.portable(piece):
                 raise Illegal(f"{piece.name} is aboard {piece.aboard}. Use `/gm place` first.")
             check_room(self, context.known, piece)
+        elif stat == "feat":
+            piece.feat_unchosen = False
         elif stat == "hp":
             piece.besieged = piece.besieged and piece.hp < piece.max_hp
         elif stat == "conditions":

@@ -92,6 +92,8 @@ WEATHER = _table("weather", Weather)
 POWERS = _table("powers", Power)
 HOUSE = _read("figures")
 NO_FEAT = Feat()
+# For a unit bought with no feat named. It changes none of the figures that the buyer was shown.
+DEFAULT_FEAT = "endurance"
 PLAINS = TERRAIN["plains"]
 
 # Literals, so that the engine checks and suggests them. mypy cannot read one made from a table.
