@@ -186,7 +186,3 @@ class StancesAction:
         self, context: StancesContext, piece: Combatant, intent: Intent, walked: Walked
     ) -> None:
         """Called when its walk has ended, and any refund is paid."""
-
-
-def best_skill(piece: Combatant, intent: Intent, *skills: str) -> str:
-    return intent.skill or max(skills, key=lambda skill: getattr(piece, skill))

@@ -10,7 +10,6 @@ from rules.systems.stances.action import (
     Option,
     StancesAction,
     Terms,
-    best_skill,
     skill_option,
 )
 from rules.systems.stances.battlefield import StancesBattlefield
@@ -19,7 +18,7 @@ from rules.systems.stances.dice import Result, Trial
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Effect, EffectKind, Intent, StancesContext
 from rules.systems.stances.strikes import weapon_dice, weapon_for
-from rules.systems.stances.trials import action_trial, difficulty, skill_trial
+from rules.systems.stances.trials import action_trial, best_skill, difficulty, skill_trial
 from rules.words import listed
 
 HARRY_TN = SEEK_TN = 12
@@ -136,7 +135,7 @@ class Seek(Archery):
     overt = False
 
     def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
-        skill = best_skill(piece, intent, "awareness", "battle")
+        skill = intent.skill or best_skill(battlefield.state, piece, "awareness", "battle")
         return skill_trial(battlefield.state, piece, skill, "seeks a mark", difficulty(SEEK_TN))
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:

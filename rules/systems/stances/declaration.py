@@ -6,6 +6,7 @@ from rules.refusals import Illegal, Refusal
 from rules.state.seats import ALL_SEEING, Viewer
 from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.checks import KnownBattlefield
+from rules.systems.stances.delay import note_action, offer_before_attack
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.points import STRAIN, allowance, ap_by_stealth, carried_over
 from rules.systems.stances.registry import ACTIONS, variant
@@ -14,6 +15,7 @@ from rules.systems.stances.stance import stance_for, take_stance
 from rules.systems.stances.state import Begun, Declaring, Doing, Intent, Planning, StancesContext
 from rules.systems.stances.styles import Feint
 from rules.systems.stances.tables import Stance
+from rules.systems.stances.timing import check_freedom, check_timing
 from rules.tactics.zones import entering
 from rules.visibility.redaction import known_to
 
@@ -47,8 +49,8 @@ def plan(
         raise Illegal(f"{piece.name} is out of the fight.")
     if not piece.hero and not action.terms.for_adversaries:
         raise Illegal(f"{action.terms.name} is for heroes. An adversary moves, and attacks once.")
-    _check_freedom(battlefield, piece, action)
-    _check_timing(battlefield, piece, action.terms)
+    check_freedom(battlefield, piece, action)
+    check_timing(battlefield, piece, action.terms)
     stances = action.stances(battlefield, piece, intent) if piece.hero else ()
     stance = stance_for(battlefield, piece, stances, action.terms.name) if stances else None
     posed = piece.model_copy(update={"stance": stance or piece.stance})
@@ -67,51 +69,6 @@ def plan(
     if cost > posed.ap:
         battlefield.require(False, _too_costly(battlefield, posed, action.terms, cost))
     return Plan(intent, stance, min(cost, posed.ap))
-
-
-def _check_freedom(battlefield: KnownBattlefield, piece: Combatant, action: StancesAction) -> None:
-    state, name, terms = battlefield.state, piece.name, action.terms
-    if reason := battlefield.barred(piece):
-        battlefield.require(False, f"{reason} `end` the turn." if name in state.active else reason)
-    battlefield.require(
-        name not in state.begun, f"{name} is in the middle of a split action until their next turn."
-    )
-    battlefield.require(
-        terms.defensive or not state.effect("floored", piece),
-        f"{name} is floored, and can only defend until the round ends.",
-    )
-    if terms.minor:
-        return
-    battlefield.require(
-        terms.defensive or not piece.knocked_back,
-        f"After a Knockback, {name}'s next action must be defensive: `attack style:defensive`, "
-        "`defend`, `protect` or `stand-ground`.",
-    )
-    if ward := state.effect("protecting", piece):
-        battlefield.require(
-            terms.while_protecting,
-            f"While {ward.other} is in danger, {name} can only `defend` or "
-            "`attack style:defensive`.",
-        )
-
-
-def _check_timing(battlefield: KnownBattlefield, piece: Combatant, terms: Terms) -> None:
-    if terms.timing == "round":
-        battlefield.require(
-            not battlefield.state.stirred and not piece.spent.turn_start,
-            f"Too late: {terms.name} is declared as a round opens, before anyone acts. "
-            "Add `ahead:true` to name it for the next round.",
-        )
-    elif terms.timing != "any":
-        battlefield.require(
-            piece.name in battlefield.state.active, f"It is not {piece.name}'s turn."
-        )
-    if terms.timing == "start":
-        battlefield.require(
-            not piece.spent.turn_start,
-            f"Too late: {terms.name} is declared at the beginning of a turn, and {piece.name} "
-            "has acted. Try it first thing next turn.",
-        )
 
 
 def _split_objection(
@@ -186,6 +143,8 @@ def plan_command(context: Planning, piece: Combatant, intent: Intent, *, split: 
 def commit(context: StancesContext, piece: Combatant, planned: Plan) -> None:
     state, intent = context.state, planned.intent
     action = ACTIONS[intent.action]
+    # Nobody can cut in on an ambush.
+    seen_coming = action.command == "attack" and not piece.secret
     if action.overt and not planned.carries:
         for each in (piece, *state.standing(intent.targets)):
             context.reveal(each)
@@ -210,6 +169,9 @@ def commit(context: StancesContext, piece: Combatant, planned: Plan) -> None:
     state.pending.append(Doing(piece=piece.name, intent=intent.but(paid=planned.cost)))
     if action.invites_feint:
         _offer_feint(context, state.pieces[intent.targets[0]], piece)
+    if seen_coming:
+        offer_before_attack(context, piece, intent)
+    note_action(state, piece)
 
 
 def _known_to_owner(context: StancesContext, piece: Combatant) -> KnownBattlefield:

@@ -1,4 +1,4 @@
-"""Delay: putting off a turn, to take it just before a foe's."""
+"""Delay: putting off a turn, to take it just before a foe's turn or attack."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,21 @@ from rules.systems.stances.action import Option, StancesAction, Terms
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.piece import Combatant
-from rules.systems.stances.state import CuttingIn, Effect, Intent, StancesContext
+from rules.systems.stances.state import (
+    CuttingIn,
+    Declaring,
+    Doing,
+    Effect,
+    Intent,
+    StancesContext,
+    StancesState,
+)
+from rules.tactics.battlefield import visible
+from rules.words import listed
 
 
 class Delay(StancesAction):
-    """Put off your turn, to cut in before a foe's. Each turn that goes by costs 1 AP."""
+    """Put off your turn, to cut in before a foe's turn or attack. Each turn waited costs 1 AP."""
 
     id = "delay"
     terms = Terms("Delay", 0, timing="start")
@@ -59,7 +69,9 @@ def _waiting(context: StancesContext) -> list[tuple[Combatant, str | None]]:
     return [(hero, wait.other) for wait in waits for hero in state.standing((wait.piece,))]
 
 
-def offer_to_cut_in(context: StancesContext, block: Sequence[Combatant]) -> None:
+def offer_to_cut_in(
+    context: StancesContext, block: Sequence[Combatant], about_to: str = "act"
+) -> None:
     state = context.state
     coming = [piece for piece in block if piece.name not in state.awaited]
     waiting = _waiting(context)
@@ -68,9 +80,60 @@ def offer_to_cut_in(context: StancesContext, block: Sequence[Combatant]) -> None
     for hero, awaited in reversed(waiting):
         foes = [p.name for p in coming if p.side != hero.side and awaited in (None, p.name)]
         if foes and not hero.secret:
-            prompt = f"{foes[0]} is about to act. Cut in first, with {hero.ap} AP?"
+            prompt = f"{foes[0]} is about to {about_to}. Cut in first, with {hero.ap} AP?"
             question = context.ask(hero, "delay", prompt)
             state.pending.append(CuttingIn(piece=hero.name, other=foes[0], question=question))
+
+
+def offer_before_attack(context: StancesContext, attacker: Combatant, intent: Intent) -> None:
+    """Asks the waiting heroes again, unless nothing has happened since they were last asked."""
+    if attacker.name in context.state.active:
+        offer_to_cut_in(context, [attacker], f"attack {listed(intent.targets)}")
+
+
+def note_action(state: StancesState, piece: Combatant) -> None:
+    """What a waiting hero has seen done in a turn may change their mind about cutting in."""
+    if piece.name in state.active and not piece.secret:
+        state.awaited = [name for name in state.awaited if name not in state.active]
+
+
+def interrupt(state: StancesState, attacker: Combatant) -> None:
+    """Pauses the turn under way, and takes back the declared attack and any Feint against it."""
+    for step in list(state.pending):
+        if isinstance(step, Doing) and step.piece == attacker.name:
+            attacker.ap += step.intent.paid
+            state.held[attacker.name] = step.intent
+            state.pending.remove(step)
+        elif isinstance(step, Declaring) and step.other == attacker.name:
+            state.pending.remove(step)
+    for piece in [state.pieces[name] for name in state.active]:
+        if piece is attacker or not piece.secret:
+            piece.spent.interrupted = True
+            state.active.remove(piece.name)
+            state.awaited.append(piece.name)
+
+
+def unpause(state: StancesState) -> list[Combatant]:
+    """Makes the interrupted pieces active again, and returns them."""
+    paused = [piece for piece in state.pieces.values() if piece.spent.interrupted]
+    for piece in paused:
+        piece.spent.interrupted = False
+    state.active += [piece.name for piece in paused if piece.name not in state.active]
+    return paused
+
+
+def resume_turn(context: StancesContext) -> None:
+    """Goes on with an interrupted turn, once those who cut in have finished."""
+    state = context.state
+    acting = (state.pieces[name] for name in state.active if name not in state.hidden_turns)
+    if any(piece.takes_turns for piece in visible(acting)):
+        return
+    going_on = [piece for piece in unpause(state) if piece.takes_turns]
+    state.turn += bool(visible(going_on))
+    for piece in going_on:
+        context.say(f"{piece.name}'s turn goes on.", piece, style="note")
+        if intent := state.held.pop(piece.name, None):
+            state.pending.append(Declaring(piece=piece.name, intent=intent))
 
 
 def charge_for_waiting(context: StancesContext, acted: Combatant) -> None:

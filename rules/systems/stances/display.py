@@ -99,7 +99,7 @@ def _rows(
     for hero in heroes:
         foes = engaged[hero.name]
         details = [f"engaged with {listed(foes)}"] * bool(foes) + lingering(state, hero)
-        text = f"{hero.stance.title()} · {hero.ap} AP"
+        text = f"{hero.stance.title()} · {hero.ap} AP" + hero.if_public(f" · {hero.hope} Hope")
         yield Row(hero.name, text, " · ".join(details))
     for piece in state.pieces.values():
         if piece.at is None and piece.absence:
@@ -126,14 +126,22 @@ def _told(state: StancesState, effect: Effect) -> str:
     return effect.kind + other + (f" through round {effect.until}" if later else "")
 
 
+def _to_spend(piece: Combatant) -> str:
+    attack = "" if piece.hero or piece.spent.attack else " and an attack"
+    hope = piece.if_public(f" and {piece.hope} Hope") if piece.hero else ""
+    return f"{piece.ap} AP{attack}{hope}"
+
+
 def _subline(state: StancesState) -> str:
-    if not state.active or state.outcome or state.phase == "ended":
+    if state.outcome or state.phase == "ended":
+        return ""
+    if asked := dict.fromkeys(question.piece for question in state.waiting):
+        return " · ".join(f"{name} has {_to_spend(state.pieces[name])}" for name in asked)
+    if not state.active:
         return ""
     parts = []
     if len(state.active) == 1:
-        piece = state.pieces[state.active[0]]
-        attack = "" if piece.hero or piece.spent.attack else " and an attack"
-        parts.append(f"{piece.ap} AP{attack} left")
+        parts.append(f"{_to_spend(state.pieces[state.active[0]])} left")
     gone = {*state.done, *state.active}
     to_come = (name for name in state.order if name not in gone)
     if following := next((name for name in to_come if state.pieces[name].takes_turns), None):

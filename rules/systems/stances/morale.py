@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules.dice.modifiers import Modifiers
 from rules.refusals import Illegal
-from rules.systems.stances.action import StancesAction, Terms, best_skill, skill_option
+from rules.systems.stances.action import StancesAction, Terms, skill_option
 from rules.systems.stances.battlefield import NEAR, StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Result, Trial
@@ -13,7 +13,7 @@ from rules.systems.stances.harm import lose_hate
 from rules.systems.stances.piece import Combatant
 from rules.systems.stances.state import Doing, Effect, Intent, StancesContext
 from rules.systems.stances.tables import NOT_FORWARD
-from rules.systems.stances.trials import difficulty, plain_trial, skill_trial, throw
+from rules.systems.stances.trials import best_skill, difficulty, plain_trial, skill_trial, throw
 from rules.tactics.battlefield import visible
 from rules.tactics.health import heal
 
@@ -29,7 +29,7 @@ class Hearten(StancesAction):
     doing: ClassVar[str]
 
     def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
-        skill = best_skill(piece, intent, "inspire", "song")
+        skill = intent.skill or best_skill(battlefield.state, piece, "inspire", "song")
         return skill_trial(battlefield.state, piece, skill, self.doing, difficulty(HEARTEN_TN))
 
 
@@ -99,7 +99,7 @@ class Intimidate(StancesAction):
     def trial(self, battlefield: StancesBattlefield, piece: Combatant, intent: Intent) -> Trial:
         level = max(foe.level for foe in battlefield.state.standing(intent.targets))
         number = difficulty(INTIMIDATE_TN, (level, "attribute"))
-        skill = best_skill(piece, intent, "awe", "battle")
+        skill = intent.skill or best_skill(battlefield.state, piece, "awe", "battle")
         return skill_trial(battlefield.state, piece, skill, "intimidates the foe", number)
 
     def perform(self, context: StancesContext, piece: Combatant, intent: Intent) -> None:

@@ -83,6 +83,8 @@ class Spent(Model):
     closed_by: str | None = None
     put_off: bool = False
     cutting_in: bool = False
+    # Its turn is paused while a waiting hero cuts in.
+    interrupted: bool = False
 
 
 class Combatant(PoolPiece):

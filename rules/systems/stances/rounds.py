@@ -26,7 +26,7 @@ def open_round(context: StancesContext) -> None:
     seen = (piece.side for piece in visible(pieces))
     state.side_order = list(dict.fromkeys([*state.side_order, *seen]))
     state.order = [piece.name for piece in sorted(pieces, key=lambda piece: rank(state, piece))]
-    state.stirred, state.awaited = False, []
+    state.stirred, state.awaited, state.held = False, [], {}
     for piece in pieces:
         renew(state, piece)
         if piece.at is None and piece.absence and piece.absence.shoots == state.round:
@@ -74,3 +74,4 @@ def forget_the_absent(state: StancesState) -> None:
     state.effects = [effect for effect in state.effects if effect.names <= present]
     state.begun = {name: begun for name, begun in state.begun.items() if name in present}
     state.promised = {name: each for name, each in state.promised.items() if name in present}
+    state.held = {name: each for name, each in state.held.items() if name in present}

@@ -106,7 +106,7 @@ class Rolled(PendingStep):
 
 
 class Declaring(PendingStep):
-    """An action that no command gives: a split one, one named ahead, or a Feint on offer."""
+    """An action that no command gives: a split or held one, one named ahead, or a Feint."""
 
     type: Literal["declaring"] = "declaring"
     intent: Intent
@@ -168,8 +168,10 @@ class StancesState(
     promised: dict[str, Intent] = {}
     # Whether anyone has been seen to act in this round.
     stirred: bool = False
-    # The pieces that delaying heroes have been offered a cut-in against, in this round.
+    # The pieces that delaying heroes have been offered a cut-in against, since they last acted.
     awaited: list[str] = []
+    # Attacks that a hero cut in on, by attacker. Each is declared again when its turn goes on.
+    held: dict[str, Intent] = {}
 
     @property
     def armoury(self) -> dict[str, Weapon]:

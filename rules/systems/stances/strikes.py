@@ -66,10 +66,11 @@ def _target_number(
     shield: bool,
 ) -> Modifiers:
     stance = piece.stance if piece.hero else target.stance
-    number = Modifiers().plus(STANCE_TN[stance], stance) + defence(
-        battlefield, target, piece, shield=shield
-    )
-    if piece.hero and weapon.ranged and stance != "rearward":
+    cramped = piece.hero and weapon.ranged and stance != "rearward"
+    # A shot from any stance starts from Rearward's number, so that closing in never helps it.
+    base = (STANCE_TN["rearward"], "ranged") if cramped else (STANCE_TN[stance], stance)
+    number = Modifiers().plus(*base) + defence(battlefield, target, piece, shield=shield)
+    if cramped:
         number = number.plus(CRAMPED_SHOT, "shooting at close quarters")
     return number.plus(
         HINDERED * bool(battlefield.state.effect("hindered", target, piece)), "hindered"

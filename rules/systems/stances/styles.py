@@ -24,7 +24,8 @@ from rules.systems.stances.tables import CLOSE, NOT_FORWARD, Stance
 from rules.systems.stances.trials import attempt, difficulty, skill_trial
 from rules.words import counted
 
-LEAST_RUN = 2
+# In squares: the 10 ft that a charge needs between the hero and the foe.
+LEAST_GAP = 2
 RUN_AP, BLOW_AP = 4, 2
 KNOCKDOWN_TN, FOOTING_TN = 14, 12
 FEINT_PENALTY = 2
@@ -50,8 +51,8 @@ class Charge(Attack):
         [target] = battlefield.foes_named(piece, intent)
         if not (run := _run_at(battlefield, piece, target)):
             raise Illegal(
-                f"A charge runs {LEAST_RUN} squares or more in a clear straight line, within "
-                f"{piece.movement} AP of movement, and ends next to its target. "
+                f"A charge starts {LEAST_GAP} squares or more from its target, and runs up to it "
+                f"in a clear straight line, within {piece.movement} AP of movement. "
                 f"{piece.name} has no such line to {target.name}."
             )
         return intent.but(item=weapon.name, path=run)
@@ -106,7 +107,7 @@ def _run_at(
     battlefield: KnownBattlefield, piece: Combatant, target: Combatant
 ) -> tuple[Cell, ...] | None:
     """The cheapest straight run that ends on first coming next to the target."""
-    if battlefield.distance(piece, target) > piece.movement + 1:
+    if not LEAST_GAP <= battlefield.distance(piece, target) <= piece.movement + 1:
         return None
     planner, (x, y) = battlefield.planner(piece), piece.cell
     runs = []
@@ -115,7 +116,7 @@ def _run_at(
         ends = (n for n, cell in enumerate(line) if battlefield.within(cell, target.cell, 1))
         run = tuple(line[: next(ends, 0) + 1])
         clear = planner.is_open(run) and not any(map(battlefield.occupied, run[1:]))
-        if len(run) > LEAST_RUN and clear and path_cost(battlefield.state, run) <= piece.movement:
+        if len(run) > 1 and clear and path_cost(battlefield.state, run) <= piece.movement:
             runs.append(run)
     return min(runs, key=lambda run: path_cost(battlefield.state, run), default=None)
 

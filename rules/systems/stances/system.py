@@ -12,7 +12,7 @@ from rules.systems.stances import display, harm, rounds, suggestions
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.commands import COMMANDS
 from rules.systems.stances.declaration import declare_pending
-from rules.systems.stances.delay import offer_to_cut_in
+from rules.systems.stances.delay import interrupt, offer_to_cut_in, resume_turn, unpause
 from rules.systems.stances.gear import check_arms, helm_relief
 from rules.systems.stances.help import TERRAIN, TOPICS
 from rules.systems.stances.movement import StancesWalker
@@ -76,9 +76,17 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def end_turn(self, context: StancesContext, piece: Combatant) -> None:
         rounds.close_turn(context, piece)
 
+    def give_turn(self, context: StancesContext, piece: Combatant) -> None:
+        if not piece.secret:
+            # The GM's ruling ends an interrupted turn along with the one under way.
+            unpause(context.state)
+            context.state.held = {}
+        super().give_turn(context, piece)
+
     def settle(self, context: StancesContext) -> None:
         state = context.state
         rounds.forget_the_absent(state)
+        resume_turn(context)
         super().settle(context)
         # Skip the turn of a hero who can do nothing more in this round.
         while not state.pending and (
@@ -89,6 +97,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
             ]
         ):
             self.end(context, idle)
+            resume_turn(context)
             super().settle(context)
 
     def hurt(
@@ -132,11 +141,10 @@ class Stances(TurnSystem[StancesState, Combatant]):
             context.say(f"{hero.name} waits on.", hero, style="note")
             return
         context.state.lift("delaying", hero)
-        context.say(
-            f"{hero.name} cuts in before {pending.other}.",
-            hero,
-            context.state.pieces[pending.other],
-        )
+        foe = context.state.pieces[pending.other]
+        context.say(f"{hero.name} cuts in before {foe.name}.", hero, foe)
+        if foe.name in context.state.active:
+            interrupt(context.state, foe)
         self.cut_in(context, hero)
         hero.spent.put_off = False
         hero.spent.turn_start = hero.spent.cutting_in = True
@@ -191,6 +199,9 @@ class Stances(TurnSystem[StancesState, Combatant]):
         state.effects = [effect for effect in state.effects if effect.names <= seen]
         state.awaited = [name for name in state.awaited if name in seen]
         state.promised = {name: each for name, each in state.promised.items() if name in seen}
+        state.held = {
+            name: each for name, each in state.held.items() if {name, *each.targets} <= seen
+        }
         state.begun = {
             name: begun
             for name, begun in state.begun.items()

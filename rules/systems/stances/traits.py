@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from rules.refusals import Illegal
-from rules.systems.stances.action import StancesAction, Terms, best_skill
+from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.battlefield import StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.dice import Trial
@@ -92,7 +92,7 @@ class Unforeseen(Invocation):
     may_be_last = True
 
     def candidates(self, piece: Combatant, foes: list[str]) -> Iterable[Intent]:
-        best = best_skill(piece, Intent(action=self.id), *SKILLS)
+        best = max(SKILLS, key=lambda skill: getattr(piece, skill))
         return [intent.but(skill=best) for intent in super().candidates(piece, foes)]
 
     def check(self, battlefield: KnownBattlefield, piece: Combatant, intent: Intent) -> Intent:

@@ -33,16 +33,30 @@ def action_trial(
     return plain_trial(state, piece, text, dice.plus(-piece.lost_dice, "lost"), target)
 
 
+def _invoked(state: StancesState, piece: Combatant, boon: EffectKind, skill: str) -> bool:
+    """Whether a trait gives the piece this boon on its next test of the skill."""
+    effect = state.effect(boon, piece)
+    return effect is not None and effect.skill in (None, skill)
+
+
+def best_skill(state: StancesState, piece: Combatant, *skills: str) -> str:
+    """One that a trait makes sure of, or else the one with most dice, counting a trait's."""
+
+    def worth(skill: str) -> tuple[bool, int, bool]:
+        sure = _invoked(state, piece, "sure of success", skill)
+        trait_die = _invoked(state, piece, "trait die", skill)
+        return sure, getattr(piece, skill) + trait_die, trait_die
+
+    return max(skills, key=worth)
+
+
 def skill_trial(
     state: StancesState, piece: Combatant, skill: str, doing: str, target: Modifiers
 ) -> Trial:
-    def invoked(kind: EffectKind) -> bool:
-        effect = state.effect(kind, piece)
-        return effect is not None and effect.skill in (None, skill)
-
-    dice = Modifiers(((getattr(piece, skill), skill),)).plus(invoked("trait die"), "trait")
+    trait_die = _invoked(state, piece, "trait die", skill)
+    dice = Modifiers(((getattr(piece, skill), skill),)).plus(trait_die, "trait")
     trial = action_trial(state, piece, f"{piece.name} {doing} ({skill.title()})", dice, target)
-    return replace(trial, skill=skill, assured=invoked("sure of success"))
+    return replace(trial, skill=skill, assured=_invoked(state, piece, "sure of success", skill))
 
 
 def throw(context: StancesContext, piece: Combatant, trial: Trial, *about: Combatant) -> Result:

@@ -78,3 +78,11 @@ def test_seeking_a_mark_exposes_the_archer_for_two_rounds():
         assert f"TN {number} " in game.do("attack Aria", *MISS)
         game.do("end")
         game.do("end")
+
+
+@pytest.mark.parametrize("words", ["", "shot:pierce"])
+@pytest.mark.parametrize(("stance", "base"), [("rearward", 12), ("defensive", 14), ("open", 14)])
+def test_a_shot_from_a_close_stance_is_two_harder_than_from_rearward(stance, base, words):
+    parry_and_shield = 4
+    told = archery(stance=stance).do(f"attack Orc {words}", *MISS)
+    assert f"TN {base + parry_and_shield} " in told

@@ -93,9 +93,16 @@ def test_a_charger_who_fails_athletics_falls_even_after_a_miss():
     assert game["Aria"].conditions == ("prone",)
 
 
-@pytest.mark.parametrize("at", ["E3", "I3", "G5"])
+@pytest.mark.parametrize("at", ["D3", "D4", "I3", "G5"])
 def test_a_charge_needs_a_straight_run_from_two_squares_to_ones_limit(at):
     assert "no such line" in duel({"at": at}).refused("attack Orc style:charge")
+
+
+@pytest.mark.parametrize(("at", "end"), [("E3", "D3"), ("E4", "D3"), ("E5", "D4")])
+def test_ten_feet_is_enough_for_a_charge_and_it_still_costs_six(at, end):
+    game = duel({"at": at})
+    game.do("attack Orc charge", *MISS, *HIT)
+    assert (game["Aria"].at, ap(game)) == (end, 0)
 
 
 def test_hobbits_do_not_charge():

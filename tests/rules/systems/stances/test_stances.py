@@ -133,7 +133,7 @@ def test_a_ranged_attack_costs_four_and_is_two_harder_outside_rearward():
     game = archery()
     assert "TN 16 " in game.do("attack Orc", *HIT)
     assert (ap(game), lost(game)) == (2, 5)
-    assert "TN 15 " in archery(stance="open").do("attack Orc", *MISS)
+    assert "TN 18 " in archery(stance="open").do("attack Orc", *MISS)
     assert "TN 18 " in archery(stance="defensive").do("attack Orc", *MISS)
     game = archery()
     game.do("stance forward")
