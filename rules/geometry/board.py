@@ -49,7 +49,7 @@ class Ground(NamedTuple):
     kind: str = CLEAR
     air: str = CLEAR
     elevation: int = 0
-    difficulty: int = 0
+    difficulty: int | None = None
 
 
 OPEN_GROUND = Ground()

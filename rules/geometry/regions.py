@@ -64,9 +64,7 @@ def explored_part(board: Board, packed: str) -> Board:
     for cell in sorted(explored & board.terrain.keys()):
         by_ground[board.ground(cell)].append(cell_name(cell))
     patches = tuple(
-        patch
-        for ground, names in sorted(by_ground.items())
-        for patch in _patches(ground, ",".join(names))
+        patch for ground, names in by_ground.items() for patch in _patches(ground, ",".join(names))
     )
     return board.rearranged(
         walls=walls, patches=patches, fog=frozenset(board.tiles.cells()) - explored

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.store.upgrades import d20, skirmish, wars
+from bot.store.upgrades import d20, skirmish, wars, wuxia
 from bot.store.upgrades.dice import upgraded_dice
 from rules.refusals import Unreadable
 
@@ -29,6 +29,8 @@ def _from_format_1(state: Json) -> Json:
     state["format"] = 2
     state["hidden_turns"] = state.pop("riding", [])
     state["pending"] = [_pending_step(state, dict(frame)) for frame in state.pop("frames", [])]
+    if state.get("system") == "wuxia" and "board" in state:
+        state["board"] = wuxia.board(state["board"])
     return {
         key: _with_dice(value) if key in ("pieces", "snares") else value
         for key, value in state.items()

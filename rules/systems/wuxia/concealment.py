@@ -125,7 +125,7 @@ class WuxiaTerrain(Terrain):
 
     def run(self, context: AnyContext) -> None:
         super().run(context)
-        if self.difficulty and context.state.options.hide_targets:
+        if self.difficulty is not None and context.state.options.hide_targets:
             # Only those who may see target numbers are shown an event's `against`.
             number = f"difficulty {self.difficulty}"
             for index, event in enumerate(context.events):

@@ -11,7 +11,7 @@ from rules.engine.planning import PlanContext
 from rules.geometry.board import Board
 from rules.geometry.cells import CELL_NAME, Cell, cell_name
 from rules.geometry.grids import Tiling
-from rules.refusals import Unreadable
+from rules.refusals import Illegal, Unreadable
 from rules.systems.wuxia.rolls import RIVER, able_actor, post_reports, report_of, roll_skill
 from rules.systems.wuxia.skills import SkillModifiers, chance_to_meet, modifiers, results
 from rules.systems.wuxia.state import Constraining, Constraint, RiverOrder, WuxiaContext, WuxiaState
@@ -19,6 +19,7 @@ from rules.words import counted, listed
 
 PENALTY_PER_HEX = 5
 MOST_HEXES = 40
+HOW = Text("How you do it, in your own words", rest=True, longest=120)
 
 
 class Constrain(Action[WuxiaState, SkillModifiers]):
@@ -31,7 +32,7 @@ class Constrain(Action[WuxiaState, SkillModifiers]):
     path = "wuxia constrain"
 
     cells: Annotated[tuple[Cell, ...], Places("The hexes, like G3,G4,G6,G7", most=MOST_HEXES)]
-    how: Annotated[str, Text("How you do it, in your own words", rest=True, longest=120)] = ""
+    how: Annotated[str, HOW] = ""
     piece: Annotated[str | None, MINE] = None
     river: Annotated[RiverOrder | None, RIVER] = None
 
@@ -72,6 +73,30 @@ class Constrain(Action[WuxiaState, SkillModifiers]):
         roll_skill(context, piece, "tactics", plan, self.river, sets_target=True)
 
 
+class Describe(Action[WuxiaState]):
+    """Say how you hold a constraint that you made without `how`."""
+
+    path = "wuxia describe"
+    when = "always"
+
+    how: Annotated[str, HOW]
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: PlanContext[WuxiaState]) -> None:
+        known = context.known
+        makers = (held.piece for held in reversed(known.state.constraints) if not held.how)
+        unexplained = [name for name in makers if context.controls(known.pieces[name])]
+        name = self.piece or next(iter(unexplained), None)
+        if name is None or context.controlled(name).name not in unexplained:
+            raise Illegal("There is no constraint of yours left to describe in this round.")
+
+    def apply(self, context: WuxiaContext, plan: None) -> None:
+        name, constraints = context.actor.name, context.state.constraints
+        held = next(each for each in reversed(constraints) if (each.piece, each.how) == (name, ""))
+        constraints[constraints.index(held)] = held.model_copy(update={"how": self.how})
+        context.say(f"{name} holds {listed(map(cell_name, held.cells))} ({self.how}).")
+
+
 def in_sight(board: Board, a: Cell, b: Cell) -> bool:
     return not board.opaque.blocks(board.grid.centre(a), board.grid.centre(b))
 
@@ -105,4 +130,6 @@ def impose(context: WuxiaContext, action: Constraining) -> None:
     )
     if piece.secret:
         context.say(f"It holds nobody back until {piece.name} is revealed.", style="note")
+    if not action.how:
+        context.say(f"How does {piece.name} do it? Say with `/wuxia describe`.", style="note")
     post_reports(context, [report_of(roll)], piece)

@@ -26,7 +26,7 @@ class Hindrance(NamedTuple):
 def terrain_difficulty(ground: Ground) -> int:
     if ground.kind == IMPASSABLE:
         return 0
-    return ground.difficulty or USUAL_DIFFICULTY.get(ground.kind, 0)
+    return USUAL_DIFFICULTY.get(ground.kind, 0) if ground.difficulty is None else ground.difficulty
 
 
 class Difficulties:

@@ -84,7 +84,9 @@ def _subline(state: WuxiaState) -> str:
         return ""
     to_come = (name for name in state.order if name not in state.done + state.active)
     following = next((name for name in to_come if state.pieces[name].takes_turns), "a new round")
-    return f"left: {turn_left(state.pieces[state.active[0]])} · next: {following}"
+    # While another piece is asked a question, the headline names that piece.
+    whose = f"{state.active[0]} has " * bool(state.waiting)
+    return f"{whose}left: {turn_left(state.pieces[state.active[0]])} · next: {following}"
 
 
 def _marks(state: WuxiaState) -> Iterator[Mark]:

@@ -16,7 +16,7 @@ from rules.systems.wuxia import display
 from rules.systems.wuxia.attack import Attack, land
 from rules.systems.wuxia.battlefield import IMPASSABLE
 from rules.systems.wuxia.concealment import WuxiaTerrain, conceal, forget_absent_pieces
-from rules.systems.wuxia.constraints import Constrain, impose
+from rules.systems.wuxia.constraints import Constrain, Describe, impose
 from rules.systems.wuxia.help import TERRAIN, TOPICS
 from rules.systems.wuxia.initiative import fastest_first, place_in_order, roll_initiative
 from rules.systems.wuxia.movement import Move, Stretch
@@ -57,6 +57,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         Attack,
         Stretch,
         Constrain,
+        Describe,
         RiverOrders,
         WuxiaTerrain,
     )

@@ -93,3 +93,26 @@ def test_it_outlasts_its_makers_fall_but_not_their_removal():
 
 def test_hexes_parted_by_spaces_are_not_taken_for_a_description():
     assert "cells:C2,C3,C4" in arena(hero(), foe()).refused("constrain C2 C3 C4")
+
+
+def test_a_constraint_with_no_how_asks_for_it_and_can_be_described_out_of_turn():
+    game = arena(hero(), foe())
+    assert "How does Hero do it?" in game.do("@alice constrain C2", 8)
+    game.do("@alice end")
+    assert "not yours" in game.refused("@bob describe a net piece:Hero")
+    assert "Hero holds C2 (a whirling staff)" in game.do("@alice describe a whirling staff")
+    assert game.facts["constraints"] == [
+        {"piece": "Hero", "cells": ["C2"], "difficulty": 18, "how": "a whirling staff"}
+    ]
+    assert "left to describe" in game.refused("@alice describe a net")
+
+
+def test_a_constraint_that_says_how_is_not_asked_about():
+    assert "How does" not in arena(hero(), foe()).do("@alice constrain C2 a whirling staff", 8)
+
+
+def test_a_hidden_piece_is_asked_and_answers_in_secret():
+    game = arena(hero(), foe(), foe("D4", "Lurker", hidden=True))
+    game.do("@alice end")
+    assert game.do("constrain D3 piece:Lurker", 8) == game.do("describe a tripwire") == ""
+    assert game.facts["constraints"][0]["how"] == "a tripwire"
