@@ -55,7 +55,9 @@ def _subline(state: D20State) -> str:
         return ""
     parts = []
     if len(state.active) == 1:
-        parts.append(f"{counted(state.pieces[state.active[0]].actions, 'action')} left")
+        # While another piece is asked a question, the headline names that piece.
+        whose = f"{state.active[0]} has " * bool(state.waiting)
+        parts.append(f"{whose}{counted(state.pieces[state.active[0]].actions, 'action')} left")
     if following := next_to_act(state):
         parts.append(f"next: {following}")
     return " · ".join(parts)

@@ -10,7 +10,7 @@ from rules.refusals import Illegal
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import require_action, spend_action
 from rules.systems.d20.piece import Fighter
-from rules.systems.d20.reactions import provoke
+from rules.systems.d20.reactions import forecast_openings, provoke
 from rules.systems.d20.state import BreakingAway, D20Context, D20State, Pace
 from rules.tactics.battlefield import visible
 from rules.words import listed
@@ -33,9 +33,8 @@ def check_engage(
         raise Illegal(f"{mover.name} is already engaged with {target}.")
     require_action(context, mover)
     if pace == "full" or past:
-        context.forecast.provokes = [
-            foe.name for foe in visible(_passed(state, mover, target, past))
-        ]
+        foes = visible(_passed(state, mover, target, past))
+        forecast_openings(context, (foe.name for foe in foes), "movement")
 
 
 def engage(
@@ -126,7 +125,7 @@ class Disengage(Action[D20State]):
         require_action(context, mover)
         if self.pace == "full" or self.past:
             foes = visible(_passed(state, mover, None, self.past))
-            context.forecast.provokes = [foe.name for foe in foes]
+            forecast_openings(context, (foe.name for foe in foes), "movement")
 
     def apply(self, context: D20Context, plan: None) -> None:
         mover = context.actor

@@ -9,7 +9,14 @@ from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.economy import require_action, spend_action
 from rules.systems.d20.engagements import check_engage, engage
 from rules.systems.d20.piece import Fighter
-from rules.systems.d20.reactions import heroic_holds, offer_reactions, provoke
+from rules.systems.d20.reactions import (
+    draws_attacks,
+    forecast_openings,
+    gives_advantage,
+    heroic_holds,
+    offer_reactions,
+    provoke,
+)
 from rules.systems.d20.routes import D20Planner, with_openings
 from rules.systems.d20.state import D20Context, D20State, Pace
 from rules.tactics.movement import ALTITUDE, FLANK, MoveAction, read_goal
@@ -50,7 +57,8 @@ class Move(MoveAction[D20State, Route | None]):
         )
         route = self.find_route(context, planner, goal)
         if self.pace == "full":
-            context.forecast.provokes = with_openings(planner.battlefield, mover, route).provokes
+            foes = with_openings(planner.battlefield, mover, route).provokes
+            forecast_openings(context, foes, "movement")
         return route
 
     def apply(self, context: D20Context, plan: Route | None) -> None:
@@ -76,9 +84,12 @@ class Move(MoveAction[D20State, Route | None]):
         hurried = planner.route(goal, route.cost) if self.pace == "careful" else None
         if hurried and planner.fits(hurried):
             foes = listed(with_openings(planner.battlefield, planner.mover, hurried).provokes)
-            return (
-                f"With `pace:full` it costs {hurried.cost:g} ft, and provokes {foes or 'nobody'}."
-            )
+            options, risk = planner.battlefield.state.options, "provokes nobody"
+            if foes and draws_attacks(options, "movement"):
+                risk = f"provokes {foes}"
+            elif foes and gives_advantage(options, "movement"):
+                risk = f"gives {foes} combat advantage"
+            return f"With `pace:full` it costs {hurried.cost:g} ft, and {risk}."
         return super().advice(planner, goal, route)
 
 

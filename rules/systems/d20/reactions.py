@@ -6,7 +6,7 @@ from rules.dice.modifiers import Modifiers
 from rules.engine.planning import PlanContext
 from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.maneuvers import outmaneuver
-from rules.systems.d20.piece import Attack, Fighter
+from rules.systems.d20.piece import Attack, D20Options, Fighter
 from rules.systems.d20.state import D20Context, D20State, Grant, ReactionAttack
 from rules.systems.d20.strikes import objection, strike_now
 from rules.tactics.battlefield import visible, visible_first
@@ -21,9 +21,28 @@ def heroic_holds(battlefield: D20Battlefield, piece: Fighter) -> set[tuple[str, 
     return {(advantage.holder, source) for advantage in held for source in advantage.sources}
 
 
+def gives_advantage(options: D20Options, source: str) -> bool:
+    triggers = options.movement_trigger if source == "movement" else options.risky_trigger
+    return triggers and options.combat_advantage
+
+
+def draws_attacks(options: D20Options, source: str) -> bool:
+    """Whether an opening can be attacked at this table. A foe's Hero Dice may be secret."""
+    heroic = options.reaction_attacks and gives_advantage(options, source)
+    return options.attacks_of_opportunity or heroic
+
+
+def forecast_openings(context: PlanContext[D20State], foes: Iterable[str], source: str) -> None:
+    """Previews the openings that these foes get, as the table's options have them."""
+    options, forecast, names = context.known.state.options, context.forecast, list(foes)
+    forecast.provokes = names if draws_attacks(options, source) else []
+    if names and not forecast.provokes and gives_advantage(options, source):
+        forecast.notes.append(f"It gives {listed(names)} combat advantage.")
+
+
 def forecast_risk(context: PlanContext[D20State], piece: Fighter) -> None:
     threats = D20Battlefield(context.known.state).threats_to(piece)
-    context.forecast.provokes = [foe.name for foe in threats]
+    forecast_openings(context, (foe.name for foe in threats), "risky-action")
 
 
 def take_risk(context: D20Context, piece: Fighter) -> None:
@@ -36,8 +55,7 @@ def provoke(context: D20Context, piece: Fighter, foes: Sequence[Fighter], source
     state, options = context.state, context.state.options
     if piece.secret or not foes:
         return
-    triggers = options.movement_trigger if source == "movement" else options.risky_trigger
-    if triggers and options.combat_advantage:
+    if gives_advantage(options, source):
         name = piece.name
         grants = (Grant(holder=foe.name, target=name, source=source, until=name) for foe in foes)
         new = [grant for grant in grants if grant not in state.grants]
