@@ -85,7 +85,9 @@ def _subline(state: WuxiaState) -> str:
     if len(state.active) != 1 or state.outcome or state.phase == "ended":
         return ""
     following = next_to_act(state, this_round=True) or "a new round"
-    return f"left: {turn_left(state.pieces[state.active[0]])} · next: {following}"
+    # While another piece is asked a question, the headline names that piece.
+    whose = f"{state.active[0]} has " * bool(state.waiting)
+    return f"{whose}left: {turn_left(state.pieces[state.active[0]])} · next: {following}"
 
 
 def _marks(state: WuxiaState) -> Iterator[Mark]:
