@@ -54,7 +54,7 @@ class Do(Batch):
 
     If one of several is refused, none of them happens, unless dice have been rolled or a secret
     has come out by then: in that case those before it stand. The list also stops at a failed
-    check that the rest relied on, such as an order to charge.
+    order that the rest relied on, and where a trap or a hidden piece cuts a move short.
     """
 
     path = "do"

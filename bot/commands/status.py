@@ -14,6 +14,7 @@ from rules.scenario.conditions import describe
 from rules.state.pieces import Piece
 from rules.state.stats import shown
 from rules.view.model import Token
+from rules.view.turn_order import turn_order
 
 MOST_LISTED = 80
 
@@ -43,7 +44,7 @@ class Status(TableCommand):
         reply.head(headline if known.state.phase == "setup" else f"{view.title}: {headline}")
         if encounter.seating.paused:
             reply.tell(f"Paused {encounter.seating.paused}.")
-        names = list(dict.fromkeys([*known.state.order, *known.pieces]))
+        names = list(dict.fromkeys([*turn_order(known.state), *known.pieces]))
         for name in names[:MOST_LISTED]:
             mark = "▶ " if name in view.active else ""
             reply.lines.append(

@@ -29,7 +29,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
 
     commanded: the piece that the command was given to.
     waived: whether the GM has let it through despite the rules.
-    setback: a failed check, in words, that stops the commands listed or queued after this one.
+    setback: a failure, in words, that stops the commands listed or queued after this one.
     """
 
     def __init__(

@@ -178,6 +178,8 @@ class Walker(Generic[S, P]):
             stopped = True
             if other and other.secret:
                 run_into(self.context, self.mover, other)
+        if stopped and walk.trapped:
+            _interrupt(self.context, mover)
         self.report_arrival(stopped=stopped)
 
     def step_back(self) -> None:
@@ -195,3 +197,10 @@ def run_into(context: ActionContext[S], mover: Piece, other: Piece) -> None:
         return
     context.reveal(mover)
     context.reveal(other, f"{mover.name} runs into it")
+    _interrupt(context, mover)
+
+
+def _interrupt(context: ActionContext[S], mover: Piece) -> None:
+    """After a surprise, whoever can still act gets to think again about the rest of their list."""
+    if mover.takes_turns:
+        context.setback = "The move was cut short."

@@ -157,6 +157,8 @@ class D20(TacticalSystem[D20State, Fighter]):
         return unused_stats.setup_notes(state)
 
     def added(self, context: D20Context, piece: Fighter) -> None:
+        if piece.hp == 0 and context.state.options.harm == "hit_points":
+            fell(context.state, piece)
         super().added(context, piece)
         unused_stats.note_added(context, piece)
 

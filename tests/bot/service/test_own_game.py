@@ -2,6 +2,7 @@
 
 import io
 
+import pytest
 from PIL import Image
 
 
@@ -29,3 +30,28 @@ def test_a_sprung_trap_cannot_be_undone_and_a_new_map_has_no_old_zones(desk):
     assert "secret came out" in desk.refused("@alice undo")
     assert "zones and traps are gone" in desk.do("gm map address:otfbm.io/10x10").private
     assert desk.state.zones == []
+
+
+CORRIDOR = """
+system = "freeform"
+map = { size = "8x1" }
+pieces = [
+    { name = "Aria", side = "party", at = "A1", initiative = 20, owner = "alice", hp = 5 },
+    { name = "Orc", side = "foes", at = "H1", initiative = 10 },
+    { name = "Bram", side = "party", at = "G1", initiative = 5 },
+]
+"""
+
+
+@pytest.mark.parametrize("surprise", ["gm zone Wire C1 hidden", "gm add Imp C1 hidden:true"])
+def test_a_surprise_on_the_way_stops_the_list(desk, surprise):
+    desk.start(CORRIDOR)
+    desk.do(surprise, 1)
+    assert "Not done: `end`" in desk.do("@alice do move E1; end").private
+    assert "Aria" in desk.active
+
+
+def test_status_lists_pieces_in_the_order_that_they_will_act(desk):
+    desk.start(CORRIDOR)
+    status = desk.do("status").private
+    assert status.index("Aria (") < status.index("Bram (") < status.index("Orc (")

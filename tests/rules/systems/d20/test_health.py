@@ -55,3 +55,12 @@ def test_a_zones_stun_costs_an_action_next_turn():
     for line in ("@alice move D3", "@alice end", "end"):
         game.do(line)
     assert game["Aria"].stats["actions"] == 1
+
+
+def test_a_piece_that_arrives_with_no_hit_points_is_down():
+    game = duel(harm="hit_points")
+    game.do("gm add Corpse E5 hp:0", 20)
+    assert game["Corpse"].defeated
+    assert fight(hero("Aria", "C3"), foe("Orc", "H3", hp=0), options={"harm": "hit_points"})[
+        "Orc"
+    ].defeated
