@@ -28,9 +28,10 @@ lint: setup
 bench: setup
 	$(BIN)/python -m tests.bench
 
-# The long runs: 100,000 commands of self-play, and 200 kills.
+# The long runs: 100,000 commands of self-play, and 1,000 kills on each database.
 soak: setup
-	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto tests/bot/service/test_self_play.py tests/process
+	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto -rP tests/bot/service/test_self_play.py tests/process
+	GRIDMARSHAL_SOAK=1 .ci/with-postgres $(BIN)/pytest --quiet --numprocesses auto -rP tests/process
 
 docs: setup
 	$(BIN)/python -m bot.commands.reference > docs/commands.md

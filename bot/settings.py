@@ -1,5 +1,7 @@
 """Settings: a TOML file, overridden by `GRIDMARSHAL_` variables in the environment."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Literal, Self
 
@@ -32,9 +34,21 @@ class Settings(BaseSettings):
     shard_count: int | None = Field(None, ge=1)
     shard_ids: list[int] | None = None
     commands_per_minute: int = Field(60, ge=1)
+    workers: int | None = Field(None, ge=1)
+    cpu_seconds: float = Field(3, gt=0)
+    heavy_cpu_seconds: float = Field(30, gt=0)
+    memory_mb: int = Field(250, ge=1)
+    heavy_memory_mb: int = Field(500, ge=1)
+    requests_per_second: int = Field(45, ge=1)
     quota_mb: int = Field(200, ge=1)
     purge_after_days: float = Field(14, ge=0)
     log_level: Literal["INFO", "WARNING", "ERROR"] = "INFO"
+
+    @property
+    def worker_count(self) -> int:
+        """By default, one for each core that this process may use."""
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        return self.workers or cores or 1
 
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:

@@ -6,33 +6,40 @@ import logging
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot.chat import forms
+from bot.chat.commands import CommandRunner, owner_of
+from bot.chat.explanations import explain
 from bot.chat.message_parts import log_failure
 from bot.chat.outbox_sender import OutboxSender
 from bot.chat.permissions import invite_link
-from bot.chat.rate_limit import RateLimit
-from bot.chat.responder import Responder, explain, request_from
+from bot.chat.purge import Purge
+from bot.chat.rate_limit import Pacer, RateLimit
+from bot.chat.responder import Responder, request_from
 from bot.chat.scheduler import Scheduler
 from bot.chat.slash import build_tree
+from bot.chat.statistics import Statistics
 from bot.chat.uploads import Source
-from bot.chat.workers import ChannelLocks, Workers
-from bot.commands.character import form_for
 from bot.commands.registry import declarations
 from bot.service.pipeline import GameService
 from bot.settings import Settings
 from bot.table.messages import Click
+from bot.workers import jobs
+from bot.workers.errors import Busy, Stopped
+from bot.workers.pool import Workers
 from renderers.narration import escape
 from rules.commands.command import Call
 from rules.commands.parameters import Upload
+from rules.refusals import Illegal
 from rules.words import one_line
 
 AVATAR_PIXELS = 256
-CLOSING_SECONDS = 20
+CLOSING_SECONDS, LAST_POSTS_SECONDS = 17, 3
 log = logging.getLogger(__name__)
 
 
@@ -48,7 +55,7 @@ class Tree(app_commands.CommandTree["Gridmarshal"]):
 
 
 class Gridmarshal(discord.AutoShardedClient):
-    def __init__(self, settings: Settings, service: GameService) -> None:
+    def __init__(self, settings: Settings, service: GameService, workers: Workers) -> None:
         shards: dict[str, Any] = {
             "shard_count": settings.shard_count,
             "shard_ids": settings.shard_ids,
@@ -57,17 +64,23 @@ class Gridmarshal(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            # Past this, a rate-limited post goes back to the outbox instead of sleeping.
+            max_ratelimit_timeout=30,
             **shards,
         )
         self.settings = settings
         self.service = service
-        self.workers = Workers()
+        self.workers = workers
         self.rate = RateLimit(settings.commands_per_minute)
-        locks, sender = ChannelLocks(), OutboxSender(self, service, self.workers)
-        self.responder = Responder(service, self.workers, locks, sender, self.rate)
-        self.scheduler = Scheduler(
-            self, service, self.workers, locks, sender, settings.purge_after_days
-        )
+        # Discord's limit is for the whole bot, so each process takes its shards' share of it.
+        share = len(settings.shard_ids) / (settings.shard_count or 1) if settings.shard_ids else 1
+        pacer = Pacer(max(1, int(settings.requests_per_second * share)))
+        self.statistics = Statistics(workers, service.store.outbox)
+        self.sender = OutboxSender(self, service, workers, pacer)
+        runner = CommandRunner(service, workers, self.rate)
+        self.responder = Responder(runner, workers, self.sender, self.statistics)
+        purge = Purge(self, service, workers, pacer, settings.purge_after_days)
+        self.scheduler = Scheduler(self, service, workers, self.sender, purge)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -83,6 +96,7 @@ class Gridmarshal(discord.AutoShardedClient):
             except discord.HTTPException as error:
                 log_failure("The slash commands could not be updated. Restart to try again", error)
         self.scheduler.loop.start()
+        self.statistics.loop.start()
 
     async def _sync_if_changed(self) -> None:
         """Discord allows few syncs a day, so sync only when the commands have changed."""
@@ -92,13 +106,15 @@ class Gridmarshal(discord.AutoShardedClient):
             f"commands {self.application_id}",
         )
         database = self.service.store.database
-        if await self.workers.run(database.recall, memo) != digest:
+        if await self.workers.storage(database.recall, memo) != digest:
             await self.tree.sync()
-            await self.workers.run(database.remember, memo, digest)
+            await self.workers.storage(database.remember, memo, digest)
 
     async def close(self) -> None:
         self.scheduler.loop.cancel()
+        self.statistics.loop.cancel()
         await self.responder.in_progress.finish(CLOSING_SECONDS)
+        await self.sender.in_progress.finish(LAST_POSTS_SECONDS)
         await self.scheduler.jobs.finish(0)
         await super().close()
         self.workers.close()
@@ -116,6 +132,16 @@ class Gridmarshal(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.scheduler.connected.discard(shard)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.workers.storage(self.service.suspend, str(channel.id))
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.workers.storage(self.service.suspend, str(event.thread_id))
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        """Posts may have been waiting for the bot to be added to a private thread."""
+        self.sender.deliver(str(thread.id), thread.guild.id, hasten=True)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: dict[str, Any] = dict(interaction.data or {})
@@ -147,11 +173,10 @@ class Gridmarshal(discord.AutoShardedClient):
         call = Call(path=path, options=options)
         request = replace(request_from(interaction, call), people=people)
         if forms.opens_form(call):
-            form = await self.workers.run_now(
-                lambda: form_for(
-                    self.service.context(request), options.get("name"), options.get("system")
-                )
-            )
+            job, urgent = partial(jobs.form, request, options), [self.workers.urgent]
+            form = await self.workers.run(job, owner_of(request), urgent)
+            if isinstance(form, str):
+                raise Illegal(form)
             await interaction.response.send_modal(forms.modal_for(form))
         else:
             await self.responder.respond(interaction, request, sources)
@@ -162,7 +187,10 @@ class Gridmarshal(discord.AutoShardedClient):
         typed = {name: str(value) for name, value in interaction.namespace if value is not None}
         request = request_from(interaction, Call(path=path, options=typed))
         try:
-            found = await self.workers.run_now(self.service.suggest, request, option)
+            job = partial(jobs.suggestions, request, option)
+            found = await self.workers.run(job, owner_of(request), [self.workers.urgent])
+        except (Busy, Stopped):
+            return []
         except Exception as error:
             log_failure("Autocomplete failed", error)
             return []

@@ -2,19 +2,18 @@
 
 import io
 import logging
-import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import discord
 
 from bot.table.messages import Button
-from renderers.describe import describe
-from renderers.narration import Line
-from renderers.picture import draw_map
-from rules.view.model import Focus, View
+from bot.workers.errors import summary
+from rules.caching import MEGABYTE
 
 LONGEST_MESSAGE = 2000
+# Discord takes 25 MiB in one request, whatever a server allows for each file.
+LARGEST_UPLOAD = 20 * MEGABYTE
 STYLES = {
     "main": discord.ButtonStyle.primary,
     "plain": discord.ButtonStyle.secondary,
@@ -29,28 +28,6 @@ class Attachment(NamedTuple):
 
     def file(self) -> discord.File:
         return discord.File(io.BytesIO(self.data), self.name, description=self.description)
-
-
-class MapParts(NamedTuple):
-    """A map or, if it could not be drawn, the position in words."""
-
-    attachments: list[Attachment]
-    lines: list[Line]
-
-
-def draw(view: View | None, focus: Focus, art: Callable[[str], bytes]) -> MapParts:
-    if view is None:
-        return MapParts([], [])
-    try:
-        picture = draw_map(view, focus, art)
-    except Exception as error:
-        log_failure("A map could not be drawn", error)
-        return in_words(view)
-    return MapParts([Attachment(f"map.{picture.extension}", picture.data, describe(view))], [])
-
-
-def in_words(view: View) -> MapParts:
-    return MapParts([], [Line(text=f"The map cannot be shown. {describe(view)}", style="action")])
 
 
 def components(rows: Sequence[Sequence[Button]]) -> discord.ui.View:
@@ -77,6 +54,5 @@ def _item(button: Button, row: int) -> discord.ui.Item[discord.ui.View]:
 
 def log_failure(what: str, error: BaseException) -> None:
     """Logs where it failed, but not the error's own text, which may name a hidden piece."""
-    code = f" {error.status}/{error.code}" if isinstance(error, discord.HTTPException) else ""
-    where = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s: %s%s\n%s", what, type(error).__name__, code, where)
+    code = f" ({error.status}/{error.code})" if isinstance(error, discord.HTTPException) else ""
+    log.error("%s%s: %s", what, code, summary(error))

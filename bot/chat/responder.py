@@ -1,30 +1,44 @@
 """One flow for every interaction: acknowledge it privately, run it, post, and reply."""
 
-from collections.abc import Mapping
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import discord
-from sqlalchemy.exc import OperationalError
 
-from bot.chat.message_parts import LONGEST_MESSAGE, Attachment, components, draw, log_failure
-from bot.chat.outbox_sender import SHUT_THREAD, OutboxSender
-from bot.chat.permissions import missing
-from bot.chat.rate_limit import RateLimit
-from bot.chat.uploads import Source, reader
-from bot.chat.workers import ChannelLocks, Tasks, Workers
-from bot.commands.registry import is_heavy
-from bot.service.pipeline import GameService
+from bot.chat.commands import CommandRunner, owner_of
+from bot.chat.explanations import explain, outcome_of, visible_obstacle, why_undelivered
+from bot.chat.maps import MapParts, map_parts
+from bot.chat.message_parts import (
+    LARGEST_UPLOAD,
+    LONGEST_MESSAGE,
+    Attachment,
+    components,
+    log_failure,
+)
+from bot.chat.outbox_sender import OutboxSender, StillWaiting
+from bot.chat.permissions import invite_link, missing
+from bot.chat.statistics import Statistics
+from bot.chat.tasks import Tasks
+from bot.chat.uploads import Source
 from bot.table.messages import Click, Reply, Request
+from bot.workers.errors import ResultLost
+from bot.workers.jobs import Answer, MapSource
+from bot.workers.pool import Workers
 from renderers.narration import Line, markdown
 from rules.commands.command import Call
-from rules.refusals import Illegal, Refusal
-from rules.words import listed, one_line
+from rules.words import one_line
 
-NOT_STORED = "The bot could not write to its database, so nothing happened. Tell whoever hosts it."
-BROKEN = "Something went wrong inside the bot, so nothing happened. Tell whoever hosts it."
+# The longest that a reply waits for its command's post.
+POSTING_SECONDS = 2.5
 UNSENT = "Your command worked, but Discord rejected the bot's reply. `/status` shows the position."
 REFUSED = "Nothing happened, and Discord rejected the bot's message saying why. Try again."
+UNPOSTED = "That is done and saved, but not posted yet: {}. The bot will keep trying."
+WITHHELD = (
+    "You are shown no secrets until the channel has been told, and that is not posted yet: {}. "
+    "The bot will keep trying. Anything that your command changed is saved."
+)
 
 
 def request_from(interaction: discord.Interaction, what: Call | Click) -> Request:
@@ -36,29 +50,17 @@ def request_from(interaction: discord.Interaction, what: Call | Click) -> Reques
         what=what,
         interaction=str(interaction.id),
         manages_server=interaction.permissions.manage_guild,
-        upload_limit=interaction.filesize_limit,
+        lacks=tuple(missing(interaction)),
+        upload_limit=min(interaction.filesize_limit, LARGEST_UPLOAD),
     )
-
-
-def explain(error: BaseException) -> str:
-    """The message for the sender of a failed command. Anything but a refusal is also logged."""
-    if isinstance(error, Refusal):
-        return str(error)
-    log_failure("A command failed", error)
-    return NOT_STORED if isinstance(error, OperationalError) else BROKEN
 
 
 class Responder:
     def __init__(
-        self,
-        service: GameService,
-        workers: Workers,
-        locks: ChannelLocks,
-        sender: OutboxSender,
-        rate: RateLimit,
+        self, runner: CommandRunner, workers: Workers, sender: OutboxSender, statistics: Statistics
     ) -> None:
-        self._service, self._workers, self._locks = service, workers, locks
-        self._sender, self._rate = sender, rate
+        self._runner, self._workers, self._sender = runner, workers, sender
+        self._statistics = statistics
         self.in_progress = Tasks()
 
     async def respond(
@@ -68,81 +70,92 @@ class Responder:
         await self.in_progress.start(self._respond(interaction, request, sources))
 
     async def _respond(
-        self,
-        interaction: discord.Interaction,
-        request: Request,
-        sources: Mapping[str, Source],
+        self, interaction: discord.Interaction, request: Request, sources: Mapping[str, Source]
     ) -> None:
+        began = time.monotonic()
         # Always private: a public response would show everyone the options that were typed.
         try:
             await interaction.response.defer(ephemeral=True, thinking=True)
         except Exception as error:
             # Discord has told the sender that it failed, so they will retry. Do not run it.
             log_failure("An interaction could not be acknowledged", error)
+            self._statistics.record("failed", time.monotonic() - began)
             return
+        member = interaction.client.get_guild(request.guild) is not None
+        invite = None if member else invite_link(interaction.application_id)
         try:
-            reply = await self._handle(interaction, request, sources)
+            answer = await self._runner.run(request, sources, invite)
+            outcome = "refused" if answer.reply.error else "done"
+        except ResultLost as error:
+            answer, outcome = (
+                Answer(Reply(lines=[Line(text=explain(error))], posted=True)),
+                "failed",
+            )
         except Exception as error:
-            reply = Reply(error=explain(error))
-        if not reply.error and (obstacle := await self._sender.deliver(request.channel)):
-            reply.tell(_why_undelivered(interaction, obstacle))
+            answer, outcome = Answer(Reply(error=explain(error))), outcome_of(error)
+        answer = await self._after_posting(interaction, request, answer)
         try:
-            await self._send_reply(interaction, reply)
+            await self._send_reply(interaction, request, answer)
         except Exception as error:
             log_failure("A reply could not be sent", error)
             with suppress(discord.HTTPException):
-                await interaction.edit_original_response(content=REFUSED if reply.error else UNSENT)
+                text = REFUSED if answer.reply.error else UNSENT
+                await interaction.edit_original_response(content=text)
+        self._statistics.record(outcome, time.monotonic() - began)
 
-    async def _handle(
-        self,
-        interaction: discord.Interaction,
-        request: Request,
-        sources: Mapping[str, Source],
-    ) -> Reply:
-        rate = self._rate
-        if wait := rate.seconds_to_wait(interaction.user.id, self._service.clock()):
-            raise Illegal(f"The limit is {rate.per_minute} commands a minute. Wait {wait} s.")
-        request = replace(request, lacks=tuple(missing(interaction)))
-        if sources:
-            request = replace(request, read_file=reader(sources))
-        heavy = bool(sources) or is_heavy(request.what)
-        async with self._locks[request.channel]:
-            return await self._workers.run(self._service.handle, request, heavy=heavy)
+    async def _after_posting(
+        self, interaction: discord.Interaction, request: Request, answer: Answer
+    ) -> Answer:
+        """Waits a moment for the command's post, if it made one, and says if that is held up."""
+        reply, seems_open = answer.reply, visible_obstacle(interaction) is None
+        if not reply.posted:
+            if seems_open and self._sender.is_blocked(request.channel):
+                self._sender.deliver(request.channel, request.guild, hasten=True)
+            return answer
+        delivery = self._sender.deliver(request.channel, request.guild, hasten=seems_open)
+        await asyncio.wait([delivery], timeout=POSTING_SECONDS)
+        if obstacle := delivery.result() if delivery.done() else StillWaiting():
+            cause = why_undelivered(interaction, obstacle)
+            if reply.embargoed:
+                return Answer(Reply(lines=[Line(text=WITHHELD.format(cause))]))
+            reply.tell(UNPOSTED.format(cause))
+        return answer
 
-    async def _send_reply(self, interaction: discord.Interaction, reply: Reply) -> None:
-        attachments = [Attachment(name, data) for name, data in reply.files.items()]
-        lines = [Line(text=reply.error)] if reply.error else reply.lines
-        if reply.view:
-            drawn = await self._workers.run(
-                draw, reply.view, reply.focus, self._service.art_of(reply.encounter)
-            )
-            attachments, lines = attachments + drawn.attachments, lines + drawn.lines
+    async def _send_reply(
+        self, interaction: discord.Interaction, request: Request, answer: Answer
+    ) -> None:
+        reply, drawn = answer.reply, MapParts()
+        if answer.view:
+            source = MapSource(answer.view, reply.encounter, reply.focus)
+            drawn = await map_parts(self._workers, source, owner_of(request))
+        attachments = [*(Attachment(*file) for file in reply.files.items()), *drawn.attachments]
+        lines = [Line(text=reply.error)] if reply.error else [*reply.lines, *drawn.lines]
         if not lines and not attachments:
             # The channel's post is the answer.
             await interaction.delete_original_response()
             return
         *leading, last = markdown(lines, LONGEST_MESSAGE)
-        files, view = [attachment.file() for attachment in attachments], components(reply.rows)
-        if not leading:
+        first, *more = _batches(attachments)
+        files, view = [attachment.file() for attachment in first], components(reply.rows)
+        if leading:
+            await interaction.edit_original_response(content=leading[0])
+            for text in leading[1:]:
+                await interaction.followup.send(text, ephemeral=True)
+            await interaction.followup.send(last, files=files, view=view, ephemeral=True)
+        else:
             await interaction.edit_original_response(
                 content=last or None, attachments=files, view=view
             )
-            return
-        await interaction.edit_original_response(content=leading[0])
-        for text in leading[1:]:
-            await interaction.followup.send(text, ephemeral=True)
-        await interaction.followup.send(last, files=files, view=view, ephemeral=True)
+        for batch in more:
+            await interaction.followup.send(files=[each.file() for each in batch], ephemeral=True)
 
 
-def _why_undelivered(interaction: discord.Interaction, obstacle: Exception) -> str:
-    if isinstance(obstacle, OperationalError):
-        cause = "the bot could not write to its database"
-    elif not isinstance(obstacle, discord.HTTPException) or obstacle.status >= 429:
-        cause = "Discord is not taking messages just now"
-    elif obstacle.code in SHUT_THREAD:
-        cause = f"this thread is {SHUT_THREAD[obstacle.code]}"
-    elif lacking := missing(interaction):
-        cause = f"the bot lacks the permission {listed(lacking)} here"
-    else:
-        cause = "Discord refused the message"
-    return f"That is done and saved, but not posted yet: {cause}. The bot will keep trying."
+def _batches(attachments: Sequence[Attachment]) -> list[list[Attachment]]:
+    """Groups that each fit in one request. There is always at least one."""
+    batches: list[list[Attachment]] = [[]]
+    for attachment in attachments:
+        size = sum(len(each.data) for each in (*batches[-1], attachment))
+        if batches[-1] and size > LARGEST_UPLOAD:
+            batches.append([])
+        batches[-1].append(attachment)
+    return batches

@@ -12,6 +12,8 @@ import discord
 from bot.chat.client import Gridmarshal
 from bot.service.pipeline import GameService
 from bot.settings import Settings
+from bot.workers.errors import WorkerDied
+from bot.workers.pool import Workers
 from rules.refusals import Unreadable
 
 
@@ -23,9 +25,12 @@ def run_bot(settings: Settings, service: GameService, token: str) -> None:
     logging.basicConfig(
         level=settings.log_level, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
+    workers = Workers(settings, service.store.receipts)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_serve(Gridmarshal(settings, service), token))
+            asyncio.run(_serve(Gridmarshal(settings, service, workers), token))
+    except WorkerDied as error:
+        raise Unreadable(f"A worker process died {error}.") from None
     except discord.LoginFailure:
         raise Unreadable(
             "Discord refused the token. Reset it on the Bot page, and try again."
@@ -40,8 +45,14 @@ def run_bot(settings: Settings, service: GameService, token: str) -> None:
 
 async def _serve(bot: Gridmarshal, token: str) -> None:
     async with bot:
-        connection = asyncio.create_task(bot.start(token))
+        connection = asyncio.create_task(_connect(bot, token))
         # Treat SIGTERM like Ctrl-C, which lets the commands in progress finish.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
         await connection
+
+
+async def _connect(bot: Gridmarshal, token: str) -> None:
+    await bot.login(token)
+    await bot.workers.start()
+    await bot.connect()

@@ -1,20 +1,30 @@
 """The one timer loop: heartbeats, deadlines, posts that are still waiting, and purges."""
 
 import asyncio
+from functools import partial
 
 import discord
 from discord.ext import tasks
 
 from bot.chat.message_parts import log_failure
 from bot.chat.outbox_sender import OutboxSender
-from bot.chat.workers import ChannelLocks, Tasks, Workers
+from bot.chat.purge import Purge
+from bot.chat.tasks import Tasks
 from bot.service.pipeline import GameService
 from bot.store.outages import shard_of
+from bot.workers import jobs
+from bot.workers.errors import Busy, DatabaseFailed, JobFailed, Overrun, ResultLost, WorkerDied
+from bot.workers.lane import Owner
+from bot.workers.pool import Workers
 
 SWEEP_SECONDS = 10
 PURGE_SECONDS = 3600
-DAY = 86_400
 AT_ONCE = 20
+STUCK_SECONDS = 3
+HALTED = (
+    "The bot could not carry out a deadline, so the encounter is paused and its queued turns are "
+    "cancelled. Any move starts it again."
+)
 
 
 class Scheduler:
@@ -28,19 +38,16 @@ class Scheduler:
         client: discord.Client,
         service: GameService,
         workers: Workers,
-        locks: ChannelLocks,
         sender: OutboxSender,
-        purge_after_days: float,
+        purge: Purge,
     ) -> None:
         self._client, self._service, self._workers = client, service, workers
-        self._locks, self._sender = locks, sender
-        self._purge_after = purge_after_days * DAY
+        self._sender, self._purge = sender, purge
         self.connected: set[int] = set()
         self.jobs = Tasks()
         self._seen_shards: set[int] = set()
         self._busy_channels: set[str] = set()
         self._sweeping = asyncio.Lock()
-        self._ticking = asyncio.Semaphore(AT_ONCE)
         self._posting = asyncio.Semaphore(AT_ONCE)
         self._purged_at = 0.0
 
@@ -61,7 +68,7 @@ class Scheduler:
             log_failure("The scheduler's sweep failed, and will be tried again", error)
 
     async def _sweep(self, shards: set[int]) -> None:
-        run, service = self._workers.run, self._service
+        run, service = self._workers.storage, self._service
         store, now = service.store, service.clock()
         # Heartbeats come first, so that an outage is recorded before any deadline is checked.
         for shard in shards:
@@ -76,35 +83,35 @@ class Scheduler:
         for channel, guild in (due | dict(await run(store.outbox.waiting, now))).items():
             if self._shard(guild) in shards and channel not in self._busy_channels:
                 self._busy_channels.add(channel)
-                self.jobs.start(self._serve_channel(channel, tick=channel in due))
+                self.jobs.start(self._serve_channel(Owner(guild, channel), tick=channel in due))
         if now - self._purged_at > PURGE_SECONDS and self._client.is_ready():
             self._purged_at = now
-            self.jobs.start(self._purge(now))
+            self.jobs.start(self._purge.run(now, lambda guild: self._shard(guild) in shards))
 
-    async def _serve_channel(self, channel: str, *, tick: bool) -> None:
+    async def _serve_channel(self, owner: Owner, *, tick: bool) -> None:
         try:
             if tick:
-                async with self._locks[channel], self._ticking:
-                    await self._workers.run(self._service.tick, channel)
+                await self._run_deadlines(owner)
         except Exception as error:
-            log_failure(f"Deadlines could not be run in channel {channel}", error)
+            log_failure(f"Deadlines could not be run in channel {owner.channel}", error)
         try:
+            # A backlog is let in a few channels at a time, so that new posts need not wait for it.
             async with self._posting:
-                await self._sender.deliver(channel)
+                delivery = self._sender.deliver(owner.channel, owner.guild)
+                await asyncio.wait([delivery], timeout=STUCK_SECONDS)
+            await delivery
         finally:
-            self._busy_channels.discard(channel)
+            self._busy_channels.discard(owner.channel)
 
-    async def _purge(self, now: float) -> None:
-        """Deletes the data of servers that removed the bot, even while it was offline."""
-        run, erasure = self._workers.run, self._service.store.erasure
+    async def _run_deadlines(self, owner: Owner) -> None:
+        """A deadline that cannot be run would be due at every sweep, so its encounter is paused."""
         try:
-            for guild, left_at in (await run(erasure.guilds)).items():
-                if not guild or self._shard(guild) not in self.connected:
-                    continue
-                present = self._client.get_guild(guild) is not None
-                if present == (left_at is not None):
-                    await run(erasure.note_presence, guild, None if present else now)
-                elif left_at is not None and now - left_at >= self._purge_after:
-                    await run(erasure.forget_guild, guild, heavy=True)
-        except Exception as error:
-            log_failure("The purge failed, and will be tried again", error)
+            if await self._workers.run(partial(jobs.deadlines, owner.channel), owner):
+                return
+        except (Busy, ResultLost):
+            return
+        except DatabaseFailed:
+            raise
+        except (Overrun, WorkerDied, JobFailed) as error:
+            log_failure(f"A deadline was given up in channel {owner.channel}", error)
+        await self._workers.storage(self._service.halt, owner.channel, HALTED)

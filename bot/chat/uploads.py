@@ -1,36 +1,52 @@
-"""Attachments, fetched only when a command gets as far as reading one."""
+"""Downloading attachments. It happens on the event loop, so a slow one holds no worker."""
 
 import asyncio
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 
 import aiohttp
 import discord
 
-from bot.importers.limits import check_size
+from bot.importers.limits import LARGEST_FILE, check_size
+from bot.workers.errors import Busy
 from rules.refusals import Unreadable
 
 Source = discord.Attachment | discord.Asset
 DOWNLOAD_SECONDS = 60
+PATIENCE_SECONDS = 240
+# Files wait in memory for a worker. This leaves room for small ones beside the largest command.
+MOST_BYTES_HELD = 5 * LARGEST_FILE // 2
 
 
-def reader(sources: Mapping[str, Source]) -> Callable[[str], bytes]:
-    """A blocking download function, which the service calls once it has checked the sender."""
-    loop = asyncio.get_running_loop()
+class Downloads:
+    def __init__(self) -> None:
+        self._held = 0
+        self._room = asyncio.Condition()
 
-    @cache
-    def read(name: str) -> bytes:
-        if name not in sources:
-            raise Unreadable("A file cannot be typed. Attach it.")
-        source = sources[name]
-        check_size(source.size if isinstance(source, discord.Attachment) else 0)
-        download = asyncio.run_coroutine_threadsafe(source.read(), loop)
+    @asynccontextmanager
+    async def fetched(self, sources: Mapping[str, Source]) -> AsyncIterator[dict[str, bytes]]:
+        sizes = [s.size for s in sources.values() if isinstance(s, discord.Attachment)]
+        check_size(max(sizes, default=0))
+        size = min(sum(sizes), MOST_BYTES_HELD)
         try:
-            return download.result(DOWNLOAD_SECONDS)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            download.cancel()
-            raise Unreadable(
-                "That file could not be downloaded from Discord. Attach it again."
-            ) from error
+            async with asyncio.timeout(PATIENCE_SECONDS), self._room:
+                await self._room.wait_for(lambda: self._held + size <= MOST_BYTES_HELD)
+                self._held += size
+        except TimeoutError:
+            raise Busy from None
+        try:
+            yield {name: await _download(source) for name, source in sources.items()}
+        finally:
+            self._held -= size
+            async with self._room:
+                self._room.notify_all()
 
-    return read
+
+async def _download(source: Source) -> bytes:
+    try:
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            return await source.read()
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        raise Unreadable(
+            "That file could not be downloaded from Discord. Attach it again."
+        ) from error

@@ -29,7 +29,7 @@ class CompletionContext:
 class TableCommand(Command):
     """A command about the table rather than a move in the game.
 
-    A `heavy` one may take seconds, so it runs on a separate thread and other channels do not wait.
+    A `heavy` one may take seconds, so it has higher limits and runs on a worker of its own.
     """
 
     heavy: ClassVar[bool] = False

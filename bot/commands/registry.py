@@ -1,6 +1,5 @@
 """Which commands there are: at one table, and in all."""
 
-from contextlib import suppress
 from functools import cache
 
 from bot.commands.base import TableCommand
@@ -19,11 +18,9 @@ from bot.commands.roll import Roll
 from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
 from bot.commands.status import Status
 from bot.commands.uploads import LoadMap, LoadRoster, TokenArt
-from bot.table.messages import Click
 from rules.actions import COMMON_ACTIONS
-from rules.commands.command import Call, Command
+from rules.commands.command import Command
 from rules.commands.registry import CommandRegistry
-from rules.refusals import Refusal
 from rules.systems import SYSTEM_IDS, system_named
 
 TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
@@ -76,14 +73,3 @@ def declarations() -> dict[str, list[type[Command]]]:
     for command in (*COMMON_ACTIONS, *own, *TABLE_COMMANDS):
         found.setdefault(command.path, []).append(command)
     return found
-
-
-def is_heavy(what: str | Call | Click) -> bool:
-    """Whether a command may take seconds. For `/do`, it checks the command inside."""
-    if not isinstance(what, Call):
-        return False
-    if what.path == "do":
-        with suppress(Refusal):
-            what = registry_for(None).read(what.options.get("command", ""))
-    declared = declarations().get(what.path, ())
-    return any(issubclass(command, TableCommand) and command.heavy for command in declared)

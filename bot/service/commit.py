@@ -8,6 +8,7 @@ from bot.importers.limits import check_state_size
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
 from bot.scheduling.queues import drop_spent_queues
 from bot.scheduling.waits import waits
+from bot.service.embargo import exposes_secrets
 from bot.service.posts import channel_post, tell_sender
 from bot.store.encounters import Change
 from bot.store.quota import OverQuota
@@ -71,7 +72,13 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
     sync_deadlines(encounter)
     if user:
         tell_sender(context)
-    posts = [*context.posts, *filter(None, [channel_post(encounter, awaited, notices)])]
+    posts = [*context.posts]
+    if post := channel_post(encounter, awaited, notices):
+        context.reply.embargoed = exposes_secrets(encounter)
+        posts.append(
+            post.model_copy(update={"exposes_to": user}) if context.reply.embargoed else post
+        )
+    context.reply.posted = bool(posts)
     change = Change(
         encounter.record,
         encounter.entries,

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -10,8 +11,11 @@ from bot.commands.clicks import handle_click
 from bot.commands.dispatch import Waivable, perform
 from bot.commands.registry import registry_for
 from bot.scheduling.deadlines import run_due
+from bot.scheduling.queues import queue_for
+from bot.scheduling.waits import waits
 from bot.service.commit import Before, commit, has_changed
 from bot.service.completion import completion_context
+from bot.service.embargo import check_channel_told
 from bot.store.encounters import Change, Conflict
 from bot.store.records import Refused
 from bot.store.store import Store
@@ -43,24 +47,58 @@ class GameService:
         self.clock = clock
         self._quota_bytes = quota_mb * MEGABYTE
 
-    def handle(self, request: Request) -> Reply:
-        """Whatever the reply reports is on disk by the time that it is returned."""
-        return self._serve(request, _run_command)
+    def handle(self, request: Request, *, queues: bool = True) -> Reply:
+        """Whatever the reply reports is on disk by the time that it is returned.
+
+        Without `queues`, a queued turn that the command would set off is marked as failed.
+        """
+        return self._serve(request, _run_command if queues else _run_command_alone)
 
     def tick(self, channel: str, faces: tuple[int, ...] = ()) -> Reply:
         """Fires the channel's reminders and deadlines that have fallen due."""
         return self._serve(Request(channel, "", "", "", faces=faces), _run_deadlines)
 
+    def has_queued_turns(self, channel: str) -> bool:
+        record = self.store.encounters.latest(channel)
+        return record is not None and any(not queued.failed for queued in record.seating.queued)
+
+    def halt(self, channel: str, notice: str | None = None) -> None:
+        """Pauses an encounter until the next move, and stops its deadlines and queued turns.
+
+        It reads no position and runs no rules, so it works on a game that overruns its limits.
+        """
+        while record := self.store.encounters.latest(channel):
+            seating = record.seating
+            if not seating.deadlines:
+                return
+            seating.paused, seating.deadlines = seating.paused or "for silence", []
+            for queued in seating.queued:
+                queued.failed = queued.failed or "The encounter was paused."
+            lines = (
+                (Line(text=notice, style="action", seats=tuple(seating.gms[:10])),)
+                if notice
+                else ()
+            )
+            with suppress(Conflict):
+                posts = [Post(lines=lines).model_dump_json()] if lines else []
+                self.store.encounters.commit(Change(record, posts=posts))
+                return
+
     def suspend(self, channel: str) -> None:
-        """For a channel that no longer exists: pauses its encounter, and drops its posts."""
-        self._serve(Request(channel, "", "", ""), _pause)
-        self.store.outbox.discard(channel)
+        """Stops a deleted channel's deadlines, drops its posts, and marks it for the purge."""
+        if self.store.encounters.latest(channel):
+            self.store.channels.note_deleted(channel, self.clock())
+            self.halt(channel)
+        if self.store.outbox.holds(channel):
+            self.store.outbox.discard(channel)
 
     def suggest(self, request: Request, option: str) -> list[tuple[str, str]]:
         """Values for one option of a half-typed command, each with its label."""
         assert isinstance(request.what, Call)
         try:
-            return suggest(completion_context(self.context(request)), request.what, option)
+            context = self.context(request)
+            check_channel_told(context)
+            return suggest(completion_context(context), request.what, option)
         except Refusal:
             return []
 
@@ -103,11 +141,14 @@ class GameService:
         before = Before.of(loaded) if loaded else None
         if loaded and request.user:
             loaded.add_people({**request.people, request.user: request.name})
+        check_channel_told(context)
         try:
             notices = handler(context)
         except Refusal as refusal:
-            self._record_refusal(context, refusal)
-            raise
+            # What a refusal stores must not be taken for the command having happened.
+            with self.store.receipts.issuing(None):
+                looked = self._record_refusal(context, refusal)
+            return Reply(str(refusal), faces_left=request.faces, posted=looked, embargoed=looked)
         # The handler may have started a new encounter, or deleted this one.
         encounter = context.loaded
         before = before if encounter is loaded else None
@@ -118,16 +159,22 @@ class GameService:
             commit(context, before, notices)
         elif context.posts:
             self._post(request, context.posts)
+            reply.posted = True
         reply.faces_left = tuple(encounter.faces) if encounter else ()
         return reply
 
-    def _record_refusal(self, context: RequestContext, refusal: Refusal) -> None:
-        """A refusal changes nothing in the game, but it may be waived, or count as a GM's look."""
+    def _record_refusal(self, context: RequestContext, refusal: Refusal) -> bool:
+        """A refusal changes nothing in the game, but it may be waived, or count as a GM's look.
+
+        Returns whether it counts as a look.
+        """
         if isinstance(refusal, Waivable):
             self._keep_for_waiver(context.request, refusal.refused)
         if context.loaded and names_player_secret(context.loaded, context.seat, str(refusal)):
             line = Line(text=look_announcement(context.seat), style="action")
-            self._post(context.request, [Post(lines=(line,))])
+            self._post(context.request, [Post(lines=(line,), exposes_to=context.seat.id)])
+            return True
+        return False
 
     def _post(self, request: Request, posts: Sequence[Post]) -> None:
         written = [post.model_dump_json() for post in posts]
@@ -155,7 +202,17 @@ def _run_deadlines(context: RequestContext) -> Sequence[Line]:
     return run_due(context.encounter, context.store)
 
 
-def _pause(context: RequestContext) -> Sequence[Line]:
-    seating = context.encounter.seating
-    seating.paused = seating.paused or "for silence"
-    return ()
+def _run_command_alone(context: RequestContext) -> Sequence[Line]:
+    _run_command(context)
+    if (encounter := context.loaded) is None:
+        return ()
+    seating, notices = encounter.seating, []
+    # An absent player's turn is passed at once, so any queued turn could be the next to play.
+    absent = any(wait.seat in seating.away for wait in waits(encounter))
+    due = [queue_for(encounter, wait) for wait in waits(encounter)]
+    for queued in seating.queued:
+        if not queued.failed and (absent or queued in due):
+            queued.failed = "It needed more time or memory than one command may use."
+            text = "A queued turn could not be played. `/queue` says why."
+            notices.append(Line(text=text, seats=(queued.seat,)))
+    return notices

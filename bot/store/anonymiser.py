@@ -61,6 +61,8 @@ class Anonymiser:
             if line["text"] not in self._texts_to_keep:
                 line["text"] = self._without_names(line["text"], self._names)
             line["seats"] = [seat for seat in line["seats"] if seat != self.seat]
+        if post.get("exposes_to") == self.seat:
+            post["exposes_to"] = None
         # The merge key holds the id of whoever has the turn, so drop it.
         return to_json(post | {"merge_key": None}).decode()
 

@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,11 @@ class NewerDatabase(Exception):
 
 
 class Database:
+    # A last write for each of the current thread's transactions. Receipts use it.
+    before_commit: ContextVar[Callable[[sa.Connection], None] | None] = ContextVar(
+        "before_commit", default=None
+    )
+
     def __init__(self, url: str | sa.URL) -> None:
         address = address_of(url)
         self.is_sqlite = address.get_backend_name() == "sqlite"
@@ -61,6 +67,8 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            if last_write := self.before_commit.get():
+                last_write(connection)
 
     def rows(self, query: sa.Executable, **parameters: object) -> list[sa.Row[Any]]:
         with self.engine.connect() as connection:
@@ -134,11 +142,20 @@ def address_of(url: str | sa.URL) -> sa.URL:
     raise Unreadable("The database must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME.")
 
 
-def put(connection: sa.Connection, table: sa.Table, row: Mapping[str, object]) -> None:
-    """Inserts or replaces in one step, so that two writers cannot both find the row missing."""
+def put(
+    connection: sa.Connection,
+    table: sa.Table,
+    row: Mapping[str, object],
+    update: Sequence[str] = (),
+) -> None:
+    """Inserts or replaces in one step, so that two writers cannot both find the row missing.
+
+    With `update`, only those columns of an existing row are replaced.
+    """
+    new = {column: row[column] for column in update or row}
     dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
     inserting = dialect.insert(table).values(row)
-    connection.execute(inserting.on_conflict_do_update(index_elements=table.primary_key, set_=row))
+    connection.execute(inserting.on_conflict_do_update(index_elements=table.primary_key, set_=new))
 
 
 def set_memo(connection: sa.Connection, name: str, value: str | None) -> None:

@@ -1,5 +1,6 @@
 """Everything that is stored, behind one handle."""
 
+from bot.store.channels import Channels
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.erasure import Erasure
@@ -7,6 +8,7 @@ from bot.store.library import Library
 from bot.store.outages import Outages
 from bot.store.outbox import Outbox
 from bot.store.quota import Quota
+from bot.store.receipts import Receipts
 
 
 class Store:
@@ -14,6 +16,8 @@ class Store:
         self.database = Database(url)
         self.encounters = Encounters(self.database)
         self.outbox = Outbox(self.database)
+        self.receipts = Receipts(self.database)
+        self.channels = Channels(self.database)
         self.outages = Outages(self.database)
         self.library = Library(self.database)
         self.quota = Quota(self.database)

@@ -65,7 +65,8 @@ class Post(Frozen):
     """A message for the channel, as it waits in the outbox.
 
     Its map is the public view of the state at `sequence`. If the last message has the same
-    `merge_key`, the post is appended to that message.
+    `merge_key`, the post is appended to that message. `exposes_to` is a seat that has taken over
+    or has looked at the players' secrets, and is shown nothing until this post is delivered.
     """
 
     lines: tuple[Line, ...]
@@ -74,12 +75,17 @@ class Post(Frozen):
     sequence: int | None = None
     focus: Focus = Focus()
     merge_key: str | None = None
+    exposes_to: str | None = None
     nonce: str = Field(default_factory=lambda: secrets.token_hex(10))
 
 
 @dataclass
 class Reply:
-    """For the sender alone. With an `error`, nothing happened."""
+    """For the sender alone. With an `error`, nothing happened.
+
+    `posted` is whether the request left a post in the outbox. If the reply is `embargoed`, it may
+    be shown only once that post has been delivered.
+    """
 
     error: str | None = None
     lines: list[Line] = field(default_factory=list)
@@ -90,6 +96,8 @@ class Reply:
     files: dict[str, bytes] = field(default_factory=dict)
     result: dict[str, JsonValue] | None = None
     faces_left: tuple[int, ...] = ()
+    posted: bool = False
+    embargoed: bool = False
 
     def tell(self, *texts: str) -> None:
         self.lines += (Line(text=text) for text in texts)

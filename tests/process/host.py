@@ -8,6 +8,8 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from bot.service.pipeline import GameService
 from bot.store.schema import outbox
 from bot.store.store import Store
@@ -39,7 +41,18 @@ class Bot:
         await self._reading
         return await self.process.wait()
 
+    def family(self):
+        """The bot's process, and every process that it started."""
+        own = psutil.Process(self.process.pid)
+        return [own, *own.children(recursive=True)]
+
+    def workers(self):
+        """The children of its fork server."""
+        helpers = psutil.Process(self.process.pid).children()
+        return [worker for helper in helpers for worker in helper.children()]
+
     async def kill(self):
+        """The workers share its output, so this returns only when they too have ended."""
         with suppress(ProcessLookupError):
             self.process.kill()
         await self.ended()
@@ -65,14 +78,19 @@ class Host:
         await self._exits.aclose()
 
     async def launch(self, **settings):
-        settings = {"token": TOKEN, "database": self.url, "commands_per_minute": 10**6} | settings
+        settings = {
+            "token": TOKEN,
+            "database": self.url,
+            "commands_per_minute": 10**6,
+            "workers": 2,
+        } | settings
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GRIDMARSHAL_")}
         environment = {f"GRIDMARSHAL_{name.upper()}": str(v) for name, v in settings.items()}
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "tests.process.launcher"),
             *(str(self.discord.port), self.pace, "run"),
             cwd=self._folder,
-            env=inherited | environment | {"PYTHONPATH": str(ROOT)},
+            env=inherited | environment | {"PYTHONPATH": str(ROOT), "TMPDIR": self._folder},
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
@@ -124,6 +142,11 @@ class Host:
     async def slash(self, channel, sender, path, options=None, **attachments):
         data = payloads.command(path, options or {}, attachments)
         return await self.discord.interact(payloads.COMMAND, data, sender, channel)
+
+    async def suggest(self, channel, sender, path, option, typed):
+        data = payloads.command(path, {option: typed}, {})
+        data["options"][0]["focused"] = True
+        return await self.discord.interact(payloads.AUTOCOMPLETE, data, sender, channel)
 
     async def click(self, channel, name, button):
         data = {"custom_id": button, "component_type": 2}

@@ -6,8 +6,8 @@ from bot.chat.permissions import NEEDED
 
 APPLICATION = 900_000_000_000_000_001
 ALLOWED = discord.Permissions(**dict.fromkeys(NEEDED, True)).value
-TEXT_CHANNEL, THREAD = 0, 11
-COMMAND, CLICK = 2, 3
+TEXT_CHANNEL, THREAD, PRIVATE_THREAD = 0, 11, 12
+COMMAND, CLICK, AUTOCOMPLETE = 2, 3, 4
 WHEN = "2026-01-01T00:00:00+00:00"
 
 
@@ -53,7 +53,7 @@ def interaction(number, kind, data, sender, channel):
     if channel.thread:
         archive = {"auto_archive_duration": 60, "archive_timestamp": WHEN}
         place |= {
-            "type": THREAD,
+            "type": PRIVATE_THREAD if channel.private else THREAD,
             "parent_id": "1",
             "owner_id": "1",
             "message_count": 0,
@@ -71,7 +71,7 @@ def interaction(number, kind, data, sender, channel):
         "channel": place,
         "member": {"user": sender, "roles": [], "joined_at": WHEN, "flags": 0, "permissions": "0"},
         "app_permissions": str(channel.permissions.value),
-        "attachment_size_limit": 10 * 2**20,
+        "attachment_size_limit": channel.upload_limit,
     }
 
 

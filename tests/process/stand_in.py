@@ -30,6 +30,7 @@ class Fault:
     containing: str = ""
     after: bool = False
     until: asyncio.Event | None = None
+    retry_after: float = 0.05
     hits: int = 0
 
 
@@ -40,6 +41,8 @@ class Channel:
     id: int
     guild: int
     thread: bool = False
+    private: bool = False
+    upload_limit: int = 10 * 2**20
     archived: bool = False
     locked: bool = False
     deleted: bool = False
@@ -49,6 +52,7 @@ class Channel:
     messages: dict[int, dict] = field(default_factory=dict)
     nonces: dict[str, int] = field(default_factory=dict)
     sends: int = 0
+    posted_at: list[float] = field(default_factory=list)
 
     @property
     def text(self):
@@ -72,6 +76,7 @@ class Exchange:
     acknowledged_at: float | None = None
     answered_at: float | None = None
     answer: str | None = None
+    choices: list[str] | None = None
 
 
 def _json(data, status=200):
@@ -80,8 +85,8 @@ def _json(data, status=200):
     return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
 
 
-def _error(status, code):
-    return _json({"code": code, "message": "Refused", "retry_after": 0.05}, status)
+def _error(status, code, retry_after=0):
+    return _json({"code": code, "message": "Refused", "retry_after": retry_after}, status)
 
 
 async def _body(request):
@@ -95,7 +100,7 @@ async def _body(request):
 
 class StandIn:
     def __init__(self):
-        self.gateway = Gateway(GUILDS)
+        self.gateway = Gateway(list(GUILDS))
         self.channels, self.exchanges, self.files = {}, {}, {}
         self.faults, self.downloads, self.syncs = [], 0, 0
         self.ids = count(10**18)
@@ -106,6 +111,8 @@ class StandIn:
         original = "/api/webhooks/{application}/{token}/messages/@original"
         for method, path, handler in (
             ("GET", "/api/users/@me", self.log_in),
+            ("GET", "/api/users/@me/guilds", self.list_guilds),
+            ("GET", "/api/channels/{channel}", self.look_up),
             ("GET", "/api/oauth2/applications/@me", self.application),
             ("GET", "/api/gateway/bot", self.find_gateway),
             ("PUT", "/api/applications/{application}/commands", self.sync),
@@ -164,7 +171,7 @@ class StandIn:
                     fault.hits += 1
                     made = handler(request, body) if fault.after else None
                     if not fault.until:
-                        return _error(fault.status, fault.code)
+                        return _error(fault.status, fault.code, fault.retry_after)
                     await fault.until.wait()
                     return made if fault.after else handler(request, body)
             return handler(request, body)
@@ -174,6 +181,15 @@ class StandIn:
     def log_in(self, request, _):
         known = request.headers["Authorization"] == f"Bot {TOKEN}"
         return _json(payloads.BOT) if known else _error(401, 0)
+
+    def list_guilds(self, request, _):
+        after, limit = int(request.query.get("after", 0)), int(request.query["limit"])
+        guilds = sorted(guild for guild in self.gateway.guilds if guild > after)[:limit]
+        return _json([{"id": str(guild), "name": "server"} for guild in guilds])
+
+    def look_up(self, request, _):
+        deleted = self.channels[int(request.match_info["channel"])].deleted
+        return _error(404, 10003) if deleted else _error(403, 50001)
 
     def application(self, *_):
         return _json(payloads.APPLICATION_INFO)
@@ -197,6 +213,8 @@ class StandIn:
         if exchange.acknowledged_at:
             return _error(400, 40060)
         exchange.acknowledged_at = time.monotonic()
+        if "choices" in body.get("data", {}):
+            exchange.choices = [choice["value"] for choice in body["data"]["choices"]]
         if "content" in body.get("data", {}):
             self.answer(request, body["data"])
         return _json({"interaction": {"id": exchange.event["id"], "type": exchange.event["type"]}})
@@ -223,6 +241,7 @@ class StandIn:
         if number is None:
             number = channel.nonces[body["nonce"]] = next(self.ids)
             channel.messages[number] = body
+            channel.posted_at.append(time.monotonic())
         return _json(payloads.message(number, channel.id, channel.messages[number]))
 
     def edit(self, request, body):

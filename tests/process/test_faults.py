@@ -210,12 +210,13 @@ async def test_an_upload_is_fetched_only_for_someone_who_may_use_it(host, channe
 async def test_a_full_disk_refuses_commands_and_loses_nothing(host, channel):
     if not host.store.database.is_sqlite:
         pytest.skip("PostgreSQL's disk is not the bot's")
-    pid, go_on = host.bots[-1].process.pid, asyncio.Event()
+    go_on = asyncio.Event()
     held = host.discord.fail("post", until=go_on)
     moving = await host.send(channel, "@alice move D4")
     await host.until(lambda: held.hits)
-    roomy = resource.prlimit(pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, roomy[1]))
+    family, roomy = host.bots[-1].family(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for process in family:
+        process.rlimit(resource.RLIMIT_FSIZE, (0, roomy[1]))
     try:
         go_on.set()
         await host.answer(moving)
@@ -223,7 +224,8 @@ async def test_a_full_disk_refuses_commands_and_loses_nothing(host, channel):
         assert "could not write to its database, so nothing happened" in refusal
         assert "Aria" in await host.do(channel, "@alice status")
     finally:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, roomy)
+        for process in family:
+            process.rlimit(resource.RLIMIT_FSIZE, roomy)
     await host.do(channel, "@alice end")
     await host.check_announced(channel)
     assert (len(host.entries(channel)), channel.sends) == (2, 2)

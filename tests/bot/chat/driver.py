@@ -1,5 +1,7 @@
 """The real bot under simcord, driven as people would drive it."""
 
+import asyncio
+import pickle
 import re
 from dataclasses import replace
 
@@ -12,6 +14,8 @@ from bot.service.pipeline import GameService
 from bot.settings import Settings
 from bot.store.store import Store
 from bot.table.messages import Request
+from bot.workers.pool import Workers
+from bot.workers.runtime import job_error
 from rules.commands.parameters import Choice, Flag, Number, Person, Upload
 from rules.visibility.seat_policy import SideSeats
 from tests.bot.desk import START, seats_in
@@ -23,9 +27,28 @@ class RiggedService(GameService):
 
     faces = ()
 
-    def handle(self, request):
+    def handle(self, request, **more):
         faces, self.faces = self.faces, ()
-        return super().handle(replace(request, faces=faces))
+        return super().handle(replace(request, faces=faces), **more)
+
+
+class ThreadWorker:
+    """Stands in for a process, so that tests can set the clock and the dice. It has no limits."""
+
+    cpu_seconds, killed = 0, False
+
+    def __init__(self, service):
+        self.service = service
+
+    async def run(self, job, *_):
+        try:
+            result = await asyncio.to_thread(pickle.loads(pickle.dumps(job)), self.service)
+        except Exception as error:
+            raise job_error(error) from None
+        return pickle.loads(pickle.dumps(result))
+
+    def stop(self):
+        pass
 
 
 def as_read(markdown):
@@ -38,12 +61,16 @@ class Server:
 
     def __init__(self, url):
         self.url, self.now, self.files, self.stores = url, START, {}, []
-        self.settings = Settings(shard_count=1, commands_per_minute=10_000)
+        self.settings = Settings(
+            shard_count=1, commands_per_minute=10_000, workers=1, requests_per_second=10_000
+        )
         self.bot = self._new_bot()
 
     def _new_bot(self):
         self.stores.append(Store(self.url))
-        return Gridmarshal(self.settings, RiggedService(self.stores[-1], lambda: self.now))
+        service = RiggedService(self.stores[-1], lambda: self.now)
+        workers = Workers(self.settings, service.store.receipts, lambda *_: ThreadWorker(service))
+        return Gridmarshal(self.settings, service, workers)
 
     async def open(self, env):
         self.env, self.guild = env, env.create_guild()

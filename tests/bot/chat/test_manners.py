@@ -3,8 +3,8 @@
 import discord
 import pytest
 
-from bot.chat import message_parts
 from bot.commands.registry import declarations
+from bot.workers import jobs
 from tests.bot.chat.driver import said
 
 
@@ -118,7 +118,7 @@ async def test_a_failed_map_is_told_in_words(fight, monkeypatch, caplog):
     def broken(*_):
         raise ValueError("the Assassin is at B2")
 
-    monkeypatch.setattr(message_parts, "draw_map", broken)
+    monkeypatch.setattr(jobs, "draw_map", broken)
     await fight.type("@alice move D4")
     assert "The map cannot be shown" in fight.last
     assert "Ogre" in fight.last
@@ -165,7 +165,12 @@ async def test_an_export_and_a_replay_come_as_private_files(fight):
 
 
 async def test_a_server_that_removes_the_bot_is_purged_after_the_stated_days(fight, monkeypatch):
-    monkeypatch.setattr(fight.bot, "get_guild", lambda _: None)
+    async def no_servers(**_):
+        for guild in ():
+            yield guild
+
+    # The cache still has the server, as it does after a kick while the gateway was down.
+    monkeypatch.setattr(fight.bot, "fetch_guilds", no_servers)
     await fight.type("encounter pause")
     await fight.sweep(3601)
     await fight.sweep(13 * 86_400)

@@ -1,0 +1,111 @@
+"""Admitting a command, and getting it run in the right lane."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from bot.chat.rate_limit import RateLimit, TooFast
+from bot.chat.tasks import Locks
+from bot.chat.uploads import Downloads, Source
+from bot.commands.lifecycle import ForgetMe, Start
+from bot.service.cost import ALWAYS_ALLOWED, Cost, cost_of
+from bot.service.pipeline import GameService
+from bot.table.messages import Request
+from bot.workers import jobs
+from bot.workers.errors import Overrun, ResultLost
+from bot.workers.jobs import Answer
+from bot.workers.lane import Lane, Owner
+from bot.workers.pool import Workers
+from rules.refusals import Illegal
+
+MOST_UNANSWERED, MOST_HEAVY_UNANSWERED = 10, 2
+PARTLY_ERASED = "The erasure was interrupted part of the way. Send it again to finish it."
+NO_MEMBER = (
+    "Only the bot's commands were added to this server, so it cannot post here. Ask a member "
+    "with Manage Server to add the bot itself: {}"
+)
+
+
+def owner_of(request: Request) -> Owner:
+    return Owner(request.guild, request.channel, request.user)
+
+
+class CommandRunner:
+    """One person's commands in a channel run in order, except that none waits for a heavy one.
+
+    Different people's may run at once. If their writes clash, the service runs one again.
+    """
+
+    def __init__(self, service: GameService, workers: Workers, rate: RateLimit) -> None:
+        self._service, self._workers, self._rate = service, workers, rate
+        self._in_order, self._downloads = Locks(), Downloads()
+        self._unanswered: Counter[tuple[str, bool]] = Counter()
+
+    async def run(
+        self, request: Request, sources: Mapping[str, Source], invite: str | None
+    ) -> Answer:
+        """`invite` is the link to give if the bot is not a member of the server."""
+        now = self._service.clock()
+        # Charged before the text is read, so that a flood costs no parsing.
+        self._rate.charge(request.user, now)
+        cost = cost_of(request.what)
+        if cost.commands > 1:
+            self._rate.charge(request.user, now, cost.commands - 1)
+        if invite and cost.path not in ALWAYS_ALLOWED:
+            raise Illegal(NO_MEMBER.format(invite))
+        with self._counted(request.user, heavy=cost.heavy or bool(sources)):
+            try:
+                return await self._route(request, sources, cost)
+            except ResultLost:
+                # This command alone writes in several steps.
+                if cost.path == ForgetMe.path:
+                    raise Illegal(PARTLY_ERASED) from None
+                raise
+
+    @contextmanager
+    def _counted(self, user: str, *, heavy: bool) -> Iterator[None]:
+        most = MOST_HEAVY_UNANSWERED if heavy else MOST_UNANSWERED
+        if self._unanswered[user, heavy] >= most:
+            what = "starts, uploads or exports" if heavy else "commands"
+            raise TooFast(f"You have {most} {what} under way. Wait for one to be answered.")
+        self._unanswered[user, heavy] += 1
+        try:
+            yield
+        finally:
+            self._unanswered[user, heavy] -= 1
+            if not self._unanswered[user, heavy]:
+                del self._unanswered[user, heavy]
+
+    async def _route(self, request: Request, sources: Mapping[str, Source], cost: Cost) -> Answer:
+        quick, slow, heavy, _ = self._workers.lanes
+        starting = cost.path == Start.path
+        if cost.heavy and not starting and not sources:
+            answer = await self._run(request, {}, [heavy])
+        else:
+            # With attachments, this first run only checks that the sender may use them.
+            async with self._in_order[request.channel, request.user]:
+                lanes = [quick, slow, heavy] if cost.heavy else [quick, slow]
+                answer = await self._run(request, dict.fromkeys(sources), lanes)
+        if answer is None:
+            async with self._downloads.fetched(sources) as files:
+                answer = await self._run(request, files, [slow, heavy] if starting else [heavy])
+        assert answer is not None
+        return answer
+
+    async def _run(
+        self, request: Request, files: Mapping[str, bytes | None], lanes: Sequence[Lane]
+    ) -> Answer | None:
+        workers, owner = self._workers, owner_of(request)
+        try:
+            return await workers.run(partial(jobs.command, request, files), owner, lanes)
+        except Overrun:
+            queued = await workers.storage(self._service.has_queued_turns, request.channel)
+            if workers.heavy in lanes or not queued:
+                raise
+        # The cause may be someone's queued turn, which would then block this command for ever.
+        answer = await workers.run(
+            partial(jobs.command, request, files, queues=False), owner, lanes
+        )
+        workers.pardon(owner)
+        return answer
