@@ -17,14 +17,18 @@ from bot.workers.errors import Overrun, ResultLost
 from bot.workers.jobs import Answer
 from bot.workers.lane import Lane, Owner
 from bot.workers.pool import Workers
-from rules.refusals import Illegal
+from rules.refusals import Illegal, Refusal
 
 MOST_UNANSWERED, MOST_HEAVY_UNANSWERED = 10, 2
 PARTLY_ERASED = "The erasure was interrupted part of the way. Send it again to finish it."
-NO_MEMBER = (
-    "Only the bot's commands were added to this server, so it cannot post here. Ask a member "
-    "with Manage Server to add the bot itself: {}"
-)
+
+
+class NotAMember(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "Only the bot's commands were added to this server, so it cannot post here. Ask a "
+            "member with Manage Server to add the bot itself, with this link:"
+        )
 
 
 def owner_of(request: Request) -> Owner:
@@ -42,18 +46,16 @@ class CommandRunner:
         self._in_order, self._downloads = Locks(), Downloads()
         self._unanswered: Counter[tuple[str, bool]] = Counter()
 
-    async def run(
-        self, request: Request, sources: Mapping[str, Source], invite: str | None
-    ) -> Answer:
-        """`invite` is the link to give if the bot is not a member of the server."""
+    async def run(self, request: Request, sources: Mapping[str, Source], *, member: bool) -> Answer:
+        """`member` is whether the bot is a member of the server."""
         now = self._service.clock()
         # Charged before the text is read, so that a flood costs no parsing.
         self._rate.charge(request.user, now)
         cost = cost_of(request.what)
         if cost.commands > 1:
             self._rate.charge(request.user, now, cost.commands - 1)
-        if invite and cost.path not in ALWAYS_ALLOWED:
-            raise Illegal(NO_MEMBER.format(invite))
+        if not member and cost.path not in ALWAYS_ALLOWED:
+            raise NotAMember
         with self._counted(request.user, heavy=cost.heavy or bool(sources)):
             try:
                 return await self._route(request, sources, cost)

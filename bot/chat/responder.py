@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.chat.commands import CommandRunner, owner_of
+from bot.chat.commands import CommandRunner, NotAMember, owner_of
 from bot.chat.explanations import explain, outcome_of, visible_obstacle, why_undelivered
 from bot.chat.maps import MapParts, map_parts
 from bot.chat.message_parts import (
@@ -82,10 +82,15 @@ class Responder:
             self._statistics.record("failed", time.monotonic() - began)
             return
         member = interaction.client.get_guild(request.guild) is not None
-        invite = None if member else invite_link(interaction.application_id)
         try:
-            answer = await self._runner.run(request, sources, invite)
+            answer = await self._runner.run(request, sources, member=member)
             outcome = "refused" if answer.reply.error else "done"
+        except NotAMember as refusal:
+            # Sent as it is, since escaping would break the link.
+            text = f"{refusal} {invite_link(interaction.application_id)}"
+            await interaction.edit_original_response(content=text)
+            self._statistics.record("refused", time.monotonic() - began)
+            return
         except ResultLost as error:
             answer, outcome = (
                 Answer(Reply(lines=[Line(text=explain(error))], posted=True)),

@@ -45,14 +45,8 @@ def run_bot(settings: Settings, service: GameService, token: str) -> None:
 
 async def _serve(bot: Gridmarshal, token: str) -> None:
     async with bot:
-        connection = asyncio.create_task(_connect(bot, token))
+        connection = asyncio.gather(bot.workers.start(), bot.start(token))
         # Treat SIGTERM like Ctrl-C, which lets the commands in progress finish.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
         await connection
-
-
-async def _connect(bot: Gridmarshal, token: str) -> None:
-    await bot.login(token)
-    await bot.workers.start()
-    await bot.connect()

@@ -1,10 +1,13 @@
 """The jobs that workers run. Bind all but `service` with `partial`, and give that to the pool."""
 
+import io
 import pickle
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from bot.commands.character import Form, form_for
 from bot.service.pipeline import GameService
@@ -12,7 +15,7 @@ from bot.table.messages import Post, Reply, Request
 from renderers.describe import describe
 from renderers.picture import draw_map
 from rules.refusals import Refusal, Unreadable
-from rules.view.model import Focus
+from rules.view.model import Focus, View
 
 
 class Answer(NamedTuple):
@@ -40,6 +43,25 @@ class NotDownloaded(BaseException):
     """Not an `Exception`, so that no importer mistakes it for a damaged file."""
 
 
+class FieldPickler(pickle.Pickler):
+    """Pickles a model's fields alone. Its cached properties are large, and some cannot be."""
+
+    def reducer_override(self, value: object) -> Any:
+        if not isinstance(value, BaseModel):
+            return NotImplemented
+        fields = {name: getattr(value, name) for name in type(value).model_fields}
+        return _construct, (type(value), fields)
+
+
+def _construct(model: type[BaseModel], fields: dict[str, Any]) -> BaseModel:
+    return model.model_construct(**fields)
+
+
+def _pickled(view: View) -> bytes:
+    FieldPickler(file := io.BytesIO()).dump(view)
+    return file.getvalue()
+
+
 def command(
     request: Request,
     files: Mapping[str, bytes | None],
@@ -52,7 +74,7 @@ def command(
         reply = service.handle(replace(request, read_file=partial(_read, files)), queues=queues)
     except NotDownloaded:
         return None
-    return Answer(replace(reply, view=None), pickle.dumps(reply.view) if reply.view else None)
+    return Answer(replace(reply, view=None), _pickled(reply.view) if reply.view else None)
 
 
 def _read(files: Mapping[str, bytes | None], name: str) -> bytes:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar, cast
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -60,7 +61,7 @@ class Workers:
 
     async def start(self) -> None:
         """Starts the quick lane's workers. The others start when they are first needed."""
-        await asyncio.gather(*(worker.start() for worker in self._workers[self.quick]))
+        await asyncio.gather(*map(_start, self._workers[self.quick]))
 
     def close(self) -> None:
         for workers in self._workers.values():
@@ -129,3 +130,11 @@ class Workers:
             raise OutcomeUnknown from None
         if written:
             raise ResultLost
+
+
+async def _start(worker: Worker) -> None:
+    for _ in range(TRIES_AFTER_DEATHS - 1):
+        with suppress(WorkerDied):
+            await worker.start()
+            return
+    await worker.start()

@@ -98,8 +98,9 @@ class WorkerProcess:
             self._process = process
 
     async def run(self, job: runtime.Job, receipt: Receipt, slot: Slot) -> Any:
-        self.cpu_seconds, self.killed = 0.0, False
+        self.cpu_seconds = 0.0
         await self.start()
+        self.killed = False
         try:
             return await self._watch(job, receipt, slot)
         except (ProcessExpired, BrokenProcessPool, RuntimeError, psutil.NoSuchProcess):

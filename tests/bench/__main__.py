@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tests.bench.scenes import tomb_file
 
-GROUPS = ("maps", "reach", "replay", "growth", "history", "memory", "load")
+GROUPS = ("maps", "reach", "replay", "growth", "history", "memory", "load", "abuse")
 
 
 def main() -> int:

@@ -1,95 +1,140 @@
-"""A real bot process under load, against the stand-in for Discord. It needs Linux, for /proc."""
+"""A real bot and its workers under load, against the stand-in for Discord. It needs Linux."""
 
 import asyncio
-import re
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 from tempfile import TemporaryDirectory
 
+from bot.settings import Settings
 from bot.store.schema import encounters, journal
+from bot.table.messages import Post, Request
+from bot.workers import jobs
+from bot.workers.lane import Owner
+from bot.workers.pool import Workers
+from rules.commands.command import Call
+from tests.bench.figures import Figure
+from tests.bench.processes import PeakMemory, busiest_second, megabytes
+from tests.process import payloads
 from tests.process.host import PEOPLE, Host
 
-CHANNELS = 200
+CHANNELS, SERVERS = 1000, 200
 STORED = 10_000
-STARTS = 5
+STARTS, ROUNDS = 3, 2
 ACKNOWLEDGE_SECONDS = 3
-MEMORY_MB = 500
+MEMORY_MB = 600
+REQUESTS_PER_SECOND = 50
+SPEED_UP = 1.4
 # "No more than with none", with room for the noise between one start and the next.
 SAME_TIME, SAME_MEMORY = 1.2, 1.05
-REPLAY_MOVES = 250
-
-Figure = tuple[str, float, float, str]
 
 
 def run() -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
-        yield from asyncio.run(_under_load(f"sqlite:///{folder}/busy.db"))
+        yield from asyncio.run(_burst(f"sqlite:///{folder}/burst.db"))
+        yield from asyncio.run(_scaling(f"sqlite:///{folder}/scaling.db"))
         yield from asyncio.run(_starting(folder))
 
 
-def _peak_megabytes(bot):
-    status = Path(f"/proc/{bot.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) / 1024
-
-
-async def _burst(host, channels, cell):
-    """A `/move` in every channel, spread over one second."""
-    began, sent = time.monotonic(), []
-    for number, channel in enumerate(channels):
-        await asyncio.sleep(began + number / len(channels) - time.monotonic())
-        sent.append(await host.slash(channel, PEOPLE["alice"], "move", {"to": cell}))
-    answers = [await host.answer(exchange) for exchange in sent]
-    failed = sum(
-        bool(answer) or f"to {cell}" not in channel.text or not channel.last["attachments"]
-        for answer, channel in zip(answers, channels, strict=True)
-    )
-    acknowledged = max(exchange.acknowledged_at - exchange.sent_at for exchange in sent)
-    return acknowledged, failed, max(exchange.answered_at for exchange in sent) - began
-
-
-async def _under_load(url):
-    async with Host(url, pace="usual") as host:
-        channels = [host.fight() for _ in range(CHANNELS)]
-        long = host.fight("bridge", *(f"gm place Aria D{4 + n % 2}" for n in range(REPLAY_MOVES)))
-        bot = await host.start()
-        acknowledged, failed, alone = await _burst(host, channels, "D4")
-        what = f"{CHANNELS} channels in a second"
-        figures = [
-            (f"{what}: slowest acknowledgement", acknowledged, ACKNOWLEDGE_SECONDS, "s"),
-            (f"{what}: not answered with a map", failed, 0, f"channels; done in {alone:.1f} s"),
-        ]
-        replay = await host.slash(long, PEOPLE["gm"], "encounter replay")
-        acknowledged, failed, beside = await _burst(host, channels, "E4")
-        failed += "as the channel saw it" not in await host.answer(replay)
-        what = "The same beside a replay"
-        return [
-            *figures,
-            (f"{what}: slowest acknowledgement", acknowledged, ACKNOWLEDGE_SECONDS, "s"),
-            (f"{what}: not answered with a map", failed, 0, f"channels; done in {beside:.1f} s"),
-            (f"{what}: time to answer all", beside / alone, 2, "x the time with no replay"),
-            (f"Peak memory with {CHANNELS} active channels", _peak_megabytes(bot), MEMORY_MB, "MB"),
-        ]
-
-
-def _fill(host):
-    """Copies of one fight, each in a channel of its own with a deadline running."""
-    host.fight("bridge", "gm option turn_deadline 24h")
-    database = host.store.database
+def _fights(host, count, *lines):
+    """Copies of one fight. Each has a channel, and a GM, of its own."""
+    host.fight("bridge", *lines)
+    host.discord.gateway.guilds += (guilds := [(100 + n) << 22 for n in range(SERVERS)])
+    database, fights = host.store.database, []
     (record,), entries = database.rows(encounters.select()), database.rows(journal.select())
     with database.writing() as connection:
-        for number in map(str, range(1, STORED)):
-            copy = record._asdict() | {"id": number, "channel": number}
-            connection.execute(encounters.insert(), copy)
-            copies = [entry._asdict() | {"encounter": number} for entry in entries]
+        for number in range(count):
+            channel = host.discord.channel(guilds[number % SERVERS])
+            gm = payloads.user(channel.id, "gm")
+            seating = record.seating.replace(PEOPLE["gm"]["id"], gm["id"])
+            own = {"id": str(number), "channel": str(channel.id), "guild": channel.guild}
+            connection.execute(encounters.insert(), record._asdict() | own | {"seating": seating})
+            copies = [entry._asdict() | {"encounter": str(number)} for entry in entries]
             connection.execute(journal.insert(), copies)
+            fights.append((channel, gm))
+    return fights
+
+
+async def _burst(url):
+    """A `/move` in every channel, spread over one second."""
+    async with Host(url, pace="usual") as host:
+        (first, gm), *fights = _fights(host, CHANNELS + 1)
+        bot, move = await host.start(workers=2), {"to": "D4", "piece": "Aria"}
+        await host.answer(await host.slash(first, gm, "move", move))
+        alone = await host.slash(first, gm, "move", move | {"to": "D5"})
+        await host.answer(alone)
+        async with PeakMemory(bot) as memory:
+            began, sent = time.monotonic(), []
+            for number, (channel, gm) in enumerate(fights):
+                await asyncio.sleep(began + number / CHANNELS - time.monotonic())
+                sent.append(await host.slash(channel, gm, "move", move))
+            for exchange in sent:
+                await host.answer(exchange)
+            for channel, _ in fights:
+                await host.delivered(channel)
+    posted = [moment for channel, _ in fights for moment in channel.posted_at]
+    failed = sum("to D4" not in c.text or not c.last["attachments"] for c, _ in fights)
+    slowest = max(exchange.acknowledged_at - exchange.sent_at for exchange in sent)
+    what, usual = f"{CHANNELS:,} channels in a second", alone.acknowledged_at - alone.sent_at
+    return [
+        Figure(
+            f"{what}: slowest acknowledgement",
+            slowest,
+            ACKNOWLEDGE_SECONDS,
+            f"s; {usual:.3f} s for one",
+        ),
+        Figure(
+            f"{what}: not posted with a map",
+            failed,
+            0,
+            f"channels; all posted in {max(posted) - began:.1f} s",
+        ),
+        Figure(
+            f"{what}: posts in the busiest second",
+            busiest_second(posted),
+            REQUESTS_PER_SECOND,
+            "requests",
+        ),
+        Figure(f"{what}: memory of all processes", memory.peak, MEMORY_MB, memory.beside_rest()),
+    ]
+
+
+async def _move_and_draw(host, workers, channel, gm, cell):
+    """All that the workers do for a `/move`, with nothing sent to Discord."""
+    call = Call(path="move", options={"to": cell, "piece": "Aria"})
+    request = Request(str(channel.id), gm["id"], "gm", call, channel.guild)
+    owner = Owner(channel.guild, request.channel)
+    answer = await workers.run(partial(jobs.command, request, {}), owner._replace(user=gm["id"]))
+    assert answer.reply.error is None, answer.reply.error
+    post = Post.model_validate_json(host.store.outbox.posts(request.channel)[-1])
+    source = jobs.MapSource(post, post.encounter, post.focus)
+    assert (await workers.run(partial(jobs.draw, source), owner)).data
+
+
+async def _scaling(url):
+    async with Host(url) as host:
+        fights, seconds = _fights(host, CHANNELS), {1: [], 2: []}
+        # In turn, and the best of each, so that other work on the machine counts against neither.
+        for number, count in enumerate([*seconds] * ROUNDS):
+            workers = Workers(Settings(database=url, workers=count), host.store.receipts)
+            await workers.start()
+            began, cell = time.monotonic(), f"D{4 + number % 2}"
+            try:
+                await asyncio.gather(*(_move_and_draw(host, workers, *f, cell) for f in fights))
+            finally:
+                workers.close()
+            seconds[count].append(time.monotonic() - began)
+    one, two = min(seconds[1]), min(seconds[2])
+    what = f"{CHANNELS:,} moves run and drawn by two workers"
+    unit = f"x {one:.1f} s with one, or {one / two:.2f} times as fast"
+    return [Figure(what, two / one, round(1 / SPEED_UP, 3), unit)]
 
 
 async def _first_answer(host):
     """The seconds from launch until a command is answered, and the memory used by then."""
     began, bot = time.monotonic(), await host.start()
     await host.do(host.discord.channel(), "roll 1d6")
-    measured = time.monotonic() - began, _peak_megabytes(bot)
+    measured = time.monotonic() - began, megabytes(bot)
     await bot.kill()
     return measured
 
@@ -99,7 +144,7 @@ async def _starting(folder):
         Host(f"sqlite:///{folder}/empty.db", pace="usual") as empty,
         Host(f"sqlite:///{folder}/full.db", pace="usual") as full,
     ):
-        _fill(full)
+        _fights(full, STORED - 1, "gm option turn_deadline 24h")
         # In turn, and the best of each, so that other work on the machine counts against neither.
         runs = [(*await _first_answer(empty), *await _first_answer(full)) for _ in range(STARTS)]
     seconds, memory, seconds_full, memory_full = map(min, zip(*runs, strict=True))

@@ -82,7 +82,7 @@ class Host:
             "token": TOKEN,
             "database": self.url,
             "commands_per_minute": 10**6,
-            "workers": 2,
+            "workers": 1,
         } | settings
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GRIDMARSHAL_")}
         environment = {f"GRIDMARSHAL_{name.upper()}": str(v) for name, v in settings.items()}

@@ -6,12 +6,17 @@ The tests share one process, each in a channel of its own.
 import asyncio
 import math
 import resource
+import time
+from functools import partial
 
 import pytest
 import pytest_asyncio
 
+from bot.table.messages import Post
+from renderers.narration import Line
 from tests.bot.conftest import database_url
 from tests.process.host import PEOPLE, Host
+from tests.process.payloads import APPLICATION, user
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "Nightblade"
@@ -21,7 +26,7 @@ SECRET = "Nightblade"
 async def running(tmp_path_factory):
     for url in database_url.__wrapped__(tmp_path_factory.mktemp("faults")):
         async with Host(url) as host:
-            await host.start()
+            await host.start(workers=2)
             yield host
 
 
@@ -122,6 +127,56 @@ async def test_a_command_sent_while_the_gateway_is_down_is_played_on_resuming(ho
     await host.check_announced(channel)
 
 
+async def test_a_reply_does_not_sleep_through_a_rate_limit_on_the_channel(host, channel):
+    host.discord.fail("post", 429, retry_after=25)
+    assert "saved, but not posted yet" in await host.do(channel, "@alice move D4")
+    for line in ("@bob status", "@bob help"):
+        assert "not posted" not in await host.do(channel, line)
+    assert not channel.messages
+
+
+async def test_a_long_rate_limit_is_waited_out_in_the_outbox(host, channel):
+    host.discord.fail("post", 429, retry_after=900)
+    assert "Discord is not taking messages" in await host.do(channel, "@alice move D4")
+    due = partial(host.store.outbox.is_due, str(channel.id), hasten=True)
+    assert (due(time.time() + 700), due(time.time() + 901)) == (False, True)
+
+
+async def test_each_part_of_a_long_post_is_sent_once(host, channel):
+    lines = [Line(text=f"Part {number} {'x' * 200}") for number in range(25)]
+    fault = host.discord.fail("post", 503, times=3, containing="Part 24")
+    host.store.outbox.add(str(channel.id), channel.guild, [Post(lines=lines).model_dump_json()])
+    await host.delivered(channel)
+    assert (fault.hits, channel.sends, channel.text.count("Part")) == (3, 3, 25)
+
+
+@pytest.mark.parametrize("code", [160006, 99999])
+async def test_a_400_that_passes_loses_neither_the_report_nor_its_ping(host, channel, code):
+    host.discord.fail("post", 400, code, times=3)
+    await host.do(channel, "@alice end")
+    await host.check_announced(channel)
+    assert channel.last["allowed_mentions"]["users"]
+    assert channel.last["attachments"]
+
+
+async def test_a_start_in_a_private_thread_says_to_mention_the_bot(host):
+    thread = host.discord.channel(thread=True, private=True)
+    fault = host.discord.fail("post", 403, 50001, times=math.inf)
+    assert "mention the bot here to add it" in await host.do(thread, "encounter start")
+    fault.times = 0
+    await host.until(lambda: "/join" in thread.text)
+
+
+async def test_without_the_bot_scope_a_start_is_refused_with_the_invite_link(host):
+    channel = host.discord.channel(guild=99 << 22)
+    answer = await host.do(channel, "encounter start")
+    assert f"https://discord.com/oauth2/authorize?client_id={APPLICATION}&scope=bot" in answer
+    assert host.record(channel) is None
+    assert "You are erased" in await host.answer(
+        await host.slash(channel, user(99, "eve"), "do", {"command": "forget-me confirm"})
+    )
+
+
 async def test_a_deleted_message_is_followed_by_a_new_one(host):
     channel = host.fight("river-crossing")
     await host.do(channel, "gm place Pike E4")
@@ -130,11 +185,13 @@ async def test_a_deleted_message_is_followed_by_a_new_one(host):
     assert "C5" in channel.text
 
 
-async def test_a_deleted_channel_stops_its_clocks_and_its_posts(host, channel):
+async def test_a_deleted_channel_stops_its_clocks_and_its_posts(host):
+    channel = host.fight("bridge", "gm option turn_deadline 24h")
     channel.deleted = True
     host.store_command(channel, "@alice move D4")
     await host.delivered(channel)
     assert host.record(channel).seating.paused
+    assert str(channel.id) in host.store.channels.deleted()
     assert host.store.encounters.next_wake(str(channel.id)) is None
 
 

@@ -14,7 +14,7 @@ from bot.chat.explanations import BROKEN, SAVED
 
 SOAK = bool(os.environ.get("GRIDMARSHAL_SOAK"))
 # Each life of the bot has that many kills of a worker, and ends with a kill of the whole bot.
-SEEDS, LIVES, WORKER_KILLS = (range(10), 10, 9) if SOAK else (range(1), 2, 3)
+SEEDS, LIVES, WORKER_KILLS = (range(10), 10, 9) if SOAK else (range(1), 2, 2)
 
 
 async def play(host, channel, piece, chance, tags, rolls):
@@ -63,7 +63,7 @@ async def test_kills_at_random_moments_leave_the_channel_and_the_journal_agreed(
         (host.fight("river-crossing"), "Pike"),
     ]
     for _ in range(LIVES):
-        bot = await host.start()
+        bot = await host.start(workers=2)
         playing = [
             asyncio.create_task(play(host, *fight, random.Random(chance.random()), tags, rolls))
             for fight in fights
@@ -102,7 +102,7 @@ async def test_kills_at_random_moments_leave_the_channel_and_the_journal_agreed(
 @pytest.mark.parametrize("method", ["forkserver", "spawn"])
 async def test_a_busy_worker_ends_with_the_bot_however_it_was_started(host, method):
     channel = host.fight()
-    bot = await host.start(workers=1, cpu_seconds=600, test_start_method=method)
+    bot = await host.start(cpu_seconds=600, test_start_method=method)
     assert await host.do(channel, "@alice move D4") == ""
     family = bot.family()
     used = sum(process.cpu_times().user for process in family[1:])

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def running(tmp_path_factory):
     for url in database_url.__wrapped__(tmp_path_factory.mktemp("limits")):
         async with Host(url) as host:
-            await host.start(workers=1, cpu_seconds=0.8, memory_mb=100)
+            await host.start(cpu_seconds=0.8, memory_mb=100)
             yield host
 
 

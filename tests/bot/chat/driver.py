@@ -152,8 +152,8 @@ class Server:
             if after_each:
                 await after_each(line)
 
-    def request(self, who):
-        return Request(str(self.channel.id), str(self.people[who].id), who, "")
+    def request(self, who, line=""):
+        return Request(str(self.channel.id), str(self.people[who].id), who, line, self.guild.id)
 
     def view(self, who="gm"):
         return self.bot.service.view_for(str(self.channel.id), str(self.people[who].id))

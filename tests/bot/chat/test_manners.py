@@ -143,6 +143,15 @@ async def test_someone_past_the_rate_is_told_so(fight):
     assert "Aria" in said(await fight.type("@bob status"))
 
 
+async def test_each_command_of_a_list_counts_toward_the_rate(fight):
+    fight.bot.rate.per_minute = 5
+    fight.now += 60
+    assert "Send fewer" in said(await fight.type("@bob do " + "end; " * 6))
+    assert not said(await fight.type("@alice do move D4; move D5; move D4; act nods"))
+    assert "5 commands a minute" in said(await fight.type("@alice do act sits; end"))
+    assert fight.view().active == ("Aria",)
+
+
 async def test_a_character_made_in_a_form_is_kept_for_later_encounters(server):
     form = await server.type("@alice character")
     await server.restart()

@@ -1,0 +1,104 @@
+"""Who is served first, on which worker, and what a request is taken to cost."""
+
+import asyncio
+
+import pytest
+
+from bot.chat.rate_limit import Pacer
+from bot.service.cost import cost_of
+from bot.settings import Settings
+from bot.store.store import Store
+from bot.workers.errors import Busy, Overrun
+from bot.workers.lane import Lane, Limits, Owner
+from bot.workers.pool import Workers
+from rules.commands.command import Call
+
+LIMITS = Limits(cpu_seconds=3, memory_mb=250, patience=60)
+
+
+async def order_served(owners):
+    """They all wait for one worker, and each job uses a second."""
+    lane, served = Lane("test", 1, LIMITS), []
+
+    async def job(owner):
+        async with lane.slot(owner) as slot:
+            await asyncio.sleep(0)
+            served.append(owner.user)
+            slot.cpu_seconds = 1
+
+    await asyncio.gather(*map(job, owners))
+    return "".join(served)
+
+
+async def test_a_server_gains_nothing_by_sending_from_many_people():
+    crowd = [Owner(1, name, name) for name in "abcd"]
+    assert await order_served([*crowd, Owner(2, "x", "x"), Owner(2, "y", "y")]) == "axbycd"
+
+
+async def test_a_person_gains_nothing_by_sending_in_many_channels():
+    flood = [Owner(1, str(channel), "a") for channel in range(4)]
+    assert await order_served([*flood, Owner(1, "9", "b")]) == "abaaa"
+
+
+async def test_a_channel_keeps_to_its_worker_unless_that_stays_busy():
+    lane, used = Lane("test", 4, LIMITS), {}
+    for channel in [*map(str, range(20))] * 2:
+        async with lane.slot(Owner(1, channel)) as slot:
+            assert used.setdefault(channel, slot.worker) == slot.worker
+    assert len(set(used.values())) == 4
+    async with lane.slot(Owner(1, "0")) as first, lane.slot(Owner(1, "0")) as second:
+        assert second.worker != first.worker == used["0"]
+
+
+async def test_a_job_that_waits_too_long_is_refused_and_leaves_the_queue():
+    lane = Lane("test", 1, LIMITS._replace(patience=0))
+    async with lane.slot(Owner(1, "1")):
+        with pytest.raises(Busy):
+            async with lane.slot(Owner(2, "2")):
+                pass
+    assert not lane.waiting
+
+
+async def test_someone_who_has_overrun_is_kept_off_the_quick_workers(database_url):
+    class Worker:
+        cpu_seconds, killed = 0, True
+
+        async def run(self, job, _receipt, slot):
+            if job == "endless":
+                raise Overrun("3 s of computing")
+            return slot.lane.name
+
+    store = Store(database_url)
+    workers = Workers(Settings(workers=1), store.receipts, lambda *_: Worker())
+    with pytest.raises(Overrun):
+        await workers.run("endless", Owner(1, "1", "mallory"))
+    assert await workers.run("move", Owner(2, "2", "mallory")) == "slow"
+    assert await workers.run("move", Owner(1, "1", "alice")) == "quick"
+    store.database.close()
+
+
+async def test_no_more_requests_pass_than_a_second_allows():
+    pacer = Pacer(3)
+    callers = [asyncio.create_task(pacer.wait()) for _ in range(5)]
+    await asyncio.sleep(0)
+    assert [caller.done() for caller in callers] == [True, True, True, False, False]
+    await asyncio.gather(*callers)
+
+
+@pytest.mark.parametrize(
+    ("text", "commands", "heavy"),
+    [
+        ("move D4", 1, False),
+        ("charge Foe; end", 2, False),
+        ('act "one; two"', 1, False),
+        ("do move D4; attack Orc; end", 3, False),
+        ('do command:"end; end; end"', 3, False),
+        ('queue command:"move D4; end" fallback:"move D5; end"', 4, False),
+        ("encounter replay", 1, True),
+        ("do encounter replay", 1, True),
+        ('/DO command:"encounter export"', 1, True),
+        ('"never closed', 1, False),
+    ],
+)
+def test_the_cost_of_a_do_is_that_of_what_it_holds(text, commands, heavy):
+    assert cost_of(Call(path="do", options={"command": text}))[1:] == (commands, heavy)
