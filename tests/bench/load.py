@@ -99,9 +99,9 @@ async def _burst(url):
     ]
 
 
-async def _move_and_draw(host, workers, channel, gm, cell):
+async def _move_and_draw(host, workers, channel, gm):
     """All that the workers do for a `/move`, with nothing sent to Discord."""
-    call = Call(path="move", options={"to": cell, "piece": "Aria"})
+    call = Call(path="move", options={"to": "D4", "piece": "Aria"})
     request = Request(str(channel.id), gm["id"], "gm", call, channel.guild)
     owner = Owner(channel.guild, request.channel)
     answer = await workers.run(partial(jobs.command, request, {}), owner._replace(user=gm["id"]))
@@ -113,14 +113,14 @@ async def _move_and_draw(host, workers, channel, gm, cell):
 
 async def _scaling(url):
     async with Host(url) as host:
-        fights, seconds = _fights(host, CHANNELS), {1: [], 2: []}
+        fights, seconds = _fights(host, 2 * ROUNDS * CHANNELS), {1: [], 2: []}
         # In turn, and the best of each, so that other work on the machine counts against neither.
         for number, count in enumerate([*seconds] * ROUNDS):
             workers = Workers(Settings(database=url, workers=count), host.store.receipts)
             await workers.start()
-            began, cell = time.monotonic(), f"D{4 + number % 2}"
+            began, own = time.monotonic(), fights[number * CHANNELS :][:CHANNELS]
             try:
-                await asyncio.gather(*(_move_and_draw(host, workers, *f, cell) for f in fights))
+                await asyncio.gather(*(_move_and_draw(host, workers, *fight) for fight in own))
             finally:
                 workers.close()
             seconds[count].append(time.monotonic() - began)

@@ -27,11 +27,14 @@ def _start(tables):
 
 
 def _runner(grid, walls=()):
-    pieces = [{"name": "Runner", "at": "CV100", "size": "gargantuan"}, {"name": "Foe", "at": "A1"}]
+    pieces = [
+        {"name": "Runner", "side": "heroes", "at": "CV100", "size": "gargantuan"},
+        {"name": "Foe", "at": "A1"},
+    ]
     board = {"grid": grid, "size": "200x200", "walls": list(walls)}
     start = _start({"system": "d20", "map": board, "pieces": pieces})
     faster = (f"gm set Runner {stat} {n}" for n in (300, 1000) for stat in ("speed", "fly"))
-    return start, "gm option diagonals alternating", *faster, "encounter begin"
+    return start, "gm option diagonal alternating", *faster, "encounter begin"
 
 
 def _walls(count):
