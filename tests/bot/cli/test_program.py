@@ -142,3 +142,11 @@ def test_the_example_configuration_shows_every_setting():
 def test_the_command_reference_is_up_to_date():
     written = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     assert written == reference() + "\n", "Run `make docs`."
+
+
+@pytest.mark.parametrize("command", ["check", "verify", "backup", "restore"])
+def test_a_missing_argument_is_named(command):
+    """Some pairs of Typer and Click passed None instead. `.ci/lower-bounds` tries the oldest."""
+    result = gridmarshal(command)
+    assert result.exit_code == 2
+    assert "Missing argument" in result.output
