@@ -47,8 +47,9 @@ class Settings(BaseSettings):
     @property
     def worker_count(self) -> int:
         """By default, one for each core that this process may use."""
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        return self.workers or cores or 1
+        if sys.platform == "linux":
+            return self.workers or len(os.sched_getaffinity(0))
+        return self.workers or os.cpu_count() or 1
 
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:

@@ -13,6 +13,7 @@ from bot.workers.pool import Workers
 
 HOUR, DAY = 3600, 86_400
 LOOKUPS_PER_SECOND = 5
+GUILDS_PER_REQUEST = 200
 
 
 class Purge:
@@ -35,12 +36,24 @@ class Purge:
         try:
             stored = await self._storage(self._service.store.erasure.guilds)
             ours = {guild: left for guild, left in stored.items() if guild and is_ours(guild)}
-            joined = {g.id async for g in self._client.fetch_guilds(limit=None)} if ours else set()
+            joined = await self._joined_guilds() if ours else set()
             await self._purge_guilds(now, ours, joined)
             await self._find_deleted_channels(now, joined & ours.keys())
             await self._purge_channels(now)
         except Exception as error:
             log_failure("The purge failed, and will be tried again", error)
+
+    async def _pace(self) -> None:
+        for pacer in self._pacers:
+            await pacer.wait()
+
+    async def _joined_guilds(self) -> set[int]:
+        joined: set[int] = set()
+        async for guild in self._client.fetch_guilds(limit=None, with_counts=False):
+            if len(joined) % GUILDS_PER_REQUEST == 0:
+                await self._pace()
+            joined.add(guild.id)
+        return joined
 
     async def _purge_guilds(
         self, now: float, stored: dict[int, float | None], joined: set[int]
@@ -65,8 +78,7 @@ class Purge:
                 await self._storage(self._service.suspend, channel)
 
     async def _is_deleted(self, channel: str) -> bool:
-        for pacer in self._pacers:
-            await pacer.wait()
+        await self._pace()
         try:
             await self._client.fetch_channel(int(channel))
         except (discord.NotFound, discord.Forbidden) as error:

@@ -78,8 +78,9 @@ class WorkerProcess:
             self.stop()
             # NumPy would otherwise start a thread for each core in each worker.
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-            multiprocessing.set_forkserver_preload(PRELOADED)
             context: Any = multiprocessing.get_context(start_method())
+            if start_method() == "forkserver":
+                context.set_forkserver_preload(PRELOADED)
             self._pool = pool = ProcessPool(1, context=context)
             url, quota = self._settings.database.get_secret_value(), self._settings.quota_mb
             arguments = url, quota, MOST_RESTING_MB + self._limits.memory_mb

@@ -23,8 +23,11 @@ if sys.platform == "linux":
     import resource
 
 Job = Callable[[GameService], Any]
-# An exception at an arbitrary line could leave these packages in a broken state.
-UNINTERRUPTIBLE = ("sqlalchemy", "psycopg", "importlib")
+# An exception at an arbitrary line could leave a connection or an import half done. So a job is
+# not interrupted in these packages, nor in anything that they call.
+UNSAFE_CALLERS = ("sqlalchemy", "psycopg", "importlib")
+# In these it could leave a lock or a transaction held, but what they call is safe.
+UNSAFE_MODULES = ("bot.store", "rules.caching", "contextlib", "threading")
 
 
 class Interrupt(BaseException):
@@ -77,15 +80,16 @@ def job_error(error: Exception) -> Exception:
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
     """Abandons the job if that is safe here. The bot asks again until it is."""
-    if Current.receipt is None or Current.receipt.issued:
+    if frame is None or Current.receipt is None or Current.receipt.issued:
         return
     modules = []
     while frame:
         modules.append(frame.f_globals.get("__name__", ""))
         frame = frame.f_back
-    if modules[:1] != ["rules.caching"] and not any(m.startswith(UNINTERRUPTIBLE) for m in modules):
-        Current.receipt = None
-        raise Interrupt
+    if modules[0].startswith(UNSAFE_MODULES) or any(m.startswith(UNSAFE_CALLERS) for m in modules):
+        return
+    Current.receipt = None
+    raise Interrupt
 
 
 def _end_with_parent() -> None:

@@ -1,13 +1,16 @@
 """Who is served first, on which worker, and what a request is taken to cost."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
-from bot.chat.rate_limit import Pacer
+from bot.chat.commands import CommandRunner
+from bot.chat.rate_limit import Pacer, RateLimit
 from bot.service.cost import cost_of
 from bot.settings import Settings
 from bot.store.store import Store
+from bot.table.messages import Request
 from bot.workers.errors import Busy, Overrun
 from bot.workers.lane import Lane, Limits, Owner
 from bot.workers.pool import Workers
@@ -75,6 +78,25 @@ async def test_someone_who_has_overrun_is_kept_off_the_quick_workers(database_ur
     assert await workers.run("move", Owner(2, "2", "mallory")) == "slow"
     assert await workers.run("move", Owner(1, "1", "alice")) == "quick"
     store.database.close()
+
+
+async def test_one_person_can_have_only_so_much_unanswered():
+    class Stalled:
+        lanes = "quick", "slow", "heavy", "urgent"
+        run = staticmethod(lambda *_: asyncio.Future())
+
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Stalled(), RateLimit(60))
+
+    def send(user, line):
+        return asyncio.create_task(runner.run(Request("1", user, user, line), {}, member=True))
+
+    lines = ["encounter replay"] * 3 + ["status"] * 11
+    sent = [*(send("mallory", line) for line in lines), send("alice", "status")]
+    await asyncio.sleep(0)
+    refused = {n: str(task.exception())[:11] for n, task in enumerate(sent) if task.done()}
+    assert refused == {2: "You have 2 ", 13: "You have 10"}
+    for task in sent:
+        task.cancel()
 
 
 async def test_no_more_requests_pass_than_a_second_allows():
