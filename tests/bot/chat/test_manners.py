@@ -144,11 +144,11 @@ async def test_someone_past_the_rate_is_told_so(fight):
 
 
 async def test_each_command_of_a_list_counts_toward_the_rate(fight):
-    fight.bot.rate.per_minute = 5
+    fight.bot.rate.per_minute = 3
     fight.now += 60
-    assert "Send fewer" in said(await fight.type("@bob do " + "end; " * 6))
-    assert not said(await fight.type("@alice do move D4; move D5; move D4; act nods"))
-    assert "5 commands a minute" in said(await fight.type("@alice do act sits; end"))
+    assert "Send fewer" in said(await fight.type("@bob do " + "end; " * 4))
+    assert not said(await fight.type("@alice do move D4; act nods"))
+    assert "3 commands a minute" in said(await fight.type("@alice do end; end"))
     assert fight.view().active == ("Aria",)
 
 
