@@ -14,7 +14,7 @@ from bot.workers.lane import Owner
 from bot.workers.pool import Workers
 from rules.commands.command import Call
 from tests.bench.figures import Figure
-from tests.bench.processes import PeakMemory, busiest_second, megabytes
+from tests.bench.processes import PeakMemory, busiest_second, cpu_seconds, megabytes
 from tests.process import payloads
 from tests.process.host import PEOPLE, Host
 
@@ -118,15 +118,18 @@ async def _scaling(url):
         for number, count in enumerate([*seconds] * ROUNDS):
             workers = Workers(Settings(database=url, workers=count), host.store.receipts)
             await workers.start()
-            began, own = time.monotonic(), fights[number * CHANNELS :][:CHANNELS]
+            own = fights[number * CHANNELS :][:CHANNELS]
+            began, used = time.monotonic(), cpu_seconds()
             try:
                 await asyncio.gather(*(_move_and_draw(host, workers, *fight) for fight in own))
+                seconds[count].append((time.monotonic() - began, cpu_seconds() - used))
             finally:
                 workers.close()
-            seconds[count].append(time.monotonic() - began)
-    one, two = min(seconds[1]), min(seconds[2])
+    (one, cpu_one), (two, cpu_two) = min(seconds[1]), min(seconds[2])
     what = f"{CHANNELS:,} moves run and drawn by two workers"
     unit = f"x {one:.1f} s with one, or {one / two:.2f} times as fast"
+    # The figure means little unless two workers had nearly two cores.
+    unit += f"; {cpu_one / one:.1f} and {cpu_two / two:.1f} cores were used"
     return [Figure(what, two / one, round(1 / SPEED_UP, 3), unit)]
 
 

@@ -20,6 +20,15 @@ def megabytes(bot):
     return total / MEGABYTE
 
 
+def cpu_seconds():
+    """Used by this process and all that it started, including those that have ended."""
+    own, total = psutil.Process(), 0
+    for process in (own, *own.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
 class PeakMemory:
     def __init__(self, bot):
         self._bot = bot
