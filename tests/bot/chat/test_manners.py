@@ -3,8 +3,8 @@
 import discord
 import pytest
 
-from bot.chat import message_parts
 from bot.commands.registry import declarations
+from bot.workers import jobs
 from tests.bot.chat.driver import said
 
 
@@ -118,7 +118,7 @@ async def test_a_failed_map_is_told_in_words(fight, monkeypatch, caplog):
     def broken(*_):
         raise ValueError("the Assassin is at B2")
 
-    monkeypatch.setattr(message_parts, "draw_map", broken)
+    monkeypatch.setattr(jobs, "draw_map", broken)
     await fight.type("@alice move D4")
     assert "The map cannot be shown" in fight.last
     assert "Ogre" in fight.last
@@ -143,6 +143,15 @@ async def test_someone_past_the_rate_is_told_so(fight):
     assert "Aria" in said(await fight.type("@bob status"))
 
 
+async def test_each_command_of_a_list_counts_toward_the_rate(fight):
+    fight.bot.rate.per_minute = 3
+    fight.now += 60
+    assert "Send fewer" in said(await fight.type("@bob do " + "end; " * 4))
+    assert not said(await fight.type("@alice do move D4; act nods"))
+    assert "3 commands a minute" in said(await fight.type("@alice do end; end"))
+    assert fight.view().active == ("Aria",)
+
+
 async def test_a_character_made_in_a_form_is_kept_for_later_encounters(server):
     form = await server.type("@alice character")
     await server.restart()
@@ -165,7 +174,12 @@ async def test_an_export_and_a_replay_come_as_private_files(fight):
 
 
 async def test_a_server_that_removes_the_bot_is_purged_after_the_stated_days(fight, monkeypatch):
-    monkeypatch.setattr(fight.bot, "get_guild", lambda _: None)
+    async def no_servers(**_):
+        for guild in ():
+            yield guild
+
+    # The cache still has the server, as it does after a kick while the gateway was down.
+    monkeypatch.setattr(fight.bot, "fetch_guilds", no_servers)
     await fight.type("encounter pause")
     await fight.sweep(3601)
     await fight.sweep(13 * 86_400)
