@@ -16,6 +16,7 @@ from pydantic_settings import (
 
 from bot.importers.scenarios import read_toml
 from rules.refusals import Unreadable
+from rules.state.reasons import reason
 
 DEFAULT_FILE = Path("config.toml")
 
@@ -82,10 +83,7 @@ def load_settings(file: Path | None) -> Settings:
     except ValidationError as error:
         # Do not quote the value: it may be a token under a misspelt name.
         problem = error.errors()[0]
-        reason = (
-            "there is no such setting"
-            if problem["type"] == "extra_forbidden"
-            else problem["msg"].removeprefix("Value error, ")
-        )
+        unknown = problem["type"] == "extra_forbidden"
+        why = "there is no such setting" if unknown else reason(problem)
         name = problem["loc"][0] if problem["loc"] else "shard_ids"
-        raise Unreadable(f"Setting {name}: {reason}.") from None
+        raise Unreadable(f"Setting {name}: {why}.") from None

@@ -52,8 +52,11 @@ def plain_errors() -> Iterator[None]:
     """Prints an error that the user can fix as one line, with no traceback."""
     try:
         yield
-    except (Refusal, NewerDatabase, OSError) as error:
+    except (Refusal, NewerDatabase) as error:
         typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+    except OSError as error:
+        typer.echo(f"{error.filename}: {error.strerror}." if error.filename else error, err=True)
         raise typer.Exit(1) from None
     except SQLAlchemyError as error:
         typer.echo(

@@ -31,3 +31,9 @@ def test_a_faulty_file_does_not_get_its_token_printed(tmp_path, line):
     with pytest.raises(Unreadable) as refusal:
         load_settings(tmp_path / "config.toml")
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_bad_setting_is_explained_in_plain_words(monkeypatch):
+    monkeypatch.setenv("GRIDMARSHAL_WORKERS", "many")
+    with pytest.raises(Unreadable, match=r"^Setting workers: write a whole number\.$"):
+        load_settings(EXAMPLE)
