@@ -69,6 +69,10 @@ class Ruleset(ABC, Generic[S, P]):
         """Why the terrain does not let a piece be where it is, as a sentence."""
         return None
 
+    def flaw(self, state: S) -> str | None:
+        """What play could not have led to in an export's position, as a sentence."""
+        return None
+
     def conceal(self, state: S, viewer: Viewer) -> None:
         """Takes the system's own secrets out of a shallow copy that has lost its secret pieces.
 

@@ -110,7 +110,7 @@ class Kick(TableCommand):
         if any(piece.owner == self.player for piece in encounter.state.pieces.values()):
             context.act(self._take_pieces, self.path)
         seating.drop_arrangements(self.player)
-        seating.kicked = sorted({*seating.kicked, self.player})
+        seating.kicked = sorted({*seating.kicked, encounter.record.kick_code(self.player)})
         # The person is named in a note of its own, which is where `/forget-me` looks for names.
         event = Event(text=f"{name} is put out of this encounter.", style="ruling")
         encounter.note(context.seat, self.path, [event])

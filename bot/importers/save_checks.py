@@ -5,6 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from bot.importers.limits import check_state_size
+from rules.actions.dispatch import operation_for
+from rules.commands.command import Call
+from rules.scenario.amounts import read_amount
 from bot.store.snapshots import state_bytes
 from rules.dice.source import SeededDice
 from rules.engine.context import AnyContext
@@ -25,6 +28,7 @@ from rules.words import quoted
 SMALLEST_ART = 0.1
 MOST_CONDITIONS = 100
 MOST_STEPS = 5000
+MOST_TRIAL_COMMANDS = 60
 # What the rules raise on a state that they could not have made themselves.
 SIGNS_OF_DAMAGE = (
     *(AssertionError, ArithmeticError, LookupError, RuntimeError),
@@ -40,7 +44,8 @@ def check_sizes(state: AnyState) -> None:
         ("sides", len(state.sides), MOST_SIDES),
         ("conditions on one piece", conditions, MOST_CONDITIONS),
         ("turns in a round", max(map(len, turns)), MOST_STEPS),
-        ("zones", len(state.zones), MOST_ZONES),
+        ("zones", sum(not zone.hidden for zone in state.zones), MOST_ZONES),
+        ("traps", sum(zone.hidden for zone in state.zones), MOST_ZONES),
         ("trails", len(state.trails), MOST_STEPS),
         ("unfinished steps", len(state.pending), MOST_STEPS),
     ):
@@ -84,6 +89,8 @@ def check_position(state: AnyState) -> None:
     for zone in state.zones:
         with within(f"The export is damaged: the zone {zone.name}"):
             check_zone(board, zone)
+            if zone.damage:
+                read_amount(zone.damage)
     if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
         raise Unreadable("The export is damaged: a trail leaves the board.")
     if board.grid_kind not in system_named(state.system).grids:
@@ -95,6 +102,8 @@ def check_position(state: AnyState) -> None:
             or (piece.at and not board.grid.fits(piece.at))
         ):
             raise Unreadable(f"The export is damaged: {piece.name}'s name, side or place is wrong.")
+    if flaw := system_named(state.system).flaw(state):
+        raise Unreadable(f"The export is damaged: {flaw}")
     try:
         explored(state)
         for viewer in (ALL_SEEING, PUBLIC):
@@ -105,16 +114,25 @@ def check_position(state: AnyState) -> None:
 
 def check_pending(state: AnyState) -> None:
     """Plays any unfinished work on a copy, with the first answers and then with the last."""
-    system, gm = system_named(state.system), Seat("", "GM", gm=True)
-    for choice in (0, -1) if state.pending else ():
+    for choice in (0, -1):
         try:
             with suppress(Refusal):
-                answer = partial(_answer_all, choice=choice)
-                execute(system, state, gm, answer, SeededDice("trial", 0)).state.working_copy()
+                _play_out(state, choice)
         except SIGNS_OF_DAMAGE as error:
             raise Unreadable(
                 "The export is damaged: its unfinished move cannot be played."
             ) from error
+
+
+def _play_out(state: AnyState, choice: int) -> None:
+    system, gm = system_named(state.system), Seat("", "GM", gm=True)
+    answer, end = partial(_answer_all, choice=choice), operation_for(system, Call(path="end"))
+    for number in range(MOST_TRIAL_COMMANDS):
+        if not (state.pending or any(getattr(state, name) for name in state.deferred_fields)):
+            break
+        dice = SeededDice(f"trial {number}", 0)
+        state = execute(system, state, gm, answer if state.pending else end, dice).state
+        state = state.working_copy()
 
 
 def _answer_all(action: AnyContext, choice: int) -> None:

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, ValidationError
 from bot.importers.limits import check_values
 from bot.importers.pictures import ART_PIXELS, TOKEN_PIXELS, check_stored
 from bot.importers.save_checks import check_board, check_pending, check_position, check_sizes
+from bot.importers.save_values import check_parts
 from bot.importers.text import json_text
 from bot.store.snapshots import content_hash, read_state
 from renderers.narration import Line
@@ -133,6 +134,8 @@ def read_save(data: bytes, *, seated: bool, uploaded: bool = True) -> StartingPo
     state.board = state.board.changed(fog=frozenset())
     with within("The export is damaged"):
         check_board(state.board)
+        if uploaded:
+            check_parts(state)
     check_position(state)
     if state.phase == "ended":
         state.phase = "playing" if state.round else "setup"

@@ -14,6 +14,7 @@ from bot.importers.limits import (
     check_size,
     check_values,
 )
+from bot.importers.syntax_errors import json_fault, toml_fault
 from rules.refusals import Unreadable
 
 # Parsed, a file of nothing but tiny values takes twenty times its size in memory.
@@ -59,7 +60,7 @@ def toml_tables(text: str) -> dict[str, Any]:
         raise Unreadable(TOO_DEEP) from error
     except ValueError as error:
         hint = next((f" {advice}" for damage, advice in PASTED if re.search(damage, text)), "")
-        raise Unreadable(f"That is not valid TOML: {error}.{hint}") from error
+        raise Unreadable(f"That is not valid TOML{toml_fault(error)}.{hint}") from error
     check_values(tables)
     return tables
 
@@ -91,4 +92,4 @@ def read_json(data: bytes) -> Any:
     except RecursionError as error:
         raise Unreadable(TOO_DEEP) from error
     except ValueError as error:
-        raise Unreadable(f"That file is not valid JSON: {error}.") from error
+        raise Unreadable(f"That file is not valid JSON{json_fault(error)}.") from error

@@ -30,7 +30,7 @@ class Before:
     """An encounter as it was before the request ran.
 
     awaited: the keys of its waits.
-    kicked: those who were kept out of it.
+    kicked: the codes of those who were kept out of it.
     """
 
     seating: Seating
@@ -41,7 +41,7 @@ class Before:
     @classmethod
     def of(cls, encounter: Encounter) -> Self:
         awaited = set() if encounter.seating.paused else {wait.key for wait in waits(encounter)}
-        kicked = set(filter(encounter.is_kicked, encounter.seating.kicked))
+        kicked = encounter.kicks_in_force()
         return cls(encounter.seating.model_copy(deep=True), awaited, kicked, encounter.state)
 
 
@@ -67,6 +67,7 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
     # Do not play on from a restored position, or nobody could go further back.
     if not any(entry.kind in ("undo", "rewind") for entry in entries):
         notices = [*notices, *run_unattended(encounter)]
+    seating.kicked = sorted(encounter.kicks_in_force())
     drop_spent_queues(encounter)
     sync_deadlines(encounter)
     if user:
@@ -84,7 +85,8 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
 
 
 def _check_allowed(context: RequestContext, before: Before) -> None:
-    if context.request.user in before.kicked and not context.seat.gm:
+    code = context.encounter.record.kick_code(context.request.user)
+    if code in before.kicked and not context.seat.gm:
         raise Forbidden("The GM has put you out of this encounter. You can only watch.")
     old, new = before.state, context.encounter.state
     # Only additions are refused, so that a game that is already past the limit can be played on.

@@ -55,8 +55,8 @@ def _working_copy(backup: Path, file: Path) -> Path:
             source.execute("SELECT 1 FROM alembic_version, encounters LIMIT 1").fetchall()
             with closing(sqlite3.connect(file)) as copy:
                 source.backup(copy)
-        except sqlite3.DatabaseError as error:
-            raise Unreadable(f"{backup} cannot be read as a backup: {error}.") from None
+        except sqlite3.DatabaseError:
+            raise Unreadable(f"{backup} cannot be read as a backup. Check the file, and the free disk space.") from None
     return file
 
 

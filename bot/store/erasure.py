@@ -144,7 +144,6 @@ def _unseat(seating: Seating, seat: str) -> None:
     seating.names.pop(seat, None)
     seating.last_posts.pop(seat, None)
     seating.gms = [gm for gm in seating.gms if gm != seat]
-    seating.kicked = [kicked for kicked in seating.kicked if kicked != seat]
     seating.drop_arrangements(seat)
 
 

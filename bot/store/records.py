@@ -1,5 +1,6 @@
 """What is stored about an encounter, apart from its states."""
 
+from hashlib import sha256
 from dataclasses import dataclass
 from typing import Literal
 
@@ -90,7 +91,7 @@ class Seating(Model):
 
     `epoch` counts rewinds, so that buttons from before one go stale. `passed` names those whose
     turns were passed since a person last gave a command. `last_posts` is the sequence number of
-    each person's last public command. `kicked` names those whom the GM has put out.
+    each person's last public command. `kicked` has the `kick_code` of each person put out.
     """
 
     gms: list[str]
@@ -124,3 +125,7 @@ class Record:
     seed: str
     dice_used: int
     seating: Seating
+
+    def kick_code(self, seat: str) -> str:
+        """Stands for a person in this encounter alone, so a kick can outlast `/forget-me`."""
+        return sha256(f"{self.id} {seat}".encode()).hexdigest()

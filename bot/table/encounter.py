@@ -60,11 +60,15 @@ class Encounter:
     def seat(self, user: str) -> Seat:
         return Seat(user, self.seating.names.get(user, user), gm=user in self.seating.gms)
 
+    def kicks_in_force(self) -> set[str]:
+        """Their codes. A kick lasts until the person is given a piece, or is made a GM."""
+        if not self.seating.kicked:
+            return set()
+        seated = {*self.seating.gms, *(piece.owner for piece in self.state.pieces.values())}
+        return set(self.seating.kicked) - set(map(self.record.kick_code, filter(None, seated)))
+
     def is_kicked(self, user: str) -> bool:
-        """A kick lasts until the person is given a piece, or is made a GM."""
-        if user not in self.seating.kicked or user in self.seating.gms:
-            return False
-        return all(piece.owner != user for piece in self.state.pieces.values())
+        return self.record.kick_code(user) in self.kicks_in_force()
 
     def viewer(self, seat: Seat) -> Viewer:
         return self.system.seats.viewer(self.state, seat)

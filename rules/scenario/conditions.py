@@ -43,9 +43,13 @@ def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
     return held
 
 
-def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
+def check_added_dice(dice: str) -> None:
     if read_dice(dice).maximum > MOST_ADDED:
         raise Unreadable(f"A condition's dice can total {MOST_ADDED} at most, so not {dice}.")
+
+
+def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
+    check_added_dice(dice)
     if stat in held.dice:
         raise Unreadable(f"That adds dice to {stat} twice. Make it two conditions.")
     held.dice[stat] = sign + dice

@@ -78,6 +78,8 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     zones_act: ClassVar[bool] = True
     # A system's own fields that are kept only to be drawn. They expire with the trails.
     mark_fields: ClassVar[tuple[str, ...]] = ()
+    # A system's own fields that hold actions declared now and played in a later turn.
+    deferred_fields: ClassVar[tuple[str, ...]] = ()
 
     format: Literal[2] = 2
     system: str

@@ -12,6 +12,7 @@ from rules.tactics.battlefield import Battlefield
 from rules.tactics.health import PoolPiece
 
 SPANS = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
+HIGHEST_ALTITUDE = 1000
 
 
 class TacticalPiece(PoolPiece):
@@ -23,7 +24,7 @@ class Creature(TacticalPiece):
     """A piece with a size, which can be in the air. `altitude` is in feet."""
 
     size: Literal["tiny", "small", "medium", "large", "huge", "gargantuan"] = "medium"
-    altitude: Annotated[int, Field(ge=0, le=1000), Running] = 0
+    altitude: Annotated[int, Field(ge=0, le=HIGHEST_ALTITUDE), Running] = 0
 
     @property
     def span(self) -> int:

@@ -16,7 +16,9 @@ from tests.bench.scenes import as_toml, load_tomb, new_desk, scenario, tomb_file
 from tests.bench.walks import exploring, wandering
 
 MOVES = 120
-PLAIN_LIMIT, ART_LIMIT, MOVE_LIMIT, AUTOCOMPLETE_LIMIT = 2, 2.5, 6, 1
+PLAIN_LIMIT, ART_LIMIT, MOVE_LIMIT, AUTOCOMPLETE_LIMIT = 2, 2.5, 4, 1
+# For the 90th percentile of whole moves. The other limits are for medians.
+SLOW_MOVE_LIMIT = 6
 PLAIN_SCENES = {
     "26x14, 12 pieces": (scenario("d20", 26, 14, 12), False),
     "40x40, 50 pieces, whole": (scenario("d20", 40, 40, 50), True),
@@ -50,7 +52,7 @@ def run() -> Iterator[Figure]:
         yield from _figures("Tomb with fog", samples, ART_LIMIT, ART_BYTES)
         name = f"Tomb, the {len(uncovering)} moves that uncover fog"
         yield _ratio(f"{name}: map", uncovering, "picture", ART_LIMIT)
-        yield _ratio(f"{name}: whole /move", uncovering, "move", MOVE_LIMIT)
+        yield from _whole_moves(name, uncovering)
 
 
 def _initiative(pieces):
@@ -94,14 +96,22 @@ def _as_jpeg(image):
 
 def _figures(name, samples, map_limit, most_bytes):
     yield _ratio(f"{name}: map", samples, "picture", map_limit)
-    yield _ratio(f"{name}: whole /move", samples, "move", MOVE_LIMIT)
+    yield from _whole_moves(name, samples)
     yield _ratio(f"{name}: autocomplete", samples, "autocomplete", AUTOCOMPLETE_LIMIT)
     largest = max(sample.size for sample in samples)
     yield Figure(f"{name}: largest picture", round(largest / 1000), most_bytes / 1000, "kB")
 
 
-def _ratio(what, samples, part, limit):
+def _whole_moves(name, samples):
+    yield _ratio(f"{name}: whole /move", samples, "move", MOVE_LIMIT)
+    yield _ratio(f"{name}: the same, 90th percentile", samples, "move", SLOW_MOVE_LIMIT, _slow)
+
+
+def _slow(ratios):
+    return quantiles(ratios, n=10, method="inclusive")[-1]
+
+
+def _ratio(what, samples, part, limit, summary=median):
     ratios = [getattr(sample, part) / sample.baseline for sample in samples]
     baseline = times(median(sample.baseline for sample in samples), "for the JPEG")
-    slow = quantiles(ratios, n=10, method="inclusive")[-1]
-    return Figure(what, median(ratios), limit, f"{baseline}; 90th percentile {slow:.1f}")
+    return Figure(what, summary(ratios), limit, baseline)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from bot.importers.limits import check_size
+from bot.importers.limits import check_size, check_values
 from bot.importers.maps.parsed_map import choose, numbered
 from bot.importers.text import read_json
 from rules.refusals import Ambiguous, Unreadable
 from rules.scenario.loading import within
 from rules.words import counted, one_line
 
-MOST_LINES = 10_000
+MOST_LINES = MOST_SCENES = 10_000
 # The most characters of scene names in a refusal, which has to fit in one message.
 LONGEST_LIST = 1500
 # The Compendium Folders module stores each folder as an empty scene with this name.
@@ -63,6 +63,8 @@ def scenes_in_json(values: Any) -> list[PackedScene]:
 
 
 def choose_scene(scenes: Sequence[PackedScene], wanted: str | None) -> PackedScene:
+    if len(scenes) > MOST_SCENES:
+        raise Unreadable(f"That file has over {MOST_SCENES:,} scenes. Export one scene from it.")
     names = [scene.name for scene in scenes]
     if wanted:
         return scenes[choose(wanted, names, "scene")]
@@ -91,4 +93,6 @@ def _reloaded(data: bytes, span: slice, index: int) -> Document:
 
 
 def _name(scene: Document) -> str:
-    return one_line(str(scene.get("name") or "")) or "Unnamed"
+    name = str(scene.get("name") or "")
+    check_values(name, ("A scene's name",))
+    return one_line(name) or "Unnamed"

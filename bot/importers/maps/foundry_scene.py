@@ -4,12 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
-from bot.importers.maps.parsed_map import Coordinate, ExternalModel
+from bot.importers.maps.parsed_map import Coordinate, Entries, ExternalModel, PictureText
 from rules.geometry.walls import WallKind
 
 GRIDLESS, SQUARE = 0, 1
 HEX_ROWS, HEX_COLUMNS = (2, 3), (4, 5)
 SECRET_DOOR = 2
+MOST_LEVELS = 200
 DOOR_STATES: dict[int, WallKind] = {0: "door", 1: "open", 2: "locked"}
 # The smaller number of each pair is from versions before 9.
 STOPS_SIGHT, LIMITS_SIGHT = (1, 20), (2, 10)
@@ -37,7 +38,7 @@ class FoundryWall(ExternalModel):
     door: int = 0
     ds: int = 0
     dir: int = 0
-    levels: tuple[str, ...] | None = None
+    levels: tuple[str, ...] | None = Field(None, max_length=MOST_LEVELS)
     bottom: Height = Field(None, validation_alias=_wall_height("bottom"))
     top: Height = Field(None, validation_alias=_wall_height("top"))
 
@@ -71,7 +72,7 @@ class FoundryToken(ExternalModel):
 class FoundryLevel(ExternalModel):
     id: str = Field("", validation_alias="_id")
     name: str | None = None
-    picture: str | None = Field(None, validation_alias=AliasPath("background", "src"))
+    picture: PictureText | None = Field(None, validation_alias=AliasPath("background", "src"))
 
 
 class FoundryScene(ExternalModel):
@@ -94,14 +95,14 @@ class FoundryScene(ExternalModel):
     shift_y: Coordinate | None = Field(
         None, validation_alias=_new_or_old("background", "offsetY", "shiftY")
     )
-    picture: str | None = Field(None, validation_alias=_new_or_old("background", "src", "img"))
-    walls: list[FoundryWall] = []
-    tokens: list[FoundryToken] = []
-    levels: list[FoundryLevel] | None = Field(None, max_length=200)
+    picture: PictureText | None = Field(None, validation_alias=_new_or_old("background", "src", "img"))
+    walls: Entries[FoundryWall] = []
+    tokens: Entries[FoundryToken] = []
+    levels: list[FoundryLevel] | None = Field(None, max_length=MOST_LEVELS)
     initial_level: str | None = Field(None, validation_alias="initialLevel")
     # Before version 14, the Levels module kept each floor's bottom, top and name here.
     module_levels: list[tuple[Height, Height, str | None] | tuple[Height, Height]] | None = Field(
-        None, max_length=200, validation_alias=AliasPath("flags", "levels", "sceneLevels")
+        None, max_length=MOST_LEVELS, validation_alias=AliasPath("flags", "levels", "sceneLevels")
     )
 
     @property

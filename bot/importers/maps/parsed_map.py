@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bot.importers.limits import LARGEST_FILE, LONGEST_LIST, LONGEST_STRING
 from bot.importers.pictures import Backdrop
 from rules.geometry.board import GridName
 from rules.geometry.cells import Point
@@ -15,6 +16,10 @@ from rules.state.stats import explain
 from rules.words import clipped, counted, fold, listed, one_line, quoted
 
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+T = TypeVar("T")
+Entries = Annotated[list[T], Field(max_length=LONGEST_LIST, fail_fast=True)]
+# A picture's address, or the picture itself in base64.
+PictureText = Annotated[str, Field(max_length=LARGEST_FILE)]
 ORIGIN = Point(0, 0)
 # Aspect ratios that differ by less than this fraction count as equal.
 SAME_SHAPE = 0.03
@@ -26,7 +31,7 @@ SIZE_SPANS = {"large": 2, "huge": 3, "gargantuan": 4}
 class ExternalModel(BaseModel):
     """Part of another program's file, which may hold more than is read here."""
 
-    model_config = ConfigDict(extra="ignore", allow_inf_nan=False)
+    model_config = ConfigDict(extra="ignore", allow_inf_nan=False, str_max_length=LONGEST_STRING)
 
 
 F = TypeVar("F", bound=ExternalModel)

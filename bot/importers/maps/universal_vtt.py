@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.importers.maps.parsed_map import Coordinate, ExternalModel, ParsedMap, counts, parse
+from bot.importers.maps.parsed_map import Coordinate, Entries, PictureText, ExternalModel, ParsedMap, counts, parse
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable
@@ -31,11 +31,11 @@ class Portal(ExternalModel):
 
 class Export(ExternalModel):
     resolution: Resolution
-    line_of_sight: list[list[Pair]] | None = None
-    objects_line_of_sight: list[list[Pair]] | None = None
-    portals: list[Portal] | None = None
-    lights: list[Any] | None = None
-    image: str | None = None
+    line_of_sight: Entries[Entries[Pair]] | None = None
+    objects_line_of_sight: Entries[Entries[Pair]] | None = None
+    portals: Entries[Portal] | None = None
+    lights: Entries[Any] | None = None
+    image: PictureText | None = None
 
 
 def read_universal_vtt(values: Mapping[str, Any]) -> ParsedMap:

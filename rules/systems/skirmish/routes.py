@@ -1,7 +1,7 @@
 """Planning how a whole army gets somewhere. A place is a cell for its top left."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, pairwise
 
 from rules.geometry.board import Board
@@ -10,6 +10,7 @@ from rules.geometry.grids import COMPASS
 from rules.geometry.search import Cost, Search
 from rules.ruleset import AnyRuleset
 from rules.systems.skirmish.battlefield import (
+    NO_GROUND,
     SLOW_GROUND,
     SkirmishBattlefield,
     army_board,
@@ -17,6 +18,7 @@ from rules.systems.skirmish.battlefield import (
     camp_of,
     can_enter,
     contact,
+    front_cells,
     known_to_owner,
     on_board,
 )
@@ -25,6 +27,8 @@ from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import AHEAD, CELL_FEET, beyond, bounds, in_feet, minus, plus
 from rules.systems.skirmish.snares import snares_known_to
 from rules.systems.skirmish.state import SkirmishState
+from rules.tactics.body_search import BodySearch, BodyTable, Obstacles
+from rules.tactics.long_moves import LONGEST_SHORT_MOVE
 from rules.tactics.routes import RoutePlanner
 from rules.tactics.steps import Route, Step
 from rules.tactics.tile_search import TileSearch
@@ -89,9 +93,29 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
     def snares(self) -> set[Cell]:
         return {snare.cell for snare in snares_known_to(self.battlefield.state, self.mover)}
 
-    def within(self, feet: float, via: Sequence[Cell] = ()) -> TileSearch:
+    def within(self, feet: float, via: Sequence[Cell] = ()) -> TileSearch | BodySearch:
         """The search for every place whose rounded cost is that many feet at most."""
-        return self.search(feet // CELL_FEET * CELL_FEET + HALF_SQUARE, via=via)
+        radius = int(feet // CELL_FEET)
+        limit, mover = radius * CELL_FEET + HALF_SQUARE, self.mover
+        if via or radius <= LONGEST_SHORT_MOVE:
+            return self.search(limit, via=via)
+        table = BodyTable(self.board, mover.stand.at, mover.body, radius)
+        reached = table.reached(self._obstacles(), CELL_FEET, limit)
+        return BodySearch(reached, partial(self.search, limit))
+
+    def _obstacles(self) -> Obstacles:
+        """What `can_step`, `step_cost` and `risk` look at, for a `BodyTable`."""
+        board, battlefield, mover = self.board, self.battlefield, self.mover
+        others = [army for army in battlefield.armies if army.name != mover.name]
+        solid = (a for a in others if not (self.ignore_foes or battlefield.may_pass(mover, a)))
+        return Obstacles(
+            barred=board.fog.union(c for c, on in board.terrain.items() if on.kind in NO_GROUND),
+            slow=[cell for cell, on in board.terrain.items() if on.kind in SLOW_GROUND],
+            snares=self.snares,
+            taken=[cell for army in solid for cell in army.cells],
+            watched=[c for a in others if a.side != mover.side for c in front_cells(board, a)],
+            provokes=lambda place: bool(self.provoked(Stand(place), Stand(place))),
+        )
 
     def price(self, here: Stand, there: Stand) -> float | None:
         """The cost of one step, or None if the ground or an army blocks it."""

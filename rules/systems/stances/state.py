@@ -160,6 +160,8 @@ AnyPending = StancesWalk | Doing | Rolled | Declaring | Losing | Resisting | Cut
 class StancesState(
     State[Combatant, Annotated[AnyPending, Field(discriminator="type")], StancesOptions]
 ):
+    deferred_fields = ("begun", "promised")
+
     weapons: Annotated[list[Weapon], Field(max_length=100)] = []
     side_order: list[str] = []
     effects: list[Effect] = []

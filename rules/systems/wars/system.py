@@ -34,7 +34,7 @@ from rules.tactics.sides import SideSystem
 from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
-from rules.words import counted
+from rules.words import quoted, counted
 
 UNTIL_NEXT_TURN = ("defending", "expertise", "reckless")
 
@@ -190,6 +190,15 @@ class Wars(SideSystem[WarsState, Unit]):
 
     def suggestions(self, known: Known[WarsState], piece: Unit) -> Iterable[Suggestion]:
         return suggestions(known, piece)
+
+    def flaw(self, state: WarsState) -> str | None:
+        for unit in state.pieces.values():
+            vessel = state.pieces.get(unit.aboard or "")
+            if unit.aboard is not None and (unit.at or not (vessel and vessel.at)):
+                return f"{unit.name} cannot be aboard {quoted(unit.aboard)}."
+            if unit.at is None and unit.aboard is None and not unit.defeated:
+                return f"{unit.name} is neither on the board nor aboard a transport."
+        return None
 
     def movement(self, known: Known[WarsState], piece: Unit) -> Sequence[Zone]:
         return display.movement(known, piece)

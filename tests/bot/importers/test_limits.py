@@ -22,7 +22,7 @@ from rules.geometry.cells import cell_name
 from rules.refusals import Refusal
 from rules.state.seats import ALL_SEEING
 from rules.systems import system_named
-from tests.bot.importers.samples import encoded, picture
+from tests.bot.importers.samples import encoded, foundry, imported, picture, universal
 from tests.bot.importers.test_damage import export
 from tests.plays import SCRIPTS, read_script
 
@@ -225,3 +225,24 @@ def test_every_moment_of_a_real_fight_with_a_question_open_can_be_exported_and_r
         if (state := desk.state).pending or state.outcome:
             save = portable(system_named(state.system), state, ALL_SEEING, bytes, seated=True)
             assert read_scenario(save.model_dump_json().encode(), seated=True).state == state
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: foundry(name="x" * 4001), "4,000"),
+        (lambda: foundry(tokens=[{"name": "x" * 4001}]), "name.*4,?000"),
+        (lambda: foundry(tokens=[{}] * 40_001), "tokens.*40,?000"),
+        (lambda: foundry({"c": [0, 0, 9, 9], "levels": ["a"] * 201}), "levels.*200"),
+        (lambda: json.dumps([{"grid": 1}] * 10_001).encode(), "10,000 scenes"),
+        (lambda: universal([], [], line_of_sight=[[]] * 40_001), "line_of_sight.*40,?000"),
+    ],
+)
+def test_a_long_text_or_list_in_a_map_is_refused(make, cause):
+    with pytest.raises(Refusal, match=cause):
+        imported(make())
+
+
+def test_a_maps_picture_and_the_parts_that_are_not_read_may_be_long():
+    scene = foundry(img="data:image/png;base64," + "A" * 9000, flags={"notes": "x" * 9000})
+    assert imported(scene).board.columns == 12

@@ -109,6 +109,18 @@ def test_forget_me_erases_a_kicked_person_too(fight):
     fight.do("gm kick quillon")
     fight.do("@quillon forget-me confirm:true")
     assert b"quillon" not in readable(fight.service.store.database)
+    assert "put you out" in fight.refused("@quillon join Again")
+    assert b"quillon" not in readable(fight.service.store.database)
+    fight.do("gm assign Ogre quillon")
+    fight.do("@quillon roll 1d6")
+
+
+def test_someone_let_back_in_is_not_put_out_again_by_losing_their_piece(fight):
+    fight.do("gm kick alice")
+    fight.do("gm assign Aria alice")
+    fight.do("gm remove Aria")
+    fight.do("@alice join Second")
+    assert owned_by(fight, "alice") == ["Second"]
 
 
 # Zero-width space, word joiner, soft hyphen, Hangul filler, a tag; Cyrillic and Greek letters.
