@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import partial
 
 from bot.importers.limits import check_state_size
+from bot.store.snapshots import state_bytes
 from rules.actions.dispatch import operation_for
 from rules.commands.command import Call
-from rules.scenario.amounts import read_amount
-from bot.store.snapshots import state_bytes
 from rules.dice.source import SeededDice
 from rules.engine.context import AnyContext
 from rules.engine.execute import execute
 from rules.engine.views import view_of
 from rules.geometry.board import LONGEST_SIDE, Board
 from rules.refusals import Refusal, Unreadable
+from rules.scenario.amounts import read_amount
 from rules.scenario.loading import check_piece_count, check_terrain_size, check_wall_count, within
 from rules.scenario.zones import check_zone
 from rules.state.pieces import MOST_SIDES

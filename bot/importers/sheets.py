@@ -100,4 +100,6 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             yield line, [one_line(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
-        raise Unreadable(f"Line {line} has a cell that is too long, or opens a quote that is never closed.") from error
+        raise Unreadable(
+            f"Line {line} has a cell that is too long, or opens a quote that is never closed."
+        ) from error

@@ -56,7 +56,9 @@ def _working_copy(backup: Path, file: Path) -> Path:
             with closing(sqlite3.connect(file)) as copy:
                 source.backup(copy)
         except sqlite3.DatabaseError:
-            raise Unreadable(f"{backup} cannot be read as a backup. Check the file, and the free disk space.") from None
+            raise Unreadable(
+                f"{backup} cannot be read as a backup. Check the file, and the free disk space."
+            ) from None
     return file
 
 

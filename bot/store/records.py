@@ -1,7 +1,7 @@
 """What is stored about an encounter, apart from its states."""
 
-from hashlib import sha256
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Literal
 
 from rules.commands.command import Call

@@ -64,9 +64,7 @@ class BodyTable:
         spend(PLACE_EFFORT * self._width * self._height)
         rows, columns = np.divmod(np.arange(self._width * self._height), self._width)
         self._x, self._y = columns + self._left, rows + self._top
-        self._border = (
-            (columns == 0) | (self._x == right) | (rows == 0) | (self._y == bottom)
-        )
+        self._border = (columns == 0) | (self._x == right) | (rows == 0) | (self._y == bottom)
 
     def reached(self, met: Obstacles, cell_cost: int, limit: float) -> list[Reached]:
         """Each place with its cost and risk, cheapest first. A diagonal costs half as much more."""

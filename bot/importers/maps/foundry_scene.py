@@ -95,7 +95,9 @@ class FoundryScene(ExternalModel):
     shift_y: Coordinate | None = Field(
         None, validation_alias=_new_or_old("background", "offsetY", "shiftY")
     )
-    picture: PictureText | None = Field(None, validation_alias=_new_or_old("background", "src", "img"))
+    picture: PictureText | None = Field(
+        None, validation_alias=_new_or_old("background", "src", "img")
+    )
     walls: Entries[FoundryWall] = []
     tokens: Entries[FoundryToken] = []
     levels: list[FoundryLevel] | None = Field(None, max_length=MOST_LEVELS)

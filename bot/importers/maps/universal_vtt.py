@@ -7,7 +7,15 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.importers.maps.parsed_map import Coordinate, Entries, PictureText, ExternalModel, ParsedMap, counts, parse
+from bot.importers.maps.parsed_map import (
+    Coordinate,
+    Entries,
+    ExternalModel,
+    ParsedMap,
+    PictureText,
+    counts,
+    parse,
+)
 from rules.geometry.cells import Point
 from rules.geometry.walls import Wall, WallKind
 from rules.refusals import Unreadable

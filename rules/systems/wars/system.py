@@ -34,7 +34,7 @@ from rules.tactics.sides import SideSystem
 from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
-from rules.words import quoted, counted
+from rules.words import counted, quoted
 
 UNTIL_NEXT_TURN = ("defending", "expertise", "reckless")
 
