@@ -7,14 +7,13 @@ from pydantic import BaseModel
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
 from rules.refusals import Unreadable
-from rules.scenario.conditions import check_added_dice
+from rules.scenario.conditions import check_added_dice, check_bonuses
 from rules.state.pieces import Condition
 from rules.state.position import AnyState
 from rules.tactics.state import HIGHEST_ALTITUDE
 from rules.tactics.steps import Walk
 
 LARGEST_NUMBER = 10**9
-LARGEST_BONUS = 999
 # Far beyond any board, even in the fine steps of a gridless one.
 FURTHEST_CELL = 10_000
 
@@ -55,8 +54,7 @@ def _check_number(field: str, number: float) -> None:
 
 
 def _check_condition(held: Condition) -> None:
-    if any(abs(amount) > LARGEST_BONUS for amount in held.bonuses.values()):
-        raise Unreadable(f"the condition {held.name} adds or takes over {LARGEST_BONUS}.")
+    check_bonuses(held)
     for dice in held.dice.values():
         check_added_dice(dice[1:])
 

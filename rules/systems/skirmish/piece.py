@@ -13,6 +13,7 @@ from rules.model import Model
 from rules.refusals import Unreadable
 from rules.state.options import TurnOptions
 from rules.state.pieces import Bonus, Internal, Name, Pooled, Running
+from rules.systems.skirmish.conditions import CONDITIONS
 from rules.systems.skirmish.conduct import ACTIONS, Conduct, Order, Phase, Weapon
 from rules.systems.skirmish.shapes import (
     AHEAD,
@@ -25,6 +26,7 @@ from rules.systems.skirmish.shapes import (
     placed,
 )
 from rules.systems.skirmish.tactics import KNOWN_BY_ALL, TACTICS, read_lesson, slug
+from rules.tactics.attack_lines import no_negative_damage
 from rules.tactics.health import Pool, PoolPiece
 from rules.words import counted, fold
 
@@ -63,6 +65,7 @@ def _has_average(damage: str) -> str:
 
 
 Damage = Annotated[DiceText, AfterValidator(_has_average)]
+NOT_NEGATIVE = no_negative_damage("use `/gm heal`")
 Lesson = Annotated[str, Field(max_length=60), AfterValidator(read_lesson)]
 Lessons = Annotated[list[Lesson], Field(max_length=50)]
 Soldiers = Annotated[int, Field(ge=0, le=MOST_SOLDIERS)]
@@ -85,7 +88,7 @@ class Spell(Model):
     kind: Phase = "ranged"
     level: Annotated[int, Field(ge=0, le=9)] = 1
     dc: Score = 13
-    damage: Damage | None = None
+    damage: Annotated[Damage | None, NOT_NEGATIVE] = None
 
 
 class Army(PoolPiece):
@@ -100,7 +103,7 @@ class Army(PoolPiece):
     melee: Bonus = 2
     ranged: Bonus | None = None
     range: Feet = 60
-    damage: Damage = "1d8"
+    damage: Annotated[Damage, NOT_NEGATIVE] = "1d8"
     speed: Annotated[int, Field(ge=0, le=200)] = 30
     morale: Bonus = 0
     rout_dc: Score = 15
@@ -118,7 +121,7 @@ class Army(PoolPiece):
     spell: Spell | None = None
     concentration: Bonus = 0
     traps: Annotated[Score, Pooled] = 0
-    trap_damage: Damage = "2d6+3"
+    trap_damage: Annotated[Damage, NOT_NEGATIVE] = "2d6+3"
     tactic: Annotated[str, Running] = "standard"
     # Left at 0, these two follow from the soldiers and the formation.
     density: Annotated[Score, Running] = 0
@@ -133,7 +136,7 @@ class Army(PoolPiece):
     # The rounds in which Covering Fire helps it to get away, and a Furious Charge hinders it.
     covered_in: Annotated[list[int], Internal] = []
     shaken_in: Annotated[list[int], Internal] = []
-    # The foes that won their checks against its Retreat.
+    # The foes that its Retreat or Withdrawal gives no protection from.
     exposed_to: Annotated[list[str], Internal] = []
 
     @field_validator("commander", mode="before")
@@ -280,6 +283,8 @@ class Army(PoolPiece):
             return "is out of the fight" if self.defeated else "is routing"
         if self.tactic == "retreat":
             return "makes no attacks while it retreats"
+        if self.conduct.failed_retreat:
+            return "tried to retreat, and makes no attacks this round"
         if weapon == "spell":
             return None if self.spell else "has no casters"
         if weapon == "ranged" and self.ranged is None:
@@ -293,9 +298,16 @@ class Army(PoolPiece):
         """Why it cannot move, as words to follow its name."""
         if self.formation == "hedgehog":
             return "cannot move in a hedgehog. Order another formation first"
+        return self.pinned
+
+    @property
+    def pinned(self) -> str | None:
+        """Why it can neither move nor change formation, as words to follow its name."""
         if self.conduct.held_fast:
             return "failed to withdraw, and cannot move this round"
-        held = next((name for name in ("prone", "grappled") if self.has(name)), None)
+        held = next(
+            (name for name, effect in CONDITIONS.items() if effect.roots and self.has(name)), None
+        )
         return held and f"is {held}, and cannot move this round"
 
 

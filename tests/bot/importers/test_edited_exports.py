@@ -99,3 +99,8 @@ def test_a_format_1_export_opens(file):
     state = opened(save).state
     assert state.pieces.keys() == save["state"]["pieces"].keys()
     assert state.pending == read_state(save["state"]).pending
+
+
+def test_play_cannot_give_a_bonus_that_its_export_would_be_refused_for(desk):
+    desk.start("bridge")
+    assert "over 999" in desk.refused(f'gm condition Aria "odd, {"+99 attack " * 11}"')
