@@ -13,6 +13,7 @@ from rules.state.stats import build
 from rules.words import counted, fold, listed, pick, quoted
 
 MOST_CONDITIONS = 20
+LARGEST_BONUS = 999
 # The highest total of a condition's dice. It keeps exact chances quick to work out.
 MOST_ADDED = 120
 NAME_ENDS = re.compile(r',|\s(?=(?:for )?["+-]*\d|[+-] ?d\d)|(?<=[^\W\d])(?=[+-]\d*d\d)')
@@ -51,6 +52,7 @@ def read_condition(system: AnyRuleset, text: str, bonus: str = "") -> Condition:
             raise Unreadable(f"That gives both {held.rounds} and {found['rounds']} as its rounds.")
         else:
             held.rounds = int(found["rounds"])
+    check_bonuses(held)
     return held
 
 
@@ -63,9 +65,18 @@ def _add_terms(system: AnyRuleset, held: Condition, typed_stat: str, terms: str)
             _add_dice(held, _rolled_stat(system, typed_stat), sign, amount)
 
 
-def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
+def check_bonuses(held: Condition) -> None:
+    if any(abs(amount) > LARGEST_BONUS for amount in held.bonuses.values()):
+        raise Unreadable(f"{quoted(held.name)} adds or takes over {LARGEST_BONUS}.")
+
+
+def check_added_dice(dice: str) -> None:
     if read_dice(dice).maximum > MOST_ADDED:
         raise Unreadable(f"A condition's dice can total {MOST_ADDED} at most, so not {dice}.")
+
+
+def _add_dice(held: Condition, stat: str, sign: str, dice: str) -> None:
+    check_added_dice(dice)
     if stat in held.dice:
         raise Unreadable(f"That adds dice to {stat} twice. Make it two conditions.")
     held.dice[stat] = sign + dice
