@@ -112,7 +112,9 @@ def _checked(text: str) -> str:
     near = [_BY_WORD[word] for word in difflib.get_close_matches(fold(text), _BY_WORD, 4, 0.6)]
     if near := list(dict.fromkeys(filter(None, [icon_for(text), *near]))):
         raise ValueError(f"there is no such icon. Try {listed(near, 'or')}")
-    raise ValueError(f"there is no such icon. Choose from {', '.join(ICONS)}")
+    raise ValueError(
+        "there is no such icon. Name a creature, a class or a weapon, like wolf or axe"
+    )
 
 
 # Any word that suggests an icon is accepted, and is stored as that icon's name.

@@ -34,7 +34,7 @@ def test_a_set_icon_comes_before_the_name_and_none_takes_it_off():
 def test_an_unknown_icon_is_refused_with_near_names():
     game = Game("d20", piece("Ogre", "foes", "A1"))
     assert "no such icon. Try wizard" in game.refused("gm set Ogre icon wizzard")
-    assert "Choose from angel, archer" in game.refused("gm add Imp B2 icon:qqq")
+    assert "like wolf or axe" in game.refused("gm add Imp B2 icon:qqq")
 
 
 def test_every_way_of_making_a_piece_takes_an_icon():
