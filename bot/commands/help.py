@@ -17,7 +17,7 @@ from rules.words import fold, pick
 
 FIRST_STEPS = """\
 Gridmarshal runs a tactical fight in this channel, one post at a time.
-GM: `/encounter start` (try `scenario:toll-house`), then `/encounter begin`. `/help gm` has the rest.
+GM: `/encounter start` (try `scenario:toll-house`), then `/encounter begin`. `/help gm` has more.
 Players: `/join`. On your turn, tap Act, or type `/move to:D4`, `/attack target:Orc` and `/end`.
 `/preview` shows a command's odds first, and `/undo` takes a slip back.
 `/queue` posts a turn ahead, `/orders` settles your reactions, and `/log` catches you up.
