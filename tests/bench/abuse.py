@@ -63,6 +63,7 @@ async def _measure(url):
             loud = await _seconds_to_post(host, channels[:MOVES])
             for abuser in abusers:
                 assert abuser.cancel(), abuser.exception()
+    assert outcomes["stopped"], "The planted faults did not run."
     what = "Beside eight abusers"
     baseline = f"s; {_percentile(quiet, 99):.2f} s with none; median {_percentile(loud, 50):.2f} s"
     unmapped = sum(not channel.last["attachments"] for channel in channels)

@@ -76,9 +76,9 @@ def scripts():
         for name, data in (("thin.png", _thin_png()), ("scans.jpg", _rescanned_jpeg()))
     )
     return [
-        (*PLANTED, *small, deep, *END),
-        (*PLANTED[::-1], *small, thin, *END),
-        (*PLANTED[1:], *small, rescanned, *END),
+        (*small, *PLANTED, deep, *END),
+        (*small, *PLANTED[::-1], thin, *END),
+        (*small, *PLANTED[1:], rescanned, *END),
         (*_runner("square"), *reach, *END),
         (*_runner("gridless"), _walls(1000), *reach, *END),
         (*_runner("gridless"), _walls(1000), queue, *END),
