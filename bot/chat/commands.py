@@ -56,7 +56,9 @@ class CommandRunner:
             self._rate.charge(request.user, now, cost.commands - 1)
         if not member and cost.path not in ALWAYS_ALLOWED:
             raise NotAMember
-        with self._counted(request.user, heavy=cost.heavy or bool(sources)):
+        # A start with no file is counted with the moves, so that no upload or export keeps it out.
+        heavy = bool(sources) or (cost.heavy and cost.path != Start.path)
+        with self._counted(request.user, heavy=heavy):
             try:
                 return await self._route(request, sources, cost)
             except ResultLost:
@@ -69,7 +71,7 @@ class CommandRunner:
     def _counted(self, user: str, *, heavy: bool) -> Iterator[None]:
         most = MOST_HEAVY_UNANSWERED if heavy else MOST_UNANSWERED
         if self._unanswered[user, heavy] >= most:
-            what = "starts, uploads or exports" if heavy else "commands"
+            what = "uploads or exports" if heavy else "commands"
             raise TooFast(f"You have {most} {what} under way. Wait for one to be answered.")
         self._unanswered[user, heavy] += 1
         try:
@@ -90,7 +92,7 @@ class CommandRunner:
                 lanes = [quick, slow, heavy] if cost.heavy else [quick, slow]
                 answer = await self._run(request, dict.fromkeys(sources), lanes)
         if answer is None:
-            async with self._downloads.fetched(sources) as files:
+            async with self._downloads.fetched(sources, starting=starting) as files:
                 answer = await self._run(request, files, [slow, heavy] if starting else [heavy])
         assert answer is not None
         return answer

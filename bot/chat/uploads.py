@@ -14,8 +14,10 @@ from rules.refusals import Unreadable
 Source = discord.Attachment | discord.Asset
 DOWNLOAD_SECONDS = 60
 PATIENCE_SECONDS = 240
-# Files wait in memory for a worker. This leaves room for small ones beside the largest command.
-MOST_BYTES_HELD = 5 * LARGEST_FILE // 2
+# Files wait in memory for a worker. One command brings two at most.
+MOST_BYTES_HELD = 2 * LARGEST_FILE
+# Further room that only a start with a small file may use, so that large files cannot hold it up.
+RESERVED_BYTES, SMALL_FILE = LARGEST_FILE // 2, LARGEST_FILE // 10
 
 
 class Downloads:
@@ -24,13 +26,16 @@ class Downloads:
         self._room = asyncio.Condition()
 
     @asynccontextmanager
-    async def fetched(self, sources: Mapping[str, Source]) -> AsyncIterator[dict[str, bytes]]:
+    async def fetched(
+        self, sources: Mapping[str, Source], *, starting: bool
+    ) -> AsyncIterator[dict[str, bytes]]:
         sizes = [s.size for s in sources.values() if isinstance(s, discord.Attachment)]
         check_size(max(sizes, default=0))
         size = min(sum(sizes), MOST_BYTES_HELD)
+        most = MOST_BYTES_HELD + (RESERVED_BYTES if starting and size <= SMALL_FILE else 0)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS), self._room:
-                await self._room.wait_for(lambda: self._held + size <= MOST_BYTES_HELD)
+                await self._room.wait_for(lambda: self._held + size <= most)
                 self._held += size
         except TimeoutError:
             raise Busy from None

@@ -41,7 +41,9 @@ def cost_of(what: str | Call | Click) -> Cost:
             commands = max(commands, sum(len(split_commands(text)) for text in texts))
             if call.path != Do.path:
                 break
-            call = registry_for(None).read(texts[0])
+            # `/do` ignores a stray `;` before or after a single command.
+            inner = split_commands(texts[0])
+            call = registry_for(None).read(inner[0] if len(inner) == 1 else texts[0])
     declared = declarations().get(call.path, ())
     heavy = any(issubclass(kind, TableCommand) and kind.heavy for kind in declared)
     return Cost(call.path, commands, heavy)

@@ -34,7 +34,8 @@ class Workers:
     - `heavy`, for imports, exports and replays, with higher limits;
     - `urgent`, for autocomplete and forms, whose answers Discord does not let the bot defer.
 
-    A sender is on probation for a while after a worker had to be killed over their job.
+    A sender is on probation for a while after a quick or slow worker had to be killed over their
+    job, or after their job crashed each worker that tried it.
     """
 
     def __init__(
@@ -89,6 +90,7 @@ class Workers:
                 return await self._run_in(lane, job, owner)
             except WorkerDied:
                 if (deaths := deaths + 1) == TRIES_AFTER_DEATHS:
+                    self._put_on_probation(owner, lane)
                     raise
             except Preempted:
                 lane, *later = later
@@ -107,6 +109,11 @@ class Workers:
         for lane in self.lanes:
             lane.forget_old_charges()
 
+    def _put_on_probation(self, owner: Owner, lane: Lane) -> None:
+        # An import or an autocomplete that fails must not slow down its sender's moves.
+        if lane in (self.quick, self.slow):
+            self._probation[owner.sender] = time.monotonic() + PROBATION_SECONDS
+
     async def _run_in(self, lane: Lane, job: Callable[[GameService], T], owner: Owner) -> T:
         async with lane.slot(owner, preemptible=lane is self.quick) as slot:
             worker = self._workers[lane][slot.worker]
@@ -117,7 +124,7 @@ class Workers:
                 if worker.killed:
                     self.replaced += 1
                     if not isinstance(stopped, WorkerDied):
-                        self._probation[owner.sender] = time.monotonic() + PROBATION_SECONDS
+                        self._put_on_probation(owner, lane)
                     await self._check_nothing_written(receipt)
                 raise
             finally:

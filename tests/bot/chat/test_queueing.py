@@ -2,7 +2,9 @@
 
 import asyncio
 from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
 
+import discord
 import pytest
 
 from bot.chat.commands import CommandRunner
@@ -11,9 +13,10 @@ from bot.service.cost import cost_of
 from bot.settings import Settings
 from bot.store.store import Store
 from bot.table.messages import Request
-from bot.workers.errors import Busy, Overrun
+from bot.workers.errors import Busy, Overrun, WorkerDied
 from bot.workers.lane import Lane, Limits, Owner
 from bot.workers.pool import Workers
+from rules.caching import MEGABYTE
 from rules.commands.command import Call
 
 LIMITS = Limits(cpu_seconds=3, memory_mb=250, patience=60)
@@ -62,20 +65,31 @@ async def test_a_job_that_waits_too_long_is_refused_and_leaves_the_queue():
     assert not lane.waiting
 
 
-async def test_someone_who_has_overrun_is_kept_off_the_quick_workers(database_url):
+@pytest.mark.parametrize(
+    ("lane", "ending", "next_lane"),
+    [
+        ("quick", Overrun, "slow"),
+        ("quick", WorkerDied, "slow"),
+        ("heavy", Overrun, "quick"),
+        ("urgent", Overrun, "quick"),
+    ],
+)
+async def test_only_an_ordinary_job_that_costs_workers_puts_its_sender_in_the_slow_lane(
+    database_url, lane, ending, next_lane
+):
     class Worker:
         cpu_seconds, killed = 0, True
 
         async def run(self, job, _receipt, slot):
-            if job == "endless":
-                raise Overrun("3 s of computing")
+            if job == "fatal":
+                raise ending
             return slot.lane.name
 
     store = Store(database_url)
     workers = Workers(Settings(workers=1), store.receipts, lambda *_: Worker())
-    with pytest.raises(Overrun):
-        await workers.run("endless", Owner(1, "1", "mallory"))
-    assert await workers.run("move", Owner(2, "2", "mallory")) == "slow"
+    with pytest.raises(ending):
+        await workers.run("fatal", Owner(1, "1", "mallory"), [getattr(workers, lane)])
+    assert await workers.run("move", Owner(2, "2", "mallory")) == next_lane
     assert await workers.run("move", Owner(1, "1", "alice")) == "quick"
     store.database.close()
 
@@ -90,12 +104,42 @@ async def test_one_person_can_have_only_so_much_unanswered():
     def send(user, line):
         return asyncio.create_task(runner.run(Request("1", user, user, line), {}, member=True))
 
-    lines = ["encounter replay"] * 3 + ["status"] * 11
+    lines = ["encounter replay"] * 3 + ["encounter start"] + ["status"] * 10
     sent = [*(send("mallory", line) for line in lines), send("alice", "status")]
     await asyncio.sleep(0)
     refused = {n: str(task.exception())[:11] for n, task in enumerate(sent) if task.done()}
     assert refused == {2: "You have 2 ", 13: "You have 10"}
     for task in sent:
+        task.cancel()
+
+
+def attachment(megabytes, *, stalls=False):
+    read = asyncio.Event().wait if stalls else AsyncMock(return_value=b"data")
+    return Mock(discord.Attachment, size=megabytes * MEGABYTE, read=read)
+
+
+async def test_stalled_uploads_leave_room_for_the_file_of_a_start():
+    class Idle:
+        lanes = "quick", "slow", "heavy", "urgent"
+
+        async def run(self, job, *_):
+            _request, files = job.args
+            return "answered" if all(files.values()) else None
+
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Idle(), RateLimit(60))
+
+    def send(user, path, file):
+        request = Request(user, user, user, Call(path=path))
+        return asyncio.create_task(runner.run(request, {"file": file}, member=True))
+
+    sizes = {"a": 50, "b": 50, "c": 25}
+    uploads = [send(user, "gm map", attachment(mb, stalls=True)) for user, mb in sizes.items()]
+    uploads.append(send("d", "encounter start", attachment(25, stalls=True)))
+    start = send("gm", "encounter start", attachment(1))
+    await asyncio.sleep(0)
+    assert [task.done() for task in (*uploads, start)] == [False] * 4 + [True]
+    assert start.result() == "answered"
+    for task in uploads:
         task.cancel()
 
 
@@ -118,6 +162,10 @@ async def test_no_more_requests_pass_than_a_second_allows():
         ('queue command:"move D4; end" fallback:"move D5; end"', 4, False),
         ("encounter replay", 1, True),
         ("do encounter replay", 1, True),
+        ("encounter replay;", 1, True),
+        ("; encounter export", 1, True),
+        ("do encounter replay;", 1, True),
+        ('do command:"encounter replay;"', 1, True),
         ('/DO command:"encounter export"', 1, True),
         ('"never closed', 1, False),
     ],
