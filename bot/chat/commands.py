@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 from bot.chat.rate_limit import RateLimit, TooFast
 from bot.chat.tasks import Locks
 from bot.chat.uploads import Downloads, Source
-from bot.commands.lifecycle import ForgetMe, Start
+from bot.commands.lifecycle import Forget, ForgetMe, Start
 from bot.service.cost import ALWAYS_ALLOWED, Cost, cost_of
 from bot.service.pipeline import GameService
 from bot.table.messages import Request
@@ -38,12 +38,14 @@ def owner_of(request: Request) -> Owner:
 class CommandRunner:
     """One person's commands in a channel run in order, except that none waits for a heavy one.
 
+    A start or an erasure does wait for the sender's own export, which needs the old encounter.
+
     Different people's may run at once. If their writes clash, the service runs one again.
     """
 
     def __init__(self, service: GameService, workers: Workers, rate: RateLimit) -> None:
         self._service, self._workers, self._rate = service, workers, rate
-        self._in_order, self._downloads = Locks(), Downloads()
+        self._in_order, self._exporting, self._downloads = Locks(), Locks(), Downloads()
         self._unanswered: Counter[tuple[str, bool]] = Counter()
 
     async def run(self, request: Request, sources: Mapping[str, Source], *, member: bool) -> Answer:
@@ -84,11 +86,15 @@ class CommandRunner:
     async def _route(self, request: Request, sources: Mapping[str, Source], cost: Cost) -> Answer:
         quick, slow, heavy, _ = self._workers.lanes
         starting = cost.path == Start.path
+        sender = request.channel, request.user
         if cost.heavy and not starting and not sources:
-            answer = await self._run(request, {}, [heavy])
+            async with self._exporting[sender]:
+                answer = await self._run(request, {}, [heavy])
         else:
+            replaces = starting or cost.path == Forget.path
+            own_exports = self._exporting[sender] if replaces else nullcontext()
             # With attachments, this first run only checks that the sender may use them.
-            async with self._in_order[request.channel, request.user]:
+            async with self._in_order[sender], own_exports:
                 lanes = [quick, slow, heavy] if cost.heavy else [quick, slow]
                 answer = await self._run(request, dict.fromkeys(sources), lanes)
         if answer is None:

@@ -22,6 +22,10 @@ from rules.words import counted, listed, pick
 
 GRIDS = ("square", "hex", "gridless", "none", "pointy-hex")
 NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
+LOOK_NOT_POSTED = (
+    "A channel has yet to be told that you looked at its secrets, and your saved scenarios may "
+    "hold them. They can be started once the bot has posted there."
+)
 
 
 def saved_scenarios(request: Request) -> Shelf:
@@ -105,6 +109,8 @@ class Start(TableCommand):
         shelf = saved_scenarios(context.request)
         name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
         if saved := library.fetch(shelf, name):
+            if context.store.outbox.owes_notice_of(shelf.guild, context.request.user):
+                raise Illegal(LOOK_NOT_POSTED)
             return read_save(saved, seated=seated, uploaded=False)
         return read_scenario(bundled_scenarios()[name].file.read_bytes(), seated=seated)
 

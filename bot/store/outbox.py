@@ -105,6 +105,12 @@ class Outbox:
         query = sa.select(outbox.c.post).where(outbox.c.channel == channel).order_by(outbox.c.id)
         return [row.post for row in self._database.rows(query)]
 
+    def owes_notice_of(self, guild: int, seat: str) -> bool:
+        """Whether any channel of the server has yet to be told that the seat saw its secrets."""
+        exposing = outbox.c.post.contains(f'"exposes_to":{json.dumps(seat)}', autoescape=True)
+        query = sa.select(outbox.c.id).where(outbox.c.guild == guild, exposing).limit(1)
+        return self._database.value(query) is not None
+
     def count(self) -> int:
         return int(self._database.value(sa.select(sa.func.count()).select_from(outbox)))
 

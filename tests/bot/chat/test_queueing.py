@@ -113,6 +113,33 @@ async def test_one_person_can_have_only_so_much_unanswered():
         task.cancel()
 
 
+@pytest.mark.parametrize("line", ["encounter start", "encounter forget"])
+async def test_nobody_overtakes_their_own_export_with_what_would_spoil_it(line):
+    exported, run = asyncio.Event(), []
+
+    class Recording:
+        lanes = "quick", "slow", "heavy", "urgent"
+
+        async def run(self, job, *_):
+            what = job.args[0].what
+            if what == "encounter export":
+                await exported.wait()
+            run.append(what)
+            return "answered"
+
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Recording(), RateLimit(60))
+    sent = asyncio.gather(
+        *(
+            runner.run(Request("1", "gm", "gm", what), {}, member=True)
+            for what in ("encounter export", "status", line)
+        )
+    )
+    await asyncio.sleep(0)
+    exported.set()
+    await sent
+    assert run == ["status", "encounter export", line]
+
+
 def attachment(megabytes, *, stalls=False):
     read = asyncio.Event().wait if stalls else AsyncMock(return_value=b"data")
     return Mock(discord.Attachment, size=megabytes * MEGABYTE, read=read)
