@@ -7,6 +7,7 @@ from rules.engine.action import Action, Ruling
 from rules.engine.context import AnyContext
 from rules.engine.planning import AnyPlanContext
 from rules.refusals import Ambiguous, Illegal
+from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.words import listed
 
@@ -52,7 +53,17 @@ class End(Action[AnyState, list[str]]):
         others_go_on = any(seats.is_awaited(state.pieces[n]) for n in set(state.active) - set(plan))
         for_a_player = pieces[0].owner not in (None, context.seat.id)
         # Say so only if no new turn will be posted, or the GM has ended a player's turn.
-        for piece in pieces if others_go_on or for_a_player else ():
-            if seats.turn_piece(piece):
-                context.say(f"{piece.name}'s turn ends.", piece, style="note")
+        if others_go_on or for_a_player:
+            _report_ending(context, [piece for piece in pieces if seats.turn_piece(piece)])
         context.system.end(context, pieces)
+
+
+def _report_ending(context: AnyContext, pieces: list[Piece]) -> None:
+    """One line for the visible pieces, however many they are, and another for the secret ones."""
+    for secret in (False, True):
+        group = [piece for piece in pieces if piece.secret == secret]
+        names = [piece.name for piece in group]
+        if len(names) == 1:
+            context.say(f"{names[0]}'s turn ends.", *group, style="note")
+        elif names:
+            context.say(f"The turn ends for {listed(names)}.", *group, style="note")

@@ -131,9 +131,10 @@ class Reporter(Generic[S_co]):
 
     def _keep_in_view(self, names: Iterable[str]) -> None:
         """Marks pieces as this turn's targets, for the map to frame."""
-        present = (name for name in dict.fromkeys(names) if name in self.state.pieces)
-        targets = [Trail(piece=name, cells=(), style="target") for name in present]
-        self.state.trails = [old for old in self.state.trails if old not in targets] + targets
+        present = (name for name in names if name in self.state.pieces)
+        targets = {name: Trail(piece=name, cells=(), style="target") for name in present}
+        kept = (old for old in self.state.trails if old != targets.get(old.piece))
+        self.state.trails = [*kept, *targets.values()]
 
     def _lose_sight_of(self, piece: Piece) -> None:
         """Hides a piece that has moved into the fog, before any report can say where it went."""

@@ -1,6 +1,5 @@
 """`/move`: from the words typed to a route, or to the reason why there is none."""
 
-import math
 from collections.abc import Sequence
 from typing import Annotated, Generic
 
@@ -39,11 +38,7 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
     ) -> Route:
         """The route to the goal, by default `to`. It also fills in the preview."""
         goal = goal or read_goal(context, planner, self.to, self.via)
-        limit = math.inf if context.waived else planner.search_limit()
-        route = planner.route(goal, limit)
-        if route is None and context.waived:
-            planner.ignore_foes = True
-            route = planner.route(goal, limit)
+        route = planner.unlimited_route(goal) if context.waived else planner.route(goal)
         if route is None:
             raise Illegal(self.no_route(context, planner, goal))
         if not planner.fits(route) and not context.waived:

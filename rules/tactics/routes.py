@@ -29,6 +29,8 @@ P = TypeVar("P", bound=Piece)
 MOST_SCOUTED = 1200
 # The effort of pricing one step, for each tile that the mover covers.
 STEP_EFFORT = 3
+# A move that may pass through foes will always go this much further to avoid them.
+DETOUR_CELLS = 12
 
 
 class Goal(NamedTuple):
@@ -134,6 +136,22 @@ class RoutePlanner(ABC, Generic[S, P]):
         detour = self._cheapest(goal, direct.speed if self.fits(direct) else 2 * direct.cost)
         self._avoided = frozenset()
         return detour or direct
+
+    def unlimited_route(self, goal: Goal) -> Route | None:
+        """A route of any length. It passes through foes only if the way round them is far longer.
+
+        The way round has a limit, or a foe in a doorway would have the whole board searched.
+        """
+        self.ignore_foes = True
+        direct = self.route(goal, math.inf)
+        self.ignore_foes = False
+        if direct is None:
+            return None
+        tiled = isinstance(self.space, TiledSpace)
+        if tiled and all(self._is_free(step.stand(self.mover)) for step in direct.steps):
+            return direct
+        longest = max(2 * direct.cost, direct.cost + DETOUR_CELLS * self.cell_cost, self.speed())
+        return self.route(goal, longest) or direct
 
     def zones_on(self, route: Route) -> list[Zone]:
         """The zones that the route goes into."""

@@ -43,14 +43,3 @@ def test_the_gms_pieces_under_the_fog_are_unseen_before_the_fight(desk):
     desk.do("gm fog A1:C3")
     assert [token.name for token in desk.view("alice").tokens] == ["Pike", "Near"]
     assert "no piece called" in desk.refused("@alice status Far")
-
-
-def test_a_saved_copy_cannot_be_started_until_the_look_has_been_posted(desk):
-    desk.start(SCENARIOS["wars"][0])
-    desk.service.handle(desk.request("gm", "gm save copy"))
-    watched, desk.channel = desk.channel, "elsewhere"
-    assert "has yet to be told" in desk.send("encounter start copy").reply.error
-    desk.channel = watched
-    assert len(desk.drain()) == 1
-    desk.channel = "elsewhere"
-    desk.do("encounter start copy")

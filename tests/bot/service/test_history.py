@@ -226,3 +226,14 @@ def test_coming_back_does_not_empty_the_log(duel):
     for line in ("@alice away", "@bob move C6", "@alice away"):
         duel.do(line)
     assert "Borin moves" in duel.do("@alice log").private
+
+
+def test_a_saved_copy_cannot_be_started_until_the_look_has_been_posted(desk):
+    desk.start("river-crossing")
+    desk.service.handle(desk.request("gm", "gm save copy"))
+    watched, desk.channel = desk.channel, "elsewhere"
+    assert "has yet to be told" in desk.send("encounter start copy").reply.error
+    desk.channel = watched
+    assert len(desk.drain()) == 1
+    desk.channel = "elsewhere"
+    desk.do("encounter start copy")

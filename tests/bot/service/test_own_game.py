@@ -55,3 +55,13 @@ def test_status_lists_pieces_in_the_order_that_they_will_act(desk):
     desk.start(CORRIDOR)
     status = desk.do("status").private
     assert status.index("Aria (") < status.index("Bram (") < status.index("Orc (")
+
+
+def test_ending_the_turn_of_many_pieces_takes_one_line_and_counts_no_hidden_one(desk):
+    desk.start(CORRIDOR.replace("8x1", "8x8"), begin=False)
+    desk.do("gm add Guard D4 count:13 side:party")
+    desk.do("gm add Spy H8 side:party hidden:true")
+    desk.do("encounter begin")
+    (line,) = desk.do("end").channel.splitlines()
+    assert line.startswith("The turn ends for ")
+    assert line.endswith(" and 3 more.")

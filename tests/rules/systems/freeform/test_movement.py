@@ -37,6 +37,11 @@ def test_a_piece_goes_round_a_foe_or_else_through_it_and_may_share_a_cell():
     assert "to E2" in corridor.do("@alice move E2")
 
 
+def test_a_foe_in_the_only_doorway_of_a_huge_board_is_passed_through():
+    room = {"size": "200x200", "walls": ["E2-H2-H3-E3"]}
+    assert "to G2: 25 ft" in table(map=room).do("@alice move G2")
+
+
 def test_leaving_reach_is_noted_and_nothing_is_rolled():
     game = table(ARIA, ORC | {"at": "C2"})
     assert game.preview("@alice move B5").provokes == ["Orc"]
