@@ -77,7 +77,10 @@ class Space(ABC):
     def elevation(self, stand: Stand) -> int:
         if not self.board.terrain:
             return 0
-        return max(self.board.ground(tile).elevation for tile in self.tiles_under(stand))
+        tiles, ground = self.tiles_under(stand), self.board.ground
+        if len(tiles) == 1:
+            return ground(tiles[0]).elevation
+        return max(ground(tile).elevation for tile in tiles)
 
     def height(self, stand: Stand) -> int:
         return self.elevation(stand) + stand.altitude
@@ -102,13 +105,14 @@ class TiledSpace(Space):
 
     def reaches(self, a: Stand, b: Stand, reach: int) -> bool:
         cells, steps = reach // CELL_FEET, self.board.tiles.steps
-        if steps(a.at, b.at) >= cells + a.span + b.span or self.levels_apart(a, b) > cells:
+        if steps(a.at, b.at) >= cells + a.span + b.span:
             return False
-        return any(
+        on_the_plane = any(
             steps(near, far) <= cells and not self.walled_off(near, far)
             for near in self.tiles_under(a)
             for far in self.tiles_under(b)
         )
+        return on_the_plane and self.levels_apart(a, b) <= cells
 
     def cells_in_reach(self, stand: Stand, reach: int) -> frozenset[Cell]:
         """The cells that it reaches on the plane, ignoring height."""

@@ -169,7 +169,8 @@ class Battlefield(Generic[S, P]):
     def all_flanks(self) -> list[tuple[str, str]]:
         """The name of each piece that flanks a foe, with the foe's."""
         standing = (piece for piece in self.pieces.values() if not piece.defeated)
-        pairs = ((foe, piece) for piece in standing for foe in self.threats_to(piece))
+        outnumbered = (piece for piece in standing if len(self.threats_to(piece)) > 1)
+        pairs = ((foe, piece) for piece in outnumbered for foe in self.threats_to(piece))
         return [(foe.name, piece.name) for foe, piece in pairs if self.flanks(foe, piece)]
 
     @cached_property
