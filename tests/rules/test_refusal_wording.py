@@ -71,7 +71,7 @@ def refusal_of(function, *arguments, **options):
     return ""
 
 
-@pytest.mark.parametrize("system", map(system_named, SYSTEM_IDS), ids=SYSTEM_IDS)
+@pytest.mark.parametrize("system", [*map(system_named, SYSTEM_IDS)], ids=SYSTEM_IDS)
 def test_bad_values_in_every_field_are_refused_in_plain_words(system):
     refusals = {
         refusal_of(make_piece, system, "Orc", {"side": "foes", field: value})
