@@ -11,8 +11,6 @@ from rules.commands.lexer import split_commands
 from rules.commands.parameters import Completion, Text
 from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
 from rules.engine.action import GameCommand
-from rules.engine.context import AnyContext
-from rules.engine.execute import Operation
 from rules.refusals import Refusal, Unreadable
 
 MOST_IN_A_BATCH = 60
@@ -76,26 +74,15 @@ class Do(Batch):
         for call in calls:
             if not issubclass(context.registry.find(call.path), GameCommand):
                 raise Unreadable(f"`/{call.path}` must be sent by itself, not in a list with ;.")
-        _perform_each(_ListContext(**vars(context)), calls)
+        _perform_each(context, calls)
 
 
-class _ListContext(RequestContext):
-    """The same request, which also keeps the setback of its latest command."""
-
-    setback: str | None = None
-
-    def act(self, operation: Operation, command: str) -> AnyContext:
-        action = super().act(operation, command)
-        self.setback = action.setback
-        return action
-
-
-def _perform_each(context: _ListContext, calls: list[Call]) -> None:
+def _perform_each(context: RequestContext, calls: list[Call]) -> None:
     encounter = context.encounter
     for index, call in enumerate(calls):
         head, question_open = encounter.record.head, bool(encounter.state.waiting)
         try:
-            perform(context, call)
+            setback = perform(context, call)
         except Refusal as refusal:
             refused = refusal.refused if isinstance(refusal, Waivable) else None
             irreversible = any(entry.barrier for entry, _ in encounter.entries)
@@ -110,6 +97,6 @@ def _perform_each(context: _ListContext, calls: list[Call]) -> None:
             if refused and index == 0:
                 raise Waivable(reason, refused) from refusal
             raise Refusal(reason) from refusal
-        if context.setback and (left := "; ".join(map(str, calls[index + 1 :]))):
-            context.reply.tell(f"Stopped after `{call}`: {context.setback}", f"Not done: `{left}`")
+        if setback and (left := "; ".join(map(str, calls[index + 1 :]))):
+            context.reply.tell(f"Stopped after `{call}`: {setback}", f"Not done: `{left}`")
             return

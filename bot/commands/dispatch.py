@@ -31,7 +31,8 @@ class Waivable(Illegal):
 
 
 @limited_effort()
-def perform(context: RequestContext, call: Call) -> None:
+def perform(context: RequestContext, call: Call) -> str | None:
+    """Returns the setback, if any, that should stop the commands listed after this one."""
     if context.loaded is None and call.path not in context.registry.commands:
         raise Illegal(NO_ENCOUNTER)
     command = context.registry.find(call.path)
@@ -44,12 +45,12 @@ def perform(context: RequestContext, call: Call) -> None:
         if _has_attachment(command, call):
             context.check_quota()
         table_command.run(context)
-        return
+        return None
     encounter = context.encounter
     if fill_options := OPTION_FILLERS.get(call.path):
         call = fill_options(context, call)
     try:
-        context.act(operation_for(encounter.system, call), str(call))
+        return context.act(operation_for(encounter.system, call), str(call)).setback
     except Illegal as refusal:
         if command.gm_only:
             raise
