@@ -17,7 +17,7 @@ from rules.view.model import Focus, View
 DEFAULT_UPLOAD_LIMIT = 10 * MEGABYTE
 
 
-def _no_file(name: str) -> bytes:
+def no_file(name: str) -> bytes:
     raise Unreadable("A file cannot be typed. Use the slash command, and attach it.")
 
 
@@ -44,7 +44,7 @@ class Request:
     guild: int = 0
     interaction: str | None = None
     people: Mapping[str, str] = field(default_factory=dict)
-    read_file: Callable[[str], bytes] = _no_file
+    read_file: Callable[[str], bytes] = no_file
     manages_server: bool = False
     lacks: tuple[str, ...] = ()
     upload_limit: int = DEFAULT_UPLOAD_LIMIT

@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 from bot.commands.character import Form, form_for
 from bot.service.pipeline import GameService
-from bot.table.messages import Post, Reply, Request
+from bot.table.messages import Post, Reply, Request, no_file
 from renderers.describe import describe
 from renderers.picture import draw_map
-from rules.refusals import Refusal, Unreadable
+from rules.refusals import Refusal
 from rules.view.model import Focus, View
 
 
@@ -79,7 +79,7 @@ def command(
 
 def _read(files: Mapping[str, bytes | None], name: str) -> bytes:
     if name not in files:
-        raise Unreadable("A file cannot be typed. Use the slash command, and attach it.")
+        return no_file(name)
     if (data := files[name]) is None:
         raise NotDownloaded
     return data
