@@ -54,6 +54,8 @@ class Ruleset(ABC, Generic[S, P]):
     bonus_stats: ClassVar[Sequence[str]] = ()
     # Those of them that are rolled, so that a condition can add dice.
     dice_stats: ClassVar[Sequence[str]] = ()
+    # The kinds of `gm rest`, with a line of help each. The first is the default.
+    rests: ClassVar[Mapping[str, str]] = {"full": "Restores all health"}
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
 

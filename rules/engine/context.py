@@ -188,6 +188,10 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
     def heal(self, context: ActionContext[S], piece: P, amount: int) -> None:
         """Gives health back, up to the piece's full health, and reports it."""
 
+    def rest(self, context: ActionContext[S], pieces: Sequence[P], kind: str) -> None:
+        """The party recovers, by one of the system's `rests`. It reports what each regains."""
+        raise NotImplementedError
+
     def lapsed(self, state: S, pending: Any) -> bool:
         """Whether a pending step no longer applies. If so, it is dropped with its question."""
         return False

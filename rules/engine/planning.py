@@ -21,12 +21,14 @@ class Forecast:
 
     `chance` is worked out only when asked for. `notes` are further lines for the reader, and
     `targets` are lines that give a target number away, which the GM may have hidden.
+    `harmed` names the known pieces that it could harm, so that a button can ask about allies.
     """
 
     cost: float | None = None
     path: list[Cell] | None = None
     provokes: list[str] | None = None
     chance: Callable[[], float] | None = None
+    harmed: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     targets: list[str] = field(default_factory=list)
 
