@@ -8,7 +8,8 @@ from functools import partial
 from bot.chat.rate_limit import RateLimit, TooFast
 from bot.chat.tasks import Locks
 from bot.chat.uploads import Downloads, Source
-from bot.commands.lifecycle import Forget, ForgetMe, Start
+from bot.commands.erasure import Forget, ForgetMe
+from bot.commands.start import Start
 from bot.service.cost import ALWAYS_ALLOWED, Cost, cost_of
 from bot.service.pipeline import GameService
 from bot.table.messages import Request

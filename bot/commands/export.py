@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from bot.commands.base import TableCommand
-from bot.commands.lifecycle import saved_scenarios
+from bot.commands.start import saved_scenarios
 from bot.importers.saves import Face, LoggedEntry, Save, portable
 from bot.importers.verification import rolls_checksum
 from bot.store.records import Entry

@@ -5,10 +5,11 @@ from functools import cache
 from bot.commands.base import TableCommand
 from bot.commands.batches import Do
 from bot.commands.character import Character
+from bot.commands.erasure import Forget, ForgetMe
 from bot.commands.export import Export, Replay, SaveScenario
+from bot.commands.finish import Finish
 from bot.commands.help import Help
 from bot.commands.history import Log, Rewind, Undo
-from bot.commands.lifecycle import Finish, Forget, ForgetMe, Start
 from bot.commands.map import ShowMap
 from bot.commands.measure import Measure
 from bot.commands.panel import Panel
@@ -16,6 +17,7 @@ from bot.commands.preview import Preview
 from bot.commands.queue import Queue
 from bot.commands.roll import Roll
 from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
+from bot.commands.start import Start
 from bot.commands.status import Status
 from bot.commands.uploads import LoadMap, LoadRoster, TokenArt
 from rules.actions import COMMON_ACTIONS

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.commands.base import TableCommand
 from bot.commands.batches import Batch, Do
+from bot.commands.erasure import Forget, ForgetMe
 from bot.commands.help import Help
-from bot.commands.lifecycle import Forget, ForgetMe
 from bot.commands.registry import declarations, registry_for
 from bot.table.messages import Click
 from rules.commands.command import Call

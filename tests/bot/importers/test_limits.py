@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageFile
 
-from bot.commands.lifecycle import saved_scenarios
+from bot.commands.start import saved_scenarios
 from bot.importers import limits
 from bot.importers.pictures import read_backdrop, read_portrait
 from bot.importers.rosters import read_roster

@@ -1,4 +1,4 @@
-"""Starting an encounter, ending it, and forgetting it."""
+"""`/encounter start`."""
 
 import secrets
 from typing import Annotated
@@ -13,15 +13,13 @@ from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
 from bot.table.messages import Post, Request
 from renderers.narration import Line
-from rules.commands.parameters import Choice, Completion, Flag, Text, Upload
+from rules.commands.parameters import Choice, Completion, Text, Upload
 from rules.dice.source import seed_hash
-from rules.engine.context import AnyContext
-from rules.refusals import Forbidden, Illegal, Unreadable
+from rules.refusals import Illegal, Unreadable
 from rules.systems import SYSTEM_IDS
-from rules.words import counted, listed, pick
+from rules.words import listed, pick
 
 GRIDS = ("square", "hex", "gridless", "none", "pointy-hex")
-NO_GM = "This encounter's GM has left. A member with Manage Server can `/encounter takeover`."
 LOOK_NOT_POSTED = (
     "A channel has yet to be told that you looked at its secrets, and your saved scenarios may "
     "hold them. They can be started once the bot has posted there."
@@ -136,95 +134,3 @@ class Start(TableCommand):
         if encounter.system.seats.prepares_unseen:
             context.reply.tell("Until then, the players do not see your pieces.")
             context.show(encounter.view(context.viewer))
-
-
-class Finish(TableCommand):
-    """End the encounter for good, and reveal the dice seed so that anyone can check the rolls."""
-
-    path = "encounter end"
-    gm_only = True
-
-    def run(self, context: RequestContext) -> None:
-        encounter = context.running
-
-        def close(action: AnyContext) -> None:
-            state = action.state
-            if state.phase == "setup" and action.system.seats.prepares_unseen:
-                # The players never saw the GM's pieces, so keep those hidden.
-                for piece in state.pieces.values():
-                    piece.hidden |= not piece.in_party
-            state.phase = "ended"
-            action.announce("The encounter has ended.")
-            action.announce(f"Dice seed: {encounter.record.seed}", "note")
-
-        encounter.apply(context.seat, close, self.path)
-        encounter.seating.queued, encounter.seating.paused = [], None
-        context.reply.tell(
-            "`/encounter replay` and `/encounter export` work until the next one starts."
-        )
-
-
-class Forget(TableCommand):
-    """Delete the encounters that you ran in this channel, once the last one has ended.
-
-    With Manage Server, it deletes everyone's.
-    """
-
-    path = "encounter forget"
-
-    earlier: Annotated[bool, Flag("Keep the latest one, which may still be going")] = False
-
-    def run(self, context: RequestContext) -> None:
-        request, latest = context.request, context.encounter
-        stored = context.store.encounters.in_channel(request.channel)
-        own = {r.id for r in stored if request.manages_server or request.user in r.seating.gms}
-        if not own:
-            raise Forbidden("Only the GM, or a member with Manage Server, can do that.")
-        if self.earlier:
-            own.discard(latest.record.id)
-            if not own:
-                raise Illegal("This channel has no earlier encounter that you can delete.")
-        elif latest.state.phase != "ended":
-            raise Illegal(
-                "This encounter is still going. `/encounter end` it first, or add `earlier:true` "
-                "to delete only those before it."
-            )
-        if kept := len(stored) - len(own):
-            context.store.erasure.forget_encounters(request.channel, own)
-            what = f"{counted(len(own), 'encounter')} in this channel"
-            context.reply.tell(f"This channel still has {counted(kept, 'encounter')}.")
-        else:
-            context.store.erasure.forget_channel(request.channel)
-            what = "this channel's encounters"
-        context.loaded = None
-        line = Line(text=f"{context.seat.name} has had {what} deleted.", style="action")
-        context.posts.append(Post(lines=(line,)))
-
-
-class ForgetMe(TableCommand):
-    """Erase your id, name, token art, characters and saved scenarios, on every server."""
-
-    path = "forget-me"
-    heavy = True
-
-    confirm: Annotated[bool, Flag("This cannot be undone")] = False
-
-    def run(self, context: RequestContext) -> None:
-        if not self.confirm:
-            raise Illegal(
-                "This erases you from every encounter, hands your pieces to their GMs, and deletes "
-                "your characters and scenarios. To go ahead: `/forget-me confirm:true`."
-            )
-        store, user = context.store, context.request.user
-        led = [
-            record for record in store.encounters.joined_by(user) if record.seating.gms == [user]
-        ]
-        erased = store.erasure.forget_person(user)
-        for record in led:
-            if store.encounters.state(record.id, record.head).phase != "ended":
-                notice = Post(lines=(Line(text=NO_GM),)).model_dump_json()
-                store.outbox.add(record.channel, record.guild, [notice])
-        context.loaded = None
-        context.reply.tell(
-            f"You are erased from {counted(erased, 'encounter')}, and your library is gone."
-        )

@@ -1,0 +1,31 @@
+"""`/encounter end`."""
+
+from bot.commands.base import TableCommand
+from bot.table.context import RequestContext
+from rules.engine.context import AnyContext
+
+
+class Finish(TableCommand):
+    """End the encounter for good, and reveal the dice seed so that anyone can check the rolls."""
+
+    path = "encounter end"
+    gm_only = True
+
+    def run(self, context: RequestContext) -> None:
+        encounter = context.running
+
+        def close(action: AnyContext) -> None:
+            state = action.state
+            if state.phase == "setup" and action.system.seats.prepares_unseen:
+                # The players never saw the GM's pieces, so keep those hidden.
+                for piece in state.pieces.values():
+                    piece.hidden |= not piece.in_party
+            state.phase = "ended"
+            action.announce("The encounter has ended.")
+            action.announce(f"Dice seed: {encounter.record.seed}", "note")
+
+        encounter.apply(context.seat, close, self.path)
+        encounter.seating.queued, encounter.seating.paused = [], None
+        context.reply.tell(
+            "`/encounter replay` and `/encounter export` work until the next one starts."
+        )
