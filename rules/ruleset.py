@@ -10,10 +10,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.geometry.board import GridKind
 from rules.geometry.cells import CELL_FEET
+from rules.refusals import Illegal
 from rules.state.options import Options
 from rules.state.pieces import Piece, Policy
 from rules.state.position import AnyState, Question
 from rules.state.seats import Viewer
+from rules.state.stat_block import Conversion, StatBlock
 from rules.units import Units
 from rules.visibility.known import Known
 from rules.visibility.seat_policy import PartySeats, SeatPolicy
@@ -81,6 +83,13 @@ class Ruleset(ABC, Generic[S, P]):
         Assign new values to its fields: the old values are shared with the true state.
         """
         return
+
+    def convert_stat_block(self, block: StatBlock) -> Conversion:
+        """A piece's fields from an imported character or monster, and what they leave out."""
+        raise Illegal(
+            f"The {self.id} rules cannot use stat blocks or character sheets. "
+            "The 5e and freeform rules can."
+        )
 
     def read_answer(self, known: Known[S], question: Question, text: str) -> str:
         """The option that a typed answer means. Refuses text that means none."""
