@@ -57,7 +57,7 @@ class Ruleset(ABC, Generic[S, P]):
     # Those of them that are rolled, so that a condition can add dice.
     dice_stats: ClassVar[Sequence[str]] = ()
     # The kinds of `gm rest`, with a line of help each. The first is the default.
-    rests: ClassVar[Mapping[str, str]] = {"full": "Restores all health"}
+    rests: ClassVar[Mapping[str, str]] = {}
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
 

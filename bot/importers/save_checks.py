@@ -91,8 +91,7 @@ def check_position(state: AnyState) -> None:
             check_zone(board, zone)
             if zone.damage:
                 read_amount(zone.damage)
-    if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
-        raise Unreadable("The export is damaged: a trail leaves the board.")
+    _check_cells(state)
     if board.grid_kind not in system_named(state.system).grids:
         raise Unreadable(f"The export is damaged: {state.system} has no {board.grid_kind} grid.")
     for name, piece in pieces.items():
@@ -110,6 +109,14 @@ def check_position(state: AnyState) -> None:
             view_of(system_named(state.system), state, viewer)
     except SIGNS_OF_DAMAGE as error:
         raise Unreadable("The export is damaged: its position cannot be shown.") from error
+
+
+def _check_cells(state: AnyState) -> None:
+    board = state.board
+    if not all(board.grid.fits(cell) for trail in state.trails for cell in trail.cells):
+        raise Unreadable("The export is damaged: a trail leaves the board.")
+    if not all(map(board.tiles.contains, state.start_area)):
+        raise Unreadable("The export is damaged: its start area leaves the board.")
 
 
 def check_pending(state: AnyState) -> None:

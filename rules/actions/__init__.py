@@ -5,6 +5,7 @@ from rules.actions import (
     gm_board,
     gm_conditions,
     gm_health,
+    gm_party,
     gm_pieces,
     gm_zones,
     join,
@@ -36,4 +37,6 @@ COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
     gm_health.Damage,
     gm_health.Heal,
     gm_zones.SetZone,
+    gm_party.Rest,
+    gm_party.SetStart,
 )

@@ -10,11 +10,12 @@ from rules.engine.context import AnyContext
 from rules.engine.planning import AnyPlanContext
 from rules.geometry.cells import Cell
 from rules.refusals import Ambiguous, Forbidden, Illegal
+from rules.scenario.arrival import arrival_place
 from rules.scenario.placement import check_room, fits, nearest_room
 from rules.scenario.roster import PARTY, check_name, enter_piece, make_piece, spelt_as_known
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
-from rules.visibility.known import AnyKnown
+from rules.state.stats import sheet_summary
 from rules.words import counted, fold, listed, pick
 
 
@@ -87,9 +88,6 @@ class Join(JoinOptions):
         piece.owner, piece.at = context.seat.id, self.at
         # Before a fight under fog, a player may know of no ground at all. `apply` then finds room.
         blind = known.board.fog and known.state.phase == "setup"
-        if not self.at and known.board.grid_kind != "none":
-            near = _beside_the_party(known)
-            piece.at = near if blind else nearest_room(context.system, known.state, piece, near)
         if self.at and not (blind and known.board.in_fog(self.at, piece.span)):
             check_room(context.system, known, piece)
         return piece
@@ -112,6 +110,8 @@ class Join(JoinOptions):
         state, system = context.state, context.system
         # Secret pieces move aside, so check only the true terrain and the pieces that are known.
         ground = state.model_copy(update={"pieces": dict(context.known.pieces)})
+        if piece.at is None and state.board.grid_kind != "none":
+            piece.at = arrival_place(system, state, piece)
         if piece.at and not fits(system, ground, piece):
             piece.at = nearest_room(system, ground, piece, piece.at)
         enter_piece(context, piece)
@@ -119,13 +119,9 @@ class Join(JoinOptions):
         context.revealed |= self.at is not None
         where = f" at {state.board.grid.name(piece.at)}" if piece.at else ""
         context.say(f"{context.seat.name} joins as {piece.name}{where}.", piece)
+        if sheet := sheet_summary(piece):
+            context.say(f"{piece.name}'s sheet: {sheet}", piece, style="note")
         system.added(context, piece)
-
-
-def _beside_the_party(known: AnyKnown) -> Cell:
-    board = known.board
-    edge = board.grid.at(board.tiles.centre(Cell(0, board.rows // 2)))
-    return next((piece.at for piece in known.pieces.values() if piece.in_party and piece.at), edge)
 
 
 class JoinSide(JoinOptions):

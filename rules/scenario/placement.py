@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell
@@ -11,6 +11,8 @@ from rules.ruleset import AnyRuleset
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.visibility.known import AnyKnown
+
+SHORT_WALK = 6
 
 
 def check_room(system: AnyRuleset, known: AnyKnown, piece: Piece) -> None:
@@ -26,26 +28,49 @@ def fits(system: AnyRuleset, state: AnyState, piece: Piece) -> bool:
 def nearest_room(system: AnyRuleset, state: AnyState, piece: Piece, near: Cell) -> Cell:
     """The closest place where the piece fits, on this side of any wall if there is one."""
     board = state.board
-    origin, trial, tried = board.grid.centre(near), piece.model_copy(), set[Cell]()
-    holders = defaultdict(list)
+    trial, holders = piece.model_copy(), defaultdict(list)
     for other in state.pieces.values():
         for tile in _tiles_held(board, other):
             holders[tile].append(other)
-    for radius in (2, 6, 25, max(board.columns, board.rows)):
+    for place in _places_around(board, near):
+        trial.at = place
+        # In a crowd most places are occupied, so test that before the slower `fits`.
+        held = (p for tile in _tiles_held(board, trial) for p in holders.get(tile, ()))
+        taken = board.grid.fits(place, piece.span) and in_the_way(system, state, trial, held)
+        if not taken and fits(system, state, trial):
+            return place
+    raise Full("There is no room left on the board.")
+
+
+def _places_around(board: Board, near: Cell) -> Iterator[Cell]:
+    """Nearest first. Those behind a wall come after all that are a short walk away."""
+    origin, tried, behind_walls = board.grid.centre(near), set[Cell](), []
+    for radius in (2, SHORT_WALK, 25, max(board.columns, board.rows)):
         tiles = board.tiles.within(board.tiles.at(origin), radius)
         places = [board.grid.at(board.tiles.centre(tile)) for tile in tiles if tile not in tried]
         tried.update(tiles)
-        places.sort(
-            key=lambda p: (board.walled_off(near, p), math.dist(origin, board.grid.centre(p)))
-        )
-        for place in places:
-            trial.at = place
-            # In a crowd most places are occupied, so test that before the slower `fits`.
-            held = (p for tile in _tiles_held(board, trial) for p in holders.get(tile, ()))
-            taken = board.grid.fits(place, piece.span) and in_the_way(system, state, trial, held)
-            if not taken and fits(system, state, trial):
-                return place
-    raise Full("There is no room left on the board.")
+        for place in sorted(places, key=lambda p: math.dist(origin, board.grid.centre(p))):
+            if board.walled_off(near, place):
+                behind_walls.append(place)
+            else:
+                yield place
+        if radius == SHORT_WALK:
+            walk = _walk_from(board, board.tiles.at(origin))
+            yield from (board.grid.at(board.tiles.centre(tile)) for tile in walk)
+        if radius >= SHORT_WALK:
+            yield from behind_walls
+            behind_walls = []
+
+
+def _walk_from(board: Board, start: Cell) -> list[Cell]:
+    """The tiles within a short walk, round corners too, nearest first."""
+    steps, centre = {start: 0}, board.tiles.centre
+    for tile in (reached := [start]):
+        for beside in board.tiles.neighbours(tile) if steps[tile] < SHORT_WALK else ():
+            if beside not in steps and not board.solid.blocks(centre(tile), centre(beside)):
+                steps[beside] = steps[tile] + 1
+                reached.append(beside)
+    return reached
 
 
 def in_the_way(

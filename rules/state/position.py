@@ -13,6 +13,7 @@ from rules.state.pieces import Piece
 from rules.state.seats import Audience
 from rules.state.zones import MOST_ZONES, Zone
 
+LARGEST_START_AREA = 400
 TrailStyle = Literal["moved", "planned", "stopped", "target"]
 
 
@@ -66,6 +67,7 @@ O_co = TypeVar("O_co", bound=Options, covariant=True)
 class State(Model, Generic[P_co, Step_co, O_co]):
     """A system gives it the types of its pieces, its pending steps and its options.
 
+    start_area: the tiles where joiners stand. Only the GM knows them.
     turn: goes up by one whenever a new turn starts.
     order, done: the turn order, and who has had their turn, where pieces take single turns.
     active: the pieces that may act now.
@@ -88,6 +90,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     options: O_co
     board: Board
     explored: str = ""
+    start_area: Annotated[list[Cell], Field(max_length=LARGEST_START_AREA)] = []
     sides: list[str] = []
     pieces: dict[str, P_co] = {}
     round: int = 0

@@ -18,6 +18,7 @@ from rules.state.reasons import described, place, reason
 from rules.words import clipped, fold, listed, pick, quoted
 
 M = TypeVar("M", bound=BaseModel)
+LONGEST_SUMMARY = 700
 
 
 @cache
@@ -216,3 +217,17 @@ def shown(value: JsonValue) -> str:
         parts = [f"{k} {shown(v)}" for k, v in value.items() if k != "name" and v]
         return f"{value.get('name', '')} ({', '.join(parts)})".strip()
     return "none" if value is None else str(value)
+
+
+def sheet_summary(piece: Piece) -> str:
+    """The stats that differ from a blank piece's, in one line. Attacks are given by name."""
+    names = set(stat_names(type(piece)))
+    values = piece.model_dump(mode="json", include=names, exclude_defaults=True)
+    parts = (f"{name} {shown(_names_alone(value))}" for name, value in values.items())
+    return clipped(" · ".join(parts), LONGEST_SUMMARY)
+
+
+def _names_alone(value: JsonValue) -> JsonValue:
+    if not isinstance(value, list):
+        return value
+    return [entry.get("name", entry) if isinstance(entry, dict) else entry for entry in value]

@@ -30,6 +30,7 @@ from rules.tactics.health import (
 )
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity, accepted
+from rules.tactics.rest import FULL_REST, end_conditions, heal_fully
 from rules.tactics.routes import Goal, RoutePlanner
 from rules.tactics.state import TacticalPiece, TacticalState, present_pairs
 from rules.tactics.steps import Walk
@@ -50,6 +51,7 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     grids: ClassVar[Sequence[GridKind]] = ("square", "hex", "gridless")
     terrain = TERRAIN_HELP
     reactions = {"opportunity": Reaction("A free attack on a foe who leaves your reach")}
+    rests = FULL_REST
 
     def opportunity_attack(self, context: ActionContext[S], piece: P, target: P) -> None:
         """Makes the attack, once the piece has chosen to. The piece may still be hidden."""
@@ -139,6 +141,11 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
             report_healing(context, piece, amount, regained, self.health(context.state, piece))
         else:
             report_healing(context, piece, amount, amount, None)
+
+    def rest(self, context: ActionContext[S], pieces: Sequence[P], kind: str) -> None:
+        for piece in pieces:
+            heal_fully(context, piece)
+            end_conditions(context, piece)
 
     # Pending steps
 

@@ -47,6 +47,7 @@ def known_to(system: Secrecy, state: S, viewer: Viewer) -> Known[S]:
             "pieces": pieces,
             "board": _with_doors_in_reach(known_board(state), state, viewer),
             "zones": known_zones(state),
+            "start_area": [],
             "order": [name for name in state.order if name in pieces],
             "done": [name for name in state.done if name in pieces],
             "active": [name for name in state.active if name in pieces],

@@ -13,6 +13,8 @@ class SeatPolicy(ABC):
     gm_side: ClassVar[str]
     # Whether the GM's pieces are secret until the fight begins.
     prepares_unseen: ClassVar[bool]
+    # Whether the players' pieces are one party, which lasts from one encounter to the next.
+    has_party: ClassVar[bool]
 
     @abstractmethod
     def viewer(self, state: AnyState, seat: Seat) -> Viewer:
@@ -60,6 +62,7 @@ class PartySeats(SeatPolicy):
 
     gm_side = "foes"
     prepares_unseen = True
+    has_party = True
 
     def viewer(self, state: AnyState, seat: Seat) -> Viewer:
         return Viewer(seat.id, _sides_of(state, seat), all_seeing=seat.gm)
@@ -106,6 +109,7 @@ class SideSeats(SeatPolicy):
 
     gm_side = NEUTRAL
     prepares_unseen = False
+    has_party = False
 
     def viewer(self, state: AnyState, seat: Seat) -> Viewer:
         sides = _sides_of(state, seat)

@@ -29,6 +29,7 @@ def apply_map(context: AnyContext, imported: ImportedMap) -> None:
     """Replaces the board. A map token named after a piece moves it; the rest become new pieces."""
     state, old, board = context.state, context.state.board, imported.board
     state.board, state.explored, state.trails = board, "", []
+    state.start_area = []
     _forget_old_cells(state)
     if state.zones:
         context.whisper("The old map's zones and traps are gone.")

@@ -37,10 +37,13 @@ from rules.systems.d20.state import (
 from rules.systems.d20.strikes import defense_of, strike_now
 from rules.systems.d20.suggestions import suggestions
 from rules.tactics.reactions import Opportunity, accepted
+from rules.tactics.rest import end_conditions, heal_fully
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import fold
+
+ENDED_BY_REST = ("stunned", "staggered", "helpless", "prone", "disarmed")
 
 
 class D20(TacticalSystem[D20State, Fighter]):
@@ -75,6 +78,7 @@ class D20(TacticalSystem[D20State, Fighter]):
         *("stunned", "staggered", "helpless", "flat-footed", "prone", "disarmed"),
         *("invisible", "blinded", "concealed", "cover", "hard-cover"),
     )
+    rests = {"full": "Heals all harm, and ends prone, disarmed and timed conditions"}
     bonus_stats = ("attack", "defense", "effect", "toughness", "maneuver", "speed", "actions")
     dice_stats = ("attack", "effect", "maneuver")
 
@@ -111,6 +115,14 @@ class D20(TacticalSystem[D20State, Fighter]):
 
     def heal(self, context: D20Context, piece: Fighter, amount: int) -> None:
         heal(context, piece, amount)
+
+    def rest(self, context: D20Context, pieces: Sequence[Fighter], kind: str) -> None:
+        for piece in pieces:
+            if context.state.options.harm == "hit_points":
+                heal_fully(context, piece)
+            elif piece.injuries:
+                heal(context, piece, piece.injuries)
+            end_conditions(context, piece, ENDED_BY_REST)
 
     def react(self, context: D20Context, fact: Fact) -> None:
         match fact:

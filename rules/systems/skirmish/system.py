@@ -39,6 +39,7 @@ from rules.systems.skirmish.walker import SkirmishWalker, flee
 from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity
+from rules.tactics.rest import end_conditions
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import fold
@@ -61,6 +62,7 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
         "other-action": Reaction("The GM sets the DC of an Other Action", "ask"),
     }
     conditions = tuple(CONDITIONS)
+    rests = {"full": "Carried damage, routing and timed conditions end. Lost soldiers stay lost"}
     bonus_stats = ("attack", "ac", "morale", "reflex", "dc", "speed")
     dice_stats = ("attack", "morale", "reflex")
     scenario_keys = ("camps",)
@@ -117,6 +119,11 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
 
     def heal(self, context: SkirmishContext, piece: Army, amount: int) -> None:
         losses.heal(context, piece, amount)
+
+    def rest(self, context: SkirmishContext, pieces: Sequence[Army], kind: str) -> None:
+        for army in pieces:
+            army.carried = 0
+            end_conditions(context, army, ("routing", "prone", "disarmed", "grappled"))
 
     def resume(self, context: SkirmishContext, pending: AnyPending) -> None:
         match pending:

@@ -33,6 +33,7 @@ from rules.systems.stances.state import (
 )
 from rules.systems.stances.trials import with_hope
 from rules.tactics.initiative import TurnSystem
+from rules.tactics.rest import end_conditions, heal_fully
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import counted, fold
@@ -57,6 +58,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
         "ruling": Reaction("The GM's call on a trait or an intimidation", "ask"),
     }
     conditions = ("weary", "wounded", "dying", "prone")
+    rests = {"full": "Endurance comes back, and Weary and prone end. Wounds and lost Hope stay"}
     bonus_stats = ("attack", "parry", "protection", "ap")
     dice_stats = ("attack", "protection")
     scenario_keys = ("weapons",)
@@ -112,6 +114,11 @@ class Stances(TurnSystem[StancesState, Combatant]):
 
     def heal(self, context: StancesContext, piece: Combatant, amount: int) -> None:
         harm.heal(context, piece, amount)
+
+    def rest(self, context: StancesContext, pieces: Sequence[Combatant], kind: str) -> None:
+        for piece in pieces:
+            end_conditions(context, piece, ("weary", "prone"))
+            heal_fully(context, piece)
 
     def resume(self, context: StancesContext, pending: AnyPending) -> None:
         piece = context.state.pieces[pending.piece]

@@ -40,6 +40,7 @@ from rules.systems.wuxia.walker import WuxiaWalker
 from rules.tactics import health
 from rules.tactics.battlefield import visible
 from rules.tactics.initiative import TurnSystem
+from rules.tactics.rest import FULL_REST, end_conditions, heal_fully
 from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
@@ -75,6 +76,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         "oppose": Reaction("Melee or fight against a foe pushing past: the better, unless asked"),
         "defend": Reaction("Dodge or block an attack: the best skill, unless asked"),
     }
+    rests = FULL_REST
     bonus_stats = dice_stats = (*SKILLS, "attack", "defense", "rolls")
 
     def start_round(self, context: WuxiaContext) -> None:
@@ -110,6 +112,11 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         regained = health.heal(context, piece, amount)
         shown = health.shown_health(piece, "health", HEALTH_WORDS)
         health.report_healing(context, piece, amount, regained, shown)
+
+    def rest(self, context: WuxiaContext, pieces: Sequence[Warrior], kind: str) -> None:
+        for piece in pieces:
+            heal_fully(context, piece)
+            end_conditions(context, piece)
 
     def resume(self, context: WuxiaContext, pending: AnyPending) -> None:
         match pending:
