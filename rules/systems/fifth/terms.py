@@ -1,0 +1,49 @@
+"""The words of fifth edition: abilities, skills, conditions, sizes and damage types."""
+
+from typing import Literal, get_args
+
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+ABILITY_NAMES: dict[Ability, str] = {
+    "str": "Strength",
+    "dex": "Dexterity",
+    "con": "Constitution",
+    "int": "Intelligence",
+    "wis": "Wisdom",
+    "cha": "Charisma",
+}
+SKILLS: dict[str, Ability] = {
+    "acrobatics": "dex",
+    "animal handling": "wis",
+    "arcana": "int",
+    "athletics": "str",
+    "deception": "cha",
+    "history": "int",
+    "insight": "wis",
+    "intimidation": "cha",
+    "investigation": "int",
+    "medicine": "wis",
+    "nature": "int",
+    "perception": "wis",
+    "performance": "cha",
+    "persuasion": "cha",
+    "religion": "int",
+    "sleight of hand": "dex",
+    "stealth": "dex",
+    "survival": "wis",
+}
+CONDITIONS = (
+    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
+    *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
+    "unconscious",
+)
+DAMAGE_TYPES = (
+    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing"),
+    *("poison", "psychic", "radiant", "slashing", "thunder"),
+)
+Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
+SIZES: tuple[Size, ...] = get_args(Size)
+Mastery = Literal["cleave", "graze", "nick", "push", "sap", "slow", "topple", "vex"]
+MASTERIES: tuple[Mastery, ...] = get_args(Mastery)
+Property = Literal["finesse", "light", "heavy", "thrown", "monk"]
+Cost = Literal["action", "bonus_action", "reaction", "legendary", "free"]
