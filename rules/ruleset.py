@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from rules.bestiary import Bestiary
 from rules.geometry.board import GridKind
 from rules.geometry.cells import CELL_FEET
 from rules.refusals import Illegal
@@ -60,6 +61,7 @@ class Ruleset(ABC, Generic[S, P]):
     rests: ClassVar[Mapping[str, str]] = {}
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
+    bestiary: ClassVar[Bestiary | None] = None
 
     def units(self, state: S) -> Units:
         """What the cost of a move is written in."""

@@ -61,6 +61,7 @@ class Requirement(Data):
     conditions: it has one of these. With `from_user`, the deed's user must have given it.
     advantage: the attack roll had advantage.
     bloodied, user_bloodied: the target, or the user, has half of its hit points or fewer.
+    wounded: the target has lost any hit points.
     charge: the user has just moved this far straight toward the target.
     max_hp, min_hp: the target's hit points now are at most, or at least, this.
     """
@@ -73,6 +74,7 @@ class Requirement(Data):
     advantage: bool = False
     bloodied: bool = False
     user_bloodied: bool = False
+    wounded: bool = False
     charge: Feet = 0
     max_hp: Count | None = None
     min_hp: Count | None = None
@@ -231,7 +233,7 @@ class Scaling(Data):
 class Deed(Data):
     """An attack, a spell, a breath, a legendary action: anything that a piece can do to others.
 
-    cost: what it takes. `legendary` spends one of the piece's `legendary_actions`.
+    cost: what it takes. `legendary` spends `legendary_cost` of the piece's `legendary_actions`.
     bonus: makes it an attack roll. `spell_attack` does too, with the user's own bonus.
     reach: for melee and touch. range, long_range: for the rest; `range` also reads "80/320".
         A thrown weapon has both. With neither, an attack reaches 5 ft, and the rest is on the user.
@@ -246,15 +248,18 @@ class Deed(Data):
     choices: the caster picks one, and it replaces `chosen` in the damage and in the statuses.
     recharge: the lowest d6 that restores it, so 5 for "Recharge 5-6".
     uses: how many times between long rests, or between any rests with `short_rest`.
+    pool: deeds with the same pool share their `uses` or their `recharge`.
     once_a_round: it cannot be used again until the user's next turn starts.
     performs: it is one use of another of the piece's attacks or spells, chosen from these names.
     trigger: it happens by itself, on the user's `death`, as the user's turn ends (`turn_end`),
         or to a creature that starts its turn in the area (`aura`).
+    roll: dice that are rolled and shown, for the GM to apply.
     note: what is left to the GM. The post says so each time that it is used.
     """
 
     name: Name
     cost: Cost = "action"
+    legendary_cost: Annotated[int, Field(ge=1, le=9)] = 1
     bonus: Bonus | None = None
     spell_attack: bool = False
     reach: Feet | None = None
@@ -285,9 +290,11 @@ class Deed(Data):
     recharge: Annotated[int, Field(ge=2, le=6)] | None = None
     uses: Annotated[int, Field(ge=1, le=99)] | None = None
     short_rest: bool = False
+    pool: Name | None = None
     once_a_round: bool = False
     performs: tuple[Name, ...] = ()
     trigger: Literal["death", "turn_end", "aura"] | None = None
+    roll: DiceText | None = None
     note: Note = ""
 
     @model_validator(mode="before")

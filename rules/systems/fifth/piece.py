@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from rules.model import Model
 from rules.state.pieces import Bonus, Count, Internal, Name, Pooled, Running
+from rules.systems.fifth.effects import Note
 from rules.systems.fifth.entries import Attack, Routine, Spell
 from rules.systems.fifth.terms import Ability
 from rules.tactics.health import Pool
@@ -46,6 +47,7 @@ class Combatant(Scores, Creature):
     slots: those left, from level 1. `max_hp` and `max_slots` default to what it starts with.
     features: names, some with an amount: `Pack Tactics`, `Legendary Resistance 3`,
         `Regeneration 10 (acid, fire)`, `Sneak Attack 2d6`, `Potion of Healing 2`.
+    notes: its traits that are left to the GM, each with its name.
     """
 
     monster: Annotated[str, StringConstraints(max_length=60)] | None = None
@@ -81,6 +83,7 @@ class Combatant(Scores, Creature):
     spell_attack: Bonus | None = None
     spell_mod: Bonus | None = None
     features: Annotated[list[Feature], Field(max_length=60)] = []
+    notes: Annotated[list[Note], Field(max_length=40)] = []
 
     movement: Annotated[int | float, Field(ge=0, le=99_999), Running] = 0
     action: Annotated[int, Field(ge=0, le=9), Running] = 0

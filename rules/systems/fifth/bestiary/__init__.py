@@ -1,0 +1,1 @@
+"""The monsters, spells and weapons of the source, and the parser that turns prose into effects."""
