@@ -4,6 +4,7 @@ from typing import Annotated
 
 from bot.commands.base import TableCommand
 from bot.table.context import RequestContext
+from bot.table.earlier import ENCOUNTER_NUMBER, numbered
 from bot.table.messages import Post
 from renderers.narration import Line
 from rules.commands.parameters import Flag
@@ -16,24 +17,27 @@ NO_GM = "This encounter's GM has left. A member with Manage Server can `/encount
 class Forget(TableCommand):
     """Delete the encounters that you ran in this channel, once the last one has ended.
 
-    With Manage Server, it deletes everyone's.
+    With Manage Server, it deletes everyone's. With `number`, it deletes only that one.
     """
 
     path = "encounter forget"
 
     earlier: Annotated[bool, Flag("Keep the latest one, which may still be going")] = False
+    number: Annotated[int | None, ENCOUNTER_NUMBER] = None
 
     def run(self, context: RequestContext) -> None:
         request, latest = context.request, context.encounter
         stored = context.store.encounters.in_channel(request.channel)
         own = {r.id for r in stored if request.manages_server or request.user in r.seating.gms}
+        if self.number:
+            own &= {numbered(context, self.number).id}
         if not own:
             raise Forbidden("Only the GM, or a member with Manage Server, can do that.")
         if self.earlier:
             own.discard(latest.record.id)
             if not own:
                 raise Illegal("This channel has no earlier encounter that you can delete.")
-        elif latest.state.phase != "ended":
+        elif latest.state.phase != "ended" and self.number in (None, latest.record.number):
             raise Illegal(
                 "This encounter is still going. `/encounter end` it first, or add `earlier:true` "
                 "to delete only those before it."

@@ -5,14 +5,15 @@ from functools import partial
 from typing import Annotated
 
 from bot.commands.base import TableCommand
-from bot.commands.start import saved_scenarios
 from bot.importers.saves import Face, LoggedEntry, Save, portable
 from bot.importers.verification import rolls_checksum
 from bot.store.records import Entry
 from bot.table.context import RequestContext
+from bot.table.earlier import ENCOUNTER_NUMBER, as_it_was
 from bot.table.encounter import Encounter
 from bot.table.gm_look import announce_look
 from bot.table.heard_dice import heard_rolls
+from bot.table.saved_scenarios import players_in, saved_scenarios
 from renderers.animation import animate
 from renderers.narration import event_lines
 from renderers.transcript import Moment, transcript
@@ -34,8 +35,8 @@ def _view_at(context: RequestContext, viewer: Viewer, sequence: int) -> View:
     return view_of(encounter.system, state, viewer)
 
 
-def _position(context: RequestContext) -> Save:
-    encounter, seated = context.encounter, context.request.seated
+def _position(context: RequestContext, *, seated: bool) -> Save:
+    encounter = context.encounter
     return portable(
         encounter.system, encounter.state, context.viewer, context.picture, seated=seated
     )
@@ -81,7 +82,10 @@ class Export(TableCommand):
     path = "encounter export"
     heavy = True
 
+    number: Annotated[int | None, ENCOUNTER_NUMBER] = None
+
     def run(self, context: RequestContext) -> None:
+        context = as_it_was(context, self.number)
         encounter, viewer = context.encounter, context.viewer
         entries = list(context.store.encounters.entries(encounter.record.id))
         targets = encounter.shows_targets(viewer)
@@ -90,7 +94,9 @@ class Export(TableCommand):
             for entry in entries
             if (lines := event_lines(entry.heard_by(viewer), targets=targets))
         ]
-        save = _with_log(_position(context), encounter, entries, viewer)
+        save = _with_log(
+            _position(context, seated=context.request.seated), encounter, entries, viewer
+        )
         limit, written = context.request.upload_limit, save.model_dump_json().encode()
         if len(written) > limit:
             written = save.model_copy(update={"pictures": {}}).model_dump_json().encode()
@@ -109,7 +115,10 @@ class Replay(TableCommand):
     path = "encounter replay"
     heavy = True
 
+    number: Annotated[int | None, ENCOUNTER_NUMBER] = None
+
     def run(self, context: RequestContext) -> None:
+        context = as_it_was(context, self.number)
         record = context.encounter.record
         entries = context.store.encounters.entries(record.id)
         shown = [entry.sequence for entry in entries if entry.public and entry.kind != "note"]
@@ -123,7 +132,10 @@ class Replay(TableCommand):
 
 
 class SaveScenario(TableCommand):
-    """Keep the encounter as it is now, to start again on this server by name."""
+    """Keep the encounter as it is now, to start again on this server by name.
+
+    Its players keep their pieces. With `owners:false`, the pieces are free for anyone to join as.
+    """
 
     path = "gm save"
     gm_only = True
@@ -131,22 +143,26 @@ class SaveScenario(TableCommand):
 
     name: Annotated[str, Text("What to call it", longest=60)]
     remove: Annotated[bool, Flag("Delete the saved scenario of that name")] = False
+    owners: Annotated[bool, Flag("Whether its players keep their pieces; they do by default")] = (
+        True
+    )
 
     def run(self, context: RequestContext) -> None:
         library, shelf = context.store.library, saved_scenarios(context.request)
         names = library.names(shelf)
         if self.remove:
-            library.keep(shelf, name := pick(self.name, names, "saved scenario"), None)
+            library.keep_scenario(shelf, name := pick(self.name, names, "saved scenario"), None, {})
             context.reply.tell(f"{name} is deleted.")
             return
         check_visible(self.name)
         context.check_quota()
         if len(names) >= MOST_SAVED and self.name not in names:
             raise Illegal(f"You have {MOST_SAVED} scenarios here. Delete one with `remove:true`.")
-        save = _position(context)
+        save = _position(context, seated=False)
         written = save.model_dump_json().encode()
         context.check_quota(len(written))
-        library.keep(shelf, self.name, written)
+        players = players_in(context.encounter, set(save.state["pieces"])) if self.owners else {}
+        library.keep_scenario(shelf, self.name, written, players)
         announce_look(context.encounter, context.seat)
         context.reply.tell(
             f"Saved. Only you can start it: `/encounter start scenario:{self.name}`."

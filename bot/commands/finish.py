@@ -27,5 +27,6 @@ class Finish(TableCommand):
         encounter.apply(context.seat, close, self.path)
         encounter.seating.queued, encounter.seating.paused = [], None
         context.reply.tell(
-            "`/encounter replay` and `/encounter export` work until the next one starts."
+            "`/encounter replay` and `/encounter export` keep the fight. After the next "
+            "`/encounter start`, `/gm party` brings the players' pieces along."
         )

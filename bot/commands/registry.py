@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from bot.commands.archive import History
 from bot.commands.base import TableCommand
 from bot.commands.batches import Do
 from bot.commands.character import Character
@@ -45,6 +46,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     Pause,
     Resume,
     Finish,
+    History,
     Export,
     Replay,
     Forget,

@@ -4,14 +4,15 @@ import secrets
 from typing import Annotated
 
 from bot.commands.base import CompletionContext, TableCommand
-from bot.importers.saves import StartingPoint, read_save
+from bot.importers.saves import StartingPoint
 from bot.importers.scenarios import bundled_scenarios, read_scenario, scenario_state
-from bot.store.library import Shelf
 from bot.store.records import Record, Seating
 from bot.table.buttons import join_buttons
 from bot.table.context import RequestContext
+from bot.table.earlier import check_look_posted
 from bot.table.encounter import Encounter
-from bot.table.messages import Post, Request
+from bot.table.messages import Post
+from bot.table.saved_scenarios import open_saved, saved_scenarios
 from renderers.narration import Line
 from rules.commands.parameters import Choice, Completion, Text, Upload
 from rules.dice.source import seed_hash
@@ -20,14 +21,6 @@ from rules.systems import SYSTEM_IDS
 from rules.words import listed, pick
 
 GRIDS = ("square", "hex", "gridless", "none", "pointy-hex")
-LOOK_NOT_POSTED = (
-    "A channel has yet to be told that you looked at its secrets, and your saved scenarios may "
-    "hold them. They can be started once the bot has posted there."
-)
-
-
-def saved_scenarios(request: Request) -> Shelf:
-    return Shelf(request.guild, request.user, "scenario")
 
 
 class Start(TableCommand):
@@ -69,7 +62,7 @@ class Start(TableCommand):
                 "manage its permissions, then start again."
             )
         context.check_quota()
-        state, pictures = self._starting_point(context)
+        state, pictures, people = self._starting_point(context)
         owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
         record = Record(
             id=secrets.token_hex(8),
@@ -80,7 +73,9 @@ class Start(TableCommand):
             head=0,
             seed=secrets.token_hex(32),
             dice_used=0,
-            seating=Seating(gms=[request.user], names=owners | {request.user: request.name}),
+            seating=Seating(
+                gms=[request.user], names={**owners, **people, request.user: request.name}
+            ),
         )
         encounter = context.loaded = Encounter(record, state, 0, context.now, request.faces)
         for picture in pictures:
@@ -107,9 +102,8 @@ class Start(TableCommand):
         shelf = saved_scenarios(context.request)
         name = pick(self.scenario, [*library.names(shelf), *bundled_scenarios()], "scenario")
         if saved := library.fetch(shelf, name):
-            if context.store.outbox.owes_notice_of(shelf.guild, context.request.user):
-                raise Illegal(LOOK_NOT_POSTED)
-            return read_save(saved, seated=seated, uploaded=False)
+            check_look_posted(context)
+            return open_saved(library, context.request, name, saved)
         return read_scenario(bundled_scenarios()[name].file.read_bytes(), seated=seated)
 
     def _invite(self, context: RequestContext) -> None:

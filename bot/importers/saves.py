@@ -1,6 +1,6 @@
 """An encounter in one JSON file: to go on with elsewhere, and to check its dice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, ValidationError
@@ -24,10 +24,11 @@ from rules.visibility.redaction import known_to
 
 
 class StartingPoint(NamedTuple):
-    """A state to start from, with the pictures that it uses."""
+    """A state to start from, with the pictures that it uses, and its players' names by seat."""
 
     state: AnyState
     pictures: tuple[bytes, ...] = ()
+    people: Mapping[str, str] = {}
 
 
 class Face(NamedTuple):

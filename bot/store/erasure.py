@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.store.anonymiser import Anonymiser
 from bot.store.database import Database, put, set_memo
 from bot.store.encounters import record_from, save_record
-from bot.store.library import remove_items
+from bot.store.library import players_kind, remove_items
 from bot.store.quota import ROW_BYTES, add_to_encounter, add_to_server, entry_bytes
 from bot.store.records import Seating
 from bot.store.schema import (
@@ -84,7 +84,7 @@ class Erasure:
         joined = self._database.rows(sa.select(members.c.encounter).where(members.c.seat == seat))
         for row in joined:
             self._erase_from(row.encounter, seat)
-        theirs = library.c.owner == seat
+        theirs = sa.or_(library.c.owner == seat, library.c.kind == players_kind(seat))
         for row in self._database.rows(sa.select(library.c.guild).where(theirs).distinct()):
             with self._database.writing() as connection:
                 remove_items(connection, row.guild, theirs)

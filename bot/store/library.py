@@ -1,5 +1,7 @@
 """Characters and scenarios that people keep on a server."""
 
+from collections.abc import Mapping
+from hashlib import sha256
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -33,11 +35,39 @@ class Library:
     def keep(self, shelf: Shelf, name: str, data: bytes | None) -> None:
         """Saves the data under that name, replacing any old item. None deletes the item."""
         with self._database.writing() as connection:
-            remove_items(connection, shelf.guild, _on(shelf), library.c.name == name)
-            if data is not None:
-                row = shelf._asdict() | {"name": name, "size": len(data), "data": data}
-                connection.execute(library.insert(), row)
-                add_to_server(connection, shelf.guild, ROW_BYTES + len(data))
+            _replace_item(connection, shelf, name, data)
+
+    def keep_scenario(
+        self, shelf: Shelf, name: str, data: bytes | None, players: Mapping[str, bytes]
+    ) -> None:
+        """Who plays what is kept on each player's own shelf, so that erasing a person finds it."""
+        kind = players_kind(shelf.owner)
+        with self._database.writing() as connection:
+            _replace_item(connection, shelf, name, data)
+            remove_items(connection, shelf.guild, library.c.kind == kind, library.c.name == name)
+            for seat, played in players.items():
+                _replace_item(connection, Shelf(shelf.guild, seat, kind), name, played)
+
+    def players_of(self, shelf: Shelf, name: str) -> dict[str, bytes]:
+        query = sa.select(library.c.owner, library.c.data).where(
+            library.c.guild == shelf.guild,
+            library.c.kind == players_kind(shelf.owner),
+            library.c.name == name,
+        )
+        return {row.owner: row.data for row in self._database.rows(query)}
+
+
+def players_kind(gm: str) -> str:
+    """The kind of the items that say who plays in this GM's saved scenarios."""
+    return f"player {sha256(gm.encode()).hexdigest()[:24]}"
+
+
+def _replace_item(connection: sa.Connection, shelf: Shelf, name: str, data: bytes | None) -> None:
+    remove_items(connection, shelf.guild, _on(shelf), library.c.name == name)
+    if data is not None:
+        row = shelf._asdict() | {"name": name, "size": len(data), "data": data}
+        connection.execute(library.insert(), row)
+        add_to_server(connection, shelf.guild, ROW_BYTES + len(data))
 
 
 def remove_items(connection: sa.Connection, guild: int, *which: sa.ColumnElement[bool]) -> None:
