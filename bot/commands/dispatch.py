@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from bot.commands.base import TableCommand
-from bot.commands.character import with_kept_character
+from bot.commands.joining import choose_piece
 from bot.store.records import Refused
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
@@ -17,8 +17,9 @@ from rules.refusals import Illegal
 
 # The rules cannot read the store. A game command that needs something stored has a function here,
 # under its path, which writes that into the call's options before the rules read them.
-OPTION_FILLERS: Mapping[str, Callable[[RequestContext, Call], Call]] = {
-    JoinOptions.path: with_kept_character,
+# It returns None if it has asked the sender something instead.
+OPTION_FILLERS: Mapping[str, Callable[[RequestContext, Call], Call | None]] = {
+    JoinOptions.path: choose_piece,
 }
 
 
@@ -48,7 +49,9 @@ def perform(context: RequestContext, call: Call) -> str | None:
         return None
     encounter = context.encounter
     if fill_options := OPTION_FILLERS.get(call.path):
-        call = fill_options(context, call)
+        if (filled := fill_options(context, call)) is None:
+            return None
+        call = filled
     try:
         return context.act(operation_for(encounter.system, call), str(call)).setback
     except Illegal as refusal:

@@ -29,7 +29,9 @@ class Cost(NamedTuple):
 
 def cost_of(what: str | Call | Click) -> Cost:
     if isinstance(what, Click):
-        return Cost("")
+        # These buttons hold a whole command, which may be a heavy one.
+        kind, _, command = [*what.id.split(":", 2), "", ""][:3]
+        return cost_of(command) if kind in ("any", "era") else Cost("")
     call = what if isinstance(what, Call) else Call(path=Do.path, options={"command": what})
     commands = 1
     # A command that cannot be read here is either a system's own move, or will be refused.

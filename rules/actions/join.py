@@ -46,7 +46,8 @@ class JoinOptions(Action[AnyState, str | Piece]):
 class Join(JoinOptions):
     """Take a seat: claim a ready-made piece or side, or bring your own character.
 
-    `/join` alone takes the first free one. A new name makes a new piece, with any `stats` given.
+    `/join` alone brings your `/character`, or else takes the first free piece. A new name makes a
+    new piece, with any `stats` given.
     """
 
     @property
