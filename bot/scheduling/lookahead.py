@@ -48,6 +48,8 @@ def on_its_turn(system: AnySystem, known: AnyKnown, seat: Seat, piece: str) -> A
     """The known position as it would be if that piece's next turn had just begun."""
     if known.state.phase != "playing":
         raise Illegal(NOT_BEGUN)
+    if known.state.exploring:
+        return known
 
     def skip_ahead(action: AnyContext) -> None:
         action.state.pending = []

@@ -19,11 +19,11 @@ def _moment(encounter: Encounter) -> tuple[int, int]:
 
 
 def drop_spent_queues(encounter: Encounter) -> None:
-    """Drops each plan whose turn is over, or whose piece has left the game."""
+    """Drops each plan whose turn or fight is over, or whose piece has left the game."""
     encounter.seating.queued = [
         queued
         for queued in encounter.seating.queued
-        if queued.begun in (None, _moment(encounter))
+        if queued.begun in (None, _moment(encounter)) and not encounter.state.exploring
         if queued.piece is None or queued.piece in encounter.state.pieces
     ]
 

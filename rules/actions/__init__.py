@@ -21,6 +21,7 @@ COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
     door.Door,
     join.Join,
     turn.Begin,
+    turn.Explore,
     gm_pieces.Add,
     gm_pieces.Remove,
     gm_pieces.PlacePiece,

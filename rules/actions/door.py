@@ -110,7 +110,9 @@ class Door(Action[AnyState, tuple[list[Wall], Change]]):
 
     def _opener(self, context: AnyPlanContext) -> Piece:
         if context.known.state.phase != "playing" or context.known.waiting:
-            raise Illegal("A piece uses a door on its own turn, while no question is open.")
+            raise Illegal(
+                "A piece uses a door on its own turn or while exploring, and with no question open."
+            )
         return context.actor(self.piece)
 
 

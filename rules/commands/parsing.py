@@ -17,6 +17,7 @@ from rules.words import fold, pick
 S_co = TypeVar("S_co", bound=AnyState, covariant=True)
 HAS_ENDED = "This encounter has ended. Start another with `/encounter start`."
 NO_ENCOUNTER = "There is no encounter in this channel. Start one with `/encounter start`."
+NO_TURNS = "There are no turns while exploring. The GM starts a fight with `/encounter begin`."
 NOT_BEGUN = "The fight has not begun. The GM begins it with `/encounter begin`."
 
 
@@ -74,6 +75,8 @@ class ParseContext(Generic[S_co]):
         The sender's own come before others that a GM may command, and visible ones before secret.
         """
         state = self.known.state
+        if state.exploring:
+            return [name for name in self.owned() if state.pieces[name].takes_turns]
         active = [state.pieces[name] for name in state.active]
         own = [p for p in active if p.owner == self.seat.id or (self.seat.gm and not p.owner)]
         anyones = [piece for piece in active if self.controls(piece)]

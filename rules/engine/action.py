@@ -10,6 +10,7 @@ from rules.commands.command import Command
 from rules.dice.source import ImpossibleFace
 from rules.effort import limited_effort, unlimited_effort
 from rules.engine.context import ActionContext
+from rules.engine.hostility import call_gm_instead, is_hostile
 from rules.engine.planning import PlanContext
 from rules.refusals import Full, Refusal
 from rules.state.position import AnyState
@@ -49,6 +50,10 @@ class Action(GameCommand[S], Generic[S, Plan]):
         """Carries the plan out on the true state. It cannot refuse: a surprise happens instead."""
         raise NotImplementedError
 
+    def starts_fight(self, context: PlanContext[S], plan: Plan) -> bool:
+        """Whether, while exploring, the command calls the GM in place of being carried out."""
+        return self.when == "turn" and is_hostile(self, context)
+
     @final
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
         self.permit(planning)
@@ -56,6 +61,9 @@ class Action(GameCommand[S], Generic[S, Plan]):
             plan = self.plan(planning)
         if planning.commanded:
             context.command(planning.commanded, uses_turn=planning.uses_turn)
+        if context.state.exploring and not context.waived and self.starts_fight(planning, plan):
+            call_gm_instead(context)
+            return
         with no_refusals():
             self.apply(context, plan)
         if self.signed and any(event.audience is None for event in context.events):

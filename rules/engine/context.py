@@ -11,10 +11,11 @@ from rules.dice.modifiers import Modifiers
 from rules.dice.source import Dice
 from rules.engine.planning import Forecast, PlanContext
 from rules.engine.reporting import Reporter
+from rules.refusals import Illegal
 from rules.ruleset import Ruleset
 from rules.state.facts import Fact
 from rules.state.pieces import Piece
-from rules.state.position import AnyState, Question, State
+from rules.state.position import Alert, AnyState, Question, State
 from rules.state.seats import PUBLIC, Audience, Seat
 from rules.visibility.known import Known
 from rules.visibility.redaction import known_to, known_to_seat
@@ -136,6 +137,13 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
             answer=answer,
         )
 
+    def call_gm(self, alert: Alert) -> None:
+        """While exploring: asks the GM whether a fight begins."""
+        if self.state.alert != "fight":
+            self.state.alert = alert
+            self.state.turn += 1
+        self.setback = "The GM has been called."
+
     def finish(self, outcome: str) -> None:
         """The fight is decided, and nobody acts again."""
         self.state.outcome = outcome
@@ -150,7 +158,8 @@ AnyContext = ActionContext[AnyState]
 class Hooks(Ruleset[S, P], Generic[S, P]):
     """The second part of a rule system: how play goes on.
 
-    Only the hooks that a GM's command calls may refuse: `begin`, `give_turn`, `added`, `changed`.
+    Only the hooks that a GM's command calls may refuse: `begin`, `explore`, `close_fight`,
+    `give_turn`, `added` and `changed`.
     """
 
     @abstractmethod
@@ -191,6 +200,20 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
     def rest(self, context: ActionContext[S], pieces: Sequence[P], kind: str) -> None:
         """The party recovers, by one of the system's `rests`. It reports what each regains."""
         raise NotImplementedError
+
+    def explore(self, context: ActionContext[S]) -> None:
+        """Starts play with no turns, or lets it go on after an alert."""
+        raise Illegal(
+            f"The {self.id} rules have no exploring, since moving is part of their turns. "
+            "`/encounter begin` starts a fight."
+        )
+
+    def close_fight(self, context: ActionContext[S]) -> None:
+        """Forgets all that lasts for one fight only, before exploring or another fight."""
+        raise Illegal(
+            f"This {self.id} game is decided, and cannot be begun again. "
+            "Start another with `/encounter start`."
+        )
 
     def lapsed(self, state: S, pending: Any) -> bool:
         """Whether a pending step no longer applies. If so, it is dropped with its question."""

@@ -13,6 +13,7 @@ from rules.words import listed
 
 S_co = TypeVar("S_co", bound=AnyState, covariant=True)
 P = TypeVar("P", bound=Piece)
+AWAITING_GM = "The party is waiting for the GM to begin a fight, or to say that there is none."
 
 
 @dataclass
@@ -66,10 +67,12 @@ class PlanContext(ParseContext[S_co], Generic[S_co]):
         return piece
 
     def actor(self: "PlanContext[State[P, Any, Any]]", name: str | None) -> P:
-        """Chooses the sender's piece, whose turn it must be."""
+        """Chooses the sender's piece, whose turn it must be. While exploring, any may act."""
         piece, state = self.controlled(name), self.known.state
         self.require(piece.takes_turns, f"{piece.name} is out of the fight.")
-        if piece.name not in state.active:
+        if state.exploring:
+            self.require(self.seat.gm or state.alert != "fight", AWAITING_GM)
+        elif piece.name not in state.active:
             now = dict.fromkeys(self.system.seats.seat_name(state.pieces[n]) for n in state.active)
             whose = f": {listed(now)} can act now" if now else ""
             self.require(

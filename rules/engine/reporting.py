@@ -125,7 +125,7 @@ class Reporter(Generic[S_co]):
             if unseen and (piece.name not in state.active or piece.name in state.hidden_turns):
                 piece.fogged = True
             elif piece.fogged and not unseen:
-                if not piece.hidden:
+                if not piece.hidden and not (piece.uninvolved and piece.defeated):
                     self.reveal(piece)
                 piece.fogged = False
 

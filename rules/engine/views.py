@@ -116,6 +116,9 @@ def _arrows(state: AnyState, tokens: Mapping[str, Token]) -> Iterable[Arrow]:
 def _headline(state: AnyState, given: str) -> str:
     if state.phase == "setup":
         return f"{state.title} · setting up"
+    if state.exploring:
+        waiting = " · waiting for the GM" * (state.alert == "fight")
+        return "The end" if state.phase == "ended" else f"Exploring{waiting}"
     if state.outcome or state.phase == "ended":
         return f"Round {state.round} · {state.outcome or 'the end'}"
     if state.waiting:

@@ -54,7 +54,10 @@ class Condition(Timed):
 
 
 class Piece(Model):
-    """`name` is the piece's identity. `at` is None off the board."""
+    """`name` is the piece's identity. `at` is None off the board.
+
+    uninvolved: it has no part in this fight, being not yet met or a corpse from an earlier one.
+    """
 
     # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
     evident: ClassVar[tuple[str, ...]] = ()
@@ -69,6 +72,7 @@ class Piece(Model):
     initiative: Bonus | None = None
     hidden: bool = False
     fogged: bool = False
+    uninvolved: bool = False
     art: str | None = None
     icon: Icon | None = None
     orders: dict[str, Policy] = {}

@@ -15,6 +15,7 @@ from rules.state.zones import MOST_ZONES, Zone
 
 LARGEST_START_AREA = 400
 TrailStyle = Literal["moved", "planned", "stopped", "target"]
+Alert = Literal["fight", "trap"]
 
 
 class Question(Model):
@@ -68,7 +69,9 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     """A system gives it the types of its pieces, its pending steps and its options.
 
     start_area: the tiles where joiners stand. Only the GM knows them.
-    turn: goes up by one whenever a new turn starts.
+    exploring: whether play goes on with no turns. The phase is `playing`, and nobody is active.
+    alert: why the GM has been called while exploring. For a `fight`, the players must wait.
+    turn: goes up by one whenever a new turn starts, or the GM is called or answers.
     order, done: the turn order, and who has had their turn, where pieces take single turns.
     active: the pieces that may act now.
     hidden_turns: secret pieces whose turn has started, and who have not used it yet.
@@ -82,6 +85,8 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     mark_fields: ClassVar[tuple[str, ...]] = ()
     # A system's own fields that hold actions declared now and played in a later turn.
     deferred_fields: ClassVar[tuple[str, ...]] = ()
+    # A system's own fields that last for one fight. They go back to their defaults after it.
+    fight_fields: ClassVar[tuple[str, ...]] = ()
 
     format: Literal[2] = 2
     system: str
@@ -93,6 +98,8 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     start_area: Annotated[list[Cell], Field(max_length=LARGEST_START_AREA)] = []
     sides: list[str] = []
     pieces: dict[str, P_co] = {}
+    exploring: bool = False
+    alert: Alert | None = None
     round: int = 0
     turn: int = 0
     order: list[str] = []

@@ -22,7 +22,7 @@ LINES = ("a clear line", "cover", "hard cover", "no line of sight")
 def threat_zones(battlefield: AnyBattlefield) -> Iterator[Zone]:
     """Each side's threat: outlined for the side that is acting, and hatched for its foes."""
     state, space, reach = battlefield.state, battlefield.space, battlefield.reach
-    if state.board.grid_kind == "none":
+    if state.board.grid_kind == "none" or state.exploring:
         return
     acting = next((state.pieces[name].side for name in [*state.active, *state.pieces]), None)
     for side in state.sides:

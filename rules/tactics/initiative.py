@@ -5,12 +5,14 @@ defeating a piece can neither skip a turn nor repeat one.
 
 A secret piece has no turn of its own, since the wait would give it away. It acts during the next
 turn of a visible piece with the same owner, or at any time in the round if its owner has none.
+An `uninvolved` piece is not in the fight at all, until it is in sight and on its feet.
 """
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar, cast
 
+from rules.commands.parsing import NO_TURNS
 from rules.engine.context import ActionContext
 from rules.engine.system import System
 from rules.refusals import Illegal
@@ -18,8 +20,8 @@ from rules.state.facts import RoundStarted, TurnEnded, TurnStarted
 from rules.state.options import TurnOptions
 from rules.state.pieces import Piece
 from rules.state.position import PendingStep, State
-from rules.tactics.battlefield import visible
-from rules.tactics.durations import count_down, count_down_zones
+from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.durations import count_down, count_down_all, count_down_zones
 from rules.words import listed
 
 S = TypeVar("S", bound=State[Piece, PendingStep, TurnOptions])
@@ -48,6 +50,21 @@ class TurnSystem(System[S, P], Generic[S, P]):
         """Called when a piece's turn has ended, but not for a turn that was skipped."""
         return
 
+    def join_fight(self, context: ActionContext[S], piece: P) -> None:
+        """Puts a piece that has just been met in the order, if `start_round` left it out."""
+        return
+
+    def close_fight(self, context: ActionContext[S]) -> None:
+        state = context.state
+        state.order, state.done, state.active, state.hidden_turns = [], [], [], []
+        state.trails, state.outcome = [], None
+        for name in (*state.fight_fields, *state.mark_fields):
+            setattr(state, name, type(state).model_fields[name].get_default())
+
+    def victory_advice(self) -> str:
+        """What the GM can do once a fight is decided."""
+        return "The GM can close the fight with `/encounter end`."
+
     def begin(self, context: ActionContext[S]) -> None:
         context.state.round = 1
         self.start_round(context)
@@ -66,6 +83,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def give_turn(self, context: ActionContext[S], piece: P) -> None:
         state = context.state
+        if state.exploring:
+            raise Illegal(NO_TURNS)
+        if piece.uninvolved and not piece.defeated:
+            self._involve(context, piece)
         if piece.name not in state.order or not piece.takes_turns:
             raise Illegal(f"{piece.name} is out of the fight, and takes no turns.")
         if not piece.secret:
@@ -87,6 +108,9 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def settle(self, context: ActionContext[S]) -> None:
         state = context.state
+        met = (p for p in state.pieces.values() if p.uninvolved and not (p.fogged or p.defeated))
+        for piece in visible_first(met):
+            self._involve(context, cast(P, piece))
         self._note_victory(context)
         self._seat_revealed(state)
         while True:
@@ -121,6 +145,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def named(self, state: S, names: Sequence[str]) -> list[P]:
         return [cast(P, state.pieces[name]) for name in names]
+
+    def _involve(self, context: ActionContext[S], piece: P) -> None:
+        piece.uninvolved = False
+        self.join_fight(context, piece)
 
     def _seat_revealed(self, state: S) -> None:
         """A piece revealed before it has acted waits for its own place, or acts with its side."""
@@ -158,7 +186,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
             if piece.owner not in visible_owners:
                 continue
             if piece.name in state.hidden_turns and [piece.owner] != last_owner:
-                # Its owner has only just got a visible piece. Keep its turn, to act with that one.
+                # A hidden piece acts with its owner's next visible piece, so keep its turn pending.
                 state.active.remove(piece.name)
             else:
                 self.end(context, [piece])
@@ -168,6 +196,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
         self.end(context, self.named(state, state.active))
         for piece in unplayed:
             self._skip(context, piece)
+        # A piece outside the order has no turn, but conditions may be counted on its turns.
+        outside = [p for p in state.pieces.values() if p.uninvolved and p.name not in state.order]
+        count_down_all(context, outside, "start")
+        count_down_all(context, outside, "end")
         self.end_round(context)
         self._note_victory(context)
         state.round += 1
@@ -211,14 +243,14 @@ class TurnSystem(System[S, P], Generic[S, P]):
 
     def _note_victory(self, context: ActionContext[S]) -> None:
         """Play goes on afterwards: only the GM knows whether more foes are coming."""
-        seen = visible(context.state.pieces.values())
+        seen = visible(piece for piece in context.state.pieces.values() if not piece.uninvolved)
         standing = {piece.side for piece in seen if not piece.defeated}
         fallen = {piece.side for piece in seen} - standing
         outcome = None
         if fallen and len(standing) < 2:
             outcome = f"Victory: {listed(standing)}" if standing else "Nobody is left standing"
         if outcome and outcome != context.state.outcome:
-            context.announce(f"{outcome}. The GM can close the fight with `/encounter end`.")
+            context.announce(f"{outcome}. {self.victory_advice()}")
         context.state.outcome = outcome
 
 

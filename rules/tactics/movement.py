@@ -1,5 +1,6 @@
 """`/move`: from the words typed to a route, or to the reason why there is none."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated, Generic
 
@@ -38,15 +39,32 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
     ) -> Route:
         """The route to the goal, by default `to`. It also fills in the preview."""
         goal = goal or read_goal(context, planner, self.to, self.via)
+        if context.known.state.exploring:
+            return self._exploring_route(context, planner, goal)
         route = planner.unlimited_route(goal) if context.waived else planner.route(goal)
         if route is None:
             raise Illegal(self.no_route(context, planner, goal))
         if not planner.fits(route) and not context.waived:
             raise Illegal(self.too_far(context, planner, goal, route))
-        forecast = context.forecast
-        forecast.cost, forecast.provokes = _units(context).from_feet(route.cost), route.provokes
-        forecast.notes += map(entering, planner.zones_on(route))
-        forecast.path = corners(planner.board, route.cells)
+        _preview(context, planner, route)
+        return route
+
+    def starts_fight(self, context: PlanContext[S], plan: Plan) -> bool:
+        """With no map, a move to a foe engages it."""
+        return context.known.board.grid_kind == "none" and super().starts_fight(context, plan)
+
+    def _exploring_route(self, context: PlanContext[S], planner: AnyPlanner, goal: Goal) -> Route:
+        """Any distance, and it provokes nobody."""
+        name = planner.mover.name
+        context.require(planner.speed() > 0 or planner.fly_speed(), f"{name} cannot move now.")
+        route = planner.unlimited_route(goal) if context.waived else planner.route(goal, math.inf)
+        if route is None:
+            raise Illegal(
+                f"{name} has no way there over known ground. A closed door may be in the way: "
+                "move next to it, and use `/door`."
+            )
+        _preview(context, planner, route)
+        context.forecast.provokes = []
         return route
 
     def no_route(self, context: PlanContext[S], planner: AnyPlanner, goal: Goal) -> str:
@@ -69,6 +87,13 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
         """What to try instead of a route that costs too much."""
         stop = planner.furthest(route)
         return f"It can get as far as {planner.board.grid.name(stop)}." if stop else ""
+
+
+def _preview(context: PlanContext[S], planner: AnyPlanner, route: Route) -> None:
+    forecast = context.forecast
+    forecast.cost, forecast.provokes = _units(context).from_feet(route.cost), route.provokes
+    forecast.notes += map(entering, planner.zones_on(route))
+    forecast.path = corners(planner.board, route.cells)
 
 
 def _units(context: PlanContext[S]) -> Units:

@@ -30,7 +30,7 @@ def opportunities(
     `secret_kind` is the kind of reaction whose standing orders a secret foe follows.
     """
     offers = []
-    for foe in visible_first(foes):
+    for foe in [] if context.state.exploring else visible_first(foes):
         prompt = f"Does {foe.name} take an attack of opportunity on {target.name}?"
         question = context.ask(foe, secret_kind if foe.secret else "opportunity", prompt)
         offers.append(Opportunity(piece=foe.name, other=target.name, question=question))

@@ -16,8 +16,18 @@ HIGHEST_ALTITUDE = 1000
 
 
 class TacticalPiece(PoolPiece):
+    """The last three fields are for exploring.
+
+    peaceful: the GM has said that meeting it starts no fight.
+    follows: whether it goes along when someone leads the party.
+    rounds_walked: how long it has walked since exploring began.
+    """
+
     rolled_initiative: Annotated[int, Internal] = 0
     opportunities_taken: Annotated[int, Internal] = 0
+    peaceful: Annotated[bool, Internal] = False
+    follows: Annotated[bool, Internal] = True
+    rounds_walked: Annotated[float, Field(ge=0, le=1e9), Internal] = 0
 
 
 class Creature(TacticalPiece):

@@ -52,6 +52,7 @@ class Walk(PendingStep):
     seen_from: the first of `walked` that is public, if the mover set off in secret.
     paused: whether the channel has been told of a pause in it.
     trapped: whether a trap has stopped it.
+    followers: the pieces that walk after it once it ends, while exploring.
     """
 
     type: Literal["walk"] = "walk"
@@ -62,6 +63,7 @@ class Walk(PendingStep):
     seen_from: int = 0
     paused: bool = False
     trapped: bool = False
+    followers: list[str] = []
 
     @classmethod
     def along(cls, route: Route, piece: str, pace: str = "") -> Self:

@@ -20,6 +20,8 @@ from rules.state.position import PendingStep
 from rules.state.seats import Viewer
 from rules.tactics.battlefield import Battlefield, visible_first
 from rules.tactics.display import blast_zone, range_words, threat_zones
+from rules.tactics.exploring import ExploringSystem
+from rules.tactics.exploring_walker import ExploringWalker
 from rules.tactics.health import (
     damage,
     heal,
@@ -28,10 +30,10 @@ from rules.tactics.health import (
     report_healing,
     shown_health,
 )
-from rules.tactics.initiative import TurnSystem
+from rules.tactics.party import Follow, Lead
 from rules.tactics.reactions import Opportunity, accepted
 from rules.tactics.rest import FULL_REST, end_conditions, heal_fully
-from rules.tactics.routes import Goal, RoutePlanner
+from rules.tactics.routes import Goal
 from rules.tactics.state import TacticalPiece, TacticalState, present_pairs
 from rules.tactics.steps import Walk
 from rules.tactics.suggestions import NEAREST, advance_on, for_each
@@ -43,15 +45,19 @@ S = TypeVar("S", bound=TacticalState[TacticalPiece, PendingStep, TurnOptions])
 P = TypeVar("P", bound=TacticalPiece)
 
 
-class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
+class TacticalSystem(ExploringSystem[S, P], Generic[S, P]):
     """It expects commands called `move` and `attack`, and `Walk` and `Opportunity` as steps."""
 
-    planner_type: type[RoutePlanner[S, P]]
     walker_type: type[Walker[S, P]] = Walker
     grids: ClassVar[Sequence[GridKind]] = ("square", "hex", "gridless")
     terrain = TERRAIN_HELP
     reactions = {"opportunity": Reaction("A free attack on a foe who leaves your reach")}
     rests = FULL_REST
+
+    def __init_subclass__(cls) -> None:
+        """Every such system gets the commands for moving as a party."""
+        super().__init_subclass__()
+        cls.actions = tuple(dict.fromkeys((*getattr(cls, "actions", ()), Lead, Follow)))
 
     def opportunity_attack(self, context: ActionContext[S], piece: P, target: P) -> None:
         """Makes the attack, once the piece has chosen to. The piece may still be hidden."""
@@ -84,7 +90,8 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
 
     def begin(self, context: ActionContext[S]) -> None:
         reports = {}
-        for piece in visible_first(self.battlefield(context.state).pieces.values()):
+        pieces = self.battlefield(context.state).pieces.values()
+        for piece in visible_first(piece for piece in pieces if not piece.uninvolved):
             self._take_place(context, piece)
             reports[piece.name] = context.events.pop()
         context.events += (reports[name] for name in context.state.order)
@@ -95,8 +102,11 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
             piece.opportunities_taken = 0
 
     def added(self, context: ActionContext[S], piece: P) -> None:
-        if context.state.phase == "playing":
+        if context.state.phase == "playing" and not context.state.exploring:
             self._take_place(context, piece)
+
+    def join_fight(self, context: ActionContext[S], piece: P) -> None:
+        self._take_place(context, piece)
 
     def changed(self, context: ActionContext[S], piece: P, stat: str) -> None:
         state = context.state
@@ -108,6 +118,7 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
 
     def _take_place(self, context: ActionContext[S], piece: P) -> None:
         state, roll = context.state, ""
+        piece.peaceful = False
         if piece.initiative is None:
             piece.rolled_initiative, roll = self.roll_initiative(context, piece)
         else:
@@ -150,7 +161,9 @@ class TacticalSystem(TurnSystem[S, P], Generic[S, P]):
     # Pending steps
 
     def resume(self, context: ActionContext[S], pending: Any) -> None:
-        if isinstance(pending, Walk):
+        if isinstance(pending, Walk) and context.state.exploring:
+            ExploringWalker(context, pending, self).run()
+        elif isinstance(pending, Walk):
             self.walker_type(context, pending).run()
         elif accepted(context, pending):
             piece, target = self.named(context.state, [pending.piece, pending.other])

@@ -97,10 +97,11 @@ def known_zones(state: AnyState) -> list[Zone]:
 
 
 def _with_doors_in_reach(known: Board, state: AnyState, viewer: Viewer) -> Board:
-    """A piece on its turn can find a door within its reach, even one just under the fog."""
+    """A piece that may act can find a door within its reach, even one just under the fog."""
     if not known.fog or viewer.seat is None:
         return known
-    own = [p for name in state.active if (p := state.pieces[name]).owner == viewer.seat and p.at]
+    able = state.pieces if state.exploring else state.active
+    own = [p for name in able if (p := state.pieces[name]).owner == viewer.seat and p.at]
     unseen = set(state.board.doors if own else ()) - set(known.doors)
     found = [
         door

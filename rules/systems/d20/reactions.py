@@ -35,6 +35,8 @@ def draws_attacks(options: D20Options, source: str) -> bool:
 def forecast_openings(context: PlanContext[D20State], foes: Iterable[str], source: str) -> None:
     """Previews the openings that these foes get, as the table's options have them."""
     options, forecast, names = context.known.state.options, context.forecast, list(foes)
+    if context.known.state.exploring:
+        return
     forecast.provokes = names if draws_attacks(options, source) else []
     if names and not forecast.provokes and gives_advantage(options, source):
         forecast.notes.append(f"It gives {listed(names)} combat advantage.")
@@ -53,7 +55,7 @@ def take_risk(context: D20Context, piece: Fighter) -> None:
 def provoke(context: D20Context, piece: Fighter, foes: Sequence[Fighter], source: str) -> None:
     """Nobody takes an opening from a piece that they do not know is there."""
     state, options = context.state, context.state.options
-    if piece.secret or not foes:
+    if piece.secret or not foes or state.exploring:
         return
     if gives_advantage(options, source):
         name = piece.name

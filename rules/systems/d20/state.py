@@ -66,6 +66,8 @@ AnyPending = Walk | Striking | Doing | BreakingAway | Opportunity | ReactionAtta
 class D20State(
     TacticalState[Fighter, Annotated[AnyPending, Field(discriminator="type")], D20Options]
 ):
+    fight_fields = ("grants",)
+
     grants: list[Grant] = []
 
 

@@ -17,7 +17,7 @@ from rules.systems.d20.economy import refill_actions
 from rules.systems.d20.harm import fell, forget, heal, health, hurt
 from rules.systems.d20.help import TERRAIN, TOPICS
 from rules.systems.d20.movement import D20Walker, Move
-from rules.systems.d20.piece import D20Options, Fighter
+from rules.systems.d20.piece import ACTIONS, D20Options, Fighter
 from rules.systems.d20.reactions import (
     opportunity_attack,
     plain_attack,
@@ -102,6 +102,22 @@ class D20(TacticalSystem[D20State, Fighter]):
 
     def end_turn(self, context: D20Context, piece: Fighter) -> None:
         piece.actions = 0
+
+    def refresh(self, state: D20State, piece: Fighter) -> None:
+        piece.actions = ACTIONS
+        piece.unready = piece.reeling = piece.used_fast_maneuver = False
+
+    def close_fight(self, context: D20Context) -> None:
+        super().close_fight(context)
+        for piece in context.state.pieces.values():
+            piece.actions, piece.reeling = 0, False
+
+    def pass_round(self, context: D20Context) -> None:
+        super().pass_round(context)
+        for piece in context.state.pieces.values():
+            if any(held.name == "stunned" and not held.rounds for held in piece.conditions):
+                piece.lose("stunned")
+                context.say(f"{piece.name} is no longer stunned.", piece, style="note")
 
     def hurt(
         self,

@@ -9,6 +9,7 @@ from rules.units import Units
 
 
 class FreeformState(TacticalState[Figure, Walk, FreeformOptions]):
+    fight_fields = ("advantages",)
     # Those that the GM has given: who holds each, and over whom.
     advantages: list[tuple[str, str]] = []
 

@@ -39,7 +39,7 @@ class Freeform(TacticalSystem[FreeformState, Figure]):
         usable = [a.name for a in single if battlefield.in_range(piece, foe, feet(a.range or 0))]
         return usable if single else [*super().attacks_on(battlefield, piece, foe)]
 
-    def start_turn(self, context: Context, piece: Figure) -> None:
+    def refresh(self, state: FreeformState, piece: Figure) -> None:
         piece.moved = 0
 
     def added(self, context: Context, piece: Figure) -> None:

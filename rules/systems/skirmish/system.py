@@ -87,6 +87,13 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
         context.say(f"{army.name}: initiative {total}", army, roll=roll, style="note")
         return total
 
+    def close_fight(self, context: SkirmishContext) -> None:
+        super().close_fight(context)
+        for army in context.state.pieces.values():
+            army.adopt(Order())
+            army.conduct = Conduct()
+            army.covered_in, army.shaken_in, army.exposed_to = [], [], []
+
     def give_turn(self, context: SkirmishContext, piece: Army) -> None:
         if piece.name in context.state.done:
             so_far = piece.conduct

@@ -45,6 +45,15 @@ def close_round(context: StancesContext) -> None:
             count_down(context, piece, "end")
 
 
+def close_fight(state: StancesState) -> None:
+    """Wounds, broken gear and dropped items last. A hero who escaped may rejoin at once."""
+    for piece in state.pieces.values():
+        piece.borrowed = piece.lost_dice = 0
+        piece.knocked_back = False
+        if piece.absence:
+            piece.absence = piece.absence.model_copy(update={"shoots": 1, "fights": 1})
+
+
 def open_turn(context: StancesContext, piece: Combatant) -> None:
     state = context.state
     if piece.spent.turn:

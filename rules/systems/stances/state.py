@@ -161,6 +161,7 @@ class StancesState(
     State[Combatant, Annotated[AnyPending, Field(discriminator="type")], StancesOptions]
 ):
     deferred_fields = ("begun", "promised")
+    fight_fields = ("side_order", "effects", "begun", "promised")
 
     weapons: Annotated[list[Weapon], Field(max_length=100)] = []
     side_order: list[str] = []

@@ -69,6 +69,10 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def end_round(self, context: StancesContext) -> None:
         rounds.close_round(context)
 
+    def close_fight(self, context: StancesContext) -> None:
+        super().close_fight(context)
+        rounds.close_fight(context.state)
+
     def before_turn(self, context: StancesContext, block: Sequence[Combatant]) -> None:
         offer_to_cut_in(context, block)
 

@@ -166,6 +166,7 @@ AnyPending = Moving | Constraining | Attacking | Resisting | Rolling | Walk
 
 class WuxiaState(State[Warrior, Annotated[AnyPending, Field(discriminator="type")], TurnOptions]):
     zones_act = False
+    fight_fields = ("constraints", "reports")
 
     constraints: list[Constraint] = []
     reports: list[Report] = []

@@ -90,6 +90,11 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
             context.announce("The round's constraints end.", "note")
         state.constraints = []
 
+    def close_fight(self, context: WuxiaContext) -> None:
+        super().close_fight(context)
+        for piece in context.state.pieces.values():
+            self.end_turn(context, piece)
+
     def start_turn(self, context: WuxiaContext, piece: Warrior) -> None:
         piece.full_action = piece.free_move = piece.free_constraint = True
 
