@@ -37,6 +37,7 @@ Flag = Literal[
 # damage: it takes damage. attack: it makes an attack roll. attacked: one is made against it.
 # hostility: it attacks, deals damage or casts. help: someone next to it spends an action.
 Ending = Literal["damage", "attack", "attacked", "hostility", "help", "leaving_zone"]
+Outcome = Literal["dies", "drops", "dies_at_zero", "stable_at_zero", "revives", "counters"]
 
 
 class Data(Frozen):
@@ -59,6 +60,7 @@ class Requirement(Data):
     max_size: the target is this size or smaller.
     types, not_types: its creature type is, or is not, one of these, like `undead`.
     conditions: it has one of these. With `from_user`, the deed's user must have given it.
+    not_conditions: it has none of these.
     advantage: the attack roll had advantage.
     bloodied, user_bloodied: the target, or the user, has half of its hit points or fewer.
     wounded: the target has lost any hit points.
@@ -70,6 +72,7 @@ class Requirement(Data):
     types: tuple[Name, ...] = ()
     not_types: tuple[Name, ...] = ()
     conditions: tuple[Name, ...] = ()
+    not_conditions: tuple[Name, ...] = ()
     from_user: bool = False
     advantage: bool = False
     bloodied: bool = False
@@ -167,6 +170,7 @@ class Effect(Data):
     cures: conditions that it ends. With `cures_one`, only one of them.
     outcome: `dies` and `drops` (to 0 hit points) happen at once, `dies_at_zero` and
         `stable_at_zero` if the damage left the target at 0, and `revives` brings back the dead.
+        `counters` stops the spell that the target is casting.
     """
 
     when: Requirement | None = None
@@ -181,7 +185,7 @@ class Effect(Data):
     user_heals: bool = False
     cures: tuple[Name, ...] = ()
     cures_one: bool = False
-    outcome: Literal["dies", "drops", "dies_at_zero", "stable_at_zero", "revives"] | None = None
+    outcome: Outcome | None = None
 
 
 class Area(Data):
@@ -204,7 +208,8 @@ class Zone(Data):
     triggers: when a creature in it suffers the deed: as the zone `appears`, as the creature
         `enters`, at the `start` or `end` of its turn, or for each `step` of 5 ft.
     later_save: whether the save is allowed after the zone has appeared.
-    obscures: nobody sees into it, out of it or through it.
+    obscures: nobody sees into it, out of it or through it. Truesight does if it is `dark`.
+    flammable: fire burns it away.
     moves: how far its user can move it on a later turn, by casting it again with no slot.
     """
 
@@ -213,6 +218,8 @@ class Zone(Data):
     difficult: bool = False
     halves_speed: bool = False
     obscures: bool = False
+    dark: bool = False
+    flammable: bool = False
     once_a_turn: bool = False
     later_save: bool = True
     moves: Feet = 0
@@ -241,9 +248,11 @@ class Deed(Data):
     advantage_if: the attack roll has advantage if this holds.
     save: makes it a saving throw. On an attack, put the save in one of the `effects` instead.
     targets: how many it can have. With `repeats`, they are rays or darts, and can share a target.
+    spread: the other targets must be this near the first, and need not be in range.
+    leaps: when two of its damage dice match, it attacks another creature within `spread`.
     only: who can be a target. sight: the user must see the target.
     add_modifier: the user's `spell_mod` is added to the healing, or else to the damage.
-    teleport: how far the user teleports.
+    teleport: how far the user teleports. With 2 `targets`, it can bring an ally who is next to it.
     level: makes it a spell, and 0 a cantrip. rounds: how long its concentration can last.
     choices: the caster picks one, and it replaces `chosen` in the damage and in the statuses.
     recharge: the lowest d6 that restores it, so 5 for "Recharge 5-6".
@@ -273,6 +282,8 @@ class Deed(Data):
     area: Area | None = None
     targets: Annotated[int, Field(ge=1, le=30)] = 1
     repeats: bool = False
+    spread: Feet = 0
+    leaps: bool = False
     only: Requirement | None = None
     sight: bool = False
     damage: DiceText | None = None
@@ -288,7 +299,7 @@ class Deed(Data):
     scaling: Scaling | None = None
     choices: tuple[Name, ...] = ()
     recharge: Annotated[int, Field(ge=2, le=6)] | None = None
-    uses: Annotated[int, Field(ge=1, le=99)] | None = None
+    uses: Annotated[int, Field(ge=1, le=999)] | None = None
     short_rest: bool = False
     pool: Name | None = None
     once_a_round: bool = False

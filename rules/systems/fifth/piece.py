@@ -1,28 +1,214 @@
-"""A fifth edition creature: its sheet, and what it has left."""
+"""A fifth edition creature: its sheet, its conditions, and what it has left."""
 
-from typing import Annotated, Any, Self
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import Field
 
+from rules.geometry.cells import CELL_FEET, Cell
 from rules.model import Model
-from rules.state.pieces import Bonus, Count, Internal, Name, Pooled, Running
-from rules.systems.fifth.effects import Note
-from rules.systems.fifth.entries import Attack, Routine, Spell
-from rules.systems.fifth.terms import Ability
+from rules.state.pieces import Count, Internal
+from rules.systems.fifth.conditions import CONCENTRATING, RULES, Held, with_implied
+from rules.systems.fifth.effects import Flag, Status
+from rules.systems.fifth.sheet import Sheet
+from rules.systems.fifth.terms import SIZES, SKILLS, Ability
 from rules.tactics.health import Pool
-from rules.tactics.state import Creature
 from rules.words import fold
 
 Score = Annotated[int, Field(ge=1, le=30)]
-Word = Annotated[Name, BeforeValidator(lambda v: fold(v) if isinstance(v, str) else v)]
-Feature = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
-Slots = Annotated[list[Annotated[int, Field(ge=0, le=20)]], Field(max_length=9)]
+MAGICAL_FLIGHT = 60
+MAGE_ARMOR = 13
 
 
-def _named(entries: Any) -> Any:
-    if not isinstance(entries, list):
-        return entries
-    return [{"name": entry} if isinstance(entry, str) else entry for entry in entries]
+@lru_cache(maxsize=512)
+def split_feature(text: str) -> tuple[str, str]:
+    """`Sneak Attack 2d6` as its name and what follows it."""
+    name, *rest = re.split(r"\s*(?=[(:\d]|\bx\d)", text, maxsplit=1)
+    return name, "".join(rest)
+
+
+class CreatureInPlay(Sheet):
+    """A sheet with what play keeps track of.
+
+    spent: how much is gone of each limited attack, spell or feature.
+    used: what it has done this turn that it cannot do twice.
+    attacks_made: the attacks of the action that is under way.
+    moved, dashes: feet spent and Dashes taken this turn. run_from: where its last move began.
+    drained: how far its hit point maximum is lowered.
+    died_in: the round of its death, if it can still be revived.
+    immune_to: `piece/deed` for each deed that it has shrugged off until its next long rest.
+    seen: the saves and the damage types that the party has seen it meet.
+    """
+
+    conditions: list[Held] = []  # type: ignore[assignment]
+    spent: Annotated[dict[str, Count], Internal] = {}
+    used: Annotated[list[str], Internal] = []
+    attacks_made: Annotated[list[str], Field(max_length=80), Internal] = []
+    moved: Annotated[float, Field(ge=-99_999, le=99_999), Internal] = 0
+    dashes: Annotated[int, Field(ge=0, le=999), Internal] = 0
+    run_from: Annotated[Cell | None, Internal] = None
+    drained: Annotated[Count, Internal] = 0
+    died_in: Annotated[int | None, Internal] = None
+    immune_to: Annotated[list[str], Internal] = []
+    seen: Annotated[list[str], Internal] = []
+
+    def quick_copy(self) -> Self:
+        """It shares its attacks and spells with the original, since they are frozen."""
+        own = {k: v.copy() for k, v in self.__dict__.items() if type(v) in (list, dict)}
+        own["conditions"] = [held.model_copy() for held in self.conditions]
+        return self.model_copy(update=own)
+
+    # Health
+
+    @property
+    def defeated(self) -> bool:
+        """A GM's piece that is at 0 hit points and not dead may yet regenerate."""
+        return self.dead or (self.hp == 0 and self.in_party)
+
+    @property
+    def takes_turns(self) -> bool:
+        return not self.dead and not (self.hp == 0 and self.has("stable"))
+
+    @property
+    def full_hp(self) -> int:
+        return max(0, min(9999, self.max_hp + self.bonus("max_hp") - self.drained))
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.hp, max(1, self.hp, self.full_hp))
+
+    def set_pool(self, left: int) -> None:
+        self.hp = left
+
+    def absorb(self, amount: int) -> int:
+        absorbed = min(amount, self.temp_hp)
+        self.temp_hp -= absorbed
+        return amount - absorbed
+
+    # Conditions
+
+    @property
+    def condition_names(self) -> tuple[str, ...]:
+        """With those that others imply. A piece at 0 hit points is unconscious."""
+        names = [name for held in self.conditions for name in held.names]
+        return with_implied(*names, *["unconscious"] * (self.hp == 0))
+
+    def has(self, condition: str) -> bool:
+        return bool(self.conditions or not self.hp) and condition in self.condition_names
+
+    def held(self, name: str) -> Held | None:
+        return next((held for held in self.conditions if name in held.names), None)
+
+    def gain(self, condition: str) -> None:
+        if not any(held.name == condition for held in self.conditions):
+            self.conditions.append(Held(name=condition))
+
+    def lose(self, condition: str) -> None:
+        """If its time has run out from one source, it stays from the others."""
+        named = [held for held in self.conditions if held.name == condition]
+        for held in [held for held in named if held.rounds == 0] or named:
+            self.drop(held)
+
+    def drop(self, held: Held) -> None:
+        self.conditions = [other for other in self.conditions if other is not held]
+
+    def statuses(self) -> Iterator[tuple[Status, Held | None]]:
+        """Every rule that its conditions bring, with the condition if the rule is its own."""
+        if self.conditions or not self.hp:
+            yield from ((held.status, held) for held in self.conditions if held.status)
+            yield from ((RULES[name], None) for name in self.condition_names if name in RULES)
+
+    def flagged(self, flag: Flag) -> str | None:
+        """The name of a condition that has this flag."""
+        return next((status.name for status, _ in self.statuses() if flag in status.flags), None)
+
+    def _unstacked(self) -> Iterator[Held]:
+        """Two castings of one spell do not add up."""
+        return iter({(held.name, held.deed): held for held in self.conditions}.values())
+
+    def bonuses(self, stat: str) -> list[tuple[int, str]]:
+        return [(h.bonuses[stat], h.name) for h in self._unstacked() if stat in h.bonuses]
+
+    def bonus(self, stat: str) -> int:
+        return sum(amount for amount, _ in self.bonuses(stat)) if self.conditions else 0
+
+    def bonus_dice(self, stat: str) -> list[tuple[str, str]]:
+        return [(h.dice[stat], h.name) for h in self._unstacked() if stat in h.dice]
+
+    @property
+    def incapacitated(self) -> bool:
+        return self.has("incapacitated")
+
+    @property
+    def can_react(self) -> bool:
+        return bool(self.reaction) and not self.incapacitated and not self.flagged("no_reactions")
+
+    @property
+    def concentrating_on(self) -> str | None:
+        held = self.held(CONCENTRATING)
+        return held.deed if held else None
+
+    # Figures
+
+    def feature(self, name: str) -> str | None:
+        """What follows the feature's name on the sheet, or None if it lacks the feature."""
+        found = map(split_feature, self.features)
+        return next((rest for own, rest in found if fold(own) == fold(name)), None)
+
+    def knows(self, feature: str) -> bool:
+        return self.feature(feature) is not None
+
+    def modifier(self, ability: Ability) -> int:
+        score: int = getattr(self, ability)
+        return (score - 10) // 2
+
+    @property
+    def proficiency_bonus(self) -> int:
+        return 2 + (self.level - 1) // 4 if self.proficiency is None else self.proficiency
+
+    def save_bonus(self, ability: Ability) -> int:
+        return self.saves.get(ability, self.modifier(ability))
+
+    def skill_bonus(self, skill: str) -> int:
+        return self.skills.get(skill, self.modifier(SKILLS[skill]))
+
+    @property
+    def base_ac(self) -> int:
+        warded = self.flagged("mage_armor")
+        return max(self.ac, MAGE_ARMOR + self.modifier("dex")) if warded else self.ac
+
+    @property
+    def size_rank(self) -> int:
+        return SIZES.index(self.size)
+
+    def is_a(self, types: tuple[str, ...]) -> bool:
+        """`fiend (demon)` is both a fiend and a demon."""
+        return any(re.search(rf"\b{re.escape(fold(kind))}\b", self.type) for kind in types)
+
+    @property
+    def walking_speed(self) -> int:
+        return self._modified(self.speed)
+
+    @property
+    def flying_speed(self) -> int:
+        return self._modified(max(self.fly, MAGICAL_FLIGHT * bool(self.flagged("flying"))))
+
+    @property
+    def best_speed(self) -> int:
+        return max(self.walking_speed, self.flying_speed)
+
+    def left_of(self, speed: int) -> float:
+        """The feet that it can still go this turn at that speed."""
+        return max(0, speed * (1 + self.dashes) - self.moved) if speed else 0
+
+    def _modified(self, speed: int) -> int:
+        if not speed or self.flagged("speed_zero"):
+            return 0
+        speed = max(0, speed + self.bonus("speed") - CELL_FEET * self.exhaustion)
+        speed *= 2 if self.flagged("speed_doubled") else 1
+        return speed // 2 if self.flagged("speed_halved") else speed
 
 
 class Scores(Model):
@@ -36,81 +222,5 @@ class Scores(Model):
     cha: Score = 10
 
 
-class Combatant(Scores, Creature):
-    """It holds all of its own figures, so a stored game never depends on the bestiary.
-
-    monster: the bestiary's name for it. level: a character's, or a monster's caster level.
-    proficiency: by default, the bonus of its level. initiative_bonus: by default, from `dex`.
-    saves, skills: total bonuses. Those left out use the ability's modifier.
-    immune: damage types and conditions.
-    attacks: every action, bonus action, reaction and legendary action but its spells.
-    slots: those left, from level 1. `max_hp` and `max_slots` default to what it starts with.
-    features: names, some with an amount: `Pack Tactics`, `Legendary Resistance 3`,
-        `Regeneration 10 (acid, fire)`, `Sneak Attack 2d6`, `Potion of Healing 2`.
-    notes: its traits that are left to the GM, each with its name.
-    """
-
-    monster: Annotated[str, StringConstraints(max_length=60)] | None = None
-    level: Annotated[int, Field(ge=1, le=30)] = 1
-    cr: Annotated[str, StringConstraints(max_length=4), BeforeValidator(str)] | None = None
-    type: Word = "humanoid"
-    ac: Count = 10
-    hp: Annotated[Count, Pooled] = 10
-    max_hp: Count = 10
-    temp_hp: Annotated[Count, Pooled] = 0
-    hit_die: Annotated[int, Field(ge=4, le=20)] = 8
-    speed: Count = 30
-    fly: Count = 0
-    hover: bool = False
-    darkvision: Count = 0
-    blindsight: Count = 0
-    truesight: Count = 0
-    proficiency: Bonus | None = None
-    initiative_bonus: Bonus | None = None
-    saves: dict[Ability, Bonus] = {}
-    skills: Annotated[dict[Word, Bonus], Field(max_length=30)] = {}
-    resist: Annotated[list[Word], Field(max_length=30)] = []
-    immune: Annotated[list[Word], Field(max_length=30)] = []
-    vulnerable: Annotated[list[Word], Field(max_length=30)] = []
-    attacks: Annotated[list[Attack], Field(max_length=40)] = []
-    attacks_per_action: Annotated[int, Field(ge=1, le=12)] = 1
-    multiattack: Annotated[list[Routine], Field(max_length=8)] = []
-    legendary_actions: Annotated[int, Field(ge=0, le=9)] = 0
-    spells: Annotated[list[Spell], BeforeValidator(_named), Field(max_length=100)] = []
-    slots: Slots = []
-    max_slots: Slots = []
-    spell_dc: Count | None = None
-    spell_attack: Bonus | None = None
-    spell_mod: Bonus | None = None
-    features: Annotated[list[Feature], Field(max_length=60)] = []
-    notes: Annotated[list[Note], Field(max_length=40)] = []
-
-    movement: Annotated[int | float, Field(ge=0, le=99_999), Running] = 0
-    action: Annotated[int, Field(ge=0, le=9), Running] = 0
-    bonus_action: Annotated[int, Field(ge=0, le=9), Running] = 0
-    reaction: Annotated[int, Field(ge=0, le=9), Running] = 1
-
-    # How many uses of each limited attack, spell or feature are gone.
-    spent: Annotated[dict[str, int], Internal] = {}
-
-    @model_validator(mode="after")
-    def _fill_maximums(self) -> Self:
-        given = self.model_fields_set
-        if "max_hp" not in given:
-            self.max_hp = max(1, self.hp)
-        elif "hp" not in given:
-            self.hp = self.max_hp
-        if "max_slots" not in given:
-            self.max_slots = list(self.slots)
-        return self
-
-    @property
-    def defeated(self) -> bool:
-        return self.hp == 0
-
-    @property
-    def pool(self) -> Pool:
-        return Pool(self.hp, max(self.hp, self.max_hp))
-
-    def set_pool(self, left: int) -> None:
-        self.hp = left
+class Combatant(Scores, CreatureInPlay):
+    pass

@@ -1,0 +1,184 @@
+"""A fifth edition encounter, with the work that it can be in the middle of."""
+
+from collections.abc import Collection
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from rules.engine.context import ActionContext
+from rules.engine.planning import PlanContext
+from rules.geometry.cells import Cell
+from rules.model import Frozen, Model
+from rules.state.options import TurnOptions
+from rules.state.pieces import Name
+from rules.state.position import PendingStep
+from rules.systems.fifth.effects import Deed, Effect, Save
+from rules.systems.fifth.piece import Combatant
+from rules.tactics.reactions import Opportunity
+from rules.tactics.state import TacticalState
+from rules.tactics.steps import Walk
+
+RollMode = Literal["advantage", "disadvantage"]
+# An amount for each type of damage, in the order rolled.
+Amounts = dict[str, int]
+
+
+class FifthOptions(TurnOptions):
+    block_initiative: bool = Field(
+        True, description="Allies who are next in the order act in any order"
+    )
+    flanking: bool = Field(False, description="Allies on opposite sides of a foe have advantage")
+
+
+class Use(Frozen):
+    """A deed as it is being used: scaled, with its user's figures filled in, and aimed.
+
+    places: the cells that it is aimed at. slot: the level of the slot spent on it.
+    roll: advantage or disadvantage for a reason that the bot cannot see.
+    extra: it is an attack that adds no ability modifier to its damage.
+    again: it moves or repeats a spell that is already in effect.
+    manner: words for the post, like `as an opportunity attack`.
+    """
+
+    deed: Deed
+    targets: tuple[str, ...] = ()
+    places: tuple[Cell, ...] = ()
+    slot: int = 0
+    choice: Name | None = None
+    roll: RollMode | None = None
+    extra: Literal["light", "cleave"] | None = None
+    again: bool = False
+    manner: str = ""
+
+
+class DeedStep(PendingStep):
+    use: Use
+
+    def redacted(self, known_pieces: Collection[str]) -> Self:
+        return self.model_copy(update={"use": Use(deed=Deed(name=self.use.deed.name))})
+
+
+class Performing(DeedStep):
+    """`piece` has paid for a deed, which takes effect unless it is countered first."""
+
+    type: Literal["performing"] = "performing"
+    countered: bool = False
+
+
+class Strike(DeedStep):
+    """A deed of `piece` reaching `other`, by an attack roll or with no roll.
+
+    smite: the level of the slot spent on Divine Smite. halved: by Uncanny Dodge.
+    healing: rolled once for all the targets. struck: those that it has leapt from.
+    """
+
+    type: Literal["strike"] = "strike"
+    other: str
+    stage: Literal["roll", "shield", "smite", "dodge", "land"] = "roll"
+    face: int = 0
+    total: int = 0
+    mode: RollMode | None = None
+    hit: bool = True
+    smite: int = 0
+    halved: bool = False
+    healing: int = 0
+    struck: list[str] = []
+
+
+class Saving(DeedStep):
+    """`piece` makes a saving throw against a deed of `other`.
+
+    amounts: the damage at stake. effects: what else a failure brings.
+    held: the condition that a success ends. zone: the zone that calls for the save.
+    """
+
+    type: Literal["saving"] = "saving"
+    purpose: Literal["resist", "end", "concentration", "death"] = "resist"
+    stage: Literal["roll", "legendary", "outcome"] = "roll"
+    save: Save
+    amounts: Amounts = {}
+    effects: tuple[Effect, ...] = ()
+    held: str | None = None
+    zone: str | None = None
+    cover: int = 0
+    advantage: bool = False
+    total: int = 0
+    passed: bool = False
+
+
+class Exposure(DeedStep):
+    """`piece` suffers a zone, an aura or lasting damage, which `other` made."""
+
+    type: Literal["exposure"] = "exposure"
+    zone: str | None = None
+    save: bool = True
+
+
+class Offer(PendingStep):
+    """`piece` may react to `other`. The step that it would change is the next of its kind below."""
+
+    type: Literal["offer"] = "offer"
+    kind: str
+    use: Use | None = None
+    struck: list[str] = []
+
+    def redacted(self, known_pieces: Collection[str]) -> Self:
+        return self.model_copy(update={"use": None, "struck": []})
+
+
+class Chore(PendingStep):
+    """Something that happens by itself at the edge of a turn."""
+
+    type: Literal["chore"] = "chore"
+    task: Literal["recharge", "regenerate", "legendary", "end"]
+
+
+AnyPending = Walk | Opportunity | Performing | Strike | Saving | Exposure | Offer | Chore
+Pending = Annotated[AnyPending, Field(discriminator="type")]
+
+
+class SpellZone(Model):
+    """What a zone on the map does, where a deed made it. The zone has the same `name`.
+
+    fringe: cells outside it that harm a creature whose turn ends there.
+    """
+
+    name: Name
+    source: str | None
+    deed: Deed
+    fringe: tuple[Cell, ...] = ()
+    at: Cell | None = None
+
+
+class Burst(Frozen):
+    """The last area, kept to be drawn."""
+
+    name: Name
+    cells: tuple[Cell, ...]
+
+
+class FifthState(TacticalState[Combatant, Pending, FifthOptions]):
+    mark_fields = ("burst",)
+
+    burst: Burst | None = None
+    spell_zones: list[SpellZone] = []
+
+    def working_copy(self) -> Self:
+        rest = self.model_dump(exclude={"board", "pieces"})
+        pieces = {name: piece.quick_copy() for name, piece in self.pieces.items()}
+        copy = self.model_validate(rest | {"board": self.board})
+        copy.pieces = pieces
+        return copy
+
+    def zone_tiles(self, name: str) -> frozenset[Cell]:
+        found = (zone.tiles for zone in self.zones if zone.name == name and not zone.hidden)
+        return next(found, frozenset())
+
+
+FifthContext = ActionContext[FifthState]
+FifthPlanning = PlanContext[FifthState]
+
+
+def is_veiled(context: FifthContext, piece: Combatant) -> bool:
+    """Whether this is a player's rehearsal, which must show nothing of how a GM's piece fares."""
+    return context.rehearsal and not context.seat.gm and not piece.in_party
