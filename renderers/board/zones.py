@@ -1,11 +1,11 @@
 """Threatened areas and other regions, on cells or as polygons."""
 
-from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from PIL import Image
 
 from renderers.board.zone_styles import (
@@ -20,8 +20,9 @@ from renderers.grid.pixel_grid import Neighbours, PixelGrid
 from renderers.grid.tiles import Inked, simplified
 from renderers.grid.viewport import Viewport
 from renderers.paint.cache import SPRITES
-from renderers.paint.pen import XY, Box, PixelBox, dashed
+from renderers.paint.pen import Box, PixelBox, dashed
 from renderers.paint.spacing import overlap
+from rules.geometry.cells import as_array
 from rules.geometry.walls import TOUCHING
 from rules.view.model import Ring, View, Zone
 
@@ -70,10 +71,14 @@ def _inked_tile(grid: PixelGrid, style: ZoneStyle, near: Neighbours) -> Inked:
 def _draw_rings(
     image: Image.Image, viewport: Viewport, style: ZoneStyle, rings: Sequence[Ring]
 ) -> None:
-    """Draws polygon zones in cached patches, so a move redraws only the part that it changes."""
-    (x, y), (width, height) = viewport.origin, viewport.size
+    """Draws polygon zones in cached patches, which serve wherever the same shape comes again."""
+    (origin_x, origin_y), (width, height) = viewport.origin, viewport.size
     for group in _touching(rings, viewport):
-        part = _part(group, viewport.scale, style.dashed)
+        # Measured from its own corner, a shape is the same wherever it is, to half a pixel.
+        corner = np.min([ring.min(axis=0) for ring in group], axis=0)
+        shapes = sorted(np.round(ring - corner, 2).tobytes() for ring in group)
+        part = _part(tuple(shapes), viewport.scale[1] / 3 if style.dashed else None)
+        x, y = origin_x - round(corner[0]), origin_y - round(corner[1])
         left, top, right, bottom = part.bounds
         for x0, x1 in _spans(left, right, x, x + width):
             for y0, y1 in _spans(top, bottom, y, y + height):
@@ -81,13 +86,13 @@ def _draw_rings(
                 patch.paste_on(image, (x0 - x, y0 - y))
 
 
-def _touching(rings: Sequence[Ring], viewport: Viewport) -> list[tuple[bytes, ...]]:
-    """The rings in groups whose boxes overlap, each as the bytes of its coordinates."""
-    groups: list[tuple[list[Box], list[bytes]]] = []
+def _touching(rings: Sequence[Ring], viewport: Viewport) -> list[list[NDArray[np.float64]]]:
+    """The rings that are in the picture, in pixels, in groups whose boxes overlap."""
+    groups: list[tuple[list[Box], list[Ring]]] = []
     for ring in rings:
         xs, ys = zip(*ring, strict=True)
         box = min(xs), min(ys), max(xs), max(ys)
-        boxes, members = [box], [array("d", xs + ys).tobytes()]
+        boxes, members = [box], [ring]
         padded = box[0] - TOUCHING, box[1] - TOUCHING, box[2] + TOUCHING, box[3] + TOUCHING
         for group in [g for g in groups if any(overlap(padded, other) for other in g[0])]:
             groups.remove(group)
@@ -95,7 +100,8 @@ def _touching(rings: Sequence[Ring], viewport: Viewport) -> list[tuple[bytes, ..
         groups.append((boxes, members))
     (left, top), (width, height), (across, down) = viewport.origin, viewport.size, viewport.scale
     shown = left / across, top / down, (left + width) / across, (top + height) / down
-    return [tuple(sorted(g[1])) for g in groups if any(overlap(shown, box) for box in g[0])]
+    in_picture = (members for boxes, members in groups if any(overlap(shown, b) for b in boxes))
+    return [[as_array(ring) * viewport.scale for ring in members] for members in in_picture]
 
 
 def _spans(low: int, high: int, first: int, last: int) -> list[tuple[int, int]]:
@@ -105,7 +111,7 @@ def _spans(low: int, high: int, first: int, last: int) -> list[tuple[int, int]]:
 
 
 class Part(NamedTuple):
-    """A region and its edge, as WKB, in pixels from the board's corner."""
+    """A region and its edge, as WKB, in pixels from the corner of its box."""
 
     region: bytes
     edge: bytes
@@ -113,13 +119,13 @@ class Part(NamedTuple):
 
 
 @SPRITES.keep
-def _part(rings: tuple[bytes, ...], scale: XY, dashes: bool) -> Part:
-    shapes = [shapely.Polygon(np.frombuffer(ring).reshape(2, -1).T * scale) for ring in rings]
+def _part(rings: tuple[bytes, ...], dash: float | None) -> Part:
+    shapes = [shapely.Polygon(np.frombuffer(ring).reshape(-1, 2)) for ring in rings]
     shapes = shapely.simplify(shapes, SMOOTH_ENOUGH, preserve_topology=False).tolist()
     region = shapely.union_all([shape if shape.is_valid else shape.buffer(0) for shape in shapes])
     if region.is_empty:
         return Part(region.wkb, region.wkb, (0, 0, 0, 0))
-    edge = dashed(region.boundary, scale[1] / 3) if dashes else region.boundary
+    edge = dashed(region.boundary, dash) if dash else region.boundary
     return Part(region.wkb, edge.wkb, tuple(map(round, region.bounds)))
 
 
