@@ -1,6 +1,7 @@
 """Walking a planned route one step at a time, on the true state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from rules.engine.context import ActionContext
@@ -30,6 +31,8 @@ class Walker(Generic[S, P]):
         self.context, self.walk = context, walk
         self.battlefield = self.battlefield_type(context.state)
         self.mover = self.battlefield.pieces[walk.piece]
+        # How many events there were when the mover first entered a zone.
+        self._before_zones: int | None = None
 
     # Hooks
 
@@ -151,6 +154,8 @@ class Walker(Generic[S, P]):
         there = walk.walked[-1].stand(self.mover)
         for zone in entered(self.context.state, self.battlefield.space, here, there):
             walk.trapped |= zone.hidden
+            if self._before_zones is None:
+                self._before_zones = len(self.context.events)
             enter(self.context, self.mover, zone)
         self.read_position()
 
@@ -161,10 +166,20 @@ class Walker(Generic[S, P]):
         context.state.pending.insert(depth, self.walk)
         # A pause for secret pieces alone is not shown, since it would give them away.
         if not all(piece.secret for piece in reacting):
-            later, context.events = context.events[told:], context.events[:told]
-            self.report_pause()
-            context.events += later
+            with self._reported_first(told):
+                self.report_pause()
             self.walk.paused = True
+
+    @contextmanager
+    def _reported_first(self, told: int) -> Iterator[None]:
+        """Puts the move's report after `told` events, or before those of any zone on its way."""
+        context, earlier = self.context, len(self.context.events)
+        yield
+        # One that has gone out of sight was seen in the zones first.
+        if self._before_zones is not None and not self.mover.secret:
+            told = self._before_zones
+        events = context.events
+        context.events = events[:told] + events[earlier:] + events[told:earlier]
 
     def _arrive(self) -> None:
         walk, mover = self.walk, self.mover
@@ -180,7 +195,8 @@ class Walker(Generic[S, P]):
                 run_into(self.context, self.mover, other)
         if stopped and walk.trapped:
             _interrupt(self.context, mover)
-        self.report_arrival(stopped=stopped)
+        with self._reported_first(len(self.context.events)):
+            self.report_arrival(stopped=stopped)
 
     def step_back(self) -> None:
         """Takes the last step back."""
