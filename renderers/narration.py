@@ -49,30 +49,50 @@ def escape(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
 
 
-def markdown(lines: Iterable[Line], limit: int) -> list[str]:
-    """Messages of at most `limit` characters, split between lines."""
+def markdown(
+    lines: Iterable[Line], limit: int, commands: Mapping[str, str] | None = None
+) -> list[str]:
+    """Messages of at most `limit` characters, split between lines.
+
+    `commands` has the mention to show for each command path that a `help` line names.
+    """
     messages = [""]
-    for written in (part for line in lines for part in _marked_up(line)):
+    for written in (part for line in lines for part in _marked_up(line, commands or {})):
         if len(messages[-1]) + len(written) + 1 > limit:
             messages.append("")
         messages[-1] = f"{messages[-1]}\n{written}" if messages[-1] else written
     return messages
 
 
-def _marked_up(line: Line) -> list[str]:
-    parts = [_styled(line, part) for part in _parts(line.text)] or [""]
+def _marked_up(line: Line, commands: Mapping[str, str]) -> list[str]:
+    parts = [_styled(line, part, commands) for part in _parts(line.text)] or [""]
     parts[0] = "".join(f"<@{seat}> " for seat in line.seats) + parts[0]
     if line.due is not None:
         parts[-1] += f" Due <t:{line.due:.0f}:R>."
     return [*filter(None, parts), *(f"-# {escape(part)}" for part in _parts(line.detail))]
 
 
-def _styled(line: Line, text: str) -> str:
+def _styled(line: Line, text: str, commands: Mapping[str, str]) -> str:
     if line.style == "help":
-        spans = CODE_SPAN.split(text)
-        return "".join(span if index % 2 else escape(span) for index, span in enumerate(spans))
+        linked = _help(text, commands)
+        return linked if len(linked) <= 2 * LONGEST_LINE else _help(text, {})
     shape = {"heading": "**{}**", "turn": "**{}**", "ruling": "**GM:** {}", "note": "-# {}"}
     return shape.get(line.style, "{}").format(escape(text))
+
+
+def _help(text: str, commands: Mapping[str, str]) -> str:
+    spans = enumerate(CODE_SPAN.split(text))
+    return "".join(_code(span, commands) if index % 2 else escape(span) for index, span in spans)
+
+
+def _code(span: str, commands: Mapping[str, str]) -> str:
+    """A span that starts with a command becomes its mention, followed by the rest as code."""
+    words = span[2:-1].split(" ") if span.startswith("`/") else []
+    for length in (2, 1):
+        if mention := commands.get(" ".join(words[:length])):
+            rest = " ".join(words[length:]).strip()
+            return f"{mention} `{rest}`" if rest else mention
+    return span
 
 
 def _parts(text: str) -> list[str]:

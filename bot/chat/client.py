@@ -1,7 +1,5 @@
 """The Discord client, which ties the parts together."""
 
-import hashlib
-import json
 import logging
 import sys
 from contextlib import suppress
@@ -13,6 +11,7 @@ import discord
 from discord import app_commands
 
 from bot.chat import forms
+from bot.chat.command_sync import CommandSync
 from bot.chat.commands import CommandRunner, owner_of
 from bot.chat.explanations import explain
 from bot.chat.message_parts import log_failure
@@ -40,6 +39,7 @@ from rules.words import one_line
 
 AVATAR_PIXELS = 256
 CLOSING_SECONDS, LAST_POSTS_SECONDS = 17, 3
+COMMAND_MOVED = "That command has moved. Send it as text with /do, or look it up with /help."
 log = logging.getLogger(__name__)
 
 
@@ -48,7 +48,8 @@ class Tree(app_commands.CommandTree["Gridmarshal"]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         """The default handler would log text that may be secret, and leave the sender waiting."""
-        why = explain(error.__cause__ or error)
+        gone = isinstance(error, app_commands.CommandNotFound)
+        why = COMMAND_MOVED if gone else explain(error.__cause__ or error)
         if not interaction.response.is_done():
             with suppress(discord.HTTPException):
                 await interaction.response.send_message(escape(why), ephemeral=True)
@@ -77,40 +78,30 @@ class Gridmarshal(discord.AutoShardedClient):
         pacer = Pacer(max(1, int(settings.requests_per_second * share)))
         self.statistics = Statistics(workers, service.store.outbox)
         self.sender = OutboxSender(self, service, workers, pacer)
-        runner = CommandRunner(service, workers, self.rate)
-        self.responder = Responder(runner, workers, self.sender, self.statistics)
-        purge = Purge(self, service, workers, pacer, settings.purge_after_days)
-        self.scheduler = Scheduler(self, service, workers, self.sender, purge)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         build_tree(self.tree, self._run, self._suggest)
+        # The common commands belong to all shards, so only shard 0's process syncs them.
+        first = 0 in (settings.shard_ids or [0])
+        self.command_sync = CommandSync(
+            self, self.tree, service, workers, pacer, syncs_global=first
+        )
+        runner = CommandRunner(service, workers, self.rate, self.command_sync)
+        self.responder = Responder(runner, workers, self.sender, self.statistics)
+        purge = Purge(self, service, workers, pacer, settings.purge_after_days)
+        self.scheduler = Scheduler(self, service, workers, self.sender, purge)
 
     async def setup_hook(self) -> None:
-        # Slash commands are shared by all shards, so only shard 0's process syncs them.
-        if 0 in (self.settings.shard_ids or [0]):
-            try:
-                await self._sync_if_changed()
-            except discord.HTTPException as error:
-                log_failure("The slash commands could not be updated. Restart to try again", error)
+        await self.command_sync.start()
+        self.command_sync.loop.start()
         self.scheduler.loop.start()
         self.statistics.loop.start()
 
-    async def _sync_if_changed(self) -> None:
-        """Discord allows few syncs a day, so sync only when the commands have changed."""
-        written = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()])
-        digest, memo = (
-            hashlib.sha256(written.encode()).hexdigest(),
-            f"commands {self.application_id}",
-        )
-        database = self.service.store.database
-        if await self.workers.storage(database.recall, memo) != digest:
-            await self.tree.sync()
-            await self.workers.storage(database.remember, memo, digest)
-
     async def close(self) -> None:
+        self.command_sync.loop.cancel()
         self.scheduler.loop.cancel()
         self.statistics.loop.cancel()
         await self.responder.in_progress.finish(CLOSING_SECONDS)
@@ -132,6 +123,9 @@ class Gridmarshal(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.scheduler.connected.discard(shard)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.command_sync.recheck(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.workers.storage(self.service.suspend, str(channel.id))

@@ -1,18 +1,22 @@
 """Admitting a command, and getting it run in the right lane."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
 
+from bot.chat.command_sync import CommandSync
+from bot.chat.mentions import command_mentions
 from bot.chat.rate_limit import RateLimit, TooFast
-from bot.chat.tasks import Locks
+from bot.chat.tasks import Locks, Tasks
 from bot.chat.uploads import Downloads, Source
 from bot.commands.erasure import Forget, ForgetMe
+from bot.commands.registry import declarations
 from bot.commands.start import Start
 from bot.service.cost import ALWAYS_ALLOWED, Cost, cost_of
 from bot.service.pipeline import GameService
-from bot.table.messages import Request
+from bot.table.messages import Reply, Request
 from bot.workers import jobs
 from bot.workers.errors import Overrun, ResultLost
 from bot.workers.jobs import Answer
@@ -21,6 +25,12 @@ from bot.workers.pool import Workers
 from rules.refusals import Illegal, Refusal
 
 MOST_UNANSWERED, MOST_HEAVY_UNANSWERED = 10, 2
+# The longest that the reply to a start waits for its system's slash commands.
+SYNC_SECONDS = 2.5
+NOT_SYNCED = (
+    "Discord has not added this system's slash commands yet, and the bot will keep trying. "
+    "Until then use the buttons, or send any command as text, like `/do move D4`."
+)
 PARTLY_ERASED = "The erasure was interrupted part of the way. Send it again to finish it."
 
 
@@ -44,7 +54,10 @@ class CommandRunner:
     Different people's may run at once. If their writes clash, the service runs one again.
     """
 
-    def __init__(self, service: GameService, workers: Workers, rate: RateLimit) -> None:
+    def __init__(
+        self, service: GameService, workers: Workers, rate: RateLimit, sync: CommandSync
+    ) -> None:
+        self._sync, self._syncing = sync, Tasks()
         self._service, self._workers, self._rate = service, workers, rate
         self._in_order, self._exporting, self._downloads = Locks(), Locks(), Downloads()
         self._unanswered: Counter[tuple[str, bool]] = Counter()
@@ -63,12 +76,34 @@ class CommandRunner:
         heavy = bool(sources) or (cost.heavy and cost.path != Start.path)
         with self._counted(request.user, heavy=heavy):
             try:
-                return await self._route(request, sources, cost)
+                answer = await self._route(request, sources, cost)
             except ResultLost:
                 # This command alone writes in several steps.
                 if cost.path == ForgetMe.path:
                     raise Illegal(PARTLY_ERASED) from None
                 raise
+        if member:
+            await self._update_commands(request, cost, answer.reply)
+        if sources and answer.reply.error:
+            # The refusal may quote any part of the file.
+            answer.reply.lookalikes = frozenset(path.split()[0] for path in declarations())
+        return answer
+
+    def mentions(self, request: Request, reply: Reply) -> dict[str, str]:
+        return command_mentions(self._sync.synced, request.guild, reply)
+
+    async def _update_commands(self, request: Request, cost: Cost, reply: Reply) -> None:
+        """A start or a deletion may change which systems the server plays."""
+        started = cost.path == Start.path and not reply.error
+        if started or cost.path == Forget.path:
+            self._sync.recheck(request.guild)
+        if not self._sync.is_waiting(request.guild):
+            return
+        syncing = self._syncing.start(self._sync.catch_up(request.guild))
+        if started:
+            await asyncio.wait([syncing], timeout=SYNC_SECONDS)
+            if not (syncing.done() and syncing.result()):
+                reply.tell(NOT_SYNCED)
 
     @contextmanager
     def _counted(self, user: str, *, heavy: bool) -> Iterator[None]:

@@ -139,7 +139,7 @@ class Responder:
             # The channel's post is the answer.
             await interaction.delete_original_response()
             return
-        *leading, last = markdown(lines, LONGEST_MESSAGE)
+        *leading, last = markdown(lines, LONGEST_MESSAGE, self._runner.mentions(request, reply))
         first, *more = _batches(attachments)
         files, view = [attachment.file() for attachment in first], components(reply.rows)
         if leading:

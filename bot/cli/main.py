@@ -110,6 +110,14 @@ def invite(
 
 
 @app.command()
+def sync(config: Config = None) -> None:
+    """Have the bot send Discord all of its slash commands again, changed or not."""
+    with plain_errors():
+        Store(load_settings(config).database.get_secret_value()).slash_commands.force_sync()
+        typer.echo("A running bot begins within 10 seconds, and a stopped one when it next starts.")
+
+
+@app.command()
 def play(
     scenario: Annotated[str | None, typer.Argument(help="A file, or a bundled name.")] = None,
     db: Annotated[Path | None, typer.Option(help="Keep the game in this file.")] = None,

@@ -1,5 +1,6 @@
 """Autocomplete, drawn from the declarations and from what the sender may know."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,19 +9,67 @@ from rules.commands.command import Call
 from rules.commands.lexer import quote, split
 from rules.commands.parameters import Completion
 from rules.commands.registry import assign
+from rules.refusals import Refusal
 from rules.words import clipped, fold
 
 MOST_SUGGESTIONS = 25
 LONGEST_SUGGESTION = 100
+# The parts of a note that can change between a suggestion and its use: cells and numbers.
+CHANGEABLE = re.compile(r"[A-Z]*\d+(?:[.,]\d+)*")
 
 
 def suggest(context: CompletionContext, call: Call, option: str) -> list[tuple[str, str]]:
-    found = _matching(context, call, option)
+    found = _matching(context, without_labels(context, call), option)
     fitting = {value: note for value, note in found if 0 < len(value) <= LONGEST_SUGGESTION}
     return [
-        (value, clipped(f"{value} ({note})" if note else value, LONGEST_SUGGESTION))
-        for value, note in list(fitting.items())[:MOST_SUGGESTIONS]
+        (value, _label(value, note)) for value, note in list(fitting.items())[:MOST_SUGGESTIONS]
     ]
+
+
+def _label(value: str, note: str) -> str:
+    room = LONGEST_SUGGESTION - len(f"{value} ()")
+    return f"{value} ({clipped(note, room)})" if note and room > 1 else value
+
+
+def may_hold_labels(call: Call) -> bool:
+    return any(" (" in text for text in call.options.values())
+
+
+def without_labels(context: CompletionContext, call: Call) -> Call:
+    """Discord's clients may send a suggestion's label, `Orc (foes, G5)`, in place of its value."""
+    options = dict(call.options)
+    # Twice, because what one option suggests can depend on the others.
+    for option in [*options] * 2:
+        while (shorter := _without_first_note(context, call.path, options, option)) is not None:
+            options[option] = shorter
+    return Call(path=call.path, options=options)
+
+
+def _without_first_note(
+    context: CompletionContext, path: str, options: dict[str, str], option: str
+) -> str | None:
+    """None if the option's text does not start with a label. More may be typed after one."""
+    text = options[option]
+    for bracket in re.finditer(r" \(", text[:LONGEST_SUGGESTION]):
+        value, rest = text[: bracket.start()], text[bracket.start() :]
+        # In a list of pieces, only the last one before the bracket was suggested.
+        for typed in dict.fromkeys([value, value.rpartition(",")[2].strip()]):
+            try:
+                offered = dict(
+                    _matching(context, Call(path=path, options=options | {option: typed}), option)
+                )
+            except Refusal:
+                continue
+            # A name may itself end in brackets, as in `Orc (archer)`.
+            is_a_value = any(
+                each.startswith(f"{typed} (") and (typed + rest).startswith(each)
+                for each in offered
+            )
+            note = _label(typed, offered.get(typed, "")).removeprefix(typed)
+            pattern = CHANGEABLE.pattern.join(map(re.escape, CHANGEABLE.split(note)))
+            if note and not is_a_value and (found := re.match(pattern, rest)):
+                return value + rest[found.end() :]
+    return None
 
 
 def _matching(context: CompletionContext, call: Call, option: str) -> list[tuple[str, str]]:

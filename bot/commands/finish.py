@@ -1,7 +1,10 @@
 """`/encounter end`."""
 
 from bot.commands.base import TableCommand
+from bot.table.buttons import turn_stamp
 from bot.table.context import RequestContext
+from bot.table.messages import Button
+from rules.commands.command import Call
 from rules.engine.context import AnyContext
 
 
@@ -12,7 +15,17 @@ class Finish(TableCommand):
     gm_only = True
 
     def run(self, context: RequestContext) -> None:
-        encounter = context.running
+        encounter, sent = context.running, context.request.what
+        undecided = encounter.state.phase == "playing" and not encounter.state.outcome
+        # In the picker it is beside `/end`. Typed in full, or tapped, it is surely meant.
+        if undecided and isinstance(sent, Call) and sent.path == self.path:
+            context.reply.tell(
+                "The fight is not decided, and an ended encounter cannot be reopened. To end only "
+                "a turn, use `/end`. To take a break, use `/encounter pause`."
+            )
+            confirm = f"turn:{turn_stamp(encounter)}:{self.path}"
+            context.reply.rows.append((Button(id=confirm, label="End the encounter"),))
+            return
 
         def close(action: AnyContext) -> None:
             state = action.state

@@ -1,27 +1,46 @@
 """`/help`, drawn from the declarations and the system's own topics."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Annotated
 
 from bot.commands.base import CompletionContext, TableCommand
+from bot.commands.slash_paths import MOVED
 from bot.table.context import RequestContext
+from bot.table.messages import Button
+from rules.actions import COMMON_ACTIONS
 from rules.commands.command import Command
 from rules.commands.parameters import AnyParseContext, Completion, Text
 from rules.commands.registry import CommandRegistry
 from rules.engine.system import AnySystem
+from rules.refusals import Unreadable
 from rules.state.pieces import Piece
 from rules.state.stats import shown, stat_names
 from rules.systems import SYSTEM_IDS, system_named
 from rules.visibility.known import AnyKnown
-from rules.words import fold, pick
+from rules.words import fold, listed, quoted
 
 FIRST_STEPS = """\
-Gridmarshal runs a tactical fight in this channel, one post at a time.
-GM: `/encounter start` (try `scenario:toll-house`), then `/encounter begin`. `/help gm` has more.
-Players: `/join`. On your turn, tap Act, or type `/move to:D4`, `/attack target:Orc` and `/end`.
+Gridmarshal runs a tactical fight in this channel.
+GM: `/encounter start`, then `/encounter begin`.
+Players: `/join`, and tap Act on your turn.
+Look up any rule or command with `/help` and its name."""
+GUIDES = {
+    "playing": """\
+`/join` takes a ready-made piece, and `/character` keeps one of your own.
+You are pinged on your turn. Tap Act, or type `/move to:D4`, `/attack target:Orc` and `/end`.
 `/preview` shows a command's odds first, and `/undo` takes a slip back.
-`/queue` posts a turn ahead, `/orders` settles your reactions, and `/log` catches you up.
-More: `/help commands`, `/help options`, `/help sheet`, `/help terrain`, or any command's name."""
+`/queue` posts a turn ahead, `/orders` settles your reactions, and `/log` catches you up.""",
+    "setup": """\
+`/encounter start` gives you an empty board, or with `scenario:` a ready-made fight.
+`/gm map` loads a map, and `/gm terrain` and `/gm wall` draw on it.
+`/gm add` adds a piece, and `/gm roster` adds many. `/help sheet` lists their fields.
+`/gm option` sets deadlines and house rules, which `/help options` lists.
+Once the players have joined, `/encounter begin`. `/help gm` lists every ruling.""",
+    "systems": "\n".join(f"`/help {name}` {system_named(name).summary}" for name in SYSTEM_IDS),
+}
+NEAR_TOPICS = 5
+HELP_BUTTON = "any::help "
 
 
 def explain(command: type[Command]) -> str:
@@ -54,34 +73,87 @@ def _system_topics(system: AnySystem, known: AnyKnown | None) -> Mapping[str, st
     }
 
 
-def topics(registry: CommandRegistry, parsing: AnyParseContext) -> dict[str, str]:
-    commands, known = registry.commands, parsing.known if parsing.game else None
-    others = [system_named(name) for name in SYSTEM_IDS]
-    system = system_named(known.state.system) if known else others[0]
-    own = [c for c in commands.values() if c.path.split()[0] not in set(SYSTEM_IDS) - {system.id}]
-    found = {
-        name: text
-        for other in others
-        for name, text in other.help_topics(None).items()
-        if known is None or name == other.id
-    }
-    found |= {path: explain(command) for path, command in commands.items()}
-    found |= {c.path.removeprefix(f"{system.id} "): explain(c) for c in own}
-    found |= {
-        "commands": _index(c for c in own if not c.gm_only and not c.path.startswith("encounter")),
-        "gm": _index(c for c in own if c.gm_only or c.path.startswith("encounter")),
-    }
+def _commands_under(system: AnySystem, registry: CommandRegistry) -> list[type[Command]]:
+    table = [c for c in registry.commands.values() if issubclass(c, TableCommand)]
+    return list({c.path: c for c in (*COMMON_ACTIONS, *system.actions, *table)}.values())
+
+
+def topics(
+    system: AnySystem, registry: CommandRegistry, parsing: AnyParseContext
+) -> dict[str, str]:
+    """Every topic under one system's rules, with the encounter's figures if it uses them."""
+    known = parsing.known if parsing.game and parsing.known.state.system == system.id else None
+    commands = _commands_under(system, registry)
+    for_gms = [c for c in commands if c.gm_only or c.path.startswith("encounter")]
+    found = {c.path.removeprefix(f"{system.id} "): explain(c) for c in commands}
     for name, text in _system_topics(system, known).items():
-        found[name] = (
-            f"{text}\n{found[name]}"
-            if name in commands or f"{system.id} {name}" in commands
-            else text
-        )
-    return found
+        found[name] = f"{text}\n{found[name]}" if name in found else text
+    return {
+        **GUIDES,
+        "commands": _index(c for c in commands if c not in for_gms),
+        "gm": _index(for_gms),
+        **found,
+        **{slash: found[path] for path, slash in MOVED.items() if path in found},
+    }
+
+
+def _names_for(wanted: str, texts: Mapping[str, str]) -> list[str]:
+    """The topics that the words are, or else end, or else begin. Of synonyms, only one."""
+    wanted, names = fold(wanted), {fold(name): name for name in texts}
+    found = (
+        [name for name in (wanted, wanted.removesuffix("s")) if name in names][:1]
+        or [name for name in names if " " in names[name] and name.endswith(f" {wanted}")]
+        or [name for name in names if name.startswith(wanted)]
+    )
+    return list({texts[names[name]]: names[name] for name in found}.values())
+
+
+def _near(wanted: str, texts: Mapping[str, str]) -> list[str]:
+    """Topics that are spelt like it or share a word, then the shortest whose text uses it."""
+    wanted = fold(wanted)
+    spelt = get_close_matches(wanted, texts, NEAR_TOPICS, cutoff=0.7)
+    named = [name for name in texts if set(fold(name).split()) & set(wanted.split())]
+    using = sorted((n for n in texts if wanted in fold(texts[n])), key=lambda n: len(texts[n]))
+    return list(dict.fromkeys([*spelt, *named, *using]))[:NEAR_TOPICS]
+
+
+def _systems_for(parsing: AnyParseContext) -> list[AnySystem]:
+    ids = [parsing.known.state.system] if parsing.game else SYSTEM_IDS
+    return [system_named(name) for name in ids]
+
+
+def _look_up(wanted: str, registry: CommandRegistry, parsing: AnyParseContext) -> list[str]:
+    systems, prefix = _systems_for(parsing), ""
+    first, _, rest = wanted.partition(" ")
+    if (named := first.lower()) in SYSTEM_IDS:
+        systems, wanted, prefix = [system_named(named)], rest or named, f"{named} "
+    books = {system.id: topics(system, registry, parsing) for system in systems}
+    texts = {name: text for book in reversed(books.values()) for name, text in book.items()}
+    names = _names_for(wanted, texts)
+    if len(names) != 1:
+        near = [f"`/help {prefix}{name}`" for name in names or _near(wanted, texts)]
+        where = f" in the {systems[0].id} rules" if len(systems) == 1 else ""
+        overview = f"`/help {systems[0].id if where else 'systems'}` or `/help commands`"
+        problem = f"There is no help on {quoted(wanted)}{where}"
+        if names:
+            problem = f"{quoted(wanted)} could mean several things"
+        raise Unreadable(f"{problem}. Try {listed(near, 'or') or overview}.")
+    name = names[0]
+    having = [system for system, book in books.items() if name in book]
+    others = [f"`/help {s} {name}`" for s in having if books[s][name] != texts[name]]
+    if name in SYSTEM_IDS or (len(having) == len(books) and not others):
+        return [texts[name]]
+    # With no encounter to choose the rules, say whose these are, and where the others' are.
+    also = f" For others: {listed(others, 'or')}." if others else ""
+    return [texts[name], f"That is under the {having[0]} rules.{also}"]
 
 
 class Help(TableCommand):
-    """How to play: any command, rule, option, unit or terrain."""
+    """How to play: any command, rule, option, unit or terrain.
+
+    A topic is looked up in this encounter's rules. For another system's, put its name first, as in
+    `wars artillery`.
+    """
 
     path = "help"
 
@@ -89,20 +161,25 @@ class Help(TableCommand):
 
     @classmethod
     def suggestions(cls, option: str, typed: str, context: CompletionContext) -> list[Completion]:
-        first = ["commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
-        return [*first, *topics(context.registry, context.parsing)]
+        first = [*GUIDES, "commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
+        systems = _systems_for(context.parsing)
+        return [*first, *(n for s in systems for n in topics(s, context.registry, context.parsing))]
 
     def run(self, context: RequestContext) -> None:
-        if self.topic is None:
-            rules = (
-                f"\nThis fight's rules: `/help {context.loaded.system.id}`."
-                if context.loaded
-                else ""
-            )
-            context.reply.tell(FIRST_STEPS + rules)
+        if wanted := (self.topic or "").strip("/ "):
+            context.reply.tell(*_look_up(wanted, context.registry, context.parse_context))
             return
-        texts = topics(context.registry, context.parse_context)
-        wanted = self.topic.removeprefix("/")
-        if fold(wanted) not in map(fold, texts):
-            wanted = next((name for name in texts if name.endswith(f" {fold(wanted)}")), wanted)
-        context.reply.tell(texts[pick(wanted, texts, "help on")])
+        rules = context.loaded.system.id if context.loaded else "systems"
+        pages = {
+            "Playing": "playing",
+            "Being the GM": "setup",
+            "The rules": rules,
+            "Commands": "commands",
+        }
+        context.reply.tell(FIRST_STEPS)
+        if context.request.seated:
+            # The terminal has no buttons.
+            context.reply.tell(f"More: {listed(f'`/help {topic}`' for topic in pages.values())}.")
+        context.reply.rows.append(
+            tuple(Button(id=HELP_BUTTON + topic, label=label) for label, topic in pages.items())
+        )

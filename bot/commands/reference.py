@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.commands.registry import TABLE_COMMANDS
+from bot.commands.slash_paths import MOVED
 from rules.actions import COMMON_ACTIONS
 from rules.commands.command import Command
 from rules.commands.parameters import Choice
@@ -20,6 +21,11 @@ in the order shown, or by name as `pace:full`, and quote any that has a space. A
 `maneuver Orc` is `/d20 maneuver target:Orc`. A true-or-false option is set by its bare name.
 A piece answers to the start of its name or to its label, whatever the case or accents.
 
+A server's picker has the common commands, and those of each system that it has an encounter of.
+Where it has several systems, `/move` and `/attack` keep the options that they share, and
+`/d20 move`, `/stances attack` and so on have the rest. A ruling that belongs to one system is in
+that system's group: `gm advantage` is `/d20 advantage`.
+
 | Place | Written |
 |---|---|
 | A cell | Column, then row: `A1` is the top left, and the 27th column is `AA` |
@@ -33,6 +39,8 @@ def _commands(commands: Iterable[type[Command]]) -> Iterator[str]:
     for command in commands:
         yield f"### `{command.usage()}`"
         yield "GM only. " * command.gm_only + command.explanation()
+        if picker := MOVED.get(command.path):
+            yield f"Discord's picker has it as `/{picker}`."
         options = []
         for parameter in command.parameters():
             kind = parameter.type

@@ -18,6 +18,7 @@ from bot.commands.preview import Preview
 from bot.commands.queue import Queue
 from bot.commands.roll import Roll
 from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
+from bot.commands.slash_paths import aliases
 from bot.commands.start import Start
 from bot.commands.status import Status
 from bot.commands.uploads import LoadMap, LoadRoster, TokenArt
@@ -64,9 +65,11 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
 @cache
 def registry_for(system_id: str | None) -> CommandRegistry:
     """With no system it has all systems' commands, so each is refused for want of an encounter."""
-    systems = [system_id] if system_id else reversed(SYSTEM_IDS)
+    systems = [system_id] if system_id else SYSTEM_IDS[::-1]
     own = [action for name in systems for action in system_named(name).actions]
-    return CommandRegistry([*COMMON_ACTIONS, *own, *TABLE_COMMANDS], system_id or "")
+    return CommandRegistry(
+        [*COMMON_ACTIONS, *own, *TABLE_COMMANDS], system_id or "", aliases(systems)
+    )
 
 
 @cache

@@ -4,6 +4,7 @@ import secrets
 from typing import Annotated
 
 from bot.commands.base import CompletionContext, TableCommand
+from bot.commands.next_steps import offer_next_steps, offer_other_starts
 from bot.importers.saves import StartingPoint
 from bot.importers.scenarios import bundled_scenarios, read_scenario, scenario_state
 from bot.store.records import Record, Seating
@@ -11,7 +12,7 @@ from bot.table.buttons import join_buttons
 from bot.table.context import RequestContext
 from bot.table.earlier import check_look_posted
 from bot.table.encounter import Encounter
-from bot.table.messages import Post
+from bot.table.messages import Click, Post
 from bot.table.saved_scenarios import open_saved, saved_scenarios
 from renderers.narration import Line
 from rules.commands.parameters import Choice, Completion, Text, Upload
@@ -51,7 +52,8 @@ class Start(TableCommand):
 
     def run(self, context: RequestContext) -> None:
         request, last = context.request, context.loaded
-        if last and last.state.phase != "ended":
+        switching = self._switches(context)
+        if last and last.state.phase != "ended" and not switching:
             raise Illegal(
                 "This channel already has an encounter. Its GM can `/encounter end` it, or you can "
                 "start yours in a thread."
@@ -63,11 +65,15 @@ class Start(TableCommand):
             )
         context.check_quota()
         state, pictures, people = self._starting_point(context)
+        if last and switching:
+            # Deleted, so that the server is not given the commands of rules that it never played.
+            with context.store.receipts.issuing(None):
+                context.store.erasure.forget_encounters(request.channel, [last.record.id])
         owners = {piece.owner: piece.owner for piece in state.pieces.values() if piece.owner}
         record = Record(
             id=secrets.token_hex(8),
             channel=request.channel,
-            number=last.record.number + 1 if last else 1,
+            number=last.record.number + (not switching) if last else 1,
             guild=request.guild,
             version=0,
             head=0,
@@ -83,6 +89,24 @@ class Start(TableCommand):
         encounter.open(context.seat)
         self._invite(context)
         context.reply.tell(*encounter.system.setup_notes(state))
+        if state.phase == "setup":
+            offer_next_steps(context)
+        if not (self.scenario or self.file or self.system or self.grid or self.size) or (
+            switching and self.system
+        ):
+            offer_other_starts(context)
+
+    def _switches(self, context: RequestContext) -> bool:
+        """Whether this is the GM's tap on other rules, for an encounter that nobody has touched."""
+        last = context.loaded
+        if not (isinstance(context.request.what, Click) and last and last.state.phase != "ended"):
+            return False
+        if last.record.head > 1:
+            raise Illegal(
+                "This encounter has changed since it started, so it was kept. To play another, "
+                "`/encounter end` it and `/encounter start` again."
+            )
+        return context.seat.gm
 
     def _starting_point(self, context: RequestContext) -> StartingPoint:
         seated, library = context.request.seated, context.store.library

@@ -6,9 +6,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from bot.commands.autocomplete import suggest
+from bot.commands.autocomplete import may_hold_labels, suggest, without_labels
 from bot.commands.clicks import handle_click
 from bot.commands.dispatch import Waivable, perform
+from bot.commands.help import HELP_BUTTON, Help
 from bot.commands.registry import registry_for
 from bot.scheduling.deadlines import run_due
 from bot.scheduling.queues import queue_for
@@ -16,6 +17,7 @@ from bot.scheduling.waits import waits
 from bot.service.commit import Before, commit, has_changed
 from bot.service.completion import completion_context
 from bot.service.embargo import check_channel_told
+from bot.service.lookalikes import lookalikes
 from bot.store.encounters import Change, Conflict
 from bot.store.records import Refused
 from bot.store.store import Store
@@ -148,11 +150,14 @@ class GameService:
             # What a refusal stores must not be taken for the command having happened.
             with self.store.receipts.issuing(None):
                 looked = self._record_refusal(context, refusal)
-            return Reply(str(refusal), faces_left=request.faces, posted=looked, embargoed=looked)
+            reply = Reply(str(refusal), faces_left=request.faces, posted=looked, embargoed=looked)
+            reply.lookalikes = lookalikes(context, str(refusal))
+            return reply
         # The handler may have started a new encounter, or deleted this one.
         encounter = context.loaded
         before = before if encounter is loaded else None
         reply = context.reply
+        reply.lookalikes = lookalikes(context, plain(reply.lines, {}))
         if encounter and names_player_secret(encounter, context.seat, plain(reply.lines, {})):
             announce_look(encounter, context.seat)
         if encounter and has_changed(encounter, before):
@@ -189,9 +194,14 @@ class GameService:
 
 def _run_command(context: RequestContext) -> Sequence[Line]:
     what = context.request.what
-    if isinstance(what, Click):
+    if isinstance(what, Click) and what.id.startswith(HELP_BUTTON):
+        # Unlike other buttons, these need no encounter.
+        perform(context, Call(path=Help.path, options={"topic": what.id.removeprefix(HELP_BUTTON)}))
+    elif isinstance(what, Click):
         handle_click(context, what)
     elif isinstance(what, Call):
+        if may_hold_labels(what):
+            what = without_labels(completion_context(context), what)
         perform(context, what)
     else:
         perform(context, Call(path="do", options={"command": what}))

@@ -135,6 +135,9 @@ class Encounters:
         try:
             with self._database.writing() as connection:
                 size = save_record(connection, record)
+                if not record.version and change.entries and (first := change.entries[0][1]):
+                    new = encounters.update().where(encounters.c.id == record.id)
+                    connection.execute(new, {"system": first.system})
                 if rows:
                     connection.execute(journal.insert(), rows)
                 for seat in change.newcomers:

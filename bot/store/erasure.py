@@ -23,6 +23,7 @@ from bot.store.schema import (
     outbox,
     storage,
 )
+from bot.store.slash_commands import server_memo
 
 ENTRIES_AT_A_TIME = 50
 PAUSE_SECONDS = 0.02
@@ -72,6 +73,7 @@ class Erasure:
             channels = sa.select(encounters.c.channel).where(encounters.c.guild == guild).distinct()
             for channel in connection.scalars(channels).all():
                 set_memo(connection, updated_message_memo(channel), None)
+            set_memo(connection, server_memo(guild), None)
             for table in (encounters, storage, library, outbox, departures):
                 connection.execute(table.delete().where(table.c.guild == guild))
         self._database.wipe_log()

@@ -21,6 +21,8 @@ encounters = sa.Table(
     sa.Column("wake_at", sa.Double, index=True),
     # The bytes of this row, its journal and its blobs.
     sa.Column("size", sa.BigInteger, nullable=False, server_default="0"),
+    # The rule system. It never changes, and is null only if the first state cannot be read.
+    sa.Column("system", sa.String(32)),
     sa.UniqueConstraint("channel", "number"),
 )
 

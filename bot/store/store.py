@@ -9,6 +9,7 @@ from bot.store.outages import Outages
 from bot.store.outbox import Outbox
 from bot.store.quota import Quota
 from bot.store.receipts import Receipts
+from bot.store.slash_commands import SlashCommands
 
 
 class Store:
@@ -20,5 +21,6 @@ class Store:
         self.channels = Channels(self.database)
         self.outages = Outages(self.database)
         self.library = Library(self.database)
+        self.slash_commands = SlashCommands(self.database)
         self.quota = Quota(self.database)
         self.erasure = Erasure(self.database)

@@ -98,6 +98,8 @@ class Reply:
     faces_left: tuple[int, ...] = ()
     posted: bool = False
     embargoed: bool = False
+    # Words that follow a slash in users' own text, and so must not be linked as commands.
+    lookalikes: frozenset[str] = frozenset()
 
     def tell(self, *texts: str) -> None:
         self.lines += (Line(text=text) for text in texts)

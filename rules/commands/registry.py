@@ -1,6 +1,6 @@
 """The text form of a command: bare words fill its options in order, or `name:value` names one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rules.commands.command import Call, Command, Parameter
 from rules.commands.lexer import Word, split
@@ -12,11 +12,20 @@ LONGEST_COMMAND = 4000
 
 
 class CommandRegistry:
-    """The commands of one table. `prefix`, the system's name, may be left off in text."""
+    """The commands of one table. `prefix`, the system's name, may be left off in text.
 
-    def __init__(self, commands: Iterable[type[Command]], prefix: str = "") -> None:
+    `aliases` are other two-word names, each with the path that it stands for.
+    """
+
+    def __init__(
+        self,
+        commands: Iterable[type[Command]],
+        prefix: str = "",
+        aliases: Mapping[str, str] | None = None,
+    ) -> None:
         self.commands = {command.path: command for command in commands}
         self.prefix = prefix
+        self.aliases = aliases or {}
 
     def find(self, path: str) -> type[Command]:
         if path not in self.commands:
@@ -34,6 +43,9 @@ class CommandRegistry:
         """The command that the first words name, and the tokens after them."""
         if not tokens:
             raise Unreadable("Type a command, like `move D4`. `/help` lists them.")
+        aliased = self.aliases.get(" ".join(token.written.lower() for token in tokens[:2]), "")
+        if aliased in self.commands:
+            return self.commands[aliased], tokens[2:]
         starts = {path.split()[0]: path.split()[0] for path in self.commands}
         for path in self.commands:
             group, _, name = path.partition(" ")

@@ -116,6 +116,7 @@ class StandIn:
             ("GET", "/api/oauth2/applications/@me", self.application),
             ("GET", "/api/gateway/bot", self.find_gateway),
             ("PUT", "/api/applications/{application}/commands", self.sync),
+            ("PUT", "/api/applications/{application}/guilds/{guild}/commands", self.sync_guild),
             ("POST", "/api/interactions/{id}/{token}/callback", self.acknowledge),
             ("PATCH", original, self.answer),
             ("DELETE", original, self.answer),
@@ -201,6 +202,9 @@ class StandIn:
 
     def sync(self, *_):
         self.syncs += 1
+        return _json([])
+
+    def sync_guild(self, *_):
         return _json([])
 
     def download(self, request, _):

@@ -8,8 +8,9 @@ from dataclasses import replace
 import discord
 
 from bot.chat.client import Gridmarshal
-from bot.chat.slash import slash_parameters
-from bot.commands.registry import declarations, registry_for
+from bot.chat.slash import common_layout, slash_parameters
+from bot.commands.registry import registry_for
+from bot.commands.slash_paths import system_layout
 from bot.service.pipeline import GameService
 from bot.settings import Settings
 from bot.store.store import Store
@@ -53,6 +54,11 @@ class ThreadWorker:
 
 def as_read(markdown):
     """Roughly what a reader sees."""
+    markdown = re.sub(
+        r"<(/[\w -]+):\d+>(?: `([^`]+)`)?",
+        lambda m: f"`{' '.join(filter(None, m.groups()))}`",
+        markdown,
+    )
     return re.sub(r"\\(.)|\*\*|^-# |\u200b", lambda m: m[1] or "", markdown, flags=re.MULTILINE)
 
 
@@ -100,10 +106,20 @@ class Server:
         record = self.bot.service.store.encounters.latest(str(channel.id))
         system = record and self.bot.service.store.encounters.state(record.id, 1).system
         call = registry_for(system).read(line)
-        kinds = {p.name: p.type for p in slash_parameters(declarations()[call.path])}
+        path, declared = self.slash_command(call, system)
+        kinds = {p.name: p.type for p in slash_parameters(declared)}
         options = {name: self._value(kinds[name], text) for name, text in call.options.items()}
         self.bot.service.faces = faces
-        return self.answered(await self.people[who].slash(channel, call.path, **options))
+        return self.answered(await self.people[who].slash(channel, path, **options))
+
+    def slash_command(self, call, system):
+        """The slash path that this server has for a call, and the commands that it stands for."""
+        synced = self.bot.command_sync.synced.get(self.guild.id)
+        layout = common_layout() | system_layout(synced.systems if synced else ())
+        own = f"{system} {call.path.split()[-1]}"
+        places = [path for path, declared in layout.items() if declared[0].path == call.path]
+        path = own if own in places else places[0]
+        return path, layout[path]
 
     def _value(self, kind, text):
         if isinstance(kind, Person):

@@ -25,7 +25,7 @@ async def test_a_scripted_fight_plays_through_with_a_restart_at_its_first_questi
     if scenario == "bridge":
         assert restarts
         assert "Victory: heroes" in server.view().overlay.headline
-    await server.type("encounter end")
+    await server.type("do encounter end")
     assert "Dice seed:" in server.last
 
 

@@ -3,7 +3,6 @@
 import discord
 import pytest
 
-from bot.commands.registry import declarations
 from bot.workers import jobs
 from tests.bot.chat.driver import said
 
@@ -18,15 +17,6 @@ async def fight(server):
 async def suggestions(server, who, command, option, typed="", **filled):
     found = await server.people[who].autocomplete(server.channel, command, option, typed, **filled)
     return [choice["value"] for choice in found]
-
-
-async def test_every_declared_command_is_a_slash_command(server):
-    assert set(server.people["gm"].available_commands(server.channel)) == set(declarations())
-
-
-async def test_a_restart_does_not_sync_unchanged_commands(server):
-    await server.restart()
-    assert sum(request.method == "PUT" for request in server.env.http_requests) == 1
 
 
 async def test_a_refusal_is_private_and_says_what_would_work(fight):
@@ -55,7 +45,9 @@ async def test_autocomplete_offers_pieces_cells_attacks_and_typed_commands(fight
     assert await suggestions(fight, "alice", "attack", "target") == ["Goblin1", "Ogre", "Goblin2"]
     assert (await suggestions(fight, "alice", "move", "to", "d"))[0] == "D4"
     assert {"melee", "ranged"} <= set(await suggestions(fight, "alice", "attack", "with"))
-    assert await suggestions(fight, "alice", "move", "pace") == ["careful", "full"]
+    assert await suggestions(fight, "alice", "do", "command", "move D4 pace:c") == [
+        "move D4 pace:careful"
+    ]
     assert await suggestions(fight, "alice", "do", "command", "move D4; attack og") == [
         "move D4; attack Ogre"
     ]

@@ -1,0 +1,49 @@
+"""What the GM is offered after starting an encounter."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from bot.importers.scenarios import bundled_scenarios
+from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
+from bot.table.context import RequestContext
+from bot.table.messages import Button
+from rules.commands.command import Suggestion
+from rules.systems import SYSTEM_IDS, system_named
+
+
+def _begin(_: RequestContext) -> Suggestion:
+    return Suggestion("Begin the fight", "encounter begin")
+
+
+def _how_to_prepare(_: RequestContext) -> Suggestion:
+    return Suggestion("How to prepare", "help setup")
+
+
+# One button each, in this order. A step returns None where it does not apply.
+NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (_how_to_prepare, _begin)
+
+
+def _add_buttons(context: RequestContext, offers: list[Suggestion]) -> None:
+    stamp = epoch_stamp(context.encounter)
+    buttons = (Button(id=f"era:{stamp}:{command}", label=label) for label, command in offers)
+    while row := tuple(islice(buttons, BUTTONS_IN_A_ROW)):
+        context.reply.rows.append(row)
+
+
+def offer_next_steps(context: RequestContext) -> None:
+    _add_buttons(context, [offer for step in NEXT_STEPS if (offer := step(context))])
+
+
+def offer_other_starts(context: RequestContext) -> None:
+    """For an empty board: says which rules it has, and offers a ready-made fight or other rules."""
+    chosen = context.encounter.system
+    others = [system_named(name) for name in SYSTEM_IDS if name != chosen.id]
+    context.reply.tell(
+        f"This encounter uses the `{chosen.id}` rules. {chosen.summary}.",
+        "Until anyone joins or you change something, a button below switches to other rules:",
+        *(f"`{other.id}` {other.summary}" for other in others),
+    )
+    samples = [name for name, found in bundled_scenarios().items() if found.system == chosen.id]
+    offers = [Suggestion(f"Use {o.id}", f"encounter start system:{o.id}") for o in others]
+    offers += [Suggestion(f"Try “{name}”", f"encounter start {name}") for name in samples[:1]]
+    _add_buttons(context, offers)
