@@ -83,9 +83,9 @@ def test_a_trap_stops_the_first_piece_on_its_cell_and_is_revealed(start, grid):
 
 def test_a_move_is_reported_before_the_zones_on_its_way(start):
     game = start()
-    game.do("gm zone Fire C4 damage:1")
+    game.do("gm zone Fire C1:C8 damage:1")
     game.do("gm zone Pit D4 damage:3 hidden")
-    first, *later = game.do("@alice move C4, G4").splitlines()
+    first, *later = game.do("@alice move G4").splitlines()
     assert first == "Hero's move ends early, at D4."
     assert "Fire" in later[0]
     assert "Hero springs a trap at D4: Pit." in later
