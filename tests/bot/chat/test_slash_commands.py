@@ -198,7 +198,7 @@ async def test_ending_an_undecided_fight_by_slash_command_asks_first(server):
     [
         ["encounter end"],
         ["encounter begin", "do encounter end"],
-        ["encounter begin", "gm damage Ogre,Goblin1,Goblin2 99", "encounter end"],
+        ["encounter begin", "gm condition Ogre,Goblin1,Goblin2 helpless", "encounter end"],
     ],
 )
 async def test_it_does_not_ask_before_a_fight_or_after_one_or_when_typed(server, lines):
