@@ -45,6 +45,10 @@ class Outcome:
     result: dict[str, JsonValue] | None = None
 
 
+def is_path(scenario: str) -> bool:
+    return Path(scenario).is_file() or bool(Path(scenario).suffix)
+
+
 def read_file(name: str) -> bytes:
     path = Path(name).expanduser()
     try:
@@ -69,10 +73,8 @@ class Terminal:
 
     def start(self, scenario: str) -> Outcome:
         """Starts a scenario from a file if it looks like a path, and otherwise by name."""
-        is_file = Path(scenario).is_file() or bool(Path(scenario).suffix)
-        return self._send(
-            GM, Call(path="encounter start", options={"file" if is_file else "scenario": scenario})
-        )
+        option = "file" if is_path(scenario) else "scenario"
+        return self._send(GM, Call(path="encounter start", options={option: scenario}))
 
     def enter(self, line: str) -> Outcome:
         seat, line = GM, line.strip()

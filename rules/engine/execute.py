@@ -32,7 +32,22 @@ def execute(
     waived: bool = False,
 ) -> AnyContext:
     """Runs an operation and all that follows from it, on a copy. The state is never changed."""
-    context = ActionContext(system, state.working_copy(), seat, dice, people=people, waived=waived)
+    copy = state.working_copy()
+    return execute_in_place(system, copy, seat, operation, dice, people=people, waived=waived)
+
+
+def execute_in_place(
+    system: AnySystem,
+    state: AnyState,
+    seat: Seat,
+    operation: Operation,
+    dice: Dice,
+    *,
+    people: Mapping[str, str] | None = None,
+    waived: bool = False,
+) -> AnyContext:
+    """For a simulation's own state. A refused `Action` leaves it whole, but a `Ruling` may not."""
+    context = ActionContext(system, state, seat, dice, people=people, waived=waived)
     try:
         with expiring_marks(context):
             _run(context, operation)

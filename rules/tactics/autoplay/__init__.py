@@ -1,0 +1,1 @@
+"""Pieces that play themselves. A system supplies a `Tactician`, and an `Autoplayer` chooses."""

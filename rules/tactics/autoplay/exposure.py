@@ -1,0 +1,51 @@
+"""How much harm a piece risks by ending its turn in a place."""
+
+import math
+
+from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.tactics.autoplay.tactician import AnyTactician
+
+MOST_FOES = 8
+# The share of a foe's danger that is left if it must move first, or is busy with an ally.
+AFTER_A_MOVE, BUSY = 0.45, 0.4
+# In cells: a diagonal neighbour is this much further than the reach that takes it in.
+DIAGONAL_SLACK = 0.5
+
+
+class Exposure:
+    def __init__(self, tactician: AnyTactician) -> None:
+        battlefield, piece = tactician.battlefield, tactician.piece
+        self._space, self._board = battlefield.space, battlefield.board
+        self._known: dict[Stand, float] = {}
+        self._foes = []
+        for foe in tactician.foes[:MOST_FOES] if piece.at else ():
+            others = (p for p in battlefield.threats_to(foe) if not p.secret)
+            busy = any(other.name != piece.name for other in others)
+            bulk = (foe.span + piece.span) / 2 - 1
+            reach = battlefield.reach(foe) / CELL_FEET + bulk + DIAGONAL_SLACK
+            danger = min(1, tactician.danger(foe)) * (BUSY if busy else 1)
+            charge = reach + tactician.stride(foe) / CELL_FEET
+            self._foes.append((self._space.centre(foe.stand), reach, charge, danger))
+
+    def at(self, stand: Stand) -> float:
+        if (total := self._known.get(stand)) is None:
+            here, total = self._space.centre(stand), 0.0
+            for centre, reach, charge, danger in self._foes:
+                apart = math.dist(here, centre)
+                if apart <= reach:
+                    total += danger
+                elif apart <= charge:
+                    total += danger * AFTER_A_MOVE * (1 - 0.2 * apart / charge)
+                else:
+                    total += danger * AFTER_A_MOVE * 0.3 * charge / apart
+            self._known[stand] = total
+        return total
+
+    def nearest(self, stand: Stand) -> float:
+        """In cells, how far off the nearest foe is."""
+        here = self._space.centre(stand)
+        return min(math.dist(here, centre) for centre, *_ in self._foes)
+
+    def tile(self, stand: Stand) -> Cell:
+        gridless = self._board.grid_kind == "gridless"
+        return self._board.tiles.at(self._space.centre(stand)) if gridless else stand.at

@@ -1,0 +1,250 @@
+"""Scoring each place, deed and target by its expected gain less its risk."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.cover import Cover, wall_cover
+from rules.state.pieces import Piece
+from rules.tactics.autoplay.approach import Approach
+from rules.tactics.autoplay.candidates import Choice, Deed, Effect, Place
+from rules.tactics.autoplay.exposure import Exposure
+from rules.tactics.autoplay.places import reachable
+from rules.tactics.autoplay.styles import Style
+from rules.tactics.autoplay.tactician import AnyTactician
+from rules.tactics.battlefield import AnyBattlefield
+
+# Harm to an ally counts this many times as much as harm to a foe.
+FRIENDLY_FIRE = 2.5
+# How many places each deed is worked out for, besides where the piece stands.
+SHORTLIST = 2
+# How many places are tested for a line to a target, at the most.
+MOST_LINES = 40
+# The least that a move must gain, and what each cell of it costs.
+RESTLESSNESS, STEP = 0.004, 0.0002
+# What each cell of progress toward a distant foe gains.
+PROGRESS = 0.1
+
+
+class Plan(NamedTuple):
+    score: float
+    place: Place
+    deed: Deed
+
+
+class Scorer:
+    """Ranks what one piece could do next."""
+
+    def __init__(self, tactician: AnyTactician, style: Style) -> None:
+        self.tactician, self.style, self.piece = tactician, style, tactician.piece
+        self.here = Place(self.piece.stand if self.piece.at else None)
+        self._imagined: dict[object, AnyBattlefield] = {}
+        self._shortlists: dict[object, list[Place]] = {}
+
+    def choices(self) -> Iterator[Choice]:
+        """Best first. The later ones are worked out only if the earlier are refused."""
+        tactician, deeds = self.tactician, list(self.tactician.deeds())
+        if self.style.flees_at >= tactician.health() > 0 and tactician.foes:
+            yield from self._moves(self._retreats())
+            yield from self._ranked(deeds, moving=False)
+            return
+        yield from self._ranked([deed for deed in deeds if deed.free], moving=False)
+        waits = self.style.waits and not any(map(self._sees, tactician.foes))
+        yield from self._ranked([deed for deed in deeds if not deed.free], moving=not waits)
+        if not waits and self.piece.at and self.places:
+            yield from self._maneuvers(armed=bool(deeds))
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return reachable(self.tactician)
+
+    @cached_property
+    def exposure(self) -> Exposure:
+        return Exposure(self.tactician)
+
+    # Deeds
+
+    def _ranked(self, deeds: list[Deed], *, moving: bool) -> Iterator[Choice]:
+        plans = (
+            self._plan(deed, place)
+            for deed in deeds
+            for place in (self.here, *(self._shortlist(deed) if moving else ()))
+        )
+        for _, place, deed in sorted(filter(None, plans), key=lambda plan: -plan.score):
+            yield self.move(place) if place.pace else Choice(self.piece.name, deed.call, deed.label)
+
+    def _plan(self, deed: Deed, place: Place) -> Plan | None:
+        """None if it cannot be done from there, or would do no good."""
+        tactician, uses = self.tactician, self.tactician.uses(deed, place)
+        if not uses or not self._in_range(deed, place.stand):
+            return None
+        battlefield = self._imagine(place)
+        actor = battlefield.pieces[self.piece.name]
+        effects = list(deed.effects(battlefield, actor)) if deed.effects else []
+        if deed.effects and not effects:
+            return None
+        gain = deed.gain + sum(self._value(effect, uses) for effect in effects)
+        risk = (
+            sum(map(tactician.free_attack, battlefield.threats_to(actor))) if deed.provokes else 0
+        )
+        # A poor deed is still better than none, or two wary sides would never meet.
+        if gain <= 0 or gain < (risk + place.risk) * self.style.caution / 2:
+            return None
+        return Plan(gain - risk + self._standing(place), place, deed)
+
+    def _value(self, effect: Effect, uses: float) -> float:
+        piece, harm = effect
+        # Harm past what the piece has left is nearly wasted.
+        harm = math.copysign(min(abs(harm) * uses, 1 + 0.1 * uses), harm)
+        value = harm * self.tactician.worth(piece)
+        if piece.side != self.piece.side:
+            return value
+        return -value * (FRIENDLY_FIRE if harm > 0 else 1)
+
+    def _standing(self, place: Place) -> float:
+        """The score of going there and staying, apart from any deed."""
+        score = -self.style.caution * self.exposure.at(place.stand) if place.stand else 0
+        if place.pace:
+            score -= place.risk + RESTLESSNESS + STEP * place.cost / place.pace.planner.cell_cost
+        return score
+
+    def _in_range(self, deed: Deed, stand: Stand | None) -> bool:
+        target = deed.target
+        if target is None or stand is None or target.name == self.piece.name:
+            return True
+        space = self.tactician.battlefield.space
+        if deed.melee:
+            return space.reaches(stand, target.stand, int(deed.range))
+        return space.feet(stand, target.stand) <= deed.range
+
+    def _shortlist(self, deed: Deed) -> list[Place]:
+        """The best few places from which the deed might be done, and the best flank."""
+        target = deed.target
+        if target is None or target.name == self.piece.name:
+            return []
+        if self.piece.at is None:
+            return [place for place in self.places if place.beside == target.name]
+        key = target.name, deed.range, deed.melee, deed.tag
+        if key not in self._shortlists:
+            self._shortlists[key] = self._best_places(deed, target)
+        return self._shortlists[key]
+
+    def _best_places(self, deed: Deed, target: Piece) -> list[Place]:
+        tactician, battlefield = self.tactician, self.tactician.battlefield
+        cells = deed.range / CELL_FEET
+        slack, (x, y) = cells + target.span + self.piece.span - 1, self.exposure.tile(target.stand)
+        near = [
+            (self._standing(place), place, place.stand)
+            for place, tile in self._tiles
+            if abs(tile.x - x) <= slack >= abs(tile.y - y) and place.stand
+            if tactician.uses(deed, place)
+        ]
+        near.sort(key=lambda entry: -entry[0])
+        in_range = ((p, stand) for _, p, stand in near if self._in_range(deed, stand))
+        if not deed.melee:
+            lines = islice(in_range, MOST_LINES)
+            return list(islice((p for p, s in lines if self._has_line(s, target)), SHORTLIST))
+        beside = list(in_range)
+        flanks = (p for p, stand in beside if battlefield.flanks_from(self.piece, stand, target))
+        best = [place for place, _ in beside[:1]]
+        return best + [place for place in islice(flanks, 1) if place not in best]
+
+    @cached_property
+    def _tiles(self) -> list[tuple[Place, Cell]]:
+        return [(place, self.exposure.tile(place.stand)) for place in self.places if place.stand]
+
+    def _has_line(self, stand: Stand, target: Piece) -> bool:
+        space = self.tactician.battlefield.space
+        return not space.terrain.opaque.blocks(space.centre(stand), space.centre(target.stand))
+
+    def _sees(self, foe: Piece) -> bool:
+        if self.here.stand is None:
+            return True
+        space = self.tactician.battlefield.space
+        return wall_cover(space, self.here.stand, foe.stand) is not Cover.TOTAL
+
+    def _imagine(self, place: Place) -> AnyBattlefield:
+        """The battlefield with the piece at that place."""
+        battlefield, name, key = (
+            self.tactician.battlefield,
+            self.piece.name,
+            (place.stand, place.beside),
+        )
+        if place.pace is None:
+            return battlefield
+        if key not in self._imagined:
+            state, moved = battlefield.state, self.piece.model_copy()
+            changes = {"pieces": state.pieces | {name: moved}}
+            if place.stand:
+                moved.move_to(place.stand)
+            else:
+                changes["engagements"] = [*state.engagements, (name, place.beside)]
+            self._imagined[key] = type(battlefield)(state.model_copy(update=changes))
+        return self._imagined[key]
+
+    # Moves with no deed
+
+    def _maneuvers(self, *, armed: bool) -> Iterator[Choice]:
+        """Toward the fight or, for a piece that is in it already, to a safer place to shoot."""
+        tactician, stand = self.tactician, self.piece.stand
+        feet, battlefield = tactician.shooting_range(), tactician.battlefield
+        for foe in tactician.targets if feet and not armed else ():
+            if battlefield.space.feet(stand, foe.stand) <= feet and self._has_line(stand, foe):
+                shot = Deed("", tactician.call("attack"), target=foe, range=feet)
+                yield from self._moves([(self._standing(p), p) for p in self._shortlist(shot)])
+                return
+        if any(battlefield.in_reach(self.piece, foe) for foe in tactician.objectives()[:1]):
+            return
+        approach = Approach(tactician)
+        if door := approach.door():
+            yield Choice(self.piece.name, door, "open the door")
+        yield from self._moves(self._advances(approach))
+
+    def _advances(self, approach: Approach) -> list[tuple[float, Place]]:
+        tactician, start = self.tactician, self.piece.stand
+        left = approach.distances({p.stand.at for p in self.places if p.stand})
+        near_enough = 0.0
+        if tactician.stops_short() and tactician.foes and not approach.beyond_door:
+            near_enough = 0.7 * tactician.stride(self.piece) / CELL_FEET
+        level = tactician.objectives()[0].stand.altitude if tactician.objectives() else 0
+
+        def progress(stand: Stand) -> float:
+            to_go = left[stand.at] + abs(stand.altitude - level) / CELL_FEET
+            return -PROGRESS * max(to_go, near_enough + (to_go - near_enough) / 100)
+
+        ranked = ((progress(p.stand), p) for p in self.places if p.stand and p.stand.at in left)
+        ahead = [(score - progress(start), place) for score, place in ranked]
+        ahead = sorted((entry for entry in ahead if entry[0] > 0), key=lambda entry: -entry[0])
+        # Progress must outweigh any fear of the foe, so fear only chooses between equals.
+        fear = 1 if near_enough else 0.05
+        stay = self._standing(self.here)
+        return [
+            (stay + gain - p.risk / 2 + fear * (self._standing(p) + p.risk - stay), p)
+            for gain, p in ahead
+        ]
+
+    def _retreats(self) -> list[tuple[float, Place]]:
+        if self.here.stand is None:
+            return []
+        distance, stay = self.exposure.nearest, self._standing(self.here)
+        before = distance(self.here.stand)
+        gains = ((distance(p.stand) - before, p) for p in self.places if p.stand)
+        return [(stay + PROGRESS * cells - p.risk / 4, p) for cells, p in gains if cells >= 1]
+
+    def _moves(self, scored: list[tuple[float, Place]]) -> Iterator[Choice]:
+        """Those that are better than staying."""
+        stay = self._standing(self.here)
+        better = [entry for entry in scored if entry[0] > stay]
+        return (self.move(place) for _, place in sorted(better, key=lambda entry: -entry[0]))
+
+    def move(self, place: Place) -> Choice:
+        assert place.pace is not None
+        tactician, stand, options = self.tactician, place.stand, dict(place.pace.options)
+        to = tactician.state.board.grid.name(stand.at) if stand else place.beside or ""
+        if stand and stand.altitude != self.piece.stand.altitude:
+            options["altitude"] = str(stand.altitude)
+        call = tactician.call(place.pace.path, to=to, **options)
+        return Choice(self.piece.name, call, f"move to {to}")
