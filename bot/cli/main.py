@@ -14,6 +14,7 @@ from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.cli.output import as_json, show
+from bot.cli.simulation import play_games, show_summary, starting_state, summary_json
 from bot.cli.terminal import GM, Outcome, Terminal, read_file
 from bot.importers.scenarios import bundled_scenarios, read_scenario
 from bot.importers.verification import verify as verify_dice
@@ -23,6 +24,7 @@ from bot.store.backup import back_up, restore_from
 from bot.store.database import NewerDatabase
 from bot.store.store import Store
 from rules.refusals import Refusal, Unreadable
+from rules.tactics.autoplay.simulation import MOST_ROUNDS
 from rules.words import counted, listed
 
 NO_TOKEN = """\
@@ -163,6 +165,26 @@ def demo(out: Out = Path("out/demo")) -> None:
             show(console, outcome)
         console.save_text(str(out / "transcript.txt"))
     console.print(f"\nThe maps and the transcript are in {out}.", markup=False)
+
+
+@app.command()
+def simulate(
+    scenario: Annotated[str, typer.Argument(help="A file, or a bundled name.")],
+    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 100,
+    seed: Annotated[str, typer.Option(help="The same seed gives the same games.")] = "1",
+    json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+    rounds: Annotated[
+        int, typer.Option(min=1, help="A game that lasts longer is undecided.")
+    ] = MOST_ROUNDS,
+) -> None:
+    """Let every side play itself, and say how the fight is likely to go."""
+    with plain_errors():
+        state = starting_state(scenario)
+        summary = play_games(state, games, seed, rounds)
+    if json:
+        typer.echo(summary_json(summary))
+    else:
+        show_summary(Console(highlight=False), state, summary)
 
 
 @app.command()

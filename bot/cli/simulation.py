@@ -1,5 +1,7 @@
 """`gridmarshal simulate`: a scenario that plays itself, and the report on it."""
 
+import json
+from dataclasses import asdict
 from itertools import islice
 
 from rich.console import Console
@@ -38,10 +40,14 @@ def play_games(state: AnyState, games: int, seed: str, most_rounds: int) -> Summ
     return summarize(state, shown)
 
 
+def summary_json(summary: Summary) -> str:
+    return json.dumps(asdict(summary))
+
+
 def show_summary(console: Console, state: AnyState, summary: Summary) -> None:
     games, rounds = counted(summary.games, "game"), counted(summary.rounds, "round")
     console.print(Text(f"{state.title}: {games}, with a median of {rounds}."))
-    outcomes = [(side, wins) for side, wins in summary.wins.items()]
+    outcomes = list(summary.wins.items())
     outcomes += [("undecided", summary.undecided)] * bool(summary.undecided)
     falls = [(f"{name} ({state.pieces[name].side})", n) for name, n in summary.falls.items()]
     for headers, rows in ((("Side", "Wins"), outcomes), (("Piece", "Falls"), falls)):

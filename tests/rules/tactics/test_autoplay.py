@@ -114,7 +114,7 @@ def test_it_heals_an_ally_who_is_nearly_down_but_not_a_scratch():
     for left, heals in ((2, True), (19, False)):
         ally = piece("Goblin", "foes", "B4", hp=left, max_hp=20)
         game = fight(orc(attacks="Cure: heals 2d8"), hero("C5", hp=30), ally, options=HIT_POINTS)
-        assert (play_turn(game)[0].options["with"] == "Cure") == heals
+        assert any("with:Cure" in str(call) for call in play_turn(game)) == heals
 
 
 def test_a_flyer_comes_down_to_strike():
@@ -128,7 +128,8 @@ def test_with_no_map_it_engages_and_attacks():
 
 
 def test_it_answers_only_its_own_questions():
-    game = fight(hero("C5"), orc(orders={"all": "ask"}))
+    game = fight(hero("C5"), orc())
+    game.do("orders ask Orc")
     game.do("@alice move H5 pace:full")
     player = autoplayer_for(game.system)
     assert player.next_choice(game.state, ["Aria"]) is None
