@@ -59,6 +59,8 @@ class Ruleset(ABC, Generic[S, P]):
     dice_stats: ClassVar[Sequence[str]] = ()
     # The kinds of `gm rest`, with a line of help each. The first is the default.
     rests: ClassVar[Mapping[str, str]] = {}
+    # Whether it has `encounter explore`.
+    explores: ClassVar[bool] = False
     # Top-level keys of a scenario file that are fields of the state.
     scenario_keys: ClassVar[Sequence[str]] = ()
     bestiary: ClassVar[Bestiary | None] = None
@@ -66,6 +68,13 @@ class Ruleset(ABC, Generic[S, P]):
     def units(self, state: S) -> Units:
         """What the cost of a move is written in."""
         return Units(self.cost_unit)
+
+    def key_numbers(self, known: Known[S], piece: P) -> list[str]:
+        """For the GM's overview: exact health first, and then what an attack must beat.
+
+        With none, the overview has the words that everyone is shown.
+        """
+        return []
 
     def may_share(self, state: S, piece: P, other: P) -> bool:
         """Whether two pieces whose spaces overlap can both stay there."""

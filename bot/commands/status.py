@@ -1,30 +1,34 @@
 """`/status`: the whole encounter, or one piece's sheet."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from bot.commands.base import TableCommand
+from bot.commands.overview import piece_line, show_overview, summary
 from bot.table.context import RequestContext
 from bot.table.gm_look import announce_look
 from bot.table.storage import storage_report
 from renderers.narration import Line
-from rules.commands.parameters import (
-    PieceName,
-)
-from rules.scenario.conditions import describe
+from rules.commands.parameters import Number, PieceName
 from rules.state.pieces import Piece
 from rules.state.stats import shown
 from rules.view.model import Token
 from rules.view.turn_order import turn_order
+from rules.visibility.known import AnyKnown
 
 MOST_LISTED = 80
 
 
 class Status(TableCommand):
-    """See privately how the encounter stands, or one piece's sheet."""
+    """See privately how the encounter stands, or one piece's sheet.
+
+    For a GM it is the overview: whom the game waits for, every piece's numbers, and what is hidden.
+    """
 
     path = "status"
 
     piece: Annotated[str | None, PieceName("One piece; by default the whole encounter")] = None
+    page: Annotated[int, Number("For a GM, which page of a long overview", 1, 99)] = 1
 
     def run(self, context: RequestContext) -> None:
         if context.loaded is None:
@@ -44,21 +48,17 @@ class Status(TableCommand):
         reply.head(headline if known.state.phase == "setup" else f"{view.title}: {headline}")
         if encounter.seating.paused:
             reply.tell(f"Paused {encounter.seating.paused}.")
-        names = list(dict.fromkeys([*turn_order(known.state), *known.pieces]))
-        for name in names[:MOST_LISTED]:
-            mark = "▶ " if name in view.active else ""
-            reply.lines.append(
-                Line(
-                    text=mark + _summary(context, known.pieces[name], tokens[name]), style="action"
-                )
-            )
-        if len(names) > MOST_LISTED:
-            reply.tell(f"And {len(names) - MOST_LISTED} more. `/status piece:` shows any one.")
+        if context.seat.gm:
+            if not show_overview(context, known, tokens, self.page):
+                return
+        else:
+            _list_pieces(context, known, tokens)
         for row in view.overlay.rows[:MOST_LISTED]:
             who = f"{row.subject} over {row.target}" if row.target else row.subject
             text = " ".join([f"{who}:", row.text, *map(str, row.dice)])
             reply.lines.append(Line(text=text, detail=row.detail, style="action"))
-        reply.tell(*(f"Waiting: {question.prompt}" for question in known.waiting))
+        if not context.seat.gm:
+            reply.tell(*(f"Waiting: {question.prompt}" for question in known.waiting))
         own = [p for p in known.pieces.values() if p.owner == context.seat.id]
         if len(own) == 1:
             reply.tell(*encounter.system.status(known, own[0]))
@@ -66,29 +66,22 @@ class Status(TableCommand):
             _storage(context)
 
 
+def _list_pieces(context: RequestContext, known: AnyKnown, tokens: Mapping[str, Token]) -> None:
+    reply, names = context.reply, list(dict.fromkeys([*turn_order(known.state), *known.pieces]))
+    for name in names[:MOST_LISTED]:
+        reply.lines.append(piece_line(context, known, tokens[name]))
+    if len(names) > MOST_LISTED:
+        reply.tell(f"And {len(names) - MOST_LISTED} more. `/status piece:` shows any one.")
+
+
 def _storage(context: RequestContext) -> None:
     used = context.store.quota.bytes_used(context.request.guild)
     context.reply.lines.append(Line(text=storage_report(used, context.quota_bytes), style="note"))
 
 
-def _summary(context: RequestContext, piece: Piece, token: Token) -> str:
-    names = context.encounter.seating.names
-    player = (
-        names.get(piece.owner, piece.owner) if piece.owner else "free to join" * piece.claimable
-    )
-    timed = {held.name: describe(held) for held in piece.conditions}
-    state = [token.health.words] if token.health else []
-    state += [timed.get(name, name) for name in token.conditions if name not in state]
-    state += ["hidden"] if token.hidden and "hidden" not in state else []
-    label = token.short_name if token.short_name != token.name else ""
-    who = ", ".join(part for part in (label, token.caption, token.side, player) if part)
-    where = f" at {token.at}" if token.at else ""
-    return f"{token.name} ({who}){where}: {', '.join(state)}".removesuffix(": ")
-
-
 def _sheet(context: RequestContext, piece: Piece, token: Token) -> None:
     reply, system = context.reply, context.encounter.system
-    reply.head(_summary(context, piece, token))
+    reply.head(summary(context, context.parse_context.known, token))
     stats = (f"{name} {shown(v)}" for name, v in token.stats.items() if v not in (None, [], ""))
     reply.lines.append(Line(text=" · ".join(stats), style="action"))
     if system.seats.reads_sheet(piece, context.viewer):

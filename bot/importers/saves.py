@@ -139,7 +139,7 @@ def read_save(data: bytes, *, seated: bool, uploaded: bool = True) -> StartingPo
             check_parts(state)
     check_position(state)
     if state.phase == "ended":
-        state.phase = "playing" if state.round else "setup"
+        state.phase = "playing" if state.round or state.exploring else "setup"
     if uploaded:
         check_pending(state)
     pictures = {content_hash(picture): picture for picture in save.pictures.values()}

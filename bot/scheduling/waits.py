@@ -19,7 +19,10 @@ class Wait(NamedTuple):
 
 
 def waits(encounter: Encounter) -> list[Wait]:
-    """The open questions if there are any, and otherwise the turns under way."""
+    """The open questions if there are any, and otherwise the turns under way.
+
+    Exploring has no turns, and an alert is not a wait, since it has no piece and no deadline.
+    """
     state = encounter.state
     if state.phase != "playing":
         return []

@@ -87,6 +87,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         self.commanded = self.acting = self.state.pieces[name]
         if uses_turn and name in self.state.hidden_turns:
             self.state.hidden_turns.remove(name)
+            self.commanded.missed_turns = 0
 
     def roll(self, sides: int) -> int:
         self.rolled = True

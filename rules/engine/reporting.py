@@ -82,6 +82,7 @@ class Reporter(Generic[S_co]):
         """Makes a secret piece known to all. Do it before reporting what gave the piece away."""
         if piece.secret:
             piece.hidden = piece.fogged = False
+            piece.missed_turns = 0
             self.revealed = True
             self._seen_at[piece.name] = piece.at
             where = f" at {self.state.board.grid.name(piece.at)}" if piece.at else ""

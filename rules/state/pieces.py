@@ -57,6 +57,7 @@ class Piece(Model):
     """`name` is the piece's identity. `at` is None off the board.
 
     uninvolved: it has no part in this fight, being not yet met or a corpse from an earlier one.
+    missed_turns: how many turns in a row have gone by unused while it was hidden.
     """
 
     # Stats that anyone can tell by looking, which stay in a player's export of a private sheet.
@@ -73,6 +74,7 @@ class Piece(Model):
     hidden: bool = False
     fogged: bool = False
     uninvolved: bool = False
+    missed_turns: Annotated[int, Field(ge=0)] = 0
     art: str | None = None
     icon: Icon | None = None
     orders: dict[str, Policy] = {}

@@ -7,15 +7,14 @@ from rules.refusals import Illegal
 from rules.state.options import TurnOptions
 from rules.state.position import PendingStep
 from rules.tactics.durations import count_down_all, count_down_zones
+from rules.tactics.hidden_turns import some_names
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.routes import RoutePlanner
 from rules.tactics.sightings import foes_in_sight
 from rules.tactics.state import TacticalPiece, TacticalState
-from rules.words import counted, listed
 
 S = TypeVar("S", bound=TacticalState[TacticalPiece, PendingStep, TurnOptions])
 P = TypeVar("P", bound=TacticalPiece)
-MOST_NAMED = 6
 
 
 class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
@@ -25,6 +24,7 @@ class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
     goes in its state's `fight_fields`, or is cleared in `close_fight`.
     """
 
+    explores = True
     planner_type: type[RoutePlanner[S, P]]
 
     def refresh(self, state: S, piece: P) -> None:
@@ -87,7 +87,5 @@ class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
         for piece in self.named(state, list(state.pieces)):
             self.refresh(state, piece)
         if state.alert != "fight" and (foes := foes_in_sight(state, state.pieces.values())):
-            names = [foe.name for foe in foes[:MOST_NAMED]]
-            names += [counted(len(foes) - MOST_NAMED, "other")] * (len(foes) > MOST_NAMED)
-            context.announce(f"The party sees {listed(names)}.", "result")
+            context.announce(f"The party sees {some_names(foes)}.", "result")
             context.call_gm("fight")

@@ -22,6 +22,7 @@ from rules.state.pieces import Piece
 from rules.state.position import PendingStep, State
 from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.durations import count_down, count_down_all, count_down_zones
+from rules.tactics.hidden_turns import note_missed
 from rules.words import listed
 
 S = TypeVar("S", bound=State[Piece, PendingStep, TurnOptions])
@@ -58,6 +59,8 @@ class TurnSystem(System[S, P], Generic[S, P]):
         state = context.state
         state.order, state.done, state.active, state.hidden_turns = [], [], [], []
         state.trails, state.outcome = [], None
+        for piece in state.pieces.values():
+            piece.missed_turns = 0
         for name in (*state.fight_fields, *state.mark_fields):
             setattr(state, name, type(state).model_fields[name].get_default())
 
@@ -90,6 +93,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
         if piece.name not in state.order or not piece.takes_turns:
             raise Illegal(f"{piece.name} is out of the fight, and takes no turns.")
         if not piece.secret:
+            note_missed(context, self.named(state, state.active))
             self.end(context, self.named(state, state.active))
             state.done = self._ahead_of(state, piece)
         elif piece.name in state.done:
@@ -182,6 +186,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
         """Ends the turns of hidden pieces once the visible piece that they acted with is done."""
         state = context.state
         last_owner = [piece.owner for piece in visible(self.named(state, state.done))][-1:]
+        over = []
         for piece in self.named(state, state.active):
             if piece.owner not in visible_owners:
                 continue
@@ -189,10 +194,13 @@ class TurnSystem(System[S, P], Generic[S, P]):
                 # A hidden piece acts with its owner's next visible piece, so keep its turn pending.
                 state.active.remove(piece.name)
             else:
-                self.end(context, [piece])
+                over.append(piece)
+        note_missed(context, over)
+        self.end(context, over)
 
     def _next_round(self, context: ActionContext[S], unplayed: Sequence[P]) -> None:
         state = context.state
+        note_missed(context, [*self.named(state, state.active), *unplayed])
         self.end(context, self.named(state, state.active))
         for piece in unplayed:
             self._skip(context, piece)

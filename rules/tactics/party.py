@@ -1,5 +1,6 @@
 """Moving the whole party behind a leader, while exploring."""
 
+import math
 from typing import Annotated, Any
 
 from rules.commands.parameters import MINE, Choice
@@ -14,8 +15,23 @@ from rules.tactics.exploring import ExploringSystem
 from rules.tactics.movement import MoveAction
 from rules.tactics.state import TacticalPiece, TacticalState
 from rules.tactics.steps import Walk
+from rules.visibility.known import Known
 
 PartyState = TacticalState[TacticalPiece, PendingStep, TurnOptions]
+
+
+def _on_their_feet(known: Known[PartyState]) -> list[TacticalPiece]:
+    return [p for p in visible(known.pieces.values()) if p.in_party and p.at and not p.defeated]
+
+
+def followers_of(
+    system: ExploringSystem[Any, Any], known: Known[Any], leader: TacticalPiece
+) -> list[str]:
+    """The nearest first, but large pieces last, so that they do not fill a corridor."""
+    allies = (p for p in _on_their_feet(known) if p.side == leader.side and p.name != leader.name)
+    able = [p for p in allies if p.follows and system.planner_type(known, p).speed() > 0]
+    able.sort(key=lambda piece: (piece.span, math.dist(piece.stand.at, leader.stand.at)))
+    return [piece.name for piece in able]
 
 
 class Lead(MoveAction[Any, Walk]):
@@ -36,20 +52,14 @@ class Lead(MoveAction[Any, Walk]):
             raise Illegal("In a fight each piece moves on its own turn. Use `/move`.")
         if known.board.grid_kind == "none":
             raise Illegal("With no map there is nowhere to lead the party. Say where you go.")
-        party = [
-            p for p in visible(known.pieces.values()) if p.in_party and p.at and not p.defeated
-        ]
+        party = _on_their_feet(known)
         by_gm = party and context.seat.gm and not context.ready()
         leader = context.actor(self.piece or (party[0].name if by_gm else None))
         if leader.secret or leader.defeated or leader.at is None:
             raise Illegal(f"The party cannot follow {leader.name} now. Use `/move`.")
         planner = system.planner_type(known, leader, self.to.piece)
         walk = Walk.along(self.find_route(context, planner), leader.name)
-        willing = (p for p in party if p.follows and p.side == leader.side and p is not leader)
-        able = [p for p in willing if system.planner_type(known, p).speed() > 0]
-        # Large pieces go last, so that they do not fill a corridor.
-        able.sort(key=lambda piece: (piece.span, planner.battlefield.distance(leader, piece)))
-        walk.followers = [piece.name for piece in able]
+        walk.followers = followers_of(system, known, leader)
         return walk
 
     def apply(self, context: ActionContext[PartyState], plan: Walk) -> None:

@@ -31,6 +31,8 @@ MOST_SCOUTED = 1200
 STEP_EFFORT = 3
 # A move that may pass through foes will always go this much further to avoid them.
 DETOUR_CELLS = 12
+# While exploring a move has no limit, but the places that it can reach are listed up to here.
+EXPLORING_REACH = 600
 
 
 class Goal(NamedTuple):
@@ -201,6 +203,8 @@ class RoutePlanner(ABC, Generic[S, P]):
     def reachable(self, budget: float | None = None) -> frozenset[Cell]:
         """The tiles that one move can end on, at the mover's present height."""
         start = self.mover.stand
+        if budget is None and self.battlefield.state.exploring:
+            budget = EXPLORING_REACH
         if budget is None:
             budget = (self.fly_speed() or 0) if start.altitude else self.speed()
         if isinstance(self.space, OpenSpace):

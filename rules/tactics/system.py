@@ -194,6 +194,10 @@ class TacticalSystem(ExploringSystem[S, P], Generic[S, P]):
 
     # Display
 
+    def key_numbers(self, known: Known[S], piece: P) -> list[str]:
+        (left, full), armour = piece.pool, getattr(piece, "ac", None)
+        return [f"{left} of {full} hp"] * bool(full) + [f"AC {armour}"] * (armour is not None)
+
     def token(self, known: Known[S], piece: P, plain: Token) -> Token:
         return replace(plain, health=self.health(known.state, piece))
 

@@ -41,7 +41,7 @@ from rules.tactics.rest import end_conditions, heal_fully
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
 from rules.visibility.known import Known
-from rules.words import fold
+from rules.words import counted, fold
 
 ENDED_BY_REST = ("stunned", "staggered", "helpless", "prone", "disarmed")
 
@@ -217,6 +217,12 @@ class D20(TacticalSystem[D20State, Fighter]):
 
     def health(self, state: D20State, piece: Fighter) -> Health:
         return health(state, piece)
+
+    def key_numbers(self, known: Known[D20State], piece: Fighter) -> list[str]:
+        harm = [counted(piece.injuries, "injury", "injuries"), f"Toughness {piece.toughness:+}"]
+        if known.state.options.harm == "hit_points":
+            harm = super().key_numbers(known, piece)
+        return [*harm, f"Defense {defense_of(D20Battlefield(known.state), piece).total}"]
 
     def token(self, known: Known[D20State], piece: Fighter, plain: Token) -> Token:
         return display.token(known, piece, plain)

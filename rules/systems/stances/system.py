@@ -226,6 +226,10 @@ class Stances(TurnSystem[StancesState, Combatant]):
             or {*pending.intent.targets} <= seen
         ]
 
+    def key_numbers(self, known: Known[StancesState], piece: Combatant) -> list[str]:
+        spirit = f"{piece.hope} Hope" if piece.hero else f"{piece.hate} Hate"
+        return [f"{piece.endurance} of {piece.pool.full} Endurance", spirit]
+
     def token(self, known: Known[StancesState], piece: Combatant, plain: Token) -> Token:
         return display.token(known.state, piece, plain)
 

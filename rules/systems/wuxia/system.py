@@ -192,6 +192,9 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     def conceal(self, state: WuxiaState, viewer: Viewer) -> None:
         conceal(state, viewer)
 
+    def key_numbers(self, known: Known[WuxiaState], piece: Warrior) -> list[str]:
+        return [f"{piece.health} of {piece.most_health} health", f"{piece.chi} chi"]
+
     def token(self, known: Known[WuxiaState], piece: Warrior, plain: Token) -> Token:
         return display.token(piece, plain)
 
