@@ -1,13 +1,17 @@
-"""The character form. It is routed by its id, so one opened before a restart still works."""
+"""Forms. Each is routed by its id, so one opened before a restart still works."""
 
 from typing import Any
 
 import discord
 
 from bot.commands.character import LONGEST_BOX, Character, Form
+from bot.table.buttons import LONGEST_NOTE
+from bot.table.messages import Click, TextForm
 from rules.commands.command import Call
+from rules.words import clipped
 
 FORM_ID = "character:"
+LONGEST_TITLE = 45
 
 
 def opens_form(call: Call) -> bool:
@@ -39,7 +43,9 @@ def modal_for(form: Form) -> discord.ui.Modal:
     return modal
 
 
-def submitted(data: dict[str, Any]) -> Call:
+def submitted(data: dict[str, Any]) -> Call | Click:
+    if not data["custom_id"].startswith(FORM_ID):
+        return Click(data["custom_id"], data["components"][0]["component"]["value"] or "")
     fields = (label["component"] for label in data["components"])
     options = {field["custom_id"]: field["value"] for field in fields}
     if "attacks" in options:
@@ -47,3 +53,17 @@ def submitted(data: dict[str, Any]) -> Call:
         options["attacks"] = (options["attacks"] or "").strip() or "none"
     system = data["custom_id"].removeprefix(FORM_ID)
     return Call(path=Character.path, options=options | {"system": system})
+
+
+def text_modal(form: TextForm) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=clipped(form.title, LONGEST_TITLE), custom_id=form.id)
+    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="text",
+        default=form.text[: form.longest] or None,
+        max_length=form.longest,
+        required=form.required,
+    )
+    hint = clipped(form.help, LONGEST_NOTE)
+    modal.add_item(discord.ui.Label(text=form.label, description=hint, component=box))
+    modal.stop()
+    return modal

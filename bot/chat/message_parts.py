@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import discord
@@ -17,6 +18,7 @@ LARGEST_UPLOAD = 20 * MEGABYTE
 STYLES = {
     "main": discord.ButtonStyle.primary,
     "plain": discord.ButtonStyle.secondary,
+    "danger": discord.ButtonStyle.danger,
 }
 log = logging.getLogger(__name__)
 
@@ -44,8 +46,10 @@ def _item(button: Button, row: int) -> discord.ui.Item[discord.ui.View]:
     if not button.choices:
         style = STYLES[button.style]
         return discord.ui.Button(custom_id=button.id, label=button.label, style=style, row=row)
+    values = button.values or [str(index) for index in range(len(button.choices))]
     options = [
-        discord.SelectOption(label=text, value=str(n)) for n, text in enumerate(button.choices)
+        discord.SelectOption(label=text, value=value, description=note or None)
+        for text, value, note in zip_longest(button.choices, values, button.notes)
     ]
     return discord.ui.Select(
         custom_id=button.id, placeholder=button.label, options=options, row=row

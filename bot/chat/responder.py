@@ -4,11 +4,14 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import discord
 
 from bot.chat.commands import CommandRunner, NotAMember, owner_of
 from bot.chat.explanations import explain, outcome_of, visible_obstacle, why_undelivered
+from bot.chat.forms import text_modal
 from bot.chat.maps import MapParts, map_parts
 from bot.chat.message_parts import (
     LARGEST_UPLOAD,
@@ -18,12 +21,15 @@ from bot.chat.message_parts import (
     log_failure,
 )
 from bot.chat.outbox_sender import OutboxSender, StillWaiting
+from bot.chat.panels import OpenPanel, Panels, is_on_panel
 from bot.chat.permissions import invite_link, missing
 from bot.chat.statistics import Statistics
 from bot.chat.tasks import Tasks
 from bot.chat.uploads import Source
+from bot.table.buttons import BACK_TO_PANEL
 from bot.table.messages import Click, Reply, Request
-from bot.workers.errors import ResultLost
+from bot.workers import jobs
+from bot.workers.errors import Busy, ResultLost, Stopped
 from bot.workers.jobs import Answer, MapSource
 from bot.workers.pool import Workers
 from renderers.narration import Line, markdown
@@ -61,21 +67,39 @@ class Responder:
     ) -> None:
         self._runner, self._workers, self._sender = runner, workers, sender
         self._statistics = statistics
+        self._panels = Panels()
         self.in_progress = Tasks()
 
     async def respond(
         self, interaction: discord.Interaction, request: Request, sources: Mapping[str, Source]
     ) -> None:
         """`sources` are the command's attachments, by the names that its options give them."""
+        if isinstance(click := request.what, Click):
+            request = replace(request, what=(click := self._panels.read(click)))
+            if click.id.startswith("form:") and await self._open_form(interaction, request):
+                return
         await self.in_progress.start(self._respond(interaction, request, sources))
+
+    async def _open_form(self, interaction: discord.Interaction, request: Request) -> bool:
+        """A form must be the first response. If there is none to show, the usual reply says why."""
+        job, lanes = partial(jobs.command, request, {}), [self._workers.urgent]
+        with suppress(Busy, Stopped):
+            answer = await self._workers.run(job, owner_of(request), lanes)
+            if answer and (form := answer.reply.form):
+                short = form.model_copy(update={"id": self._panels.short_id(form.id)})
+                await interaction.response.send_modal(text_modal(short))
+                return True
+        return False
 
     async def _respond(
         self, interaction: discord.Interaction, request: Request, sources: Mapping[str, Source]
     ) -> None:
         began = time.monotonic()
         # Always private: a public response would show everyone the options that were typed.
+        # A tap on a panel makes no new message: the panel itself becomes the response.
         try:
-            await interaction.response.defer(ephemeral=True, thinking=True)
+            thinking = not is_on_panel(interaction, request.what)
+            await interaction.response.defer(ephemeral=True, thinking=thinking)
         except Exception as error:
             # Discord has told the sender that it failed, so they will retry. Do not run it.
             log_failure("An interaction could not be acknowledged", error)
@@ -106,6 +130,8 @@ class Responder:
             with suppress(discord.HTTPException):
                 text = REFUSED if answer.reply.error else UNSENT
                 await interaction.edit_original_response(content=text)
+        if answer.reply.posted and answer.reply.turn:
+            await self._panels.close_past(request.channel, answer.reply.turn)
         self._statistics.record(outcome, time.monotonic() - began)
 
     async def _after_posting(
@@ -135,22 +161,41 @@ class Responder:
             drawn = await map_parts(self._workers, source, owner_of(request))
         attachments = [*(Attachment(*file) for file in reply.files.items()), *drawn.attachments]
         lines = [Line(text=reply.error)] if reply.error else [*reply.lines, *drawn.lines]
+        tapped = interaction.message if is_on_panel(interaction, request.what) else None
+        if not reply.panel and (tapped or reply.posted):
+            spared = tapped.id if tapped else None
+            await self._panels.close(request.channel, request.user, spared=spared)
         if not lines and not attachments:
             # The channel's post is the answer.
             await interaction.delete_original_response()
             return
         *leading, last = markdown(lines, LONGEST_MESSAGE, self._runner.mentions(request, reply))
         first, *more = _batches(attachments)
-        files, view = [attachment.file() for attachment in first], components(reply.rows)
-        if leading:
-            await interaction.edit_original_response(content=leading[0])
-            for text in leading[1:]:
-                await interaction.followup.send(text, ephemeral=True)
-            await interaction.followup.send(last, files=files, view=view, ephemeral=True)
+        rows = [(BACK_TO_PANEL,)] if tapped and reply.error else reply.rows
+        files = [attachment.file() for attachment in first]
+        view = components(self._panels.with_short_ids(rows))
+        # An edit does not move a message, so one that is no longer the last is sent anew.
+        buried = tapped is not None and reply.posted
+        if leading and not buried:
+            await interaction.edit_original_response(content=leading[0], attachments=[], view=None)
+        for text in leading if buried else leading[1:]:
+            await interaction.followup.send(text, ephemeral=True)
+        shown: discord.WebhookMessage | discord.InteractionMessage
+        if leading or buried:
+            shown = await interaction.followup.send(
+                last, files=files, view=view, ephemeral=True, wait=True
+            )
         else:
-            await interaction.edit_original_response(
+            shown = await interaction.edit_original_response(
                 content=last or None, attachments=files, view=view
             )
+        if tapped and buried:
+            await self._panels.close(request.channel, request.user, spared=tapped.id)
+            with suppress(discord.NotFound):
+                await interaction.delete_original_response()
+        if reply.panel or (tapped and reply.error):
+            panel = OpenPanel(shown.id, reply.turn, shown.delete, time.monotonic())
+            await self._panels.keep(request.channel, request.user, panel)
         for batch in more:
             await interaction.followup.send(files=[each.file() for each in batch], ephemeral=True)
 

@@ -1,28 +1,25 @@
 """Handling a click on one of the buttons that `bot.table.buttons` makes."""
 
-from contextlib import suppress
-
 from bot.commands.dispatch import perform
+from bot.commands.panel.taps import STALE, handle_tap
 from bot.scheduling.waits import waits
-from bot.table.buttons import epoch_stamp, position_stamp, turn_stamp
+from bot.table.buttons import PANEL_KINDS, epoch_stamp, turn_stamp
 from bot.table.context import RequestContext
 from bot.table.messages import Click
 from rules.actions.reactions import answer_question
 from rules.commands.command import Call
-from rules.refusals import Illegal, Refusal
-
-STALE = "That button is from an earlier moment, so nothing happened. `/panel` has fresh ones."
+from rules.refusals import Illegal
 
 
 def handle_click(context: RequestContext, click: Click) -> None:
     kind, stamp, payload = [*click.id.split(":", 2), "", ""][:3]
+    if kind in PANEL_KINDS:
+        handle_tap(context, kind, stamp, payload, click.value)
+        return
     encounter = context.encounter
-    if kind == "do":
-        current = position_stamp(encounter, context.seat)
-    else:
-        current = {"any": stamp, "turn": turn_stamp(encounter)}.get(kind, epoch_stamp(encounter))
+    current = {"any": stamp, "turn": turn_stamp(encounter)}.get(kind, epoch_stamp(encounter))
     if stamp != current:
-        raise Illegal(STALE)
+        raise Illegal(f"{STALE} `/panel` has fresh ones.")
     if kind == "ask":
         _answer(context, f"{payload}:{click.value}" if click.value else payload)
         return
@@ -32,10 +29,6 @@ def handle_click(context: RequestContext, click: Click) -> None:
         # A GM may end anyone's turn, so a double click would also end the next player's.
         raise Illegal("None of your own pieces has a turn to end. Use `/end` to end a player's.")
     perform(context, call)
-    if kind == "do" and call.path not in ("panel", "end"):
-        # Show the next panel. If their turn is over it is refused, but the command must stand.
-        with suppress(Refusal):
-            perform(context, Call(path="panel"))
 
 
 def _answer(context: RequestContext, payload: str) -> None:

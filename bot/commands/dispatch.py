@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from bot.commands.base import TableCommand
 from bot.commands.joining import choose_piece
+from bot.scheduling.spent_turns import absorb_late_end
 from bot.store.records import Refused
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
@@ -48,6 +49,8 @@ def perform(context: RequestContext, call: Call) -> str | None:
         table_command.run(context)
         return None
     encounter = context.encounter
+    if absorb_late_end(context, call):
+        return None
     if fill_options := OPTION_FILLERS.get(call.path):
         if (filled := fill_options(context, call)) is None:
             return None

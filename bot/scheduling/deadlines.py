@@ -1,5 +1,6 @@
 """Deadlines: reminders, default answers, passed turns, and pausing a silent game."""
 
+from bot.scheduling.follow_ups import play_follow_up
 from bot.scheduling.queues import PlayResult, play_queue, queue_for
 from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, waits
 from bot.store.records import Deadline
@@ -82,6 +83,7 @@ def run_unattended(encounter: Encounter) -> list[Line]:
     """Plays queued turns, and acts for players who are away. Returns notices for the channel."""
     notices: list[Line] = []
     for _ in range(MOST_UNATTENDED_STEPS):
+        notices += play_follow_up(encounter)
         for wait in [] if encounter.seating.paused else waits(encounter):
             played, more = _play_unattended(encounter, wait)
             notices += more

@@ -7,6 +7,7 @@ from typing import Self
 from bot.importers.limits import check_state_size
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
 from bot.scheduling.queues import drop_spent_queues
+from bot.scheduling.spent_turns import end_spent_turns
 from bot.scheduling.waits import waits
 from bot.service.embargo import exposes_secrets
 from bot.service.posts import channel_post, tell_sender
@@ -14,6 +15,7 @@ from bot.store.encounters import Change
 from bot.store.quota import OverQuota
 from bot.store.records import Seating
 from bot.store.snapshots import state_bytes
+from bot.table.buttons import turn_stamp
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
 from bot.table.gm_look import JOURNAL_COMMAND
@@ -68,11 +70,16 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
     # Do not play on from a restored position, or nobody could go further back.
     if not any(entry.kind in ("undo", "rewind") for entry in entries):
         notices = [*notices, *run_unattended(encounter)]
+        if before and end_spent_turns(context, before.state):
+            notices += run_unattended(encounter)
     seating.kicked = sorted(encounter.kicks_in_force())
     drop_spent_queues(encounter)
     sync_deadlines(encounter)
     if user:
         tell_sender(context)
+    if context.after_play:
+        context.after_play()
+    context.reply.turn = turn_stamp(encounter)
     posts = [*context.posts]
     if post := channel_post(encounter, awaited, notices):
         context.reply.embargoed = exposes_secrets(encounter)

@@ -78,6 +78,16 @@ class Queued(Model):
     failed: str | None = None
 
 
+class FollowUp(Frozen):
+    """Commands that a button has yet to give, once the open questions are answered."""
+
+    piece: str
+    calls: list[Call]
+    epoch: int
+    turn: int
+    by_gm: bool
+
+
 class Refused(Frozen):
     """The last command that the rules refused, kept for `/gm waive`."""
 
@@ -103,6 +113,7 @@ class Seating(Model):
     deadlines: list[Deadline] = []
     passed: list[str] = []
     queued: list[Queued] = []
+    follow_up: FollowUp | None = None
     refused: Refused | None = None
     kicked: list[str] = []
 

@@ -15,7 +15,14 @@ from rules.words import clipped
 LONGEST_ID = 100
 LONGEST_LABEL = 80
 BUTTONS_IN_A_ROW = 5
+ROWS_IN_A_MESSAGE = 5
 MENU_CHOICES = 25
+LONGEST_NOTE = 100
+# do: give commands, asking first if they could harm an ally. yes: give them without asking.
+# open: show the first screen.
+# pick: show a step of the chooser. form: open a form. text: a form that has been filled in.
+PANEL_KINDS = ("do", "yes", "pick", "form", "text", "open")
+BACK_TO_PANEL = Button(id="open:", label="Back")
 
 
 def _stamp(*parts: object) -> str:
@@ -61,7 +68,7 @@ def question_buttons(
     """With `named`, each label starts with the piece's name, to tell several questions apart."""
     base = f"ask:{epoch_stamp(encounter)}:{question.number}"
     if len(question.options) > BUTTONS_IN_A_ROW:
-        choices = tuple(clipped(option, 100) for option in question.options[:MENU_CHOICES])
+        choices = tuple(clipped(option, LONGEST_NOTE) for option in question.options[:MENU_CHOICES])
         return (Button(id=base, label=clipped(question.prompt, LONGEST_LABEL), choices=choices),)
     whose = f"{question.piece}: " if named else ""
     return tuple(
@@ -74,7 +81,6 @@ def question_buttons(
     )
 
 
-def command_button(stamp: str, label: str, command: str) -> Button | None:
-    """None for a command too long to fit in an id, which must then be typed."""
-    button = Button(id=f"do:{stamp}:{command}", label=clipped(label, LONGEST_LABEL))
-    return button if len(button.id.encode("utf-16-le")) <= 2 * LONGEST_ID else None
+def fits_in_id(text: str) -> bool:
+    """Discord counts a character outside the basic plane, such as an emoji, as two."""
+    return len(text.encode("utf-16-le")) <= 2 * LONGEST_ID

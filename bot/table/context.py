@@ -1,5 +1,6 @@
 """One request being served: who asks, of which encounter, and what they will be told."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bot.store.snapshots import content_hash
@@ -19,7 +20,10 @@ from rules.view.model import Focus, View
 
 @dataclass
 class RequestContext:
-    """`loaded` is the channel's latest encounter, if any. Commands add to `reply` and `posts`."""
+    """`loaded` is the channel's latest encounter, if any. Commands add to `reply` and `posts`.
+
+    `after_play` adds to the reply once queued turns and the like have been played on.
+    """
 
     store: Store
     request: Request
@@ -29,6 +33,7 @@ class RequestContext:
     loaded: Encounter | None
     reply: Reply = field(default_factory=Reply)
     posts: list[Post] = field(default_factory=list)
+    after_play: Callable[[], None] | None = None
 
     @property
     def encounter(self) -> Encounter:

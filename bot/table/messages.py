@@ -15,6 +15,7 @@ from rules.refusals import Unreadable
 from rules.view.model import Focus, View
 
 DEFAULT_UPLOAD_LIMIT = 10 * MEGABYTE
+MENU = "menu:"
 
 
 def no_file(name: str) -> bytes:
@@ -23,7 +24,7 @@ def no_file(name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Click:
-    """A button's id, and for a menu the value chosen."""
+    """A button's id, with the value chosen in a menu or the text typed in a form."""
 
     id: str
     value: str | None = None
@@ -53,12 +54,29 @@ class Request:
 
 
 class Button(Frozen):
-    """A button, or a select menu if it has `choices`."""
+    """A button, or a select menu if it has `choices`, each of which may have a note.
+
+    If its id starts with `MENU`, each choice stands for a button, whose id is in `values`.
+    """
 
     id: str
     label: str
-    style: Literal["main", "plain"] = "plain"
+    style: Literal["main", "plain", "danger"] = "plain"
     choices: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class TextForm(Frozen):
+    """A form with one box. Sending it is a `Click` with its id, and the text as the value."""
+
+    id: str
+    title: str
+    label: str
+    help: str
+    text: str
+    longest: int
+    required: bool
 
 
 class Post(Frozen):
@@ -84,7 +102,8 @@ class Reply:
     """For the sender alone. With an `error`, nothing happened.
 
     `posted` is whether the request left a post in the outbox. If the reply is `embargoed`, it may
-    be shown only once that post has been delivered.
+    be shown only once that post has been delivered. A `panel` replaces the sender's earlier
+    one. `turn` is the stamp of the turn under way, by which panels of past turns are known.
     """
 
     error: str | None = None
@@ -96,6 +115,9 @@ class Reply:
     files: dict[str, bytes] = field(default_factory=dict)
     result: dict[str, JsonValue] | None = None
     faces_left: tuple[int, ...] = ()
+    form: TextForm | None = None
+    panel: bool = False
+    turn: str | None = None
     posted: bool = False
     embargoed: bool = False
     # Words that follow a slash in users' own text, and so must not be linked as commands.

@@ -7,6 +7,7 @@ from rules.actions import COMMON_ACTIONS
 from rules.commands.command import Call, Suggestion
 from rules.commands.registry import CommandRegistry
 from rules.engine.action import GameCommand
+from rules.engine.context import AnyContext
 from rules.engine.execute import Operation, performing, rehearse
 from rules.engine.system import AnySystem
 from rules.refusals import Refusal
@@ -24,6 +25,17 @@ def operation_for(system: AnySystem, call: Call) -> Operation:
     command = actions_of(system).find(call.path)
     assert issubclass(command, GameCommand)
     return performing(command, call)
+
+
+def allies_harmed(action: AnyContext) -> list[str]:
+    """The acting piece and its allies, as far as the rehearsed command could harm them."""
+    actor, pieces = action.commanded, action.state.pieces
+    harmed = (pieces[name] for name in action.forecast.harmed if name in pieces)
+    return [
+        piece.name
+        for piece in harmed
+        if actor and (piece.side == actor.side or (piece.in_party and actor.in_party))
+    ]
 
 
 def legal_suggestions(

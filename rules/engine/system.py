@@ -41,8 +41,17 @@ class System(Hooks[S, P], Generic[S, P]):
     def suggestions(self, known: Known[S], piece: P) -> Iterable[Suggestion]:
         """Commands that an active piece might well give, best first, without `piece:` or `end`.
 
-        They make its panel of buttons. Any that would be refused are dropped.
+        They make its panel's quick buttons. An `attack` that is out of reach gets a move first,
+        one that lacks a required option asks for it, and any other that is refused is dropped.
         """
+
+    def turn_left(self, known: Known[S], piece: P) -> str:
+        """What an active piece has yet to spend, for its panel: `1 action and 10 ft`."""
+        return ""
+
+    def has_nothing_left(self, known: Known[S], piece: P) -> bool:
+        """Whether an active piece can do nothing more at all, so that its turn ends by itself."""
+        return False
 
     @abstractmethod
     def movement(self, known: Known[S], piece: P) -> Sequence[Zone]:

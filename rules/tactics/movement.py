@@ -17,7 +17,7 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.tactics.routes import AnyPlanner, Goal
 from rules.tactics.steps import Route, corners
-from rules.tactics.zones import entering
+from rules.tactics.zones import forecast_zones
 from rules.units import Units
 
 S = TypeVar("S", bound=AnyState)
@@ -92,7 +92,7 @@ class MoveAction(Action[S, Plan], Generic[S, Plan]):
 def _preview(context: PlanContext[S], planner: AnyPlanner, route: Route) -> None:
     forecast = context.forecast
     forecast.cost, forecast.provokes = _units(context).from_feet(route.cost), route.provokes
-    forecast.notes += map(entering, planner.zones_on(route))
+    forecast_zones(forecast, planner.mover, planner.zones_on(route))
     forecast.path = corners(planner.board, route.cells)
 
 

@@ -223,6 +223,10 @@ class TacticalSystem(ExploringSystem[S, P], Generic[S, P]):
             yield from for_each(near, "Move next to {}", "move {}")
             yield from advance_on(planner, foes[0])
 
+    def turn_left(self, known: Known[S], piece: P) -> str:
+        speed = max(0, self.planner_type(known, piece).speed())
+        return f"{self.units(known.state).describe(speed)} of movement" if piece.at else ""
+
     def movement(self, known: Known[S], piece: P) -> Sequence[Zone]:
         if piece.at is None:
             return []

@@ -1,9 +1,10 @@
 """What a zone does to a piece that walks into it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from rules.dice.notation import read_dice
 from rules.engine.context import AnyContext
+from rules.engine.planning import Forecast
 from rules.geometry.cells import Cell, Stand
 from rules.geometry.space import Space
 from rules.scenario.amounts import damage_type
@@ -27,10 +28,13 @@ def entered(state: AnyState, space: Space, here: Stand, there: Stand) -> list[Zo
     return sorted((z for z in inside if z.tiles.isdisjoint(before)), key=lambda z: z.hidden)
 
 
-def entering(zone: Zone) -> str:
-    """A line for a preview."""
-    what = listed(effects(zone.model_copy(update={"rounds": None})))
-    return f"Enters {zone.name}{what and ': '}{what}."
+def forecast_zones(forecast: Forecast, mover: Piece, zones: Iterable[Zone]) -> None:
+    """Tells a preview of the zones that a move enters."""
+    for zone in zones:
+        what = listed(effects(zone.model_copy(update={"rounds": None})))
+        forecast.notes.append(f"Enters {zone.name}{what and ': '}{what}.")
+        if (zone.damage or zone.condition) and mover.name not in forecast.harmed:
+            forecast.harmed.append(mover.name)
 
 
 def enter(context: AnyContext, piece: Piece, zone: Zone) -> None:

@@ -198,6 +198,7 @@ def _caught(
 
 
 def _forecast(context: PlanContext[D20State], caught: list[tuple[Fighter, Odds]]) -> None:
+    context.forecast.harmed += (target.name for target, _ in caught)
     if len(caught) == 1:
         context.forecast.chance = caught[0][1].chance
     for target, given in caught:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from rules.commands.command import Suggestion
 from rules.commands.lexer import quote
 from rules.systems.d20.healing import hurt_allies
-from rules.systems.d20.piece import Fighter
+from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.routes import D20Planner
 from rules.systems.d20.state import D20State
-from rules.tactics.suggestions import NEAREST, advance_on, for_each
+from rules.tactics.suggestions import NEAREST, advance_on, for_each, with_any_target
 from rules.visibility.known import Known
 
 
@@ -23,15 +23,27 @@ def suggestions(known: Known[D20State], piece: Fighter) -> Iterator[Suggestion]:
         for ally in hurt_allies(known.state, piece):
             command = f"attack {quote(ally.name)} with:{quote(cure.name)}"
             yield Suggestion(f"{cure.name} on {ally.name}", command)
+    attacks = [attack for attack in piece.attacks if not attack.heal]
+    yield from _attacks_on(foes[:1], attacks)
+    yield from _closing(piece, foes[:1])
+    yield from (with_any_target(attack.name) for attack in piece.attacks if piece.actions)
+    yield from _attacks_on(foes[1:2], attacks)
+    yield from _closing(piece, foes[1:])
+    yield from for_each(foes[:2], "Outmaneuver {}", "maneuver {}")
+    yield Suggestion("Disengage", "disengage")
+    if piece.actions and piece.at and foes:
+        yield from advance_on(planner, foes[0])
+
+
+def _attacks_on(foes: list[Fighter], attacks: list[Attack]) -> Iterator[Suggestion]:
+    for foe in foes:
+        for attack in attacks:
+            command = f"attack {quote(foe.name)} with:{quote(attack.name)}"
+            yield Suggestion(f"{attack.name} at {foe.name}", command)
+
+
+def _closing(piece: Fighter, foes: list[Fighter]) -> Iterator[Suggestion]:
     for foe in foes:
         if piece.at:
             yield from for_each([foe], "Flank {}", "move {} flank:true")
         yield from for_each([foe], "Move next to {}" if piece.at else "Engage {}", "move {}")
-    yield from for_each(foes, "Outmaneuver {}", "maneuver {}")
-    for attack in piece.attacks:
-        for foe in [] if attack.heal else foes[:2]:
-            command = f"attack {quote(foe.name)} with:{quote(attack.name)}"
-            yield Suggestion(f"{attack.name} at {foe.name}", command)
-    yield Suggestion("Disengage", "disengage")
-    if piece.actions and piece.at and foes:
-        yield from advance_on(planner, foes[0])

@@ -233,6 +233,12 @@ class D20(TacticalSystem[D20State, Fighter]):
     def suggestions(self, known: Known[D20State], piece: Fighter) -> Iterable[Suggestion]:
         return suggestions(known, piece)
 
+    def turn_left(self, known: Known[D20State], piece: Fighter) -> str:
+        return counted(piece.actions, "action")
+
+    def has_nothing_left(self, known: Known[D20State], piece: Fighter) -> bool:
+        return not piece.actions
+
     def movement(self, known: Known[D20State], piece: Fighter) -> Sequence[Zone]:
         return display.movement(known, piece)
 

@@ -48,9 +48,13 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
         attack, forecast = self._attack(attacker), context.forecast
         roll = attack.roll and with_bonuses(attack.roll, attacker, "attack")
         if attack.area and attacker.at:
-            return attack, areas.aim(context, attacker, self.target, attack.area, attack.name)
+            blast = areas.aim(context, attacker, self.target, attack.area, attack.name)
+            caught = areas.caught(FreeformBattlefield(state), attacker, blast)
+            forecast.harmed += (piece.name for piece in caught)
+            return attack, blast
         if (target := state.pieces.get(self.target.piece or "")) is None:
             raise Illegal("Name the piece to attack. Only an attack with an `area` takes a cell.")
+        forecast.harmed.append(target.name)
         forecast.notes += remarks(state, attacker, target, attack)
         chance = chance_at_least(roll, ac) if roll and (ac := _ac(target)) is not None else 1.0
         forecast.chance = None if chance is None else lambda: chance

@@ -1,5 +1,8 @@
 """The freeform system, as the engine sees it."""
 
+from collections.abc import Iterable
+
+from rules.commands.command import Suggestion
 from rules.state.seats import Viewer
 from rules.systems.freeform import adjudication, display
 from rules.systems.freeform.attack import MakeAttack
@@ -11,6 +14,7 @@ from rules.tactics.battlefield import AnyBattlefield
 from rules.tactics.bonuses import as_d20_roll, with_bonuses
 from rules.tactics.display import with_advantages
 from rules.tactics.state import present_pairs
+from rules.tactics.suggestions import with_any_target
 from rules.tactics.system import TacticalSystem
 from rules.units import Units, rescale_defaults
 from rules.view.model import Overlay
@@ -34,13 +38,17 @@ class Freeform(TacticalSystem[FreeformState, Figure]):
         return with_bonuses(as_d20_roll(piece.init), piece, "init").roll(context)
 
     def attacks_on(self, battlefield: AnyBattlefield, piece: Figure, foe: Figure) -> list[str]:
-        """An area gets no button, since it could catch an ally."""
+        """Areas are left to `suggestions`, which lets the player aim them."""
         single, feet = [a for a in piece.attacks if not a.area], battlefield.state.units.in_feet
         usable = [a.name for a in single if battlefield.in_range(piece, foe, feet(a.range or 0))]
         return usable if single else [*super().attacks_on(battlefield, piece, foe)]
 
     def refresh(self, state: FreeformState, piece: Figure) -> None:
         piece.moved = 0
+
+    def suggestions(self, known: Known[FreeformState], piece: Figure) -> Iterable[Suggestion]:
+        yield from super().suggestions(known, piece)
+        yield from (with_any_target(attack.name) for attack in piece.attacks)
 
     def added(self, context: Context, piece: Figure) -> None:
         rescale_defaults(piece, LENGTHS - piece.model_fields_set, Units(), context.state.units)

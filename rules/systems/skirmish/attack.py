@@ -111,6 +111,7 @@ class Attack(Action[SkirmishState, AttackPlan]):
         aim = Aim(target=target.name, weapon=weapon)
         actions = require_reach(battlefield, army, aim)
         chance = chance_to_hit(battlefield, army, target, weapon)
+        context.forecast.harmed.append(target.name)
         context.forecast.chance = lambda: chance
         note = f"{counted(actions, 'army action')}. The chance is for each of them."
         context.forecast.notes.append(note)

@@ -34,7 +34,7 @@ from rules.systems.skirmish.state import (
     SkirmishContext,
     SkirmishState,
 )
-from rules.systems.skirmish.suggestions import suggestions
+from rules.systems.skirmish.suggestions import possible_orders, suggestions
 from rules.systems.skirmish.walker import SkirmishWalker, flee
 from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.initiative import TurnSystem
@@ -42,7 +42,7 @@ from rules.tactics.reactions import Opportunity
 from rules.tactics.rest import end_conditions
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
-from rules.words import fold
+from rules.words import counted, fold
 
 
 class Skirmish(TurnSystem[SkirmishState, Army]):
@@ -205,6 +205,14 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
 
     def suggestions(self, known: Known[SkirmishState], piece: Army) -> Iterable[Suggestion]:
         return suggestions(self, known, piece)
+
+    def turn_left(self, known: Known[SkirmishState], piece: Army) -> str:
+        return counted(piece.conduct.actions, "action")
+
+    def has_nothing_left(self, known: Known[SkirmishState], piece: Army) -> bool:
+        """An army that has named its target can still name another."""
+        spent = not piece.conduct.actions and not piece.conduct.aims
+        return spent and not any(possible_orders(self, known, piece, with_followers=True))
 
     def movement(self, known: Known[SkirmishState], piece: Army) -> Sequence[Zone]:
         return display.movement(known, piece)

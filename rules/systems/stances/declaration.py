@@ -16,7 +16,7 @@ from rules.systems.stances.state import Begun, Declaring, Doing, Intent, Plannin
 from rules.systems.stances.styles import Feint
 from rules.systems.stances.tables import Stance
 from rules.systems.stances.timing import check_freedom, check_timing
-from rules.tactics.zones import entering
+from rules.tactics.zones import forecast_zones
 from rules.visibility.redaction import known_to
 
 MOST_TO_CUT_IN = 4
@@ -127,7 +127,9 @@ def plan_command(context: Planning, piece: Combatant, intent: Intent, *, split: 
     forecast.cost, forecast.path = planned.cost, list(intent.path) or None
     if intent.path:
         route = route_along(battlefield.state, intent.path)
-        forecast.notes += map(entering, battlefield.planner(piece).zones_on(route))
+        forecast_zones(forecast, piece, battlefield.planner(piece).zones_on(route))
+    if action.command == "attack":
+        forecast.harmed += intent.targets
     if planned.carries:
         return planned
     posed = piece.model_copy(update={"stance": planned.stance or piece.stance})

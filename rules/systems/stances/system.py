@@ -239,6 +239,13 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def suggestions(self, known: Known[StancesState], piece: Combatant) -> Iterable[Suggestion]:
         return suggestions.suggestions(known, piece)
 
+    def turn_left(self, known: Known[StancesState], piece: Combatant) -> str:
+        return f"{piece.ap} AP"
+
+    def has_nothing_left(self, known: Known[StancesState], piece: Combatant) -> bool:
+        """A hero can still strain, or change stance."""
+        return piece.ap <= 0 and not piece.hero
+
     def movement(self, known: Known[StancesState], piece: Combatant) -> Sequence[Zone]:
         return display.movement(known, piece)
 

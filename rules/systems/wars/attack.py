@@ -126,6 +126,10 @@ class Attack(Action[WarsState, AttackPlan]):
         first, _ = self._strike(battlefield, copy, plan)
         copy.hidden = copy.fogged = False
         _forecast(context.forecast, first, counter(battlefield, target, copy) if target else [])
+        for struck in (blow.target for blow in first.blows if blow.target.can("self-destruct")):
+            # It explodes if it falls.
+            near = caught(battlefield, struck, blast_area(battlefield, struck.square))
+            context.forecast.harmed += (piece.name for piece in near)
         return plan
 
     def apply(self, context: WarsContext, plan: AttackPlan) -> None:
@@ -201,6 +205,7 @@ class Attack(Action[WarsState, AttackPlan]):
 
 def _forecast(forecast: Forecast, first: Strike, answer: list[Strike]) -> None:
     """The chance is that of doing the first target any damage."""
+    forecast.harmed += (blow.target.name for blow in first.blows)
     for struck in (first, *answer):
         forecast.targets += (_outlook(struck.attack, blow) for blow in struck.blows)
     forecast.notes.append(f"Attack {signed(first.attack)}.")

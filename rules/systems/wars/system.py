@@ -206,6 +206,15 @@ class Wars(SideSystem[WarsState, Unit]):
                 return f"{unit.name} is neither on the board nor aboard a transport."
         return None
 
+    def turn_left(self, known: Known[WarsState], piece: Unit) -> str:
+        return counted(piece.actions, "action")
+
+    def has_nothing_left(self, known: Known[WarsState], piece: Unit) -> bool:
+        if piece.may_choose_feat or (piece.can("command") and known.state.options.officers):
+            return False
+        idle = piece.building and not piece.can("create-unit") and not known.state.can_attack(piece)
+        return idle or not piece.actions
+
     def movement(self, known: Known[WarsState], piece: Unit) -> Sequence[Zone]:
         return display.movement(known, piece)
 

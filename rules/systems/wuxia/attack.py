@@ -61,6 +61,7 @@ class Attack(Action[WuxiaState, Skill]):
         skill = self._skill(context, attacker, target)
         own = results(attacker, skill, _attack_modifiers(attacker, skill), self.river)
         defense = resisting_results(target, "defend")
+        context.forecast.harmed.append(target.name)
         context.forecast.chance = lambda: chance_to_meet(own, -math.inf, [defense])
         context.forecast.notes.append(f"With {skill}, against a dodge or a block.")
         return skill

@@ -204,6 +204,12 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     def suggestions(self, known: Known[WuxiaState], piece: Warrior) -> Iterable[Suggestion]:
         return suggestions(known, piece)
 
+    def turn_left(self, known: Known[WuxiaState], piece: Warrior) -> str:
+        return display.turn_left(piece)
+
+    def has_nothing_left(self, known: Known[WuxiaState], piece: Warrior) -> bool:
+        return not (piece.full_action or piece.free_move or piece.free_constraint)
+
     def movement(self, known: Known[WuxiaState], piece: Warrior) -> Sequence[Zone]:
         return display.movement(known, piece)
 

@@ -129,17 +129,37 @@ class Server:
         typed = isinstance(kind, Flag) or (isinstance(kind, Number | Choice) and not kind.completer)
         return kind.read(text, None) if typed and not callable(getattr(kind, "among", 0)) else text
 
-    def answered(self, result):
+    def answered(self, result, tapped_privately=False):
         """No interaction may be left hanging, or be answered where others can read it."""
         assert result.acknowledged
-        assert result.modal or result.ephemeral
+        assert result.modal or result.ephemeral or tapped_privately
         assert all(followup.ephemeral for followup in result.followups)
         assert not result.response or result.response.content or result.response.attachments
         return result
 
     async def click(self, who, label, message=None, faces=()):
         self.bot.service.faces = faces
-        return self.answered(await self.people[who].click(message or self.posts[-1], label=label))
+        message = message or self.posts[-1]
+        result = await self.people[who].click(message, label=label)
+        return self.answered(result, message.id not in [post.id for post in self.posts])
+
+    def private(self, who):
+        """The private messages that one person has in the channel."""
+        history = self.channel.history(viewer=self.people[who])
+        return [message for message in history if message.flags.ephemeral]
+
+    async def tap(self, who, label, faces=()):
+        """Taps a button of the person's newest private message, or a choice in one of its menus."""
+        panel = self.private(who)[-1]
+        for item in (item for row in panel.components for item in row.children):
+            for option in getattr(item, "options", ()):
+                if option.label == label:
+                    self.bot.service.faces = faces
+                    chosen = self.people[who].select(
+                        panel, [option.value], custom_id=item.custom_id
+                    )
+                    return self.answered(await chosen, tapped_privately=True)
+        return await self.click(who, label, panel, faces)
 
     async def start(self, scenario):
         """Starts a bundled scenario, with each seat's pieces claimed by that player."""

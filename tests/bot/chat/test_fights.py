@@ -73,25 +73,6 @@ async def test_a_question_takes_its_default_when_the_timer_loop_finds_it_due(ser
     assert "Borin is out of time: yes" in server.last
 
 
-async def test_a_turn_of_move_attack_and_end_is_played_by_buttons_alone(server):
-    await server.type("encounter start bridge")
-    opening = server.posts[-1]
-    await server.click("alice", "Join", opening)
-    await server.click("gm", "Begin (GM)", opening)
-    turn = server.posts[-1]
-    assert "not your turn" in said(await server.click("bob", "Act", turn))
-    first = (await server.click("alice", "Act", turn)).response
-    second = (await server.click("alice", "Move next to Goblin1", first)).response
-    assert "earlier moment" in said(await server.click("alice", "Move next to Goblin1", first))
-    assert server["Aria"].stats["actions"] == 1
-    third = (await server.click("alice", "Attack Goblin1", second, faces=(15, 5))).response
-    assert server["Goblin1"].stats["injuries"] == 1
-    await server.click("alice", "End turn", third)
-    assert server.view().active == ("Goblin1",)
-    assert "earlier moment" in said(await server.click("gm", "End turn", turn))
-    assert server.view().active == ("Goblin1",)
-
-
 async def test_a_preview_is_private_and_its_button_confirms_it(server):
     await server.start("bridge")
     await server.type("encounter begin")

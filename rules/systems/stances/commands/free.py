@@ -84,6 +84,7 @@ class Strain(Action[StancesState, int]):
         price = STRAIN[before + self.points] - STRAIN[before]
         if price >= hero.endurance:
             raise Illegal(f"That costs {price} Endurance, which would fell {name}.")
+        context.forecast.harmed.append(name)
         return price
 
     def apply(self, context: StancesContext, plan: int) -> None:

@@ -1,0 +1,124 @@
+"""The quick buttons: a system's suggestions, checked, with a move first where one is needed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from bot.commands.panel.screen import Screen
+from bot.commands.panel.trials import Trial, approach_for, foe_in, try_calls
+from rules.commands.command import Call
+from rules.commands.lexer import quote
+from rules.commands.parameters import piece_completions
+from rules.effort import TooMuchEffort
+from rules.refusals import Refusal
+from rules.tactics.suggestions import doors
+from rules.words import listed
+
+# Each rehearsal copies the state. The chooser reaches whatever these limits leave out.
+MOST_REHEARSALS = 40
+MOST_OFFERS = 20
+
+
+class Offer(NamedTuple):
+    """With no `trial`, its one call is incomplete, and its button opens the chooser."""
+
+    label: str
+    calls: list[Call]
+    trial: Trial | None = None
+
+    @property
+    def attacks(self) -> bool:
+        return self.calls[-1].path == "attack"
+
+    @property
+    def is_plain_attack(self) -> bool:
+        return self.attacks and self.calls[-1].options.keys() == {"target", "piece"}
+
+
+def offers_for(screen: Screen) -> list[Offer]:
+    """The best first. If planning runs out of effort, those found so far."""
+    found: dict[str, Offer] = {}
+    with suppress(TooMuchEffort):
+        for offer in _Search(screen).offers():
+            found.setdefault(str(offer.calls[-1]), offer)
+            if len(found) == MOST_OFFERS:
+                break
+    # Plain attacks go together, though one that needs a move may have been found late.
+    offers = list(found.values())
+    first = next((n for n, offer in enumerate(offers) if offer.attacks), len(offers))
+    return [*offers[:first], *sorted(offers[first:], key=lambda offer: not offer.is_plain_attack)]
+
+
+class _Search:
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._rehearsals = screen, 0
+        self._out_of_reach: set[str] = set()
+        self._attacked: set[str | None] = set()
+
+    def offers(self) -> Iterator[Offer]:
+        screen, parsing = self._screen, self._screen.parsing
+        known, piece = parsing.known, screen.piece
+        for label, text in chain(doors(known, piece), screen.system.suggestions(known, piece)):
+            if self._rehearsals >= MOST_REHEARSALS:
+                return
+            call = screen.call(text)
+            if screen.missing(call) is not None:
+                yield Offer(label, [call])
+                continue
+            trial = self._try(call) or self._try_closer(call)
+            if trial is None:
+                continue
+            if call.path == "attack" and "with" not in call.options:
+                self._attacked.add(call.options["target"])
+            yield Offer(label, list(trial.calls), trial)
+            if call.path == "move":
+                yield from self._attack_after(call)
+
+    def _attack_after(self, move: Call) -> Iterator[Offer]:
+        """The move, and an attack on the foe that it goes to, or else on the nearest."""
+        parsing = replace(self._screen.parsing, typed=move.options)
+        named = foe_in(parsing, move, "to")
+        foe = named or next((c[0] for c in piece_completions(parsing, "foe")), None)
+        if foe is None or foe in self._attacked or parsing.known.pieces[foe].defeated:
+            return
+        self._attacked.add(foe)
+        attack = self._screen.call(f"attack {quote(foe)}")
+        if (named or not self._try(attack)) and (both := self._try(move, attack)):
+            yield Offer(f"Attack {foe}", list(both.calls), both)
+
+    def _try_closer(self, call: Call) -> Trial | None:
+        move = approach_for(self._screen.parsing, call)
+        if move is None or move.options["to"] in self._out_of_reach:
+            return None
+        trial = self._try(move, call)
+        if trial is None and "with" not in call.options:
+            self._out_of_reach.add(move.options["to"])
+            self._attacked.add(move.options["to"])
+        return trial
+
+    def _try(self, *calls: Call) -> Trial | None:
+        self._rehearsals += len(calls)
+        try:
+            return try_calls(self._screen.parsing, calls)
+        except TooMuchEffort:
+            raise
+        except Refusal:
+            return None
+
+
+def outlook(screen: Screen, trial: Trial) -> str:
+    """The chance, any move that comes first, and the warnings, in a few words."""
+    first, last = trial.actions[0].forecast, trial.actions[-1].forecast
+    parts = []
+    if last.chance and screen.shows_targets and ((chance := last.chance()) < 1 or last.harmed):
+        parts.append(f"{chance:.0%} chance")
+    if len(trial.calls) > 1:
+        unit = screen.system.units(screen.parsing.known.state).name
+        parts.append(f"moves {first.cost:g} {unit} first" if first.cost else "closes in first")
+    if trial.provokes:
+        parts.append(f"⚠ provokes {listed(trial.provokes)}")
+    if trial.allies_harmed:
+        parts.append(f"⚠ could harm {listed(trial.allies_harmed)}")
+    return ", ".join(parts)

@@ -1,0 +1,115 @@
+"""Handling a tap on one of the panel's own buttons."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from bot.commands.dispatch import perform
+from bot.commands.panel.abbreviations import Abbreviations, written
+from bot.commands.panel.choices import with_option
+from bot.commands.panel.chooser import form_for, show_step
+from bot.commands.panel.command import open_panel, reopen_panel
+from bot.commands.panel.review import show_review
+from bot.commands.panel.screen import Screen, Step, names_actor
+from bot.commands.panel.trials import rehearsals
+from bot.scheduling.follow_ups import keep_follow_up
+from bot.table.buttons import position_stamp, turn_stamp
+from bot.table.context import RequestContext
+from rules.actions.dispatch import allies_harmed
+from rules.commands.command import Call
+from rules.commands.parameters import AnyParseContext
+from rules.effort import limited_effort
+from rules.engine.action import GameCommand
+from rules.refusals import Forbidden, Illegal, Refusal
+
+STALE = "That button is from an earlier moment, so nothing happened."
+
+
+def handle_tap(
+    context: RequestContext, kind: str, stamp: str, payload: str, text: str | None
+) -> None:
+    """`text` is what was typed into a form."""
+    if kind == "open":
+        perform(context, Call(path="panel"))
+        return
+    encounter, plays = context.encounter, kind in ("do", "yes")
+    if stamp != (position_stamp(encounter, context.seat) if plays else turn_stamp(encounter)):
+        context.reply.tell(STALE)
+        reopen_panel(context, None)
+        return
+    parsing = context.parse_context
+    step, _, command = ("", "", payload) if plays else payload.partition(":")
+    calls = Abbreviations(context.registry, parsing).expand(command)
+    if not plays:
+        _navigate(context, parsing, kind, Step.read(step), calls[0], text)
+    elif kind == "yes" or not _asks_first(context, parsing, calls):
+        _play(context, calls)
+
+
+def screen_for(context: RequestContext, parsing: AnyParseContext, call: Call) -> Screen:
+    """For the piece that the call names, or else the sender's likeliest."""
+    named = call.options.get("piece") if names_actor(context.registry, call) else None
+    name = parsing.piece(named) if named else parsing.likely_actor()
+    if name is None or not parsing.controls(parsing.known.pieces[name]):
+        raise Forbidden(f"{name or 'That piece'} is not yours to command.")
+    return Screen(context, parsing, name)
+
+
+@limited_effort()
+def _navigate(
+    context: RequestContext,
+    parsing: AnyParseContext,
+    kind: str,
+    step: Step,
+    call: Call,
+    text: str | None,
+) -> None:
+    screen = screen_for(context, parsing, call)
+    if call.path == "panel":
+        open_panel(context, screen.name, (step.page, step.second_page or 0))
+        return
+    parameters = screen.parameters(call)
+    if step.option is not None and step.option >= len(parameters):
+        raise Illegal(STALE)
+    if kind == "pick" or step.option is None:
+        show_step(screen, call, step)
+    elif kind == "form":
+        context.reply.form = form_for(screen, call, step.option)
+        # Shown only if the bot was too busy to open the form in time.
+        screen.say("The form could not be opened in time.")
+        screen.show([[screen.ask_for_text("Try again", call, step.option), screen.back()]])
+    else:
+        typed = with_option(call, parameters[step.option].name, " ".join((text or "").split()))
+        show_step(screen, typed, Step())
+
+
+@limited_effort()
+def _asks_first(context: RequestContext, parsing: AnyParseContext, calls: Sequence[Call]) -> bool:
+    """If a command could harm the piece or an ally, shows that with a Confirm button."""
+    if not all(issubclass(context.registry.find(call.path), GameCommand) for call in calls):
+        return False
+    # A refusal is left for the command itself to make.
+    with suppress(Refusal):
+        for count, action in enumerate(rehearsals(parsing, calls), 1):
+            if allies_harmed(action):
+                show_review(screen_for(context, parsing, calls[count - 1]), calls[:count])
+                return True
+    return False
+
+
+def _play(context: RequestContext, calls: Sequence[Call]) -> None:
+    encounter, piece = context.encounter, calls[0].options.get("piece")
+    problem, rest = perform(context, calls[0]), list(calls[1:])
+    while rest and not problem and not encounter.state.waiting:
+        try:
+            problem = perform(context, rest[0])
+        except Refusal as refusal:
+            problem = str(refusal)
+        else:
+            rest.pop(0)
+    if rest and problem:
+        context.reply.tell(f"{problem} Not done: `{written(rest)}`")
+    elif rest and piece:
+        keep_follow_up(encounter, context.seat, piece, rest)
+    if calls[0].path == "undo" or issubclass(context.registry.find(calls[0].path), GameCommand):
+        context.after_play = partial(reopen_panel, context, piece)

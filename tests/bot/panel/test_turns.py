@@ -1,0 +1,166 @@
+"""A turn in three taps, and the turn that ends by itself."""
+
+import pytest
+
+from tests.bot.desk import Desk
+from tests.bot.panel.phone import ALICE, BOB, Phone, fight
+
+SWORD = 'attacks = "Sword +4 1d8"'
+ARIA, BORIN = ("Aria", "B2", ALICE, "melee = 4"), ("Borin", "B8", BOB)
+ORC, WOLF = ("Orc", "E2", "defense = 2"), ("Wolf", "K9")
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "gridless"])
+@pytest.mark.parametrize("system", ["d20", "freeform"])
+def test_attack_moves_first_if_it_must(desk, alice, system, grid):
+    board = f'size = "12x10"\ngrid = "{grid}"'
+    desk.start(fight(("Aria", "B2", ALICE, SWORD), ("Orc", "E2"), system=system, board=board))
+    start = desk["Aria"].at
+    label = "Sword at Orc" if system == "d20" else "Attack Orc"
+    assert "ft first" in alice.open().text
+    alice.tap(label, faces=(2, 2, 2))
+    assert desk["Aria"].at != start
+    assert "Aria attacks Orc" in alice.heard.channel
+
+
+@pytest.mark.parametrize(
+    ("system", "board", "far"),
+    [("wuxia", 'grid = "hex"', "B4"), ("stances", "", "B5")],
+)
+def test_attack_moves_first_in_other_systems(desk, alice, system, board, far):
+    desk.start(
+        fight(("Aria", "B2", ALICE), ("Orc", far), system=system, board=f'size = "9x9"\n{board}')
+    )
+    while desk.state.waiting:
+        desk.do(f"react {desk.state.waiting[0].default}")
+    desk.do("gm turn Aria")
+    if system == "stances":
+        desk.do("gm set Aria ap 7")
+    alice.open().tap("Attack Orc")
+    assert desk["Aria"].at != "B2"
+    assert "attack" in alice.heard.channel.lower()
+
+
+def test_the_panel_shows_what_is_left_and_the_chance_unless_targets_are_hidden(desk, alice):
+    desk.start(fight(ARIA, ("Orc", "C2", "defense = 2")))
+    # +4 against Defense 12 hits on an 8.
+    assert alice.open().text.splitlines()[:2] == ["Aria: 2 actions left", "Attack Orc: 65% chance"]
+    desk.do("gm option hide_targets true")
+    assert "%" not in alice.open().text + str(alice.heard.reply.rows)
+    assert "%" not in alice.tap("Attack…", "Orc").text
+
+
+def test_the_attack_follows_once_a_reaction_is_answered(desk, alice):
+    desk.start(fight(("Aria", "B2", ALICE), ("Orc", "C2"), ("Wolf", "B6")))
+    desk.do("orders reaction:ask")
+    command = "move to:Wolf pace:full piece:Aria; attack target:Wolf piece:Aria"
+    button = alice.open().heard.button("End turn")
+    tapped = desk.do(type(button)(button.id.replace("end piece:Aria", command)), seat="alice")
+    assert desk.state.waiting
+    assert "Wolf" not in tapped.channel.partition("attacks")[2]
+    while desk.state.waiting:
+        heard = desk.do("react no", 2)
+    assert "Aria attacks Wolf" in heard.channel
+    assert desk.active == ["Orc"]
+
+
+def test_a_button_tapped_twice_acts_once(desk, alice):
+    desk.start(fight(ARIA, ORC))
+    button = alice.open().heard.button("Move next to Orc")
+    desk.do(button, seat="alice")
+    again = desk.do(button, seat="alice")
+    assert "earlier moment" in again.private
+    assert (desk["Aria"].stats["actions"], again.reply.panel) == (1, True)
+
+
+def test_a_typed_turn_ends_by_itself_and_a_late_end_is_harmless(desk):
+    desk.start(fight(ARIA, BORIN, ORC))
+    desk.do("@alice move Orc")
+    assert desk.active == ["Aria"]
+    desk.do("@alice attack Orc", 2)
+    assert desk.active == ["Borin"]
+    assert "already ended" in desk.do("@alice end").private
+    assert desk.active == ["Borin"]
+
+
+def test_a_list_that_ends_the_turn_ends_only_that_one(desk):
+    desk.start(fight(ORC, WOLF, ARIA))
+    desk.do("move Aria; attack Aria; end", 2)
+    assert desk.active == ["Wolf"]
+    desk.do("end")
+    assert desk.active == ["Aria"]
+
+
+@pytest.mark.parametrize("following", [(WOLF, ARIA), (ARIA, WOLF)])
+def test_a_gms_late_end_spares_the_next_turn_until_it_is_sent_again(desk, following):
+    desk.start(fight(ORC, *following, BORIN))
+    desk.do("move E3; move E4")
+    desk.do("end")
+    assert desk.active == [following[0][0]]
+    desk.do("end")
+    assert desk.active == [following[1][0]]
+
+
+def test_an_end_in_a_later_turn_of_ones_own_is_meant(desk):
+    desk.start(fight(ARIA, ORC))
+    desk.do("@alice move B3; move B4")
+    desk.do("end")
+    desk.do("@alice end")
+    assert desk.active == ["Orc"]
+
+
+def test_undo_takes_back_the_last_command_with_the_ending_that_it_caused(desk):
+    desk.start(fight(ARIA, ORC))
+    desk.do("@alice move B3")
+    desk.do("@alice move B4")
+    desk.do("@alice undo")
+    assert (desk.active, desk["Aria"].at, desk["Aria"].stats["actions"]) == (["Aria"], "B3", 1)
+    desk.do("gm place Orc C3")
+    desk.do("@alice attack Orc", 2)
+    assert "Dice were rolled" in desk.refused("@alice undo")
+
+
+def test_a_queued_turn_follows_one_that_ended_by_itself(desk):
+    desk.start(fight(ARIA, BORIN, ORC, WOLF))
+    desk.do("@bob queue move B7; move B6")
+    desk.do("@alice move B3; move B4")
+    assert (desk["Borin"].at, desk.active) == ("B6", ["Orc"])
+
+
+def test_a_turn_waits_while_a_door_is_in_reach(desk):
+    desk.start(fight(ARIA, ORC, board='size = "12x10"\ndoors = ["B5-C5"]'))
+    desk.do("@alice move B3; move B4")
+    assert desk.active == ["Aria"]
+
+
+@pytest.mark.parametrize("lurker", [(), (("Lurker", "H8", "hidden = true"),)])
+def test_a_hidden_piece_neither_delays_an_ending_nor_loses_its_turn(desk, lurker):
+    desk.start(fight(*lurker, ORC, ARIA, WOLF))
+    desk.do("move E3; move E4")
+    assert desk.active == ["Aria"]
+    desk.do("@alice end")
+    desk.do("move K8; move K7")
+    assert "Wolf" in desk.active
+    if lurker:
+        desk.do("move H7 piece:Lurker")
+
+
+def test_at_the_terminal_a_turn_waits_for_end(database_url):
+    terminal = Desk(database_url)
+    terminal.start(fight(ARIA, ORC))
+    terminal.do("@alice move B3; move B4")
+    assert terminal.active == ["Aria"]
+    terminal.close()
+
+
+def test_a_gm_goes_from_piece_to_piece_on_one_panel(desk):
+    orcs = [(f"Orc{n}", f"{'FGHIJ'[n % 5]}{n // 5 + 1}") for n in range(30)]
+    desk.start(fight(*orcs, ARIA), begin=False)
+    desk.do("gm option block_initiative true")
+    desk.do("encounter begin")
+    gm = Phone(desk, "gm").open()
+    assert gm.text.startswith("Orc0:")
+    assert gm.find("Orc29").text.startswith("Orc29:")
+    assert gm.tap("End turn").text.startswith("Orc0:")
+    assert not gm.tap("End all turns").heard.reply.rows
+    assert desk.active == ["Aria"]
