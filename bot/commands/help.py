@@ -17,6 +17,7 @@ from rules.refusals import Unreadable
 from rules.state.pieces import Piece
 from rules.state.stats import shown, stat_names
 from rules.systems import SYSTEM_IDS, system_named
+from rules.tactics.help import index
 from rules.visibility.known import AnyKnown
 from rules.words import fold, listed, quoted
 
@@ -49,7 +50,7 @@ def explain(command: type[Command]) -> str:
     return "\n".join([f"`{command.usage()}`", *paragraphs, *options])
 
 
-def _index(commands: Iterable[type[Command]]) -> str:
+def _command_list(commands: Iterable[type[Command]]) -> str:
     return "\n".join(f"`/{command.path}` {command.summary()}" for command in commands)
 
 
@@ -59,16 +60,24 @@ def _system_topics(system: AnySystem, known: AnyKnown | None) -> Mapping[str, st
     piece_type: type[Piece] = system.piece_type
     blank = piece_type(name="new", side="new").model_dump(mode="json")
     stats = (f"`{name}` {shown(blank[name])}" for name in stat_names(piece_type))
+    settings = {
+        name: f"`{name}` {shown(values[name])}: {o.description}" for name, o in options.items()
+    }
+    reactions = {kind: f"`{kind}` ({r.policy}): {r.help}" for kind, r in system.reactions.items()}
     return {
-        "options": "\n".join(
-            f"`{n}` {shown(values[n])}: {o.description}" for n, o in options.items()
-        ),
+        **{name: f"An option, which `/gm option` sets.\n{text}" for name, text in settings.items()},
+        **{
+            kind: f"A reaction, which `/orders` answers ahead.\n{text}"
+            for kind, text in reactions.items()
+        },
+        **{
+            kind: f"{kind.capitalize()} terrain: {effect}."
+            for kind, effect in system.terrain.items()
+        },
+        "options": "\n".join(settings.values()),
         "sheet": f"A piece's fields, with their defaults: {', '.join(stats)}.",
-        "terrain": "\n".join(f"`{kind}`: {effect}" for kind, effect in system.terrain.items())
-        or "These rules have no terrain.",
-        "reactions": "\n".join(
-            f"`{k}` ({r.policy}): {r.help}" for k, r in system.reactions.items()
-        ),
+        "terrain": index(system.terrain) or "These rules have no terrain.",
+        "reactions": "\n".join(reactions.values()) or "These rules have no reactions.",
         **system.help_topics(known),
     }
 
@@ -88,10 +97,12 @@ def topics(
     found = {c.path.removeprefix(f"{system.id} "): explain(c) for c in commands}
     for name, text in _system_topics(system, known).items():
         found[name] = f"{text}\n{found[name]}" if name in found else text
+        if f"gm {name}" in found:
+            found[name] += f"\nFor the GM's command, see `/help gm {name}`."
     return {
         **GUIDES,
-        "commands": _index(c for c in commands if c not in for_gms),
-        "gm": _index(for_gms),
+        "commands": _command_list(c for c in commands if c not in for_gms),
+        "gm": _command_list(for_gms),
         **found,
         **{slash: found[path] for path, slash in MOVED.items() if path in found},
     }

@@ -8,6 +8,7 @@ from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
 from bot.table.context import RequestContext
 from bot.table.messages import Button
 from rules.commands.command import Suggestion
+from rules.engine.system import AnySystem
 from rules.systems import SYSTEM_IDS, system_named
 
 
@@ -34,14 +35,19 @@ def offer_next_steps(context: RequestContext) -> None:
     _add_buttons(context, [offer for step in NEXT_STEPS if (offer := step(context))])
 
 
+def _gist(system: AnySystem) -> str:
+    """Its summary, less a title that would repeat its name."""
+    return system.summary.split(": ", 1)[-1]
+
+
 def offer_other_starts(context: RequestContext) -> None:
     """For an empty board: says which rules it has, and offers a ready-made fight or other rules."""
     chosen = context.encounter.system
     others = [system_named(name) for name in SYSTEM_IDS if name != chosen.id]
     context.reply.tell(
-        f"This encounter uses the `{chosen.id}` rules. {chosen.summary}.",
+        f"This encounter uses the `{chosen.id}` rules: {_gist(chosen)}.",
         "Until anyone joins or you change something, a button below switches to other rules:",
-        *(f"`{other.id}` {other.summary}" for other in others),
+        *(f"`{other.id}`: {_gist(other)}" for other in others),
     )
     samples = [name for name, found in bundled_scenarios().items() if found.system == chosen.id]
     offers = [Suggestion(f"Use {o.id}", f"encounter start system:{o.id}") for o in others]

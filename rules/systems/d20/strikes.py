@@ -15,6 +15,13 @@ from rules.tactics.battlefield import visible
 from rules.tactics.bonuses import RollBonus
 
 CRITICAL_EFFECT = 5
+OFF_BALANCE = -2
+# To hit when prone or disarmed, and to Defense in melee when prone.
+HAMPERED = -2
+# For cover or partial concealment. Hard cover and total concealment count it twice.
+OBSCURED = -2
+PER_RANGE = -2
+INTO_MELEE = -2
 
 
 class Odds(NamedTuple):
@@ -87,7 +94,7 @@ def odds(
         bonus = Modifiers().plus(attacker.ranged or 0, "ranged")
     bonus += Modifiers(tuple(attacker.bonuses("attack")))
     for hindrance in ("prone", "disarmed"):
-        bonus = bonus.plus(-2 * attacker.has(hindrance), hindrance)
+        bonus = bonus.plus(HAMPERED * attacker.has(hindrance), hindrance)
     bonus = bonus.plus(*_obscured(battlefield, attacker, target, attack, burst))
     if not melee:
         bonus += _shooting(battlefield, attacker, target, attack, burst)
@@ -96,7 +103,7 @@ def odds(
     sneaks = options.combat_advantage and battlefield.susceptible(target, attacker)
     extra = Modifiers().plus(attacker.sneak_attack * sneaks, "sneak attack")
     defense = defense_of(battlefield, target, attacker)
-    defense = defense.plus(-2 * (melee and target.has("prone")), "prone")
+    defense = defense.plus(HAMPERED * (melee and target.has("prone")), "prone")
     to_hit = RollBonus(bonus, attacker.bonus_dice("attack"))
     return Odds(to_hit, defense, extra, certain=attack.range == "perception")
 
@@ -106,14 +113,14 @@ def defense_of(
 ) -> Modifiers:
     defense = Modifiers().plus(10).plus(target.defense, "defense").plus(target.dex, "dex")
     defense += Modifiers(tuple(target.bonuses("defense")))
-    lost = max(2, target.defense)
+    lost = max(-OFF_BALANCE, target.defense)
     if target.defeated:
         return defense.plus(-lost - max(0, target.dex), "helpless")
     if battlefield.flat_footed(target):
         return defense.plus(-lost, "flat-footed")
     if attacker and (held := battlefield.advantage(attacker, target)):
         why = f"{held.level}: {', '.join(held.sources)}"
-        return defense.plus(-2 if held.level == "off-balance" else -lost, why)
+        return defense.plus(OFF_BALANCE if held.level == "off-balance" else -lost, why)
     return defense
 
 
@@ -129,8 +136,8 @@ def _obscured(
     shelter = cover(battlefield.space, None if attack.special else eye, target)
     veil = Concealment.NONE if attack.area else concealment(battlefield.space, attacker, target)
     penalties = [
-        (-2 * min(shelter, Cover.HARD), "cover" if shelter is Cover.SOME else "hard cover"),
-        (-2 * veil, "concealment" if veil is Concealment.PARTIAL else "total concealment"),
+        (OBSCURED * min(shelter, Cover.HARD), "cover" if shelter is Cover.SOME else "hard cover"),
+        (OBSCURED * veil, "concealment" if veil is Concealment.PARTIAL else "total concealment"),
     ]
     return min(penalties, key=lambda penalty: penalty[0])
 
@@ -146,7 +153,7 @@ def _shooting(
     if attacker.at and target.at:
         feet = battlefield.space.feet(attacker.stand, burst or target.stand)
         beyond = max(0, math.ceil(feet / (attack.increment or attacker.range)) - 1)
-        penalties = penalties.plus(-2 * beyond, f"range {feet:g} ft")
+        penalties = penalties.plus(PER_RANGE * beyond, f"range {feet:g} ft")
     if attack.area:
         return penalties
     friends = (
@@ -158,7 +165,7 @@ def _shooting(
     crowded = any(
         battlefield.threatens(f, target) or battlefield.threatens(target, f) for f in friends
     )
-    return penalties.plus(-2 * crowded, "into melee")
+    return penalties.plus(INTO_MELEE * crowded, "into melee")
 
 
 def strike(

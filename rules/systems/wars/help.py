@@ -1,10 +1,16 @@
 """`/help` for the rules in brief, and for every unit, building, terrain and feat."""
 
+from rules.systems.wars.battlefield import RADAR_RANGE
 from rules.systems.wars.reach import range_words
+from rules.systems.wars.routes import PACES
+from rules.systems.wars.scores import ANTI_AIR, DEFENDING, PIERCED_DEFENSE
+from rules.systems.wars.strikes import FLANKING
 from rules.systems.wars.tables import (
     BUILDINGS,
     FEATS,
     KINDS,
+    NO_FEAT,
+    PLAINS,
     POWERS,
     TERRAIN,
     UNITS,
@@ -12,13 +18,15 @@ from rules.systems.wars.tables import (
     Ability,
     Figures,
 )
+from rules.tactics.help import costs, index, one_each
+from rules.words import listed
 
 # A name in braces is one of the house figures, or `holds`.
 ABILITIES: dict[Ability, str] = {
     "alter-terrain": "`/wars alter` changes the terrain of a square next to it.",
     "altitude": "It does half damage to anything that is not flying.",
-    "anti-air": "It can hit flyers, whose defense is 4 lower against it.",
-    "armor-piercing": "No defense counts for more than 10 against it.",
+    "anti-air": f"It can hit flyers, whose defense is {-ANTI_AIR} lower against it.",
+    "armor-piercing": f"No defense counts for more than {PIERCED_DEFENSE} against it.",
     "blast": "Its attack is one roll against all within {blast} of the target, not counting "
     "diagonals, friends too.",
     "blockade": "It stops every unit but a flyer, and cannot be captured.",
@@ -30,17 +38,17 @@ ABILITIES: dict[Ability, str] = {
     "city": "A juggernaut can heal here.",
     "command": "A side that loses its last one loses the war.",
     "create-unit": "`/wars create` makes one unit a round.",
-    "defender": "`/wars defend` gives it +4, not +2.",
+    "defender": f"`/wars defend` gives it +{2 * DEFENDING}, not +{DEFENDING}.",
     "difficult-repair": "It heals only on or next to one of its side's cities.",
-    "flanking": "With a friend on the target's far side, a hit does 2 more damage.",
+    "flanking": f"With a friend on the target's far side, a hit does {FLANKING} more damage.",
     "flying": "It ignores terrain, and only ranged units, anti-air and flyers can hit it.",
     "gun-platform": "It attacks once a turn, and takes no attacks of opportunity.",
     "heal": "`/wars heal` gives {heal} hit points to another unit next to it.",
     "hide": "`/wars hide` keeps it from other sides until it attacks or is found.",
     "ignore-terrain": "Every square costs it 1, water too. Walls still stop it.",
     "naval": "It moves on aquatic squares only.",
-    "radar": "It reveals other sides' hidden units within 4 squares.",
-    "ranged": "It can hit flyers. Forest gives its targets +3 defense.",
+    "radar": f"It reveals other sides' hidden units within {RADAR_RANGE} squares.",
+    "ranged": f"It can hit flyers. Forest gives its targets +{TERRAIN['forest'].cover} defense.",
     "regen": "It heals 1 at each round's end.",
     "road": "Any land unit can stand on it, pays 1 to enter, and starts a move from it at +1 "
     "speed. It cannot be captured.",
@@ -58,13 +66,16 @@ WARS = (
     "Take or destroy your rivals' headquarters. On your turn, order your pieces in any order, "
     "several at once with `/do` and `;`, then `/end`. A unit has a move and a standard action: "
     "`/attack`, `/wars defend`, `/wars capture` or its own ability. `pace:double`, `pace:run` and "
-    "`full:true` take both. Damage is d20 + attack - defense, and the target counters at -5. "
+    "`full:true` take both. Damage is d20 + attack - defense, and the target counters at "
+    f"{NO_FEAT.counter}. "
     "Buildings pay and repair at each round's end, and `/wars create` makes units.\n"
     "More: `/help units`, `buildings`, `terrain`, `feats`, `conditions`, `weather`, `officers`, "
     "or any one's name."
 )
 CONDITIONS = {
     "conquered": "a captured building, whose territory now gives +1 to its captor's units",
+    "defending": f"+{DEFENDING} defense until its next turn, and it takes no attacks of "
+    "opportunity",
     "defeated": "at 0 hit points, and gone from the board",
     "hidden": "unknown to other sides until it attacks, meets their radar or is walked into",
     "slowed": "every square costs double",
@@ -72,31 +83,68 @@ CONDITIONS = {
 }
 
 
+STANDARD = "the unit's standard action."
+# As in `ABILITIES`, a name in braces is one of the house figures.
+COSTS = {
+    "move": f"one action. The whole turn buys {PACES['double']} times its speed with "
+    f"`pace:double`, or {PACES['run']} times with `pace:run`. See `/help fatigue`.",
+    "attack": "the unit's standard action, or with `full:true` its whole turn.",
+    "defend": f"{STANDARD} It gives +{DEFENDING} defense.",
+    "heal": f"{STANDARD} It restores {{heal}} hit points.",
+    "trade": "nothing. It moves {trade} between attack and defense.",
+    "combine": "the standard action of the unit that is merged away.",
+    **dict.fromkeys(("capture", "alter", "hide"), STANDARD),
+    **dict.fromkeys(("load", "unload"), "the passenger's move action."),
+    "create": "the building's standard action, and the price in `/help units`.",
+    "build": "the unit's standard action, and the price in `/help buildings`.",
+    "buy": "the price in `/help units` or `/help buildings`.",
+    "power": "the charge in `/help officers`, and no action.",
+    **dict.fromkeys(("join", "feat", "resign"), "nothing."),
+}
+RULES = {
+    "counter": "A target that could hit its attacker strikes back at once, at "
+    f"{NO_FEAT.counter}. It costs no action, and neither blow is weakened by the other.",
+    "fatigue": f"A run adds {PLAINS.fatigue}, which comes off attack and defense. It builds up, "
+    "and clears after a turn in which the unit did not move.",
+    "opportunity": "A foe that leaves a square next to your unit takes an attack from it, once a "
+    "round and for no action. A move of one square is safe.",
+}
+
+
 def help_topics(figures: Figures) -> dict[str, str]:
     amounts = figures.model_dump()
     feats = {name: feat.help.format(**amounts) for name, feat in FEATS.items()}
-    terrain = {name: row.help for name, row in TERRAIN.items()}
-    skies = {f"{name} ({_faces(row.faces)})": row.help for name, row in WEATHER.items()}
-    powers = {f"{name} ({row.charge})": row.help for name, row in POWERS.items()}
+    terrain = {name: f"{row.help}." for name, row in TERRAIN.items()}
+    skies = {
+        name: f"on a roll of {_faces(row.faces)}, {row.help}." for name, row in WEATHER.items()
+    }
+    powers = {name: f"for {row.charge} charge, {row.help}." for name, row in POWERS.items()}
+    conditions = {name: f"{effect}." for name, effect in CONDITIONS.items()}
     return {
         "wars": WARS,
+        **{name: _ability(figures, name) for name in ABILITIES},
+        **costs({name: cost.format(**amounts) for name, cost in COSTS.items()}),
+        **one_each(RULES | terrain | conditions | skies | powers),
+        **{
+            name: f"{effect}\nA feat is free, and a unit has one." for name, effect in feats.items()
+        },
+        **{kind: _profile(figures, kind) for kind in KINDS},
         "units": _price_list(figures, UNITS),
         "buildings": _price_list(figures, BUILDINGS),
-        "terrain": _lines(terrain),
-        "feats": f"A unit has one, chosen with `feat:` or `/wars feat`.\n{_lines(feats)}",
-        "conditions": _lines(CONDITIONS),
-        "weather": f"With the option `weather`, a d6 opens each round.\n{_lines(skies)}",
+        "feats": f"A unit has one, chosen with `feat:` or `/wars feat`.\n{index(feats)}",
+        "conditions": index(conditions),
+        "weather": f"With the option `weather`, a d6 opens each round.\n{index(skies)}",
         "officers": (
             "With the option `officers`, each point of damage dealt or taken adds 1 charge. "
-            f"`/wars power` spends it, and bonuses last until your next turn.\n{_lines(powers)}"
+            f"`/wars power` spends it, and bonuses last until your next turn.\n{index(powers)}"
         ),
-        **{kind: _profile(figures, kind) for kind in KINDS},
-        **{
-            name: f"{words[0].upper()}{words[1:]}."
-            for name, words in (terrain | CONDITIONS).items()
-        },
-        **feats,
     }
+
+
+def _ability(figures: Figures, name: Ability) -> str:
+    kinds = [kind for kind, profile in KINDS.items() if name in profile.abilities]
+    holds = listed(sorted({str(KINDS[kind].holds) for kind in kinds}), "or")
+    return f"An ability of {listed(kinds)}. {ABILITIES[name].format(**dict(figures), holds=holds)}"
 
 
 def _profile(figures: Figures, kind: str) -> str:
@@ -120,12 +168,8 @@ def _price_list(figures: Figures, kinds: tuple[str, ...]) -> str:
     by_price: dict[int, list[str]] = {}
     for kind in kinds:
         by_price.setdefault(figures.cost[kind], []).append(kind)
-    return _lines({str(price): ", ".join(by_price[price]) for price in sorted(by_price)})
+    return "\n".join(f"{price}: {', '.join(by_price[price])}" for price in sorted(by_price))
 
 
 def _faces(faces: tuple[int, ...]) -> str:
-    return ", ".join(map(str, faces))
-
-
-def _lines(entries: dict[str, str]) -> str:
-    return "\n".join(f"{name}: {words}" for name, words in entries.items())
+    return listed(map(str, faces), "or")

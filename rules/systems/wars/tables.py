@@ -1,5 +1,6 @@
 """The TOML tables in `data/`, read once and checked."""
 
+import re
 import tomllib
 from importlib.resources import files
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
@@ -79,7 +80,14 @@ def _read(name: str) -> dict[str, Any]:
 
 
 def _table(name: str, row: type[T]) -> dict[str, T]:
-    return {key: row.model_validate(values) for key, values in _read(name).items()}
+    return {key: row.model_validate(_with_figures(values)) for key, values in _read(name).items()}
+
+
+def _with_figures(row: dict[str, Any]) -> dict[str, Any]:
+    """In a row's help, `{row.cost}` stands for its own `cost`."""
+    if "help" not in row:
+        return row
+    return row | {"help": re.sub(r"\{row\.(\w+)\}", lambda name: str(row[name[1]]), row["help"])}
 
 
 KINDS = _table("kinds", Profile)
