@@ -10,7 +10,7 @@ from rules.tactics.battlefield import visible
 from rules.tactics.exploring import ExploringSystem, P, S
 from rules.tactics.following import route_behind
 from rules.tactics.sightings import foes_in_sight
-from rules.tactics.steps import Step, Walk
+from rules.tactics.steps import Route, Step, Walk
 from rules.tactics.walker import Walker
 from rules.visibility.redaction import known_to
 from rules.words import listed
@@ -33,10 +33,16 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         self.speed = max(SLOWEST, system.planner_type(context.known, self.mover).speed())
         self.already_seen = self._foes_in_sight()
         self.sees_more = False
+        self.party = visible(p for p in self.battlefield.pieces.values() if p.in_party)
+        # Places where there is nothing new to see, since the leader has just been there.
+        self.looked_from: frozenset[Cell] = frozenset()
 
     def _foes_in_sight(self) -> set[str]:
         state = self.context.state
         return {foe.name for foe in foes_in_sight(state, state.pieces.values())}
+
+    def read_position(self) -> None:
+        """Nobody else moves during the walk, so one index of their places does for every step."""
 
     def provoked(self, step: Step) -> Sequence[P]:
         return ()
@@ -46,17 +52,19 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
 
     def take(self, step: Step) -> None:
         super().take(step)
-        if not self.scouts:
-            return
-        self._pass_time(step.spent - self.walk.walked[-2].spent)
+        if self.scouts:
+            self._pass_time(step.spent - self.walk.walked[-2].spent)
+            if step.to not in self.looked_from:
+                self._look()
+
+    def _look(self) -> None:
         if not self.context.rehearsal:
             self.context.update_fog()
         self.sees_more = not self._foes_in_sight() <= self.already_seen
 
     def _pass_time(self, cost: float) -> None:
         """Everyone walks at the same time, so the clock is that of whoever has walked longest."""
-        party = (piece for piece in self.battlefield.pieces.values() if piece.in_party)
-        clock = max(piece.rounds_walked for piece in visible(party))
+        clock = max(piece.rounds_walked for piece in self.party)
         self.mover.rounds_walked += max(0, cost) / self.speed
         for _ in range(_whole(clock), _whole(self.mover.rounds_walked)):
             self.system.pass_round(self.context)
@@ -64,49 +72,55 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
     def run(self) -> None:
         if self.scouts and self.context.state.alert == "trap":
             self.context.state.alert = None
+        # The move is told first, and then what was seen on the way.
+        self.report_at = len(self.context.events)
         super().run()
 
     def report_arrival(self, *, stopped: bool) -> None:
-        if stopped and self.sees_more:
+        if stopped and (self.sees_more or self.walk.trapped):
             self.draw(stopped=True)
             text = f"{self.mover.name} stops at {self.place(self.mover.stand)}."
             self.context.say(text, self.mover)
         else:
             super().report_arrival(stopped=stopped)
-        self._call_gm_to_trap()
-        self._bring_followers()
 
-    def _call_gm_to_trap(self) -> None:
+    def after_arrival(self) -> None:
         if self.walk.trapped and self.mover.in_party and not self.mover.secret:
             self.context.call_gm("trap")
+        if self.walk.followers:
+            self._bring_followers()
 
     def _bring_followers(self) -> None:
-        context, leader = self.context, self.mover
-        pieces = self.battlefield.pieces
-        line, came, stuck = [leader.name], list[P](), list[str]()
-        trail: list[Cell] = [step.to for step in self.shown if not step.altitude]
+        context, leader, pieces = self.context, self.mover, self.battlefield.pieces
+        line, came, stuck = [leader.name], list[P](), list[P]()
+        trail = [step.to for step in self.shown if not step.altitude]
         for follower in (pieces[name] for name in self.walk.followers if name in pieces):
             if follower.secret or follower.defeated:
                 continue
             # It knows what the whole party knows, so it walks into the traps that nobody has found.
             known = known_to(self.system, context.state, PUBLIC)
-            planner = self.system.planner_type(known, follower)
-            route, arrives = route_behind(planner, line, trail)
+            route, arrives = route_behind(self.system.planner_type(known, follower), line, trail)
             if route and route.steps:
-                context.acting = follower
-                walker = _Follower(context, Walk.along(route, follower.name), self.system)
-                walker.run()
-                if follower.at != route.steps[-1].to:
+                if not self._walk(follower, route, trail if follower.span == leader.span else []):
                     continue
                 came += [follower] * arrives
-            (line if arrives else stuck).append(follower.name)
+            line += [follower.name] * arrives
+            stuck += [follower] * (not arrives)
         context.acting = leader
         if came:
             places = listed(f"{piece.name} to {self.place(piece.stand)}" for piece in came)
             context.announce(f"Following: {places}.", "action")
         if stuck:
-            places = listed(f"{name} at {self.place(pieces[name].stand)}" for name in stuck)
-            context.announce(f"Left behind, with no way through: {places}.", "result")
+            places = listed(f"{piece.name} at {self.place(piece.stand)}" for piece in stuck)
+            context.announce(f"Left behind, with no safe way through: {places}.", "result")
+
+    def _walk(self, follower: P, route: Route, looked_from: Sequence[Cell]) -> bool:
+        """Returns whether it got to the end of its route."""
+        self.context.acting = follower
+        walker = _Follower(self.context, Walk.along(route, follower.name), self.system)
+        walker.looked_from = frozenset(looked_from)
+        walker.run()
+        return follower.at == route.steps[-1].to
 
 
 class _Follower(ExploringWalker[S, P], Generic[S, P]):
@@ -121,8 +135,6 @@ class _Follower(ExploringWalker[S, P], Generic[S, P]):
     def report_arrival(self, *, stopped: bool) -> None:
         if stopped:
             super().report_arrival(stopped=True)
-        else:
-            self._call_gm_to_trap()
 
 
 def _whole(rounds: float) -> int:

@@ -9,6 +9,7 @@ from rules.geometry.space import TiledSpace
 from rules.state.pieces import Piece
 from rules.tactics.routes import AnyPlanner, Goal
 from rules.tactics.steps import Route, Step
+from rules.tactics.zones import entered
 
 
 def route_behind(
@@ -31,17 +32,28 @@ def route_behind(
         return None, True
     last_in_line = Goal(beside=line[-1], altitude=mover.stand.altitude)
     steps = _in_footsteps(planner, trail) if mover.span == ahead[0].span else []
+    steps = _until_harm(planner, steps)
     if not any(is_with_party(step.stand(mover)) for step in steps):
         route = planner.route(last_in_line, math.inf)
         if route is None and isinstance(planner.space, TiledSpace):
             route = planner.route_toward(last_in_line._replace(beside=line[0]))
-        steps = list(route.steps) if route else []
+        steps = _until_harm(planner, route.steps) if route else []
     for count, step in enumerate(steps, 1):
         if is_with_party(step.stand(mover)):
             return planner.route_of(steps[:count]), True
     while steps and not has_room(steps[-1].stand(mover)):
         steps.pop()
     return planner.route_of(steps), False
+
+
+def _until_harm(planner: AnyPlanner, steps: Sequence[Step]) -> list[Step]:
+    """Only a piece's own player may send it into a zone that is known to be harmful."""
+    mover: Piece = planner.mover
+    stands = [mover.stand, *(step.stand(mover) for step in steps)]
+    for count, move in enumerate(pairwise(stands)):
+        if any(zone.harmful for zone in entered(planner.battlefield.state, planner.space, *move)):
+            return list(steps[:count])
+    return list(steps)
 
 
 def _in_footsteps(planner: AnyPlanner, trail: Sequence[Cell]) -> list[Step]:

@@ -31,8 +31,8 @@ class Walker(Generic[S, P]):
         self.context, self.walk = context, walk
         self.battlefield = self.battlefield_type(context.state)
         self.mover = self.battlefield.pieces[walk.piece]
-        # How many events there were when the mover first entered a zone.
-        self._before_zones: int | None = None
+        # Where the move's report goes among the events: before those of the first zone entered.
+        self.report_at: int | None = None
 
     # Hooks
 
@@ -82,6 +82,9 @@ class Walker(Generic[S, P]):
         start = self.context.state.board.grid.name(self.shown[0].to)
         text = f"{mover.name} moves from {start} to {end}: {self.spent()}{self.manner()}."
         self.context.say(text, mover)
+
+    def after_arrival(self) -> None:
+        """Called once the move is over and has been reported."""
 
     def manner(self) -> str:
         """Words for the reports about how it moves, with a space first: ` at full pace`."""
@@ -154,8 +157,8 @@ class Walker(Generic[S, P]):
         there = walk.walked[-1].stand(self.mover)
         for zone in entered(self.context.state, self.battlefield.space, here, there):
             walk.trapped |= zone.hidden
-            if self._before_zones is None:
-                self._before_zones = len(self.context.events)
+            if self.report_at is None:
+                self.report_at = len(self.context.events)
             enter(self.context, self.mover, zone)
         self.read_position()
 
@@ -176,8 +179,8 @@ class Walker(Generic[S, P]):
         context, earlier = self.context, len(self.context.events)
         yield
         # One that has gone out of sight was seen in the zones first.
-        if self._before_zones is not None and not self.mover.secret:
-            told = self._before_zones
+        if self.report_at is not None and not self.mover.secret:
+            told = self.report_at
         events = context.events
         context.events = events[:told] + events[earlier:] + events[told:earlier]
 
@@ -197,6 +200,7 @@ class Walker(Generic[S, P]):
             _interrupt(self.context, mover)
         with self._reported_first(len(self.context.events)):
             self.report_arrival(stopped=stopped)
+        self.after_arrival()
 
     def step_back(self) -> None:
         """Takes the last step back."""

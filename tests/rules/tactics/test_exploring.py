@@ -107,8 +107,9 @@ def test_the_party_follows_in_single_file_and_stops_behind_a_trap(system):
     assert "Aria springs a trap at I3" in told
     assert "Following: Bram to H3 and Cora to G3." in told
     assert game.state.alert == "trap"
-    game.do("@alice move K3")
-    assert game.state.alert is None
+    assert told.startswith("Aria stops at I3.")
+    assert "no safe way through: Bram at H3 and Cora at G3" in game.do("@alice lead K3")
+    assert (game.state.alert, game["Bram"].stats["hp"]) == (None, 20)
 
 
 def test_a_follower_springs_a_trap_on_its_own_way():
@@ -139,7 +140,7 @@ def test_a_large_piece_follows_where_it_fits_and_is_left_where_it_does_not():
     bear = piece("Bear", "heroes", "A3", owner="dan", size="large")
     game = tomb("d20", bear)
     game.do("@alice door")
-    assert "Left behind, with no way through: Bear at D" in game.do("@alice lead K3")
+    assert "Left behind, with no safe way through: Bear at D" in game.do("@alice lead K3")
     wide = {"size": "16x6", "walls": ["F1-F3", "F5-F7"]}
     game = tomb("d20", bear, board=wide, fog="off")
     assert "Left behind" not in game.do("@alice lead P3")
