@@ -26,7 +26,7 @@ BETWEEN_SPELLS = r"(?:,? or |, )(?![^(]*\))"
 OWNER = r"^\w+'s "
 CASTS = (
     rf"{USER} (?:can innately cast|casts|uses Spellcasting to cast) (?:the )?(?P<spells>.+?)(?: spell)?"
-    r"(?P<self> on itself)?(?: in response to (?:the|that) spell's trigger)?"
+    r"(?P<self> on itself)?(?P<twice> twice)?(?: in response to (?:the|that) spell's trigger)?"
     r"(?:, (?:requiring|using) [^.]*?(?:Spellcasting|ability(?: \([^)]*\))?))?"
     r"(?:\.|(?P<also>, and [^.]+\.))(?P<more>.*)"
 )
@@ -84,6 +84,8 @@ def read_casts(text: str) -> Casting:
         raise NotUnderstood
     casting = _with_figures(text)
     casting.spells = [_spell(w, casting.notes) for w in re.split(BETWEEN_SPELLS, found["spells"])]
+    if found["twice"]:
+        casting.notes.append("One use casts it twice. The second casting is left to the GM.")
     if found["self"]:
         casting.notes.append("On itself only.")
     if rest := f"{(found['also'] or '').removeprefix(', and ')}{found['more']}".strip():

@@ -1,6 +1,6 @@
 """The clauses that a hit or a failed save can hold, in the 2024 and the 2014 wording.
 
-Each is a pattern, and a function that adds what it says to the draft.
+Each is a pattern, and a function that adds what it says to the draft. The first that fits is used.
 """
 
 import re
@@ -15,6 +15,7 @@ from rules.systems.fifth.bestiary.wording import (
     DAMAGE,
     DAMAGE_TYPE,
     FEET,
+    ONE_DAMAGE,
     TARGET,
     USER,
     NotUnderstood,
@@ -42,6 +43,15 @@ def clause(pattern: str) -> Callable[[Reader], Reader]:
         return reader
 
     return register
+
+
+@clause(
+    rf"{IT}has the incapacitated condition and is transported to a (?P<place>[\w ]+?){LASTING}"
+    r", at which point (?P<back>it reappears .*)"
+)
+def _banish(draft: Draft, found: Match) -> None:
+    draft.give("incapacitated")
+    draft.notes.append(f"Until that ends, it is away in a {found['place']}. Then {found['back']}.")
 
 
 @clause(
@@ -103,7 +113,7 @@ def _exhaustion(draft: Draft, found: Match) -> None:
 
 
 @clause(
-    rf"{IT}(?:takes (?P<damage>{DAMAGE})|loses (?P<loss>{AMOUNT}) hit points) "
+    rf"{IT}(?:takes {ONE_DAMAGE}(?: plus {ONE_DAMAGE})*|loses (?P<loss>{AMOUNT}) hit points) "
     rf"at the start of each of (?P<whose>its|{USER}'s) turns"
 )
 def _ongoing_damage(draft: Draft, found: Match) -> None:

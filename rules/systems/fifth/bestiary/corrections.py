@@ -19,6 +19,8 @@ LIMITS = {
     ("Cloaker", "Phantasms"): "Recharge after a Short or Long Rest",
     ("Erinyes", "Entangling Rope"): "Requires Magic Rope",
     ("Mimic", "Adhesive"): "Object Form Only",
+    # These are the three steps of its Roar, which it has three times a day.
+    **{("Sphinx of Valor", f"{step} Roar"): "1/Day" for step in ("First", "Second", "Third")},
     ("Vampire", "Multiattack"): "Vampire Form Only",
     ("Vampire", "Grave Strike"): "Vampire Form Only",
     ("Vampire", "Bite"): "Bat or Vampire Form Only",

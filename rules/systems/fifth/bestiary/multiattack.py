@@ -44,6 +44,11 @@ class Names:
         else:
             forms = (wanted, wanted.removesuffix("s"), f"{wanted}s")
             names = [d["name"] for form in forms for d in self.deeds if fold(d["name"]) == form][:1]
+            # The Sphinx of Valor's Roar is its First Roar, its Second Roar and its Third Roar.
+            steps = [f"{step} {wanted}" for step in ("first", "second", "third")]
+            names += [d["name"] for d in self.deeds if fold(d["name"]) in steps]
+            # An entry that only casts a spell is kept as that spell, with its own name as the pool.
+            names = names or [d["name"] for d in self.deeds if fold(d.get("pool", "")) == wanted]
         if not names:
             raise NotUnderstood
         return names

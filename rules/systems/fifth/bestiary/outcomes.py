@@ -14,6 +14,7 @@ from rules.systems.fifth.bestiary.wording import (
     CONDITION,
     DAMAGE,
     TARGET,
+    USER,
     NotUnderstood,
     read_damage,
     sentences,
@@ -23,7 +24,7 @@ from rules.systems.fifth.bestiary.wording import (
 
 JOINER = r"(?:[,;]? and |[,;] |,? but |$)"
 DURING = (
-    rf"while (?:it has the )?(?P<name>{CONDITION}|cursed|wounded|swallowed|attached)"
+    rf"while (?:it has the |{USER} is )?(?P<name>{CONDITION}|cursed|wounded|swallowed|attached)"
     r"(?: condition| in this way)?, "
     r"|until (?:the|this) (?P<noun>grapple|poison|curse) ends, "
     r"|(?=a (?P<swallowed>swallowed) creature )"

@@ -31,6 +31,7 @@ TESTS: tuple[tuple[str, Callable[[re.Match[str]], Fields]], ...] = (
     ),
     (rf"{IS} a creature(?: or a flammable object(?: that isn't [\w ]+ carried)?)?", lambda m: {}),
     (rf"{IS} ({TYPES})", lambda m: {"types": every(CREATURE_TYPE, m[1])}),
+    (r"doesn't already have an infernal wound", lambda m: {"not_conditions": ["wounded"]}),
     (rf"{IS} bloodied", lambda m: {"bloodied": True}),
     (
         rf"{USER} (?:is bloodied|has half (?:of )?its hit points or fewer)",

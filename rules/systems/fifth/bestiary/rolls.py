@@ -1,6 +1,8 @@
 """Reads an action that makes an attack roll or calls for a saving throw."""
 
 import re
+from copy import deepcopy
+from dataclasses import replace
 
 from rules.systems.fifth.bestiary.draft import Draft
 from rules.systems.fifth.bestiary.older_wording import in_newer_wording
@@ -55,7 +57,7 @@ def read_roll(prose: str) -> Fields:
         deed = _save(label, header, setting, notes)
     else:
         raise NotUnderstood
-    notes[:0] = [f"{each}." for each in sentences(setting) if not whole(SCENERY, each)]
+    notes[:0] = [f"{each}." for each in sentences(setting.removesuffix("Response—")) if not whole(SCENERY, each)]
     draft = _read_parts(deed, parts[1:])
     if not is_sound(draft):
         draft = Draft(damage=draft.damage, notes=[_joined(parts[1:])])
@@ -111,6 +113,8 @@ def _read_parts(deed: Fields, parts: list[Part]) -> Draft:
             draft.worsening = draft.last
             draft, understood = _read_labelled(draft, f"{label}: ", text)
             draft.worsening = None
+        elif label.startswith("Failure by") and understood and "save" in deed:
+            draft = _read_bad_failure(draft, label, text)
         elif label == "Success" and save:
             _read_success(draft, save, text)
         else:
@@ -127,6 +131,19 @@ def _read_labelled(draft: Draft, label: str, text: str) -> tuple[Draft, bool]:
         if not any("save" in effect for effect in draft.effects):
             draft.effects.append(dict(draft.scope))
     return draft, understood
+
+
+def _read_bad_failure(draft: Draft, label: str, text: str) -> Draft:
+    """For "Failure by 5 or More: While Poisoned, ...", which lasts as long as the poison does."""
+    found = whole(r"while (\w+), (.*)", text)
+    if found and draft.last and draft.last["name"] == found[1].lower() and "duration" in draft.last:
+        trial = replace(deepcopy(draft), scope={"fails_by": int(label.split()[2])})
+        trial, understood = read_outcome(trial, found[2])
+        if understood and len(trial.given) == 1:
+            trial.given[0].setdefault("duration", draft.last["duration"])
+            return replace(trial, scope={})
+    draft.notes.append(f"{label}: {text}")
+    return draft
 
 
 def _read_success(draft: Draft, save: Fields, text: str) -> None:

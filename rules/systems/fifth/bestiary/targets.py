@@ -22,7 +22,7 @@ LENGTH = r"(\d{1,3})[- ]foot"
 AREAS = (
     ("line", rf"{LENGTH}-long, {LENGTH}-wide line"),
     ("line", rf"{LENGTH} line(?: that is (\d{{1,2}}) {FEET} wide)?"),
-    ("line", rf"line(?: of \w+)? (?:that is )?(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide"),
+    ("line", rf"line(?: of \w+(?: \w+)?)? (?:that is )?(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide"),
     ("sphere", rf"{LENGTH}[- ]radius(?:, \d+-foot[- ](?:high|tall))? (?:sphere|cylinder)"),
     ("cone", rf"{LENGTH} cone"),
     ("cube", rf"{LENGTH} (?:cube|square)"),
@@ -43,6 +43,9 @@ LIMITS: tuple[tuple[str, Callable[[re.Match[str]], Fields]], ...] = (
         lambda m: {"conditions": every(CONDITION, m[0])},
     ),
     (rf"(?<=^one )({CONDITION})", lambda m: {"conditions": [m[1].lower()]}),
+    (rf"that can see {USER}(?= |$)", lambda m: {"not_conditions": ["blinded"]}),
+    (r"that isn't currently affected by this breath", lambda m: {"not_conditions": ["weakened"]}),
+    (r"\((demon)s succeed automatically\)", lambda m: {"not_types": [m[1].lower()]}),
     (r"that has 0 hit points", lambda m: {"max_hp": 0}),
     (
         rf"(?:(?<=^one )|(?<=^each )|(?<=^any )){CREATURE_TYPE}(?: (?:and|or) {CREATURE_TYPE})*",
