@@ -81,7 +81,9 @@ class Abilities:
         chosen = find(CHOSEN_TYPE, entry.text)
         source = next((e.text for e in self.block.entries if chosen and e.name == chosen[1]), "")
         if choices := every(DAMAGE_TYPE, source):
-            entry = entry.model_copy(update={"text": re.sub(CHOSEN_TYPE, "chosen damage", entry.text)})
+            entry = entry.model_copy(
+                update={"text": re.sub(CHOSEN_TYPE, "chosen damage", entry.text)}
+            )
         self._add(read_action(entry) | ({"choices": choices} if choices else {}))
 
     def _multiattack(self, entry: Entry) -> None:

@@ -85,7 +85,11 @@ def read_performing(entry: Entry, names: Names) -> Fields:
 def finished(deed: Fields) -> Fields:
     """With its `notes` joined into one `note`."""
     note = clipped(" ".join(deed["notes"]), LONGEST_NOTE)
-    return {key: value for key, value in (deed | {"note": note}).items() if key != "notes" and value not in (None, "", [])}
+    return {
+        key: value
+        for key, value in (deed | {"note": note}).items()
+        if key != "notes" and value not in (None, "", [])
+    }
 
 
 def _for_the_gm(text: str) -> Fields:

@@ -45,7 +45,9 @@ class FifthBestiary(Bestiary):
                 continue
             stem = COPY_MARK.sub("", piece.name) or piece.name
             if piece.monster and find_monster(stem) and fold(stem) != fold(piece.monster):
-                notes.append(f"{stem} is the bestiary's {piece.monster} ({summary(piece.monster)}).")
+                notes.append(
+                    f"{stem} is the bestiary's {piece.monster} ({summary(piece.monster)})."
+                )
             elif _is_blank(piece):
                 notes.append(
                     f"{stem} has no stats, so it has AC 10, 10 hit points and no weapon."
@@ -73,7 +75,10 @@ def _is_own_sheet(given: Mapping[str, Any]) -> bool:
 
 
 def _is_blank(piece: Sheet) -> bool:
-    return not (piece.monster or piece.attacks or piece.spells) and (piece.ac, piece.max_hp) == (10, 10)
+    return not (piece.monster or piece.attacks or piece.spells) and (piece.ac, piece.max_hp) == (
+        10,
+        10,
+    )
 
 
 def _suggestion(text: str) -> str:

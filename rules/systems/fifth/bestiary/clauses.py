@@ -195,7 +195,11 @@ def _second_save(draft: Draft, found: Match) -> None:
 
 @clause(rf"after (?P<time>{TIME}), it succeeds automatically")
 def _longest(draft: Draft, found: Match) -> None:
-    draft.current()["duration"] = {"rounds": read_rounds(found["time"]), "edge": "end", "of": "target"}
+    draft.current()["duration"] = {
+        "rounds": read_rounds(found["time"]),
+        "edge": "end",
+        "of": "target",
+    }
 
 
 @clause(rf"this effect lasts (?P<until>{DURATION})")

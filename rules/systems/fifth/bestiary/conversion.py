@@ -33,7 +33,9 @@ def convert(block: StatBlock) -> Conversion:
         "attacks": abilities.attacks,
         "multiattack": abilities.multiattack,
         "spells": _distinct([*abilities.spells, *({"name": s} for s in spells.values() if s)]),
-        "features": [clipped(each, LONGEST_FEATURE) for each in (*abilities.features, *block.features)],
+        "features": [
+            clipped(each, LONGEST_FEATURE) for each in (*abilities.features, *block.features)
+        ],
         "notes": abilities.notes,
     }
     fields |= _spell_figures(block, fields)
@@ -54,7 +56,9 @@ def convert(block: StatBlock) -> Conversion:
 def _figures(block: StatBlock) -> Fields:
     main_class = max(block.classes, key=block.classes.__getitem__, default="")
     # A ghoul's claws spare elves, and a sheet shows its species only by its traits.
-    is_elf = block.is_character and any(re.search(r"\belven\b|^trance", fold(f)) for f in block.features)
+    is_elf = block.is_character and any(
+        re.search(r"\belven\b|^trance", fold(f)) for f in block.features
+    )
     return {
         "level": block.level,
         "cr": block.challenge,

@@ -63,7 +63,10 @@ def report(*, misses: bool) -> list[str]:
     rolls, routines = list(actions()), list(multiattacks())
     lines = [
         f"{len(srd.monsters())} monsters.",
-        _share([not each.miss for each in rolls], "attack and saving-throw actions need no GM for dice, damage and standard conditions"),
+        _share(
+            [not each.miss for each in rolls],
+            "attack and saving-throw actions need no GM for dice, damage and standard conditions",
+        ),
         _share([not each.note for each in rolls], "leave nothing at all to the GM"),
         _share([not each.miss for each in routines], "multiattacks are enforced"),
     ]

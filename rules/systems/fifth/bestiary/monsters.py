@@ -77,7 +77,9 @@ def describe_monster(name: str) -> str:
         f"{name}: {block.size} {block.type}, CR {monster.cr} ({monster.xp:,} XP)",
         f"AC {block.ac} · HP {block.hp} ({monster.hp_formula}) · Initiative {monster.initiative:+}",
         f"Speed: {speeds}{' (hovers)' * block.hover}",
-        " · ".join(f"{a.title()} {block.scores[a]} ({modifier(block.scores[a]):+})" for a in ABILITIES),
+        " · ".join(
+            f"{a.title()} {block.scores[a]} ({modifier(block.scores[a]):+})" for a in ABILITIES
+        ),
         *(f"{heading}: {', '.join(words)}" for heading, words in figures.items() if words),
     ]
     for section in SECTIONS:

@@ -91,7 +91,9 @@ def _routine(words: str, names: Names) -> list[Fields]:
 
 def _part(words: str, names: Names) -> Fields:
     words = re.sub(rf"^{VERB} | if available$| in any combination$", "", words)
-    found = whole(rf"({NUMBER})(?: other| melee| ranged)?(?: attacks?)?(?:,? using| with| to) (.+)", words)
+    found = whole(
+        rf"({NUMBER})(?: other| melee| ranged)?(?: attacks?)?(?:,? using| with| to) (.+)", words
+    )
     if found := found or whole(rf"({NUMBER}) ?(.*?) ?attacks?", words):
         return {"names": names.any_of(found[2]), "count": read_number(found[1])}
     if whole("(?:one|a) spell", words):

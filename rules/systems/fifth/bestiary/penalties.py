@@ -97,7 +97,9 @@ def _for_the_gm(draft: Draft, found: Match) -> None:
     elif words.startswith("at which point "):
         words = words.replace("at which point", "When it ends,")
     else:
-        words = f"It ends early if {words[6:]}" if words.startswith("until") else f"The target {words}"
+        words = (
+            f"It ends early if {words[6:]}" if words.startswith("until") else f"The target {words}"
+        )
     status = draft.during["name"] if draft.during else ""
     where = f" (while {status})" if status else f" ({draft.test})" if draft.test else ""
     draft.notes.append(f"{words}{where}.")

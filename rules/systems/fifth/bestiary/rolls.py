@@ -57,11 +57,19 @@ def read_roll(prose: str) -> Fields:
         deed = _save(label, header, setting, notes)
     else:
         raise NotUnderstood
-    notes[:0] = [f"{each}." for each in sentences(setting.removesuffix("Response—")) if not whole(SCENERY, each)]
+    notes[:0] = [
+        f"{each}."
+        for each in sentences(setting.removesuffix("Response—"))
+        if not whole(SCENERY, each)
+    ]
     draft = _read_parts(deed, parts[1:])
     if not is_sound(draft):
         draft = Draft(damage=draft.damage, notes=[_joined(parts[1:])])
-    return deed | {"damage": draft.damage or None, "effects": draft.effects, "notes": notes + draft.notes}
+    return deed | {
+        "damage": draft.damage or None,
+        "effects": draft.effects,
+        "notes": notes + draft.notes,
+    }
 
 
 def _attack(header: str, notes: list[str]) -> Fields:
@@ -125,7 +133,9 @@ def _read_parts(deed: Fields, parts: list[Part]) -> Draft:
 def _read_labelled(draft: Draft, label: str, text: str) -> tuple[Draft, bool]:
     draft, understood = read_outcome(draft, text)
     if not understood:
-        draft.notes[-1] = (label or ("On a failed save: " * ("save" in draft.scope))) + draft.notes[-1]
+        draft.notes[-1] = (label or ("On a failed save: " * ("save" in draft.scope))) + draft.notes[
+            -1
+        ]
     if "save" in draft.scope:
         # A rider whose result is all left to the GM still has its save rolled.
         if not any("save" in effect for effect in draft.effects):

@@ -5,7 +5,16 @@ import re
 from rules.systems.fifth.bestiary.draft import Draft
 from rules.systems.fifth.bestiary.outcomes import read_outcome
 from rules.systems.fifth.bestiary.wording import (
-    ABILITY, DAMAGE, DAMAGE_TYPE, Fields, every, find, read_ability, read_damage, start, whole,
+    ABILITY,
+    DAMAGE,
+    DAMAGE_TYPE,
+    Fields,
+    every,
+    find,
+    read_ability,
+    read_damage,
+    start,
+    whole,
 )
 
 ATTACK = r"make a (?:ranged|melee) spell attack against (?:the target|one creature within reach)"
@@ -62,7 +71,9 @@ def _with_zone(deed: Fields, rest: list[str]) -> list[str]:
 
 
 def _read_save_result(deed: Fields, sentence: str, ending: str, rest: list[str]) -> list[str]:
-    if found := whole(rf", taking ({DAMAGE}) on (?:a )?failed save or {HALF} on a successful one", ending):
+    if found := whole(
+        rf", taking ({DAMAGE}) on (?:a )?failed save or {HALF} on a successful one", ending
+    ):
         deed["damage"], deed["save"]["half"] = read_damage(found[1]), True
         return rest
     if failure := whole(r",? or (.*)", ending):
@@ -90,4 +101,6 @@ def _read_result(deed: Fields, words: str, sentence: str) -> list[str]:
         return []
     if damage is None:
         return [sentence]
-    return [f"{'On a hit' if 'spell_attack' in deed else 'On a failure'}, also: {words}"] * bool(words)
+    return [f"{'On a hit' if 'spell_attack' in deed else 'On a failure'}, also: {words}"] * bool(
+        words
+    )

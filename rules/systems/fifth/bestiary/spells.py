@@ -8,21 +8,16 @@ import re
 from functools import cache
 
 from rules.systems.fifth.bestiary import srd
-from rules.systems.fifth.bestiary.draft import Draft
-from rules.systems.fifth.bestiary.outcomes import read_outcome
 from rules.systems.fifth.bestiary.qualifiers import TIME, read_rounds
 from rules.systems.fifth.bestiary.records import SpellRecord
 from rules.systems.fifth.bestiary.spell_rolls import read_first_roll
 from rules.systems.fifth.bestiary.targets import read_area
 from rules.systems.fifth.bestiary.wording import (
-    ABILITY,
     DAMAGE,
-    DAMAGE_TYPE,
     DICE,
     NUMBER,
     Fields,
     find,
-    read_ability,
     read_amount,
     read_damage,
     read_number,
@@ -101,11 +96,15 @@ def _place(deed: Fields, spell: SpellRecord, text: str) -> None:
     wall = find(r"\bwall\b[^.]*? up to (\d+) feet long", text)
     found = ({"shape": "wall", "size": int(wall[1])}, wall[0]) if wall else read_area(opening)
     # "No larger than a 10-foot Cube" is the size of an object, not an area on the map.
-    if found and not find(rf"(?:than|fit (?:in|within|inside)|fits within) an? {re.escape(found[1])}", opening):
+    if found and not find(
+        rf"(?:than|fit (?:in|within|inside)|fits within) an? {re.escape(found[1])}", opening
+    ):
         area = found[0]
         own = area["shape"] in ("cone", "line", "emanation")
         if own == (spell.range == "Self") or area["shape"] == "cube":
-            deed["area"] = area | {"affects": "foes" if find("creature of your choice in", text) else "all"}
+            deed["area"] = area | {
+                "affects": "foes" if find("creature of your choice in", text) else "all"
+            }
             if "reach" in deed:
                 deed["range"] = deed.pop("reach")
             if "rounds" in deed and area["shape"] not in ("cone", "line"):
@@ -120,7 +119,9 @@ def _place(deed: Fields, spell: SpellRecord, text: str) -> None:
 def _read_scaling(deed: Fields, upgrade: str) -> bool:
     """False if some of what higher levels do is left to the GM."""
     step = r"for each spell slot level above \d\.|when you reach levels 5 .*"
-    more = whole(rf"the (initial )?damage( \(both [\w ]+\))? increases by ({DICE}) (?:{step})", upgrade)
+    more = whole(
+        rf"the (initial )?damage( \(both [\w ]+\))? increases by ({DICE}) (?:{step})", upgrade
+    )
     if more and "damage" in deed and " + " not in deed["damage"]:
         deed["scaling"] = {"damage": f"{more[3]} {deed['damage'].split()[-1]}"}
         return not more[2]
@@ -132,7 +133,11 @@ def _read_scaling(deed: Fields, upgrade: str) -> bool:
 
 def describe_spell(name: str) -> str:
     spell = srd.spells()[name]
-    kind = f"level {spell.level} {spell.school.lower()}" if spell.level else f"{spell.school.lower()} cantrip"
+    kind = (
+        f"level {spell.level} {spell.school.lower()}"
+        if spell.level
+        else f"{spell.school.lower()} cantrip"
+    )
     return (
         f"{name}: {kind}\n"
         f"Casting time: {spell.casting_time} · Range: {spell.range} · Duration: {spell.duration}\n"

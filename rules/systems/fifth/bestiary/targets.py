@@ -22,7 +22,10 @@ LENGTH = r"(\d{1,3})[- ]foot"
 AREAS = (
     ("line", rf"{LENGTH}-long, {LENGTH}-wide line"),
     ("line", rf"{LENGTH} line(?: that is (\d{{1,2}}) {FEET} wide)?"),
-    ("line", rf"line(?: of \w+(?: \w+)?)? (?:that is )?(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide"),
+    (
+        "line",
+        rf"line(?: of \w+(?: \w+)?)? (?:that is )?(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide",
+    ),
     ("sphere", rf"{LENGTH}[- ]radius(?:, \d+-foot[- ](?:high|tall))? (?:sphere|cylinder)"),
     ("cone", rf"{LENGTH} cone"),
     ("cube", rf"{LENGTH} (?:cube|square)"),

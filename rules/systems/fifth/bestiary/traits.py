@@ -61,7 +61,11 @@ def read_feature(entry: Entry) -> tuple[str, str]:
 def read_triggered(entry: Entry) -> Fields:
     """A trait that happens by itself. Nobody chooses to use it, so all must be understood."""
     if found := whole(HARMFUL_AURA, entry.text):
-        area = {"shape": "emanation", "size": int(found[2]), "affects": "foes" if found[1] else "all"}
+        area = {
+            "shape": "emanation",
+            "size": int(found[2]),
+            "affects": "foes" if found[1] else "all",
+        }
         deed = {"area": area, "damage": read_damage(found[3]), "notes": [found[4].strip()]}
         return finished(read_heading(entry) | deed | {"cost": "free", "trigger": "turn_end"})
     deed = read_action(entry)

@@ -45,7 +45,9 @@ def with_weapon_traits(attack: Fields) -> Fields:
     return traits | attack
 
 
-def wielded(name: str, modifiers: Mapping[str, int], proficiency: int, *, mastery: bool) -> Fields | None:
+def wielded(
+    name: str, modifiers: Mapping[str, int], proficiency: int, *, mastery: bool
+) -> Fields | None:
     """The attack of a creature that is proficient with the weapon of that name, if there is one."""
     weapon = find_weapon(name)
     if weapon is None:
