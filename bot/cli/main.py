@@ -24,6 +24,7 @@ from bot.store.backup import back_up, restore_from
 from bot.store.database import NewerDatabase
 from bot.store.store import Store
 from rules.refusals import Refusal, Unreadable
+from rules.systems import SYSTEM_IDS, system_named
 from rules.tactics.autoplay.simulation import MOST_ROUNDS
 from rules.words import counted, listed
 
@@ -200,6 +201,16 @@ def check(file: Annotated[str, typer.Argument(help="A scenario file or an export
     for piece in state.pieces.values():
         where = f" at {board.grid.name(piece.at)}" if piece.at else ""
         typer.echo(f"  {piece.name} ({piece.side}){where}")
+
+
+@app.command()
+def bestiary(
+    misses: Annotated[bool, typer.Option("--misses", help="List what needs a GM.")] = False,
+) -> None:
+    """Print how much of each system's bestiary plays with no GM."""
+    for system in map(system_named, SYSTEM_IDS):
+        if system.bestiary:
+            typer.echo(f"{system.id}: " + "\n".join(system.bestiary.report(misses=misses)))
 
 
 @app.command()

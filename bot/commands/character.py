@@ -10,6 +10,7 @@ from rules.commands.lexer import read_pairs
 from rules.commands.parameters import AnyParseContext, Choice, Completion, Fields, Flag, Text
 from rules.refusals import Illegal, Unreadable
 from rules.ruleset import AnyRuleset
+from rules.scenario.monsters import refuse_monster
 from rules.scenario.roster import PARTY, SHARED_FIELDS, make_piece
 from rules.state.entries import line_model
 from rules.state.pieces import Piece, Running
@@ -135,6 +136,7 @@ class Character(TableCommand):
         """The checked name and sheet, with the attacks written out as they were read."""
         if shared := self.stats.keys() & set(SHARED_FIELDS):
             raise Unreadable(f"{listed(sorted(shared))} is set in a fight, not on a character.")
+        refuse_monster(system, self.stats)
         sheet = kept | self.stats
         if self.attacks:
             # Attacks may have been typed in both boxes of the form.

@@ -89,6 +89,8 @@ class Start(TableCommand):
         encounter.open(context.seat)
         self._invite(context)
         context.reply.tell(*encounter.system.setup_notes(state))
+        if bestiary := encounter.system.bestiary:
+            context.reply.tell(*bestiary.notes(list(state.pieces.values())))
         if state.phase == "setup":
             offer_next_steps(context)
         if not (self.scenario or self.file or self.system or self.grid or self.size) or (

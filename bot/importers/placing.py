@@ -7,15 +7,12 @@ from rules.dice.source import NoDice
 from rules.engine.context import ActionContext, AnyContext
 from rules.geometry.cells import Cell
 from rules.scenario.loading import check_piece_count, read_piece, within
-from rules.scenario.placement import fits, nearest_room
+from rules.scenario.monsters import report_monsters
+from rules.scenario.placement import fits, gathering_place, nearest_room
 from rules.scenario.roster import add_pieces
 from rules.state.pieces import Piece
-from rules.state.position import AnyState
 from rules.visibility.fog import mark_fogged
-from rules.words import counted, fold, listed
-
-# A piece is placed near the one added this many before it, which keeps each search short.
-GROUP_SIZE = 8
+from rules.words import counted, listed
 
 
 class Row(NamedTuple):
@@ -52,7 +49,7 @@ def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[
                 unplaced.append((row, piece))
     for row, piece in unplaced:
         with within(row.place):
-            near = row.wanted or row.near or _gathering_place(trial.state, piece)
+            near = row.wanted or row.near or gathering_place(trial.state, piece)
             piece.at = nearest_room(context.system, trial.state, piece, near)
             add_pieces(trial, piece.model_copy(deep=True))
     mark_fogged(context.state, *pieces)
@@ -64,21 +61,11 @@ def add_rows(context: AnyContext, rows: Sequence[Row], *, seated: bool) -> list[
         if row.wanted
     ]:
         context.whisper(f"Moved to fit: {listed(moved)}.")
+    report_monsters(context, pieces)
     add_pieces(context, *pieces)
     if free := sum(piece.claimable for piece in pieces):
         context.whisper(f"Players can claim {counted(free, 'piece')} with `/join`.")
     return pieces
-
-
-def _gathering_place(state: AnyState, piece: Piece) -> Cell:
-    """Beside its own side. If it has none, west for the first player's piece, or else east."""
-    allies = [p.at for p in state.pieces.values() if p.at and fold(p.side) == fold(piece.side)]
-    if allies:
-        return allies[max(0, len(allies) - GROUP_SIZE)]
-    board = state.board
-    west = piece.in_party and not any(other.in_party for other in state.pieces.values())
-    tile = Cell(board.columns * (1 if west else 3) // 4, board.rows // 2)
-    return board.grid.at(board.tiles.centre(tile))
 
 
 def _report(context: AnyContext, pieces: list[Piece]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from rules.bestiary import MONSTER
 from rules.commands.parameters import (
     PIECES,
     AnyParseContext,
@@ -18,8 +19,9 @@ from rules.engine.action import Ruling
 from rules.engine.context import AnyContext
 from rules.geometry.cells import Cell
 from rules.refusals import Illegal, Unreadable
+from rules.scenario.monsters import monster_names, report_monsters, with_monster
 from rules.scenario.naming import lettered, numbered
-from rules.scenario.placement import check_room, nearest_room
+from rules.scenario.placement import check_room, gathering_place, nearest_room
 from rules.scenario.roster import (
     PARTY,
     add_pieces,
@@ -55,11 +57,12 @@ class Add(Ruling[AnyState]):
 
     `/gm add name:Goblin at:D4,E4` makes Goblin1 and Goblin2, or Gob1 and Gob2 for short.
     `count` makes that many around one cell. Any field of the sheet can follow, like `melee:3`.
+    Where the rules have a bestiary, a monster's name fills the sheet, and `at` can be left out.
     """
 
     path = "gm add"
 
-    name: Annotated[str, Text("Its name; several are numbered")]
+    name: Annotated[str, Text("Its name; several are numbered", completer=monster_names)]
     at: Annotated[tuple[Cell, ...], Places("A cell, or one for each", most=MOST_AT_ONCE)] = ()
     side: Annotated[
         str | None,
@@ -74,7 +77,9 @@ class Add(Ruling[AnyState]):
     stats: Annotated[dict[str, str], Fields("Its sheet, like melee:3 defense:2")] = {}
 
     def run(self, context: AnyContext) -> None:
-        if not self.at and context.state.board.grid_kind != "none":
+        sheet = with_monster(context.system, self.name, self.stats, in_party=bool(self.owner))
+        mapped = context.state.board.grid_kind != "none"
+        if mapped and not self.at and MONSTER not in sheet:
             raise Unreadable("Say where it stands, like `at:D4`.")
         number = self.count or len(self.at) or 1
         if number < len(self.at):
@@ -84,7 +89,7 @@ class Add(Ruling[AnyState]):
             names = lettered(context, self.name, number, salt=self.model_dump_json())
         else:
             names = numbered(context, self.name, number)
-        fields = {**self.stats, "side": side, "hidden": self.hidden}
+        fields = {**sheet, "side": side, "hidden": self.hidden}
         pieces = [make_piece(context.system, name, fields) for name in names]
         known = context.known
         sketch = known.state.model_copy(update={"pieces": dict(known.pieces)})
@@ -92,13 +97,15 @@ class Add(Ruling[AnyState]):
             piece.owner = self.owner
             if index < len(self.at):
                 piece.at = self.at[index]
-            elif self.at:
-                piece.at = nearest_room(context.system, sketch, piece, self.at[-1])
+            elif mapped:
+                near = self.at[-1] if self.at else gathering_place(sketch, piece)
+                piece.at = nearest_room(context.system, sketch, piece, near)
             sketch.pieces[piece.name] = piece
         mark_fogged(context.state, *pieces)
         name = context.state.board.grid.name
         placed = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in pieces)
         context.rule(f"Added to {pieces[0].side}: {listed(placed)}.", *pieces)
+        report_monsters(context, pieces)
         add_pieces(context, *pieces)
 
 
@@ -177,6 +184,8 @@ class Set(Ruling[AnyState]):
         old = context.state.pieces[self.piece]
         stat = field_name(self.stat, settable(context.system), "stat", type(old))
         field = stat.partition(".")[0]
+        if field == MONSTER:
+            raise Illegal(f"To make {old.name} another monster, `/gm remove` it and add it again.")
         piece = with_field(old, stat, _new_value(old, stat, self.value), old.name)
         if field == "hidden":
             (_hide if piece.hidden else _reveal)(context, old)

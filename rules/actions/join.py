@@ -11,6 +11,7 @@ from rules.engine.planning import AnyPlanContext
 from rules.geometry.cells import Cell
 from rules.refusals import Ambiguous, Forbidden, Illegal
 from rules.scenario.arrival import arrival_place
+from rules.scenario.monsters import refuse_monster
 from rules.scenario.placement import check_room, fits, nearest_room
 from rules.scenario.roster import PARTY, check_name, enter_piece, make_piece, spelt_as_known
 from rules.state.pieces import Piece
@@ -81,6 +82,7 @@ class Join(JoinOptions):
         known = context.known
         if "hidden" in self.stats or "initiative" in self.stats:
             raise Forbidden("Only the GM hides a piece or fixes its initiative.")
+        refuse_monster(context.system, self.stats)
         party = (piece.side for piece in known.pieces.values() if piece.in_party)
         side = spelt_as_known(known, self.side or next(party, PARTY))
         name = self.name or context.seat.name

@@ -17,6 +17,7 @@ from rules.geometry.walls import WallKind
 from rules.model import Model
 from rules.refusals import Refusal, Unreadable
 from rules.scenario.boards import MOST_PATCHES, MOST_WALLS, with_terrain, with_walls
+from rules.scenario.monsters import with_monster
 from rules.scenario.roster import PARTY, add_pieces, make_piece
 from rules.scenario.zones import place_zone, read_zone
 from rules.state.pieces import MOST_PIECES, Piece
@@ -102,8 +103,9 @@ def read_piece(
         raise Unreadable("it has no name.")
     if isinstance(side := fields.get("side"), str):
         fields["side"] = side.rstrip(". ")
+    sheet = with_monster(context.system, name, fields, in_party=bool(owner))
     piece = make_piece(
-        context.system, name, {"side": PARTY if owner else context.system.seats.gm_side, **fields}
+        context.system, name, {"side": PARTY if owner else context.system.seats.gm_side, **sheet}
     )
     if context.state.board.grid_kind != "none" and (at or placed):
         if not at:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rules.bestiary import MONSTER
+from rules.commands.parameters import AnyParseContext, Completion
 from rules.engine.context import AnyContext
 from rules.refusals import Forbidden
 from rules.ruleset import AnyRuleset
@@ -18,6 +19,11 @@ def with_monster(
     if system.bestiary is None:
         return fields
     return system.bestiary.fill(name, fields, by_name=not in_party)
+
+
+def monster_names(context: AnyParseContext) -> Iterable[Completion]:
+    bestiary = context.system.bestiary if context.game and context.seat.gm else None
+    return bestiary.names() if bestiary else ()
 
 
 def report_monsters(context: AnyContext, pieces: Sequence[Piece]) -> None:

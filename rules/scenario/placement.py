@@ -11,8 +11,11 @@ from rules.ruleset import AnyRuleset
 from rules.state.pieces import Piece
 from rules.state.position import AnyState
 from rules.visibility.known import AnyKnown
+from rules.words import fold
 
 SHORT_WALK = 6
+# A piece is placed near the one added this many before it, which keeps each search short.
+GROUP_SIZE = 8
 
 
 def check_room(system: AnyRuleset, known: AnyKnown, piece: Piece) -> None:
@@ -40,6 +43,17 @@ def nearest_room(system: AnyRuleset, state: AnyState, piece: Piece, near: Cell) 
         if not taken and fits(system, state, trial):
             return place
     raise Full("There is no room left on the board.")
+
+
+def gathering_place(state: AnyState, piece: Piece) -> Cell:
+    """Beside its own side. If it has none, west for the first player's piece, or else east."""
+    allies = [p.at for p in state.pieces.values() if p.at and fold(p.side) == fold(piece.side)]
+    if allies:
+        return allies[max(0, len(allies) - GROUP_SIZE)]
+    board = state.board
+    west = piece.in_party and not any(other.in_party for other in state.pieces.values())
+    tile = Cell(board.columns * (1 if west else 3) // 4, board.rows // 2)
+    return board.grid.at(board.tiles.centre(tile))
 
 
 def _places_around(board: Board, near: Cell) -> Iterator[Cell]:

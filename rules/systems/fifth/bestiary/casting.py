@@ -17,7 +17,8 @@ from rules.systems.fifth.bestiary.wording import (
 from rules.words import fold
 
 HEADING = re.compile(
-    r"(At will|Cantrips(?: \(at will\))?|\d/day(?: each)?|\d(?:st|nd|rd|th)[- ]level \(\d slots?\)):",
+    r"(At will|Cantrips(?: \(at will\))?|\d/day(?: each)?"
+    r"|\d(?:st|nd|rd|th)[- ]level \(\d slots?\)):",
     re.IGNORECASE,
 )
 # A comma or an "or" between spells, but not inside brackets.
@@ -25,7 +26,8 @@ BETWEEN_SPELLS = r"(?:,? or |, )(?![^(]*\))"
 # Many spells are printed with a wizard's name in front, which the source leaves off.
 OWNER = r"^\w+'s "
 CASTS = (
-    rf"{USER} (?:can innately cast|casts|uses Spellcasting to cast) (?:the )?(?P<spells>.+?)(?: spell)?"
+    rf"{USER} (?:can innately cast|casts|uses Spellcasting to cast) "
+    r"(?:the )?(?P<spells>.+?)(?: spell)?"
     r"(?P<self> on itself)?(?P<twice> twice)?(?: in response to (?:the|that) spell's trigger)?"
     r"(?:, (?:requiring|using) [^.]*?(?:Spellcasting|ability(?: \([^)]*\))?))?"
     r"(?:\.|(?P<also>, and [^.]+\.))(?P<more>.*)"

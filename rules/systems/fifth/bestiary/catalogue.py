@@ -62,7 +62,9 @@ class FifthBestiary(Bestiary):
         if weapon := find_weapon(name):
             return describe_weapon(weapon)
         if monster := find_monster(name):
-            return describe_monster(monster) if gm else "Only the GM can look up a monster."
+            return (
+                describe_monster(monster) if gm else "Only an encounter's GM can look up a monster."
+            )
         return None
 
     def report(self, *, misses: bool) -> list[str]:

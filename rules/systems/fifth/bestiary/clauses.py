@@ -95,7 +95,8 @@ def _wound(draft: Draft, found: Match) -> None:
 
 @clause(
     rf"{USER} swallows the target, which is no longer grappled"
-    rf"|{IT}is swallowed(?: by {USER})?(?:, and the grappled condition ends| and no longer grappled)"
+    rf"|{IT}is swallowed(?: by {USER})?"
+    r"(?:, and the grappled condition ends| and no longer grappled)"
 )
 def _swallow(draft: Draft, found: Match) -> None:
     draft.add(cures=["grappled"])

@@ -1,4 +1,4 @@
-"""Makes a fifth edition piece's fields of a stat block, whether it is the bestiary's or a file's."""
+"""Turns a stat block, the bestiary's or a file's, into a fifth edition piece's fields."""
 
 import re
 from typing import get_args

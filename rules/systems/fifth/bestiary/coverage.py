@@ -20,7 +20,7 @@ UNAPPLIED = (
 
 
 class Verdict(NamedTuple):
-    """`miss` says why the entry needs the GM. `note` is whatever is left to the GM, however small."""
+    """`miss` says why the entry needs the GM. `note` is all that is left to the GM."""
 
     monster: str
     entry: str

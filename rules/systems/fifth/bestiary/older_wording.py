@@ -15,7 +15,8 @@ REWRITES = (
     (rf"(Failure: {DAMAGE}) on a failed save\.", r"\1."),
     (r"Failure: On a fail(?:ed save|ure), ", "Failure: "),
     (
-        r"On a success(?:ful save)?, (?:the creature|the target|a creature|it) takes (?:only )?half "
+        r"On a success(?:ful save)?, (?:the creature|the target|a creature|it) "
+        r"takes (?:only )?half "
         r"(?:as much|the \w+|the) damage(?: only| and isn't [\w ]+)?\.",
         "Success: Half damage.",
     ),

@@ -31,7 +31,8 @@ LABEL = re.compile(
 ATTACK = (
     r"(?P<bonus>[-+] ?\d{1,2})(?: to hit)?(?: \((?P<aside>[^)]*)\))?, "
     rf"(?:reach (?P<reach>\d{{1,3}}) {FEET})?(?:,? (?:or|and) )?"
-    rf"(?:ranged? (?P<range>\d{{1,4}})(?: ft\.)?(?:/(?P<long>\d{{1,4}}))? {FEET})?\.?,? ?(?P<who>.*)"
+    rf"(?:ranged? (?P<range>\d{{1,4}})(?: ft\.)?(?:/(?P<long>\d{{1,4}}))? {FEET})?"
+    r"\.?,? ?(?P<who>.*)"
 )
 ONCE_A_ROUND = rf" ?{USER} can't take this action again until the start of its next turn\."
 # Opening words that only describe the action, or give an area that is read with its targets.
@@ -136,10 +137,9 @@ def _read_labelled(draft: Draft, label: str, text: str) -> tuple[Draft, bool]:
         draft.notes[-1] = (label or ("On a failed save: " * ("save" in draft.scope))) + draft.notes[
             -1
         ]
-    if "save" in draft.scope:
-        # A rider whose result is all left to the GM still has its save rolled.
-        if not any("save" in effect for effect in draft.effects):
-            draft.effects.append(dict(draft.scope))
+    # A rider whose result is all left to the GM still has its save rolled.
+    if "save" in draft.scope and not any("save" in effect for effect in draft.effects):
+        draft.effects.append(dict(draft.scope))
     return draft, understood
 
 

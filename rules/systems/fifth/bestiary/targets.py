@@ -24,7 +24,8 @@ AREAS = (
     ("line", rf"{LENGTH} line(?: that is (\d{{1,2}}) {FEET} wide)?"),
     (
         "line",
-        rf"line(?: of \w+(?: \w+)?)? (?:that is )?(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide",
+        rf"line(?: of \w+(?: \w+)?)? (?:that is )?"
+        rf"(\d{{1,3}}) {FEET} long and (\d{{1,2}}) {FEET} wide",
     ),
     ("sphere", rf"{LENGTH}[- ]radius(?:, \d+-foot[- ](?:high|tall))? (?:sphere|cylinder)"),
     ("cone", rf"{LENGTH} cone"),
@@ -90,7 +91,9 @@ def read_targets(who: str, setting: str) -> tuple[Fields, bool]:
             only |= read(found)
             rest = rest.replace(found[0], "")
     several = not start(r"one\b|the (?:target|triggering|creature with)", who)
-    fields = _place(who, setting, several=several) if not find("'s space$", who) else {"reach": 5}
+    fields: Fields = (
+        _place(who, setting, several=several) if not find("'s space$", who) else {"reach": 5}
+    )
     if "area" in fields:
         rest = rest.replace((read_area(who) or ({}, ""))[1], "")
         if find(CHOICE, who):
