@@ -55,7 +55,7 @@ def _banish(draft: Draft, found: Match) -> None:
 
 
 @clause(
-    rf"{IT}(?:(?:has|have) the |{BE} (?:knocked )?|falls? )(?P<names>{CONDITION_LIST})"
+    rf"{IT}(?:(?:has|have) the |(?:{BE} )?knocked |{BE} |falls? )(?P<names>{CONDITION_LIST})"
     rf"(?: conditions?)?(?:,? instead of the {CONDITION} condition,?)?"
     r"(?: \(escape DC (?P<escape>\d{1,2})\)(?: from (?:one of|both|all) [\w' ]+?(?=,|$))?)?"
     rf"(?P<held> until (?:the|this) grapple ends)?{LASTING}"

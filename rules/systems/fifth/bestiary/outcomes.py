@@ -23,6 +23,8 @@ from rules.systems.fifth.bestiary.wording import (
 )
 
 JOINER = r"(?:[,;]? and |[,;] |,? but |$)"
+# Damage that nothing qualifies: what follows it is a new clause, or another amount.
+SURE_DAMAGE = rf"{DAMAGE}(?=$|,? and |(?:,? |—)(?:or|plus) )"
 DURING = (
     rf"while (?:it has the |{USER} is )?(?P<name>{CONDITION}|cursed|wounded|swallowed|attached)"
     r"(?: condition| in this way)?, "
@@ -42,7 +44,7 @@ JUDGED_END = r"(.*? (?:condition|is cursed for \d+ hours))(?: or)? (until (?:the
 def read_outcome(draft: Draft, text: str) -> tuple[Draft, bool]:
     """The draft with the text added, and whether all of the text was understood."""
     left = sentences(text)
-    if left and (found := start(rf"{DAMAGE}(?=$|,| and |—| or )", left[0])):
+    if left and (found := start(SURE_DAMAGE, left[0])):
         left[0] = _leading_damage(draft, read_damage(found[0]), left[0][found.end() :])
     for index, sentence in enumerate(left):
         try:
@@ -57,8 +59,6 @@ def read_outcome(draft: Draft, text: str) -> tuple[Draft, bool]:
 def _leading_damage(draft: Draft, damage: str, rest: str) -> str:
     """Adds the damage and any alternative to it. Returns what follows them in the sentence."""
     either = whole(rf"(?:,? |—)(or|plus) ({DAMAGE}),? if (.+?)(?:—plus ({DAMAGE}))?", rest)
-    if start(r",? (?:if|unless|when|at the)\b", rest):
-        return f"{damage} damage{rest}"
     always = f" + {read_damage(either[4])}" if either and either[4] else ""
     if draft.scope:
         draft.add(damage=damage + always)

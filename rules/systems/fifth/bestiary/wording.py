@@ -27,7 +27,7 @@ DICE = r"\d{1,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?"
 AMOUNT = rf"(?:\d{{1,4}} ?\({DICE}\)|{DICE}|\d{{1,4}})"
 # The last form is for a type that is picked when the deed is used.
 ONE_DAMAGE = rf"{AMOUNT} (?:{DAMAGE_TYPE}|chosen) damage"
-DAMAGE = rf"{ONE_DAMAGE}(?:,? (?:plus|and) {ONE_DAMAGE}(?!,? (?:if|at|when|on a crit)\b))*"
+DAMAGE = rf"{ONE_DAMAGE}(?:,? (?:plus|and) {ONE_DAMAGE})*"
 TARGET = r"(?:the target|the creature|that creature|a creature|a target|it)"
 # The stat block's own creature, like `the goblin` or `the pit fiend`.
 USER = r"(?:the (?!target|creature)[\w-]+(?: [\w-]+)??)"

@@ -4,12 +4,11 @@ import re
 
 import pytest
 
-from rules.scenario.roster import make_piece
-from rules.systems import system_named
 from rules.systems.fifth.bestiary import srd
 from rules.systems.fifth.bestiary.monsters import monster_fields, stat_block
 from rules.systems.fifth.bestiary.spells import spell_deed
 from rules.systems.fifth.bestiary.weapons import wielded
+from rules.systems.fifth.piece import Combatant
 from tests.rules.systems.fifth.bestiary.source import (
     plain,
     printed_monsters,
@@ -30,12 +29,11 @@ ONE_DAMAGE = r"(?:\d+ \((\d+d\d+(?: [-+] \d+)?)\)|(\d+)) (?:(\w+) damage|damage 
 @pytest.fixture(scope="module")
 def pairs():
     """Each printed stat block, with the piece that its name makes."""
-    printed, system = printed_monsters(), system_named("5e")
+    printed = printed_monsters()
     assert sorted(each.name for each in printed) == sorted(srd.monsters())
     assert len(printed) == 330
     return [
-        (each, make_piece(system, "It", {"side": "foes", **monster_fields(each.name)}))
-        for each in printed
+        (each, Combatant(name="It", side="foes", **monster_fields(each.name))) for each in printed
     ]
 
 
@@ -158,7 +156,8 @@ def test_every_monster_has_its_printed_legendary_powers_and_spell_dc(pairs):
         count = number(r"Legendary Resistance \((\d)/Day", body)
         assert piece.feature("Legendary Resistance") == (count and str(count)), printed.name
         assert piece.legendary_actions == (number(r"Action Uses: (\d)", body) or 0), printed.name
-        if dc := number(r"spell save DC (\d+)", body):
+        actions = " ".join(text for section, _, text in printed.entries if section != "Traits")
+        if dc := number(r"spell save DC (\d+)", actions):
             assert piece.spell_dc == dc, printed.name
 
 
@@ -167,7 +166,9 @@ def test_the_corrected_prose_is_the_printed_prose(pairs):
         return re.sub(r"[\W_]", "", plain(text))
 
     for printed, _ in pairs:
-        ours = [(e.section, letters(e.name), letters(e.text)) for e in stat_block(printed.name).entries]
+        ours = [
+            (e.section, letters(e.name), letters(e.text)) for e in stat_block(printed.name).entries
+        ]
         theirs = [(s.lower(), letters(name), letters(text)) for s, name, text in printed.entries]
         if printed.name == "Sphinx of Valor":
             ours = [(s, re.sub("(?<=.Roar)1Day", "", name), text) for s, name, text in ours]

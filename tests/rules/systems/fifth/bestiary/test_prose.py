@@ -51,8 +51,8 @@ def deed(text, name="Bite"):
             [{"save": {"ability": "con", "dc": 12, "half": True}, "damage": "2d8 poison"}],
         ),
         (
-            f"{OLD}, and the target is grappled (escape DC 13). Until this grapple ends, the target "
-            "is restrained.",
+            f"{OLD}, and the target is grappled (escape DC 13). Until this grapple ends, the "
+            "target is restrained.",
             [{"status": {"name": "grappled", "also": ["restrained"], "escape_dc": 13}}],
         ),
         (
@@ -162,8 +162,14 @@ def test_an_older_fear_aura_and_legendary_actions():
     ("text", "routines"),
     [
         ("The newt makes two Claw attacks and one Bite attack.", ["2 Claw and 1 Bite"]),
-        ("The giant newt makes two attacks, using Claw or Bite in any combination.", ["2 Claw or Bite"]),
-        ("The newt makes three attacks: one with its bite and two with its claws.", ["1 Bite and 2 Claw"]),
+        (
+            "The giant newt makes two attacks, using Claw or Bite in any combination.",
+            ["2 Claw or Bite"],
+        ),
+        (
+            "The newt makes three attacks: one with its bite and two with its claws.",
+            ["1 Bite and 2 Claw"],
+        ),
         ("The newt makes two melee attacks.", ["2 Bite or Claw"]),
         ("The newt makes two attacks with its claws.", ["2 Claw"]),
         ("The newt makes two Claw attacks, or it makes three Bite attacks.", ["2 Claw", "3 Bite"]),
@@ -188,13 +194,18 @@ def test_an_older_fear_aura_and_legendary_actions():
     ],
 )
 def test_multiattack(text, routines):
-    newt = monster(("Multiattack", text), ("Bite", f"{NEW}."), ("Claw", f"{OLD}."), ("Croak", "Loud."))
+    newt = monster(
+        ("Multiattack", text), ("Bite", f"{NEW}."), ("Claw", f"{OLD}."), ("Croak", "Loud.")
+    )
     assert ([routine.line() for routine in newt.multiattack], newt.notes) == (routines, [])
 
 
 def test_a_multiattack_with_an_unknown_condition_is_left_to_the_gm():
     newt = monster(("Multiattack", "The newt makes two Bite attacks if wet."), ("Bite", f"{NEW}."))
-    assert (newt.multiattack, newt.notes) == ([], ["Multiattack: It makes two Bite attacks if wet."])
+    assert (newt.multiattack, newt.notes) == (
+        [],
+        ["Multiattack: It makes two Bite attacks if wet."],
+    )
 
 
 def test_spellcasting_in_both_wordings():
@@ -251,12 +262,16 @@ def test_traits_are_automated_only_when_their_text_is_the_usual_rule():
     ],
 )
 def test_broken_prose_still_makes_a_piece(text):
-    newt = monster(("Bite", text), ("Bite", text, "reactions"), ("Multiattack", text), ("X", text, "traits"))
+    newt = monster(
+        ("Bite", text), ("Bite", text, "reactions"), ("Multiattack", text), ("X", text, "traits")
+    )
     assert [attack.name for attack in newt.attacks][:2] == ["Bite", "Bite 2"]
 
 
 def test_a_character_keeps_its_figures_and_is_told_what_was_left_out():
-    bow = SheetAttack(name="Crossbow, light", bonus=5, damage=[Damage(dice="1d8+3", type="piercing")])
+    bow = SheetAttack(
+        name="Crossbow, light", bonus=5, damage=[Damage(dice="1d8+3", type="piercing")]
+    )
     fields, left_out, _ = convert(
         StatBlock(
             name="Wren",
