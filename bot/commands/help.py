@@ -14,6 +14,7 @@ from rules.commands.parameters import AnyParseContext, Completion, Text
 from rules.commands.registry import CommandRegistry
 from rules.engine.system import AnySystem
 from rules.refusals import Unreadable
+from rules.scenario.monsters import monster_names
 from rules.state.pieces import Piece
 from rules.state.stats import shown, stat_names
 from rules.systems import SYSTEM_IDS, system_named
@@ -141,6 +142,10 @@ def _look_up(wanted: str, registry: CommandRegistry, parsing: AnyParseContext) -
     books = {system.id: topics(system, registry, parsing) for system in systems}
     texts = {name: text for book in reversed(books.values()) for name, text in book.items()}
     names = _names_for(wanted, texts)
+    exact = len(names) == 1 and (len(systems) > 1 or fold(names[0]) == fold(wanted))
+    for bestiary in () if exact else filter(None, (system.bestiary for system in systems)):
+        if text := bestiary.describe(wanted, gm=parsing.seat.gm):
+            return [text]
     if len(names) != 1:
         near = [f"`/help {prefix}{name}`" for name in names or _near(wanted, texts)]
         where = f" in the {systems[0].id} rules" if len(systems) == 1 else ""
@@ -174,7 +179,8 @@ class Help(TableCommand):
     def suggestions(cls, option: str, typed: str, context: CompletionContext) -> list[Completion]:
         first = [*GUIDES, "commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
         systems = _systems_for(context.parsing)
-        return [*first, *(n for s in systems for n in topics(s, context.registry, context.parsing))]
+        names = (n for s in systems for n in topics(s, context.registry, context.parsing))
+        return [*first, *names, *(monster_names(context.parsing) if typed else ())]
 
     def run(self, context: RequestContext) -> None:
         if wanted := (self.topic or "").strip("/ "):

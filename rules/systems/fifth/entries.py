@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.refusals import Unreadable
 from rules.state.entries import LineModel
 from rules.state.pieces import Name
+from rules.systems.fifth.bestiary.weapons import split_weapons, with_weapon_traits
 from rules.systems.fifth.deed_lines import deed_line, read_deed
 from rules.systems.fifth.effects import Data, Deed
 from rules.tactics.attack_terms import NotUnderstood, split_lines
@@ -43,6 +44,12 @@ class Attack(TypedDeed):
         "Shortbow +4 1d6+2 piercing, range 80/320",
         "Fire Breath: cone 15, DC 13 dex save for half, 2d10 fire, 2/day",
     )
+
+    @classmethod
+    def read_lines(cls, text: str) -> list[dict[str, Any]]:
+        """A weapon can be given by its name alone, and several with commas between them."""
+        lines = (part for line in split_lines(text) for part in split_weapons(line))
+        return [with_weapon_traits(cls._read_line(line)) for line in lines]
 
 
 class Spell(TypedDeed):

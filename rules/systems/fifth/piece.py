@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rules.geometry.cells import CELL_FEET, Cell
 from rules.model import Model
 from rules.state.pieces import Count, Internal
+from rules.systems.fifth.bestiary.weapons import BARE, wielded
 from rules.systems.fifth.conditions import CONCENTRATING, RULES, Held, with_implied
 from rules.systems.fifth.effects import Flag, Status
+from rules.systems.fifth.entries import Attack
 from rules.systems.fifth.sheet import Sheet
 from rules.systems.fifth.terms import SIZES, SKILLS, Ability
 from rules.tactics.health import Pool
@@ -223,4 +225,15 @@ class Scores(Model):
 
 
 class Combatant(Scores, CreatureInPlay):
-    pass
+    @model_validator(mode="after")
+    def _fill_weapons(self) -> Self:
+        """An attack that is only a weapon's name gets its figures from this sheet, once."""
+        for index, attack in enumerate(self.attacks):
+            if attack.model_fields_set <= BARE:
+                modifiers = {"str": self.modifier("str"), "dex": self.modifier("dex")}
+                mastery = self.knows("Weapon Mastery")
+                if found := wielded(
+                    attack.name, modifiers, self.proficiency_bonus, mastery=mastery
+                ):
+                    self.attacks[index] = Attack.model_validate(found | attack.model_dump())
+        return self

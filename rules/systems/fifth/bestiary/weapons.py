@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import get_args
 
+from rules.refusals import Unreadable
 from rules.systems.fifth.bestiary import srd
 from rules.systems.fifth.bestiary.records import WeaponRecord
 from rules.systems.fifth.bestiary.wording import Fields, find
 from rules.systems.fifth.terms import Property
-from rules.words import fold
+from rules.words import fold, quoted
 
+# An attack with no other fields stands for the weapon of its name.
+BARE = {"name", "mastery", "cost"}
 # Like `Longsword (two-handed)`, for a versatile weapon's larger die.
 TWO_HANDED = r" ?\(?(?:two handed|2h)\)?$"
 
 
 def find_weapon(name: str) -> WeaponRecord | None:
     """The order of the words is free, since sheets write `Crossbow, light`."""
-    words = sorted(re.findall(r"[a-z]+", re.sub(TWO_HANDED, "", fold(name))))
+    words = sorted(re.findall(r"\w+", re.sub(TWO_HANDED, "", fold(name))))
     return next((w for w in srd.weapons().values() if sorted(fold(w.name).split()) == words), None)
+
+
+def split_weapons(line: str) -> list[str]:
+    """`Longsword, Dagger` is two weapons. Any other line is one attack."""
+    names = [name.strip() for name in line.split(",")]
+    return names if all(map(find_weapon, names)) else [line]
 
 
 def weapon_traits(weapon: WeaponRecord) -> Fields:
@@ -36,8 +46,12 @@ def weapon_traits(weapon: WeaponRecord) -> Fields:
 
 def with_weapon_traits(attack: Fields) -> Fields:
     """Adds what an attack that is named after a weapon does not say about itself."""
-    weapon = find_weapon(attack["name"]) if "bonus" in attack else None
-    if weapon is None:
+    weapon = find_weapon(attack["name"])
+    if weapon is None and attack.keys() <= BARE:
+        near = get_close_matches(attack["name"].title(), srd.weapons(), n=1)
+        advice = f"Did you mean {near[0]}?" if near else "Give its figures, like `Claw +4 1d6+2`."
+        raise Unreadable(f"There is no weapon called {quoted(attack['name'])}. {advice}")
+    if weapon is None or "bonus" not in attack:
         return attack
     traits = weapon_traits(weapon)
     if attack.keys() & {"reach", "range"}:
