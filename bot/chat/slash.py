@@ -162,7 +162,7 @@ def _top_level(
 
 def build_tree(tree: app_commands.CommandTree[Any], run: Run, suggest: Suggest) -> None:
     """The tree answers every command that any server may have. It is never synced as it is."""
-    layout = common_layout() | system_layout(SYSTEM_IDS, repeat_all=True)
+    layout = common_layout() | system_layout(SYSTEM_IDS)
     for command in _top_level(layout, run, suggest, every_option=True):
         tree.add_command(command)
 

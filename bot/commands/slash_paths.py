@@ -31,11 +31,11 @@ def shared_options(declared: Iterable[type[Command]]) -> set[str]:
     return set.intersection(*({p.name for p in command.parameters()} for command in declared))
 
 
-def system_layout(system_ids: Sequence[str], *, repeat_all: bool = False) -> Layout:
+def system_layout(system_ids: Sequence[str]) -> Layout:
     """The commands that a server has because it plays these systems.
 
     `/move` has only the options that they all share. A system with more has its `move` repeated in
-    its own group, and with `repeat_all` every system does.
+    its own group.
     """
     owned = [(system, action) for system in system_ids for action in own_actions(system)]
     layout: Layout = {}
@@ -44,7 +44,7 @@ def system_layout(system_ids: Sequence[str], *, repeat_all: bool = False) -> Lay
             layout.setdefault(action.path, []).append(action)
     for system, action in owned:
         versions = layout.get(action.path) if " " not in action.path else None
-        if repeat_all or not versions or shared_options([action]) != shared_options(versions):
+        if not versions or shared_options([action]) != shared_options(versions):
             layout[grouped_path(system, action)] = [action]
     return layout
 

@@ -52,6 +52,13 @@ def test_a_frozen_fight_plays_to_its_end_and_rewinds_to_its_start(opened, name):
     assert (desk.view().round, desk.state.outcome) == (1, None)
 
 
+@pytest.mark.parametrize("name", SCRIPTED)
+def test_a_frozen_fight_gives_its_server_that_systems_slash_commands(opened, name):
+    desk = opened(name)
+    played = desk.service.store.slash_commands.systems_played()
+    assert played == {desk.record.guild: {desk.state.system}}
+
+
 @pytest.mark.parametrize("source", ["database", "export"])
 @pytest.mark.parametrize("name", MID_MOVE)
 def test_a_frozen_move_is_finished(opened, name, source):

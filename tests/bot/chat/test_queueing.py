@@ -12,12 +12,16 @@ from bot.chat.rate_limit import Pacer, RateLimit
 from bot.service.cost import cost_of
 from bot.settings import Settings
 from bot.store.store import Store
-from bot.table.messages import Request
+from bot.table.messages import Reply, Request
 from bot.workers.errors import Busy, Overrun, WorkerDied
+from bot.workers.jobs import Answer
 from bot.workers.lane import Lane, Limits, Owner
 from bot.workers.pool import Workers
 from rules.caching import MEGABYTE
 from rules.commands.command import Call
+
+ANSWERED = Answer(Reply())
+IN_SYNC = Mock(is_waiting=lambda _: False)
 
 LIMITS = Limits(cpu_seconds=3, memory_mb=250, patience=60)
 
@@ -99,7 +103,7 @@ async def test_one_person_can_have_only_so_much_unanswered():
         lanes = "quick", "slow", "heavy", "urgent"
         run = staticmethod(lambda *_: asyncio.Future())
 
-    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Stalled(), RateLimit(60))
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Stalled(), RateLimit(60), IN_SYNC)
 
     def send(user, line):
         return asyncio.create_task(runner.run(Request("1", user, user, line), {}, member=True))
@@ -125,9 +129,9 @@ async def test_nobody_overtakes_their_own_export_with_what_would_spoil_it(line):
             if what == "encounter export":
                 await exported.wait()
             run.append(what)
-            return "answered"
+            return ANSWERED
 
-    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Recording(), RateLimit(60))
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Recording(), RateLimit(60), IN_SYNC)
     sent = asyncio.gather(
         *(
             runner.run(Request("1", "gm", "gm", what), {}, member=True)
@@ -151,9 +155,9 @@ async def test_stalled_uploads_leave_room_for_the_file_of_a_start():
 
         async def run(self, job, *_):
             _request, files = job.args
-            return "answered" if all(files.values()) else None
+            return ANSWERED if all(files.values()) else None
 
-    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Idle(), RateLimit(60))
+    runner = CommandRunner(SimpleNamespace(clock=lambda: 0), Idle(), RateLimit(60), IN_SYNC)
 
     def send(user, path, file):
         request = Request(user, user, user, Call(path=path))
@@ -165,7 +169,7 @@ async def test_stalled_uploads_leave_room_for_the_file_of_a_start():
     start = send("gm", "encounter start", attachment(1))
     await asyncio.sleep(0)
     assert [task.done() for task in (*uploads, start)] == [False] * 4 + [True]
-    assert start.result() == "answered"
+    assert start.result() == ANSWERED
     for task in uploads:
         task.cancel()
 

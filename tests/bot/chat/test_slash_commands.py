@@ -213,3 +213,23 @@ async def test_bare_help_is_short_and_its_buttons_need_no_encounter(server):
     assert len(said(first)) < 300
     for label, words in (("Playing", "/undo"), ("Being the GM", "/gm add"), ("The rules", "wuxia")):
         assert words in said(await server.click("gm", label, first.response))
+
+
+async def test_a_pickers_name_can_be_typed_too(server):
+    await server.start("bridge")
+    await server.type("encounter begin")
+    await server.type("do d20 advantage Aria Ogre")
+    assert "off-balance" in server.last
+    await server.type("do encounter kick alice")
+    assert "alice" in server.last
+
+
+async def test_a_server_that_adds_the_bot_again_gets_its_commands_back(server):
+    await server.type("encounter start bridge")
+    # Discord drops them when the bot is removed, and gives it a new joining time.
+    del server.env.backend.commands[server.guild.id]
+    guild = server.bot.get_guild(server.guild.id)
+    guild.me.joined_at = discord.utils.utcnow()
+    await server.bot.on_guild_join(guild)
+    await server.sweep()
+    assert "move" in picker(server)
