@@ -19,6 +19,8 @@ from rules.words import listed
 # Each rehearsal copies the state. The chooser reaches whatever these limits leave out.
 MOST_REHEARSALS = 40
 MOST_OFFERS = 20
+# The options of an attack that leaves the choice of weapon to the rules.
+PLAIN = {"target", "piece"}
 
 
 class Offer(NamedTuple):
@@ -34,7 +36,7 @@ class Offer(NamedTuple):
 
     @property
     def is_plain_attack(self) -> bool:
-        return self.attacks and self.calls[-1].options.keys() == {"target", "piece"}
+        return self.attacks and self.calls[-1].options.keys() == PLAIN
 
 
 def offers_for(screen: Screen) -> list[Offer]:
@@ -70,9 +72,10 @@ class _Search:
             trial = self._try(call) or self._try_closer(call)
             if trial is None:
                 continue
-            if call.path == "attack" and "with" not in call.options:
+            offer = Offer(label, list(trial.calls), trial)
+            if offer.is_plain_attack:
                 self._attacked.add(call.options["target"])
-            yield Offer(label, list(trial.calls), trial)
+            yield offer
             if call.path == "move":
                 yield from self._attack_after(call)
 
@@ -93,7 +96,7 @@ class _Search:
         if move is None or move.options["to"] in self._out_of_reach:
             return None
         trial = self._try(move, call)
-        if trial is None and "with" not in call.options:
+        if trial is None and call.options.keys() == PLAIN:
             self._out_of_reach.add(move.options["to"])
             self._attacked.add(move.options["to"])
         return trial

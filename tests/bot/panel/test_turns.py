@@ -160,7 +160,7 @@ def test_a_gm_goes_from_piece_to_piece_on_one_panel(desk):
     desk.do("encounter begin")
     gm = Phone(desk, "gm").open()
     assert gm.text.startswith("Orc0:")
-    assert gm.find("Orc29").text.startswith("Orc29:")
+    assert gm.find("Orc29", "pieces").text.startswith("Orc29:")
     assert gm.tap("End turn").text.startswith("Orc0:")
     assert not gm.tap("End all turns").heard.reply.rows
     assert desk.active == ["Aria"]
