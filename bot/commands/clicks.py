@@ -2,6 +2,7 @@
 
 from bot.commands.dispatch import perform
 from bot.commands.panel.taps import STALE, handle_tap
+from bot.commands.skipping import SKIP
 from bot.scheduling.waits import waits
 from bot.table.buttons import PANEL_KINDS, epoch_stamp, turn_stamp
 from bot.table.context import RequestContext
@@ -17,7 +18,8 @@ def handle_click(context: RequestContext, click: Click) -> None:
         handle_tap(context, kind, stamp, payload, click.value)
         return
     encounter = context.encounter
-    current = {"any": stamp, "turn": turn_stamp(encounter)}.get(kind, epoch_stamp(encounter))
+    turn = turn_stamp(encounter)
+    current = {"any": stamp, "turn": turn, SKIP: turn}.get(kind, epoch_stamp(encounter))
     if stamp != current:
         raise Illegal(f"{STALE} `/panel` has fresh ones.")
     if kind == "ask":

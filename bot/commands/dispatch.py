@@ -10,6 +10,8 @@ from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
 from rules.actions.dispatch import operation_for
 from rules.actions.join import JoinOptions
+from rules.actions.turn import End
+from bot.commands.skipping import ask_before_skipping
 from rules.commands.command import Call, Command
 from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER
@@ -21,6 +23,7 @@ from rules.refusals import Illegal
 # It returns None if it has asked the sender something instead.
 OPTION_FILLERS: Mapping[str, Callable[[RequestContext, Call], Call | None]] = {
     JoinOptions.path: choose_piece,
+    End.path: ask_before_skipping,
 }
 
 

@@ -16,12 +16,17 @@ def _begin(_: RequestContext) -> Suggestion:
     return Suggestion("Begin the fight", "encounter begin")
 
 
+def _explore(context: RequestContext) -> Suggestion | None:
+    explores = context.encounter.system.explores and not context.encounter.state.exploring
+    return Suggestion("Explore first", "encounter explore") if explores else None
+
+
 def _how_to_prepare(_: RequestContext) -> Suggestion:
     return Suggestion("How to prepare", "help setup")
 
 
 # One button each, in this order. A step returns None where it does not apply.
-NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (_how_to_prepare, _begin)
+NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (_how_to_prepare, _begin, _explore)
 
 
 def _add_buttons(context: RequestContext, offers: list[Suggestion]) -> None:

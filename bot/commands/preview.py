@@ -60,6 +60,6 @@ def _skip_to_turn(system: AnySystem, parsing: AnyParseContext, call: Call) -> An
     known = parsing.known
     with suppress(Refusal):
         piece = piece_to_plan_for(parsing, call.options.get("piece"))
-        if not known.waiting and piece.name not in known.state.active:
+        if not known.waiting and piece.name not in known.state.active and not known.state.exploring:
             return on_its_turn(system, known, parsing.seat, piece.name)
     return None

@@ -49,7 +49,7 @@ def on_its_turn(system: AnySystem, known: AnyKnown, seat: Seat, piece: str) -> A
     if known.state.phase != "playing":
         raise Illegal(NOT_BEGUN)
     if known.state.exploring:
-        return known
+        raise Illegal("There are no turns to post ahead while exploring. You can act at once.")
 
     def skip_ahead(action: AnyContext) -> None:
         action.state.pending = []

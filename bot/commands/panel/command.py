@@ -11,6 +11,8 @@ from rules.commands.parameters import MINE, AnyParseContext
 from rules.commands.parsing import NOT_BEGUN
 from rules.effort import limited_effort
 from rules.refusals import Illegal, Refusal
+from rules.tactics.battlefield import visible
+from rules.tactics.hidden_turns import in_unexplored_ground
 from rules.words import listed
 
 
@@ -61,8 +63,16 @@ def pieces_to_act(context: RequestContext, parsing: AnyParseContext) -> list[str
     """The pieces that the sender can play now, with the likeliest first."""
     known = parsing.known
     ready = parsing.ready()
-    owners = {known.pieces[name].owner for name in ready}
-    hidden = [n for n in known.state.active if n not in ready and known.pieces[n].owner in owners]
+    if known.state.exploring and parsing.seat.gm:
+        seen = sorted(visible(known.pieces.values()), key=lambda piece: not piece.in_party)
+        ready += [piece.name for piece in seen if piece.name not in ready]
+    owners = {known.pieces[name].owner for name in ready} | ({None} if parsing.seat.gm else set())
+    active = (known.pieces[name] for name in known.state.active if name not in ready)
+    hidden = [
+        piece.name
+        for piece in active
+        if piece.owner in owners and not in_unexplored_ground(known.state, piece)
+    ]
     names = [name for name in (*ready, *hidden) if _can_act(parsing, name)]
     if len(names) < 2:
         return names

@@ -111,5 +111,8 @@ def _play(context: RequestContext, calls: Sequence[Call]) -> None:
         context.reply.tell(f"{problem} Not done: `{written(rest)}`")
     elif rest and piece:
         keep_follow_up(encounter, context.seat, piece, rest)
+    if context.reply.rows:
+        # The command has asked something, with buttons of its own.
+        return
     if calls[0].path == "undo" or issubclass(context.registry.find(calls[0].path), GameCommand):
         context.after_play = partial(reopen_panel, context, piece)
