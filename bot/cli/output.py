@@ -38,6 +38,7 @@ def _view(view: View) -> dict[str, JsonValue]:
             }
             for token in view.tokens
         },
+        **({"exploring": True} if view.exploring else {}),
         **view.overlay.facts,
     }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from bot.commands.base import TableCommand
 from bot.commands.joining import choose_piece
+from bot.commands.skipping import ask_before_skipping
 from bot.scheduling.spent_turns import absorb_late_end
 from bot.store.records import Refused
 from bot.table.context import RequestContext
@@ -11,7 +12,6 @@ from bot.table.encounter import Encounter
 from rules.actions.dispatch import operation_for
 from rules.actions.join import JoinOptions
 from rules.actions.turn import End
-from bot.commands.skipping import ask_before_skipping
 from rules.commands.command import Call, Command
 from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER

@@ -123,7 +123,8 @@ class Replay(TableCommand):
         entries = context.store.encounters.entries(record.id)
         shown = [entry.sequence for entry in entries if entry.public and entry.kind != "note"]
         thinned = shown[::-1][:: len(shown) // MOST_FRAMES + 1][::-1]
-        views = [view for n in thinned if (view := _view_at(context, PUBLIC, n)).round]
+        every = (_view_at(context, PUBLIC, sequence) for sequence in thinned)
+        views = [view for view in every if view.round or view.exploring]
         if not views:
             raise Illegal("The fight has not begun, so there is nothing to replay.")
         picture = animate(views, context.request.upload_limit, context.picture)

@@ -26,7 +26,11 @@ def _how_to_prepare(_: RequestContext) -> Suggestion:
 
 
 # One button each, in this order. A step returns None where it does not apply.
-NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (_how_to_prepare, _begin, _explore)
+NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (
+    _how_to_prepare,
+    _begin,
+    _explore,
+)
 
 
 def _add_buttons(context: RequestContext, offers: list[Suggestion]) -> None:

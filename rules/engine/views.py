@@ -38,6 +38,7 @@ def _view(system: AnySystem, known: AnyKnown, viewer: Viewer, dim: frozenset[Cel
         board=state.board.changed(fog=frozenset()) if state.board.fog else state.board,
         scale=system.scale(state),
         round=state.round,
+        exploring=state.exploring,
         sides=tuple(system.seats.public_sides(state)),
         tokens=tuple(tokens.values()),
         active=tuple(state.active),

@@ -172,6 +172,7 @@ class View:
     active: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     by_side: bool = False
+    exploring: bool = False
     done: frozenset[str] = frozenset()
     targets: tuple[str, ...] = ()
     waiting: tuple[Waiting, ...] = ()

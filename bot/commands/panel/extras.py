@@ -6,12 +6,12 @@ line with `screen.say`, and make its button with `screen.play`, `choose` or `ask
 
 from collections.abc import Callable, Iterable
 
-from bot.commands.panel.screen import Screen, Step, is_spent
+from bot.commands.panel.screen import Screen, is_spent
 from bot.scheduling.hidden_turns import reminder, yet_to_act
+from bot.table.messages import Button
 from rules.commands.command import Call
 from rules.engine.planning import AWAITING_GM
 from rules.tactics.battlefield import visible
-from bot.table.messages import Button
 
 Extra = Callable[[Screen], Iterable[Button]]
 MOST_HIDDEN = 2
@@ -40,7 +40,7 @@ def hidden_turns(screen: Screen) -> Iterable[Button]:
         screen.context.reply.lines.append(line)
     for piece in others[:MOST_HIDDEN]:
         call = Call(path="panel", options={"piece": piece.name})
-        yield screen.choose(f"Play {piece.name}", call, Step(page=0, second_page=0))
+        yield screen.choose(f"Play {piece.name}", call)
 
 
 def explore(screen: Screen) -> Iterable[Button]:

@@ -3,6 +3,8 @@
 import pytest
 
 from renderers.narration import markdown
+from rules.commands.command import Call
+from tests.bot.panel.phone import Phone
 
 AMBUSH = """
 system = "d20"
@@ -96,3 +98,34 @@ def test_a_foe_in_an_unexplored_room_needs_no_attention(desk):
     assert lines[lines.index("Not yet met") + 1].startswith("▶ Lurker")
     assert not any(line.startswith("Hidden") for line in lines)
     assert "Lurker" not in desk.do("end").private
+
+
+def test_a_hidden_turn_is_on_the_panel_and_skipping_it_is_a_choice(desk):
+    desk.start(AMBUSH)
+    post = desk.do("@alice end")
+    phone = Phone(desk, "gm").open()
+    assert "Hidden, and can act now: Lurker." in phone.text
+    assert "Play Lurker" in phone.labels
+    for asked in (
+        phone.tap("End turn").heard,
+        desk.do(Call(path="end")),
+        desk.do(post.button("End turn")),
+    ):
+        assert "Hidden, and yet to act: Lurker." in asked.private
+        assert (asked.posts, len(asked.reply.rows), desk.state.round) == ([], 1, 1)
+    assert desk.do(asked.button("Play Lurker")).private.startswith("Lurker")
+    assert "Round 2" in desk.do(asked.button("Skip, and end turn")).channel
+    assert "earlier moment" in desk.refused(asked.button("Skip, and end turn"))
+
+
+def test_end_turn_asks_nothing_once_the_hidden_piece_has_acted(desk):
+    desk.start(AMBUSH)
+    post = desk.do("@alice end")
+    desk.do("move H7 piece:Lurker")
+    assert "Round 2" in desk.do(post.button("End turn")).channel
+
+
+def test_the_gms_panel_has_a_hidden_piece_during_a_players_turn(desk):
+    desk.start(AMBUSH.replace("initiative = 10,", "initiative = 10, hidden = true,"))
+    assert {"Play Lurker", "Play Orc"} <= set(Phone(desk, "gm").open().labels)
+    assert not any("Lurker" in label for label in Phone(desk, "alice").open().labels)
