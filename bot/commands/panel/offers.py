@@ -14,6 +14,7 @@ from rules.commands.parameters import piece_completions
 from rules.effort import TooMuchEffort
 from rules.refusals import Refusal
 from rules.tactics.suggestions import doors
+from rules.tactics.ways_on import ways_on
 from rules.words import listed
 
 # Each rehearsal copies the state. The chooser reaches whatever these limits leave out.
@@ -62,7 +63,13 @@ class _Search:
     def offers(self) -> Iterator[Offer]:
         screen, parsing = self._screen, self._screen.parsing
         known, piece = parsing.known, screen.piece
-        for label, text in chain(doors(known, piece), screen.system.suggestions(known, piece)):
+        system = screen.system
+        sources = (
+            doors(known, piece),
+            ways_on(system, known, piece),
+            system.suggestions(known, piece),
+        )
+        for label, text in chain(*sources):
             if self._rehearsals >= MOST_REHEARSALS:
                 return
             call = screen.call(text)

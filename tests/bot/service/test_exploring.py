@@ -1,5 +1,7 @@
 """Exploring through the service: buttons, pings, clocks, going back, and files."""
 
+import pytest
+
 from tests.bot.panel.phone import Phone
 
 TOMB = """
@@ -70,3 +72,22 @@ def test_the_gm_can_lead_and_move_foes_from_the_panel(desk):
     assert "Lead the party…" in phone.labels
     assert "End turn" not in phone.labels
     assert Phone(desk, "gm").open("Ghoul").text.startswith("Ghoul")
+
+
+@pytest.mark.parametrize("grid", ["square", "gridless"])
+def test_the_panel_leads_to_doors_and_to_the_edge_of_the_fog(desk, grid):
+    scenario = TOMB.replace('"O3"', '"L6"').replace("map = {", f'map = {{ grid = "{grid}",')
+    desk.start(scenario, begin=False)
+    desk.do("encounter explore")
+    phone = Phone(desk, "alice").open()
+    for door in ("F3", "L3"):
+        phone.tap(f"Lead to the door at {door}", f"Open the door at {door}")
+    assert desk.state.alert is None
+    phone.tap(next(label for label in phone.labels if label.startswith("Lead east")))
+    assert "The party sees Ghoul." in phone.heard.channel
+    assert "waiting for the GM" in phone.text
+
+
+def test_a_scout_who_does_not_follow_is_offered_moves_of_its_own(desk):
+    explore(desk, "@alice follow off")
+    assert "Go to the door at F3" in Phone(desk, "alice").open().labels
