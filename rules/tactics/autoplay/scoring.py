@@ -49,13 +49,13 @@ class Scorer:
         tactician, deeds = self.tactician, list(self.tactician.deeds())
         if self.style.flees_at >= tactician.health() > 0 and tactician.foes:
             yield from self._moves(self._retreats())
-            yield from self._ranked(deeds, moving=False)
+            yield from self.ranked(deeds, moving=False)
             return
-        yield from self._ranked([deed for deed in deeds if deed.free], moving=False)
+        yield from self.ranked([deed for deed in deeds if deed.free], moving=False)
         waits = self.style.waits and not any(map(self._sees, tactician.foes))
-        yield from self._ranked([deed for deed in deeds if not deed.free], moving=not waits)
+        yield from self.ranked([deed for deed in deeds if not deed.free], moving=not waits)
         if not waits and self.piece.at and self.places:
-            yield from self._maneuvers(armed=bool(deeds))
+            yield from self.maneuvers(armed=bool(deeds))
 
     @cached_property
     def places(self) -> list[Place]:
@@ -67,7 +67,7 @@ class Scorer:
 
     # Deeds
 
-    def _ranked(self, deeds: list[Deed], *, moving: bool) -> Iterator[Choice]:
+    def ranked(self, deeds: list[Deed], *, moving: bool) -> Iterator[Choice]:
         plans = (
             self._plan(deed, place)
             for deed in deeds
@@ -187,7 +187,7 @@ class Scorer:
 
     # Moves with no deed
 
-    def _maneuvers(self, *, armed: bool) -> Iterator[Choice]:
+    def maneuvers(self, *, armed: bool) -> Iterator[Choice]:
         """Toward the fight or, for a piece that is in it already, to a safer place to shoot."""
         tactician, stand = self.tactician, self.piece.stand
         feet, battlefield = tactician.shooting_range(), tactician.battlefield
