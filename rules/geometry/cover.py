@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.cells import Stand
 from rules.geometry.sight import screened, stretches_in, tiles_along, vantage_points
 from rules.geometry.space import Space
@@ -11,6 +12,7 @@ THICK_SMOKE = 2.1
 # A line that only clips the corner of a smoky cell is clear.
 WISP = 0.01
 MOSTLY_HIDDEN = 0.6
+SCREENS = Cache(2 * MEGABYTE)
 
 
 class Cover(IntEnum):
@@ -31,8 +33,9 @@ def wall_cover(space: Space, eye: Stand, target: Stand) -> Cover:
     walls = space.terrain.opaque
     if walls.empty:
         return Cover.NONE
-    points = (vantage_points(walls, space.centre(s), s.span) for s in (eye, target))
-    share = screened(walls, *points)
+    ends = tuple((space.centre(stand), stand.span) for stand in (eye, target))
+    points = (vantage_points(walls, *end) for end in ends)
+    share = SCREENS.get((walls.fingerprint, *ends), lambda: screened(walls, *points))
     if share in (0, 1):
         return Cover.TOTAL if share else Cover.NONE
     return Cover.HARD if share > MOSTLY_HIDDEN else Cover.SOME
@@ -41,6 +44,8 @@ def wall_cover(space: Space, eye: Stand, target: Stand) -> Cover:
 def cover_between(space: Space, eye: Stand, target: Stand) -> Cover:
     """From walls, and from low cover that the line crosses."""
     board = space.board
+    if not space.terrain.has_low_cover:
+        return wall_cover(space, eye, target)
     crossed = tiles_along(board.tiles, space.centre(eye), space.centre(target))
     # A piece shoots over the crates that it stands in or beside.
     own = space.tiles_under(eye)

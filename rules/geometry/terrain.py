@@ -53,6 +53,10 @@ class Terrain:
         return any(ground.air != CLEAR for ground in self.board.terrain.values())
 
     @cached_property
+    def has_low_cover(self) -> bool:
+        return any(ground.kind == "cover" for ground in self.board.terrain.values())
+
+    @cached_property
     def smoke(self) -> shapely.Geometry:
         return self._shape({"smoke"})
 

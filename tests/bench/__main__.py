@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tests.bench.scenes import tomb_file
 
-GROUPS = ("maps", "reach", "replay", "growth", "history", "memory", "load", "abuse")
+GROUPS = ("maps", "reach", "replay", "growth", "history", "memory", "load", "abuse", "autoplay")
 
 
 def main() -> int:

@@ -6,8 +6,11 @@ from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.tactics.autoplay.tactician import AnyTactician
 
 MOST_FOES = 8
-# The share of a foe's danger that is left if it must move first, or is busy with an ally.
-AFTER_A_MOVE, BUSY = 0.45, 0.4
+# The share of a foe's danger that is left if it must move first, cannot get there in one move,
+# or is busy with an ally.
+AFTER_A_MOVE, TOO_FAR, BUSY = 0.45, 0.135, 0.4
+# Within one move of a foe, the far end is this much safer, so that archers keep their distance.
+FADING = 0.2
 # In cells: a diagonal neighbour is this much further than the reach that takes it in.
 DIAGONAL_SLACK = 0.5
 
@@ -16,7 +19,6 @@ class Exposure:
     def __init__(self, tactician: AnyTactician) -> None:
         battlefield, piece = tactician.battlefield, tactician.piece
         self._space, self._board = battlefield.space, battlefield.board
-        self._known: dict[Stand, float] = {}
         self._foes = []
         for foe in tactician.foes[:MOST_FOES] if piece.at else ():
             others = (p for p in battlefield.threats_to(foe) if not p.secret)
@@ -28,17 +30,15 @@ class Exposure:
             self._foes.append((self._space.centre(foe.stand), reach, charge, danger))
 
     def at(self, stand: Stand) -> float:
-        if (total := self._known.get(stand)) is None:
-            here, total = self._space.centre(stand), 0.0
-            for centre, reach, charge, danger in self._foes:
-                apart = math.dist(here, centre)
-                if apart <= reach:
-                    total += danger
-                elif apart <= charge:
-                    total += danger * AFTER_A_MOVE * (1 - 0.2 * apart / charge)
-                else:
-                    total += danger * AFTER_A_MOVE * 0.3 * charge / apart
-            self._known[stand] = total
+        here, total = self._space.centre(stand), 0.0
+        for centre, reach, charge, danger in self._foes:
+            apart = math.dist(here, centre)
+            if apart <= reach:
+                total += danger
+            elif apart <= charge:
+                total += danger * AFTER_A_MOVE * (1 - FADING * apart / charge)
+            else:
+                total += danger * TOO_FAR * charge / apart
         return total
 
     def nearest(self, stand: Stand) -> float:

@@ -23,6 +23,8 @@ FRIENDLY_FIRE = 2.5
 SHORTLIST = 2
 # How many places are tested for a line to a target, at the most.
 MOST_LINES = 40
+# How many times as much a blow or a shot might gain from a better place.
+BETTER_BLOW, BETTER_SHOT = 2, 1.3
 # The least that a move must gain, and what each cell of it costs.
 RESTLESSNESS, STEP = 0.004, 0.0002
 # What each cell of progress toward a distant foe gains.
@@ -31,6 +33,7 @@ PROGRESS = 0.1
 
 class Plan(NamedTuple):
     score: float
+    gain: float
     place: Place
     deed: Deed
 
@@ -42,6 +45,7 @@ class Scorer:
         self.tactician, self.style, self.piece = tactician, style, tactician.piece
         self.here = Place(self.piece.stand if self.piece.at else None)
         self._imagined: dict[object, AnyBattlefield] = {}
+        self._standings: dict[Place, float] = {}
         self._shortlists: dict[object, list[Place]] = {}
 
     def choices(self) -> Iterator[Choice]:
@@ -68,13 +72,25 @@ class Scorer:
     # Deeds
 
     def ranked(self, deeds: list[Deed], *, moving: bool) -> Iterator[Choice]:
-        plans = (
-            self._plan(deed, place)
-            for deed in deeds
-            for place in (self.here, *(self._shortlist(deed) if moving else ()))
-        )
-        for _, place, deed in sorted(filter(None, plans), key=lambda plan: -plan.score):
+        """The first command of each plan that would do some good, best first."""
+        from_here = {deed: self._plan(deed, self.here) for deed in deeds}
+        plans = [plan for plan in from_here.values() if plan]
+        best = max((plan.score for plan in plans), default=-math.inf)
+        for deed, unmoved in from_here.items() if moving else ():
+            for place in self._shortlist(deed):
+                promising = not unmoved or self._at_best(unmoved, place) > best
+                if promising and (plan := self._plan(deed, place)):
+                    plans.append(plan)
+                    best = max(best, plan.score)
+        for _, _, place, deed in sorted(plans, key=lambda plan: -plan.score):
             yield self.move(place) if place.pace else Choice(self.piece.name, deed.call, deed.label)
+
+    def _at_best(self, unmoved: Plan, place: Place) -> float:
+        """The most that the same deed is likely to score from another place."""
+        deed, uses = unmoved.deed, self.tactician.uses
+        better = BETTER_BLOW if deed.melee else BETTER_SHOT
+        gain = unmoved.gain * better * uses(deed, place) / uses(deed, self.here)
+        return gain + self._standing(place)
 
     def _plan(self, deed: Deed, place: Place) -> Plan | None:
         """None if it cannot be done from there, or would do no good."""
@@ -93,7 +109,7 @@ class Scorer:
         # A poor deed is still better than none, or two wary sides would never meet.
         if gain <= 0 or gain < (risk + place.risk) * self.style.caution / 2:
             return None
-        return Plan(gain - risk + self._standing(place), place, deed)
+        return Plan(gain - risk + self._standing(place), gain, place, deed)
 
     def _value(self, effect: Effect, uses: float) -> float:
         piece, harm = effect
@@ -106,9 +122,12 @@ class Scorer:
 
     def _standing(self, place: Place) -> float:
         """The score of going there and staying, apart from any deed."""
-        score = -self.style.caution * self.exposure.at(place.stand) if place.stand else 0
-        if place.pace:
-            score -= place.risk + RESTLESSNESS + STEP * place.cost / place.pace.planner.cell_cost
+        if (score := self._standings.get(place)) is None:
+            stand, pace, cost, risk, _ = place
+            score = -self.style.caution * self.exposure.at(stand) if stand else 0
+            if pace:
+                score -= risk + RESTLESSNESS + STEP * cost / pace.planner.cell_cost
+            self._standings[place] = score
         return score
 
     def _in_range(self, deed: Deed, stand: Stand | None) -> bool:
@@ -137,13 +156,13 @@ class Scorer:
         cells = deed.range / CELL_FEET
         slack, (x, y) = cells + target.span + self.piece.span - 1, self.exposure.tile(target.stand)
         near = [
-            (self._standing(place), place, place.stand)
+            (place, place.stand)
             for place, tile in self._tiles
             if abs(tile.x - x) <= slack >= abs(tile.y - y) and place.stand
-            if tactician.uses(deed, place)
         ]
-        near.sort(key=lambda entry: -entry[0])
-        in_range = ((p, stand) for _, p, stand in near if self._in_range(deed, stand))
+        uses = {place: tactician.uses(deed, place) for place, _ in near}
+        near.sort(key=lambda entry: (-uses[entry[0]], -self._standing(entry[0])))
+        in_range = ((p, stand) for p, stand in near if uses[p] and self._in_range(deed, stand))
         if not deed.melee:
             lines = islice(in_range, MOST_LINES)
             return list(islice((p for p, s in lines if self._has_line(s, target)), SHORTLIST))
