@@ -28,6 +28,7 @@ SPARE_ENDURANCE = 6
 DEFENCE = 0.5
 # What standing up or taking up a weapon gains.
 RECOVERY = 0.2
+LAST_RESORT = 0.001
 
 
 @lru_cache(maxsize=1024)
@@ -83,6 +84,9 @@ class StancesTactician(Tactician[StancesState, Combatant]):
         piece = self.piece
         if piece.has("prone") and self._allows(Intent(action="rise")):
             yield Deed("rise", self.call("stances rise"), gain=RECOVERY, free=True)
+        if piece.knocked_back and self._allows(Intent(action="full-defence")):
+            # With no foe in reach, nothing else would free it to move again.
+            yield Deed("defend", self.call("stances defend"), gain=LAST_RESORT)
         held = any(map(self.state.as_weapon, piece.in_hand))
         for item in () if held else filter(self.state.as_weapon, piece.belongings):
             if self._allows(Intent(action="ready", item=item)):

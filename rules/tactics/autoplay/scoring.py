@@ -1,7 +1,7 @@
 """Scoring each place, deed and target by its expected gain less its risk."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -148,11 +148,12 @@ class Scorer:
             return [place for place in self.places if place.beside == target.name]
         key = target.name, deed.range, deed.melee, deed.tag
         if key not in self._shortlists:
-            self._shortlists[key] = self._best_places(deed, target)
+            self._shortlists[key] = self._best_places(deed, self.tactician.uses)
         return self._shortlists[key]
 
-    def _best_places(self, deed: Deed, target: Piece) -> list[Place]:
-        tactician, battlefield = self.tactician, self.tactician.battlefield
+    def _best_places(self, deed: Deed, count: Callable[[Deed, Place], float]) -> list[Place]:
+        target, battlefield = deed.target, self.tactician.battlefield
+        assert target is not None
         cells = deed.range / CELL_FEET
         slack, (x, y) = cells + target.span + self.piece.span - 1, self.exposure.tile(target.stand)
         near = [
@@ -160,7 +161,7 @@ class Scorer:
             for place, tile in self._tiles
             if abs(tile.x - x) <= slack >= abs(tile.y - y) and place.stand
         ]
-        uses = {place: tactician.uses(deed, place) for place, _ in near}
+        uses = {place: count(deed, place) for place, _ in near}
         near.sort(key=lambda entry: (-uses[entry[0]], -self._standing(entry[0])))
         in_range = ((p, stand) for p, stand in near if uses[p] and self._in_range(deed, stand))
         if not deed.melee:
@@ -207,13 +208,20 @@ class Scorer:
     # Moves with no deed
 
     def maneuvers(self, *, armed: bool) -> Iterator[Choice]:
-        """Toward the fight or, for a piece that is in it already, to a safer place to shoot."""
+        """Toward the fight or, for an archer, to a good place to shoot from."""
         tactician, stand = self.tactician, self.piece.stand
         feet, battlefield = tactician.shooting_range(), tactician.battlefield
-        for foe in tactician.targets if feet and not armed else ():
-            if battlefield.space.feet(stand, foe.stand) <= feet and self._has_line(stand, foe):
-                shot = Deed("", tactician.call("attack"), target=foe, range=feet)
-                yield from self._moves([(self._standing(p), p) for p in self._shortlist(shot)])
+        shots = [Deed("", tactician.call("attack"), None, foe, feet) for foe in tactician.targets]
+        shots = shots[:2] if feet else []
+        has_shot = any(
+            self._in_range(shot, stand) and self._has_line(stand, foe)
+            for shot, foe in zip(shots, tactician.targets, strict=False)
+        )
+        if not (has_shot and armed):
+            places = (p for shot in shots for p in self._best_places(shot, lambda *_: 1))
+            urge = 0 if has_shot else 1
+            yield from self._moves([(urge + self._standing(place), place) for place in places])
+            if has_shot:
                 return
         if any(battlefield.in_reach(self.piece, foe) for foe in tactician.objectives()[:1]):
             return
