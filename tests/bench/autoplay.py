@@ -71,7 +71,9 @@ def _turn_in_a_crowd(system):
             turns[key] = turns.get(key, 0) + seconds
         game.step()
     what = f"{system.id}: a piece's turn among {CROWD}"
-    return Figure(what, median(turns.values()) / baseline, TURN_LIMIT, times(baseline, "for the JPEG"))
+    return Figure(
+        what, median(turns.values()) / baseline, TURN_LIMIT, times(baseline, "for the JPEG")
+    )
 
 
 def _as_jpeg(image):
@@ -93,4 +95,6 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=GAMES)
     given = parser.parse_args()
     for figure in run([given.system] if given.system else SYSTEM_IDS, given.games):
-        print(f"{figure.what:<60}{figure.measured:>7.1f}{figure.limit:>5}  {figure.unit}", flush=True)
+        print(
+            f"{figure.what:<60}{figure.measured:>7.1f}{figure.limit:>5}  {figure.unit}", flush=True
+        )

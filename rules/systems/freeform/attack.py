@@ -6,7 +6,6 @@ from rules.commands.parameters import MINE, Text
 from rules.commands.parsing import ParseContext
 from rules.commands.places import TARGET, Spot
 from rules.dice.notation import read_dice
-from rules.dice.odds import chance_at_least
 from rules.engine.action import Action
 from rules.geometry.areas import Blast
 from rules.geometry.cells import Stand
@@ -17,6 +16,7 @@ from rules.systems.freeform.movement import FreeformBattlefield
 from rules.systems.freeform.piece import Attack, Figure
 from rules.systems.freeform.state import Context, FreeformState, Planning
 from rules.tactics import areas
+from rules.tactics.armour_class import chance_to_hit, roll_to_hit
 from rules.tactics.bonuses import with_bonuses
 from rules.tactics.typed_attacks import read_typed_attack
 from rules.words import pick
@@ -56,8 +56,7 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
             raise Illegal("Name the piece to attack. Only an attack with an `area` takes a cell.")
         forecast.harmed.append(target.name)
         forecast.notes += remarks(state, attacker, target, attack)
-        chance = chance_at_least(roll, ac) if roll and (ac := _ac(target)) is not None else 1.0
-        forecast.chance = None if chance is None else lambda: chance
+        forecast.chance = chance_to_hit(roll or None, target)
         return attack, None
 
     def _attack(self, attacker: Figure) -> Attack:
@@ -73,6 +72,7 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
     def apply(self, context: Context, plan: tuple[Attack, Blast | None]) -> None:
         state, attacker, (attack, blast) = context.state, context.actor, plan
         damage, dealt = attack.damage and with_bonuses(attack.damage, attacker, "damage"), None
+        attacker.attacked, name, roll = True, attack.name, attack.roll
         kind = damage_type(read_dice(attack.damage)) if attack.damage else ""
         if blast:
             targets, state.blast = areas.caught(FreeformBattlefield(state), attacker, blast), blast
@@ -87,24 +87,7 @@ class MakeAttack(Action[FreeformState, tuple[Attack, Blast | None]]):
         for target in targets:
             # A preview has the remarks already, from the plan.
             notes = [] if blast or context.rehearsal else remarks(state, attacker, target, attack)
-            hit = (blast and not attack.roll) or _hits(context, attacker, target, attack, notes)
+            hit = (blast and not roll) or roll_to_hit(context, attacker, target, name, roll, notes)
             if hit and damage:
                 amount = dealt if blast else roll_amount(context, damage, "damage", target)
                 context.system.hurt(context, target, amount or 0, kind, attacker)
-
-
-def _ac(piece: Figure) -> int | None:
-    return None if piece.ac is None else piece.ac + piece.bonus("ac")
-
-
-def _hits(context: Context, by: Figure, target: Figure, attack: Attack, notes: list[str]) -> bool:
-    named = "" if attack.name == "attack" else f" ({attack.name})"
-    text = f"{by.name} attacks {target.name}{named}"
-    if not attack.roll:
-        context.say(" ".join([f"{text}.", *notes]), target)
-        return True
-    (total, shown), ac = with_bonuses(attack.roll, by, "attack").roll(context), _ac(target)
-    hit, against = ac is None or total >= ac, "" if ac is None else f"AC {ac}"
-    text = " ".join([f"{text}: {'a hit' if hit else 'a miss'}.", *notes])
-    context.say(text, target, roll=f"{shown} = {total}", against=against)
-    return hit

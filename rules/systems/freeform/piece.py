@@ -8,7 +8,7 @@ from rules.dice.notation import DiceText
 from rules.geometry.areas import ShapeText
 from rules.geometry.space import Diagonal
 from rules.state.options import TurnOptions
-from rules.state.pieces import Count, Name, Pooled, Running
+from rules.state.pieces import Count, Internal, Name, Pooled, Running
 from rules.tactics.attack_lines import Length, NamedAttack
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature
@@ -36,6 +36,7 @@ class Figure(Creature):
     attacks: Annotated[list[Attack], Field(max_length=20)] = []
     counters: Annotated[Counters, Running, Pooled] = {}
     moved: Annotated[int | float, Field(ge=0), Running] = 0
+    attacked: Annotated[bool, Internal] = False
 
     @model_validator(mode="after")
     def _both_or_neither(self) -> Self:

@@ -44,7 +44,7 @@ class Freeform(TacticalSystem[FreeformState, Figure]):
         return usable if single else [*super().attacks_on(battlefield, piece, foe)]
 
     def refresh(self, state: FreeformState, piece: Figure) -> None:
-        piece.moved = 0
+        piece.moved, piece.attacked = 0, False
 
     def suggestions(self, known: Known[FreeformState], piece: Figure) -> Iterable[Suggestion]:
         yield from super().suggestions(known, piece)

@@ -19,7 +19,8 @@ CROWD_DETOUR = 2
 HAZARD_DETOUR = 20
 # Overrating the distance left makes a search on open ground far quicker, and barely longer.
 HASTE = 1.2
-PATROL_ROUNDS = 3
+# A patrol heads for one spot for a round, and for one more with each so many cells of board.
+PATROL_CELLS = 10
 # Multiples of these, less their whole parts, spread evenly over a square.
 SPREAD = (0.7548776662, 0.5698402910)
 
@@ -84,9 +85,14 @@ class Approach:
         return tolls
 
     def _is_shut(self, cell: Cell, to: Cell) -> bool:
-        if self._opened is self._ground:
+        if self._opened is self._ground or cell == to:
             return False
         return all(edge.to != to for edge in self._ground.edges(cell))
+
+    def _behind_door(self, cell: Cell) -> list[Cell]:
+        """The unexplored places next to this one that only a closed door cuts off."""
+        open_now = self._ground.fog_beside(cell)
+        return [place for place in self._opened.fog_beside(cell) if place not in open_now]
 
     def _to_objectives(self) -> list[Cell]:
         tactician, ground, piece = self._tactician, self._ground, self._piece
@@ -106,17 +112,14 @@ class Approach:
         board, tiles = state.board, state.board.tiles
 
         def is_new(before: Cell, cell: Cell) -> bool:
-            tile = ground.tile(cell)
-            unseen = (near for near in tiles.neighbours(tile) if near in board.fog)
-            ends = ((tiles.centre(tile), tiles.centre(near)) for near in unseen)
-            at_the_fog = cell != self._piece.at and not all(board.solid.blocks(*e) for e in ends)
-            return at_the_fog or (before != cell and self._is_shut(before, cell))
+            at_the_fog = cell != self._piece.at and ground.fog_beside(cell)
+            return bool(at_the_fog or self._behind_door(cell)) or self._is_shut(before, cell)
 
         if board.fog or self._opened is not ground:
             path, arrived = self._search(is_new, [])
             if arrived:
-                return path
-        leg = 1 + state.round // PATROL_ROUNDS
+                return path + self._behind_door(path[-1])[:1]
+        leg = 1 + state.round // (1 + max(board.columns, board.rows) // PATROL_CELLS)
         across, down = (leg * spread % 1 for spread in SPREAD)
         tile = Cell(int(across * board.columns), int(down * board.rows))
         return self._search(lambda _, cell: ground.tile(cell) == tile, [tiles.centre(tile)])[0]

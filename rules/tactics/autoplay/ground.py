@@ -60,6 +60,20 @@ class Ground:
             edges = self._edges[cell] = [edge for edge in priced if edge]
         return edges
 
+    def fog_beside(self, cell: Cell) -> list[Cell]:
+        """The unexplored places that touch the piece there, with no wall between."""
+        board = self._board
+        if not board.fog:
+            return []
+        under = self._space.tiles_under(Stand(cell, self._span))
+        return self.places(
+            near
+            for tile in under
+            for near in board.tiles.neighbours(tile)
+            if near in board.fog
+            and not board.solid.blocks(board.tiles.centre(tile), board.tiles.centre(near))
+        )
+
     def near(self, other: Stand, reach: int, altitude: int) -> frozenset[Cell]:
         """The places at that altitude within the other's reach. With no reach, those it fills."""
         key, space, tiles = (other, reach, altitude), self._space, self._board.tiles

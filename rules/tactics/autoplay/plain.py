@@ -9,6 +9,7 @@ from rules.engine.system import AnySystem
 from rules.geometry.areas import Blast, read_shape
 from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.state.pieces import Piece
+from rules.tactics.armour_class import armour_class
 from rules.tactics.autoplay.areas import aims, caught
 from rules.tactics.autoplay.candidates import Deed, Effect, Pace, average, harm
 from rules.tactics.autoplay.tactician import USUAL_DANGER, Tactician
@@ -37,7 +38,6 @@ class Sheet(Protocol):
     """What the default needs of a piece, besides its pool. `attacked` is for this turn."""
 
     attacks: Sequence[Weapon]
-    ac: int | None
     speed: float
     attacked: bool
 
@@ -139,10 +139,10 @@ class PlainTactician(Tactician[Any, PoolPiece]):
         return average(with_bonuses(weapon.damage or "0", actor, "damage"))
 
     def _hit(self, actor: PoolPiece, target: PoolPiece, weapon: Weapon) -> Effect:
-        chance, ac = None, _sheet(target).ac
+        chance, ac = None, armour_class(target)
         if weapon.roll and ac is not None:
             roll = with_bonuses(as_d20_roll(weapon.roll), actor, "attack")
-            chance = _chance_at_least(roll, ac + target.bonus("ac"))
+            chance = _chance_at_least(roll, ac)
         # A piece with no hit points is still worth attacking: the table keeps its count.
         left = target.pool.left or self.typical["hp"]
         return harm(target, 1 if chance is None else chance, self._damage(actor, weapon), left)

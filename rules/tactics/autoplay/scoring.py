@@ -1,32 +1,20 @@
 """Scoring each place, deed and target by its expected gain less its risk."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import islice
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.cells import CELL_FEET, Stand
 from rules.geometry.cover import Cover, wall_cover
 from rules.state.pieces import Piece
 from rules.tactics.autoplay.approach import Approach
 from rules.tactics.autoplay.candidates import Choice, Deed, Effect, Place
-from rules.tactics.autoplay.exposure import Exposure
-from rules.tactics.autoplay.places import reachable
-from rules.tactics.autoplay.styles import Style
-from rules.tactics.autoplay.tactician import AnyTactician
-from rules.tactics.battlefield import AnyBattlefield
+from rules.tactics.autoplay.positions import Positions
 
 # Harm to an ally counts this many times as much as harm to a foe.
 FRIENDLY_FIRE = 2.5
-# How many places each deed is worked out for, besides where the piece stands.
-SHORTLIST = 2
-# How many places are tested for a line to a target, at the most.
-MOST_LINES = 40
 # How many times as much a blow or a shot might gain from a better place.
 BETTER_BLOW, BETTER_SHOT = 2, 1.3
-# The least that a move must gain, and what each cell of it costs.
-RESTLESSNESS, STEP = 0.004, 0.0002
 # What each cell of progress toward a distant foe gains.
 PROGRESS = 0.1
 
@@ -38,15 +26,8 @@ class Plan(NamedTuple):
     deed: Deed
 
 
-class Scorer:
+class Scorer(Positions):
     """Ranks what one piece could do next."""
-
-    def __init__(self, tactician: AnyTactician, style: Style) -> None:
-        self.tactician, self.style, self.piece = tactician, style, tactician.piece
-        self.here = Place(self.piece.stand if self.piece.at else None)
-        self._imagined: dict[object, AnyBattlefield] = {}
-        self._standings: dict[Place, float] = {}
-        self._shortlists: dict[object, list[Place]] = {}
 
     def choices(self) -> Iterator[Choice]:
         """Best first. The later ones are worked out only if the earlier are refused."""
@@ -61,14 +42,6 @@ class Scorer:
         if not waits and self.piece.at and self.places:
             yield from self.maneuvers(armed=bool(deeds))
 
-    @cached_property
-    def places(self) -> list[Place]:
-        return reachable(self.tactician)
-
-    @cached_property
-    def exposure(self) -> Exposure:
-        return Exposure(self.tactician)
-
     # Deeds
 
     def ranked(self, deeds: list[Deed], *, moving: bool) -> Iterator[Choice]:
@@ -77,7 +50,7 @@ class Scorer:
         plans = [plan for plan in from_here.values() if plan]
         best = max((plan.score for plan in plans), default=-math.inf)
         for deed, unmoved in from_here.items() if moving else ():
-            for place in self._shortlist(deed):
+            for place in self.shortlist(deed):
                 promising = not unmoved or self._at_best(unmoved, place) > best
                 if promising and (plan := self._plan(deed, place)):
                     plans.append(plan)
@@ -90,14 +63,14 @@ class Scorer:
         deed, uses = unmoved.deed, self.tactician.uses
         better = BETTER_BLOW if deed.melee else BETTER_SHOT
         gain = unmoved.gain * better * uses(deed, place) / uses(deed, self.here)
-        return gain + self._standing(place)
+        return gain + self.standing(place)
 
     def _plan(self, deed: Deed, place: Place) -> Plan | None:
         """None if it cannot be done from there, or would do no good."""
         tactician, uses = self.tactician, self.tactician.uses(deed, place)
-        if not uses or not self._in_range(deed, place.stand):
+        if not uses or not self.in_range(deed, place.stand):
             return None
-        battlefield = self._imagine(place)
+        battlefield = self.imagine(place)
         actor = battlefield.pieces[self.piece.name]
         effects = list(deed.effects(battlefield, actor)) if deed.effects else []
         if deed.effects and not effects:
@@ -109,7 +82,7 @@ class Scorer:
         # A poor deed is still better than none, or two wary sides would never meet.
         if gain <= 0 or gain < (risk + place.risk) * self.style.caution / 2:
             return None
-        return Plan(gain - risk + self._standing(place), gain, place, deed)
+        return Plan(gain - risk + self.standing(place), gain, place, deed)
 
     def _value(self, effect: Effect, uses: float) -> float:
         piece, harm = effect
@@ -120,90 +93,11 @@ class Scorer:
             return value
         return -value * (FRIENDLY_FIRE if harm > 0 else 1)
 
-    def _standing(self, place: Place) -> float:
-        """The score of going there and staying, apart from any deed."""
-        if (score := self._standings.get(place)) is None:
-            stand, pace, cost, risk, _ = place
-            score = -self.style.caution * self.exposure.at(stand) if stand else 0
-            if pace:
-                score -= risk + RESTLESSNESS + STEP * cost / pace.planner.cell_cost
-            self._standings[place] = score
-        return score
-
-    def _in_range(self, deed: Deed, stand: Stand | None) -> bool:
-        target = deed.target
-        if target is None or stand is None or target.name == self.piece.name:
-            return True
-        space = self.tactician.battlefield.space
-        if deed.melee:
-            return space.reaches(stand, target.stand, int(deed.range))
-        return space.feet(stand, target.stand) <= deed.range
-
-    def _shortlist(self, deed: Deed) -> list[Place]:
-        """The best few places from which the deed might be done, and the best flank."""
-        target = deed.target
-        if target is None or target.name == self.piece.name:
-            return []
-        if self.piece.at is None:
-            return [place for place in self.places if place.beside == target.name]
-        key = target.name, deed.range, deed.melee, deed.tag
-        if key not in self._shortlists:
-            self._shortlists[key] = self._best_places(deed, self.tactician.uses)
-        return self._shortlists[key]
-
-    def _best_places(self, deed: Deed, count: Callable[[Deed, Place], float]) -> list[Place]:
-        target, battlefield = deed.target, self.tactician.battlefield
-        assert target is not None
-        cells = deed.range / CELL_FEET
-        slack, (x, y) = cells + target.span + self.piece.span - 1, self.exposure.tile(target.stand)
-        near = [
-            (place, place.stand)
-            for place, tile in self._tiles
-            if abs(tile.x - x) <= slack >= abs(tile.y - y) and place.stand
-        ]
-        uses = {place: count(deed, place) for place, _ in near}
-        near.sort(key=lambda entry: (-uses[entry[0]], -self._standing(entry[0])))
-        in_range = ((p, stand) for p, stand in near if uses[p] and self._in_range(deed, stand))
-        if not deed.melee:
-            lines = islice(in_range, MOST_LINES)
-            return list(islice((p for p, s in lines if self._has_line(s, target)), SHORTLIST))
-        beside = list(in_range)
-        flanks = (p for p, stand in beside if battlefield.flanks_from(self.piece, stand, target))
-        best = [place for place, _ in beside[:1]]
-        return best + [place for place in islice(flanks, 1) if place not in best]
-
-    @cached_property
-    def _tiles(self) -> list[tuple[Place, Cell]]:
-        return [(place, self.exposure.tile(place.stand)) for place in self.places if place.stand]
-
-    def _has_line(self, stand: Stand, target: Piece) -> bool:
-        space = self.tactician.battlefield.space
-        return not space.terrain.opaque.blocks(space.centre(stand), space.centre(target.stand))
-
     def _sees(self, foe: Piece) -> bool:
         if self.here.stand is None:
             return True
         space = self.tactician.battlefield.space
         return wall_cover(space, self.here.stand, foe.stand) is not Cover.TOTAL
-
-    def _imagine(self, place: Place) -> AnyBattlefield:
-        """The battlefield with the piece at that place."""
-        battlefield, name, key = (
-            self.tactician.battlefield,
-            self.piece.name,
-            (place.stand, place.beside),
-        )
-        if place.pace is None:
-            return battlefield
-        if key not in self._imagined:
-            state, moved = battlefield.state, self.piece.model_copy()
-            changes = {"pieces": state.pieces | {name: moved}}
-            if place.stand:
-                moved.move_to(place.stand)
-            else:
-                changes["engagements"] = [*state.engagements, (name, place.beside)]
-            self._imagined[key] = type(battlefield)(state.model_copy(update=changes))
-        return self._imagined[key]
 
     # Moves with no deed
 
@@ -214,13 +108,13 @@ class Scorer:
         shots = [Deed("", tactician.call("attack"), None, foe, feet) for foe in tactician.targets]
         shots = shots[:2] if feet else []
         has_shot = any(
-            self._in_range(shot, stand) and self._has_line(stand, foe)
+            self.in_range(shot, stand) and self.has_line(stand, foe)
             for shot, foe in zip(shots, tactician.targets, strict=False)
         )
         if not (has_shot and armed):
-            places = (p for shot in shots for p in self._best_places(shot, lambda *_: 1))
+            places = (p for shot in shots for p in self.best_places(shot, lambda *_: 1))
             urge = 0 if has_shot else 1
-            yield from self._moves([(urge + self._standing(place), place) for place in places])
+            yield from self._moves([(urge + self.standing(place), place) for place in places])
             if has_shot:
                 return
         if any(battlefield.in_reach(self.piece, foe) for foe in tactician.objectives()[:1]):
@@ -247,31 +141,22 @@ class Scorer:
         ahead = sorted((entry for entry in ahead if entry[0] > 0), key=lambda entry: -entry[0])
         # Progress must outweigh any fear of the foe, so fear only chooses between equals.
         fear = 1 if near_enough else 0.05
-        stay = self._standing(self.here)
+        stay = self.standing(self.here)
         return [
-            (stay + gain - p.risk / 2 + fear * (self._standing(p) + p.risk - stay), p)
+            (stay + gain - p.risk / 2 + fear * (self.standing(p) + p.risk - stay), p)
             for gain, p in ahead
         ]
 
     def _retreats(self) -> list[tuple[float, Place]]:
         if self.here.stand is None:
             return []
-        distance, stay = self.exposure.nearest, self._standing(self.here)
+        distance, stay = self.exposure.nearest, self.standing(self.here)
         before = distance(self.here.stand)
         gains = ((distance(p.stand) - before, p) for p in self.places if p.stand)
         return [(stay + PROGRESS * cells - p.risk / 4, p) for cells, p in gains if cells >= 1]
 
     def _moves(self, scored: list[tuple[float, Place]]) -> Iterator[Choice]:
         """Those that are better than staying."""
-        stay = self._standing(self.here)
+        stay = self.standing(self.here)
         better = [entry for entry in scored if entry[0] > stay]
         return (self.move(place) for _, place in sorted(better, key=lambda entry: -entry[0]))
-
-    def move(self, place: Place) -> Choice:
-        assert place.pace is not None
-        tactician, stand, options = self.tactician, place.stand, dict(place.pace.options)
-        to = tactician.state.board.grid.name(stand.at) if stand else place.beside or ""
-        if stand and stand.altitude != self.piece.stand.altitude:
-            options["altitude"] = str(stand.altitude)
-        call = tactician.call(place.pace.path, to=to, **options)
-        return Choice(self.piece.name, call, f"move to {to}")

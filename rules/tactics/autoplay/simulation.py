@@ -66,7 +66,7 @@ class Game:
     def play(self, most_rounds: int = MOST_ROUNDS, budget: float = float("inf")) -> Result | None:
         """Plays so many more rounds at the most. None if that takes over `budget` commands."""
         state = self.state
-        if state.phase == "setup":
+        if state.phase == "setup" or state.exploring:
             self._send(GM, Call(path="encounter begin"))
         last_round = state.round + most_rounds - 1
         while not self._is_over() and state.round <= last_round:
