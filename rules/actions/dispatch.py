@@ -31,11 +31,7 @@ def allies_harmed(action: AnyContext) -> list[str]:
     """The acting piece and its allies, as far as the rehearsed command could harm them."""
     actor, pieces = action.commanded, action.state.pieces
     harmed = (pieces[name] for name in action.forecast.harmed if name in pieces)
-    return [
-        piece.name
-        for piece in harmed
-        if actor and (piece.side == actor.side or (piece.in_party and actor.in_party))
-    ]
+    return [piece.name for piece in harmed if actor and piece.side == actor.side]
 
 
 def legal_suggestions(

@@ -1,5 +1,7 @@
 """A rehearsed command in words and on a map, for `/preview` and the panel."""
 
+from dataclasses import replace
+
 from bot.table.messages import Reply
 from renderers.narration import Line, event_lines
 from rules.actions.dispatch import allies_harmed
@@ -7,7 +9,7 @@ from rules.engine.context import AnyContext
 from rules.engine.system import AnySystem
 from rules.engine.views import view_of
 from rules.state.seats import Viewer
-from rules.view.model import View
+from rules.view.model import View, Zone
 from rules.words import listed
 
 
@@ -41,4 +43,10 @@ def forecast_view(system: AnySystem, action: AnyContext, viewer: Viewer) -> View
     """The position after the rehearsal, with an arrow for a move that it stopped short of."""
     if action.forecast.path and action.commanded and (action.rolled or action.state.pending):
         action.trace(action.commanded, action.forecast.path, style="planned")
-    return view_of(system, action.state, viewer)
+    view = view_of(system, action.state, viewer)
+    zones, harmed = view.overlay.zones, action.forecast.harmed
+    if len(harmed) > 1 and not any(zone.style == "blast" for zone in zones):
+        # The rehearsal stopped at a reaction, before the area was drawn.
+        cells = frozenset(cell for t in view.tokens if t.name in harmed for cell in t.cells)
+        zones = (*zones, Zone("blast", "caught", cells=cells))
+    return replace(view, overlay=replace(view.overlay, zones=zones))

@@ -13,6 +13,7 @@ from rules.commands.lexer import quote
 from rules.commands.parameters import piece_completions
 from rules.effort import TooMuchEffort
 from rules.refusals import Refusal
+from rules.tactics.sides import is_neutral
 from rules.tactics.suggestions import doors
 from rules.tactics.ways_on import ways_on
 from rules.words import listed
@@ -50,7 +51,8 @@ def offers_for(screen: Screen) -> list[Offer]:
                 break
     # Plain attacks go together, though one that needs a move may have been found late.
     offers = list(found.values())
-    first = next((n for n, offer in enumerate(offers) if offer.attacks), len(offers))
+    usual = (n for n, offer in enumerate(offers) if offer.calls[0].path in ("attack", "move"))
+    first = next(usual, len(offers))
     return [*offers[:first], *sorted(offers[first:], key=lambda offer: not offer.is_plain_attack)]
 
 
@@ -91,7 +93,9 @@ class _Search:
         parsing = replace(self._screen.parsing, typed=move.options)
         named = foe_in(parsing, move, "to")
         foe = named or next((c[0] for c in piece_completions(parsing, "foe")), None)
-        if foe is None or foe in self._attacked or parsing.known.pieces[foe].defeated:
+        if foe is None or foe in self._attacked:
+            return
+        if (other := parsing.known.pieces[foe]).defeated or is_neutral(other.side):
             return
         self._attacked.add(foe)
         attack = self._screen.call(f"attack {quote(foe)}")
@@ -124,6 +128,8 @@ def outlook(screen: Screen, trial: Trial) -> str:
     parts = []
     if last.chance and screen.shows_targets and ((chance := last.chance()) < 1 or last.harmed):
         parts.append(f"{chance:.0%} chance")
+    if len(caught := set(last.harmed)) > 1:
+        parts.append(f"catches {len(caught)}")
     if len(trial.calls) > 1:
         unit = screen.system.units(screen.parsing.known.state).name
         parts.append(f"moves {first.cost:g} {unit} first" if first.cost else "closes in first")

@@ -8,14 +8,15 @@ FIREBALL = 'attacks = "Fireball +5, burst 20, range 100, 2d6 fire"'
 ARIA = "Aria", "B2", ALICE, FIREBALL
 
 
-def test_a_fireball_that_catches_allies_shows_who_and_asks(desk, alice):
-    desk.start(fight(ARIA, ("Borin", "C3", BOB), ("Orc", "D2")))
+@pytest.mark.parametrize("orc", ["D2", "C2"])
+def test_a_fireball_that_catches_allies_shows_who_and_asks(desk, alice, orc):
+    desk.start(fight(ARIA, ("Borin", "C3", BOB), ("Orc", orc)))
     assert "could harm Aria and Borin" in alice.open().text
     alice.tap("Fireball at Orc")
     assert (alice.heard.posts, desk.record.dice_used) == ([], 0)
     assert "your own side: Aria and Borin. It catches Aria, Borin and Orc" in alice.text
     assert any(zone.style == "blast" for zone in alice.heard.reply.view.overlay.zones)
-    assert "Fireball" in alice.tap("Confirm").heard.channel
+    assert "aims Fireball" in alice.tap("Confirm", faces=(2,)).heard.channel
 
 
 def test_a_fireball_that_catches_only_foes_needs_one_tap(desk, alice):
@@ -95,3 +96,15 @@ def test_while_exploring_there_is_a_panel_with_no_turn_to_end(desk, alice):
     assert "End turn" not in alice.open().labels
     alice.tap("Move…", "Column L", "L10", "Confirm")
     assert (desk["Aria"].at, alice.heard.reply.panel) == ("L10", True)
+
+
+def test_in_wars_a_blast_asks_about_ones_own_units_and_not_a_rivals(desk, alice):
+    red, blue = ('side = "red"', ALICE), ('side = "blue"', BOB, 'kind = "infantry"')
+    mage, pike = (
+        ("Mage", "B2", *red, 'kind = "combat-mage"'),
+        ("Pike", "H8", *red, 'kind = "infantry"'),
+    )
+    desk.start(fight(mage, pike, ("Moss", "D2", *blue), system="wars"))
+    assert "could harm" not in alice.open("Mage").text
+    desk.do("gm place Pike D3")
+    assert "your own side: Pike" in alice.open("Mage").tap("Attack Moss").text

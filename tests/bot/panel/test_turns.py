@@ -50,6 +50,12 @@ def test_the_panel_shows_what_is_left_and_the_chance_unless_targets_are_hidden(d
     assert "%" not in alice.tap("Attack…", "Orc").text
 
 
+def test_an_attack_warns_when_the_way_there_provokes(desk, alice):
+    desk.start(fight(("Aria", "B2", ALICE), ("Orc", "C2"), ("Wolf", "B6"), system="freeform"))
+    warning = next(line for line in alice.open().text.splitlines() if "Attack Wolf" in line)
+    assert "provokes Orc" in warning
+
+
 def test_the_attack_follows_once_a_reaction_is_answered(desk, alice):
     desk.start(fight(("Aria", "B2", ALICE), ("Orc", "C2"), ("Wolf", "B6")))
     desk.do("orders reaction:ask")
