@@ -38,7 +38,13 @@ You are pinged on your turn. Tap Act, or type `/move to:D4`, `/attack target:Orc
 `/gm map` loads a map, and `/gm terrain` and `/gm wall` draw on it.
 `/gm add` adds a piece, and `/gm roster` adds many. `/help sheet` lists their fields.
 `/gm option` sets deadlines and house rules, which `/help options` lists.
-Once the players have joined, `/encounter begin`. `/help gm` lists every ruling.""",
+Once the players have joined, `/encounter begin`, or see `/help exploring`.
+`/help gm` lists every ruling.""",
+    "exploring": """\
+`/encounter explore` starts play with no turns. Tap Act, or use `/move` and `/door` at any time.
+`/lead` takes the whole party along, and `/follow mode:off` keeps your piece out of that.
+A foe in sight or an attack stops the party, and the GM is called.
+The GM then uses `/encounter begin` for a fight, or `/encounter explore` to let the party go on.""",
     "systems": "\n".join(f"`/help {name}` {system_named(name).summary}" for name in SYSTEM_IDS),
 }
 NEAR_TOPICS = 5

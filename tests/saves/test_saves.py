@@ -98,3 +98,16 @@ def test_each_released_system_has_a_save_in_mid_move_and_one_in_mid_question(ope
     states = {name: opened(name).state for name in (*MID_MOVE, *SCRIPTED)}
     assert {states[name].system for name in MID_MOVE} == FORMAT_1_SYSTEMS
     assert {state.system for state in states.values() if state.waiting} == FORMAT_1_SYSTEMS
+
+
+@pytest.mark.parametrize("name", ["bridge-6", "smokehouse-6", "taproom-5"])
+def test_a_frozen_fight_can_be_left_to_explore_and_begun_again(opened, name):
+    desk = opened(name)
+    while desk.state.waiting:
+        question = desk.state.waiting[0]
+        desk.do(f'react "{question.default}" piece:"{question.piece}"')
+    desk.do("encounter explore")
+    assert (desk.view().overlay.headline, desk.active) == ("Exploring", [])
+    desk.do("encounter begin")
+    assert desk.state.round == 1
+    assert desk.active
