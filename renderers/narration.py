@@ -9,11 +9,21 @@ from rules.state.events import Event, EventStyle
 
 MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|:(?=//)|^[-+]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 CODE_SPAN = re.compile(r"(`[^`\n]+`)")
+COMMAND_SPAN = re.compile(r"(`/[a-z][a-z0-9 -]*`)")
 LONGEST_LINE = 900
+PLAIN_SHAPES = {"ruling": "GM: {}", "speaker": "{}:", "speech": "> {}"}
+MARKDOWN_SHAPES = {
+    "heading": "**{}**",
+    "turn": "**{}**",
+    "ruling": "**GM:** {}",
+    "note": "-# {}",
+    "speaker": "**{}**",
+    "speech": "> {}",
+}
 
 
 class Line(Frozen):
-    """One line of a message. Only in the `help` style, the bot's own words, do backticks mark code.
+    """One line of a message. Only in the `help` style, the bot's own words, is any code marked.
 
     `seats` are the people to mention, and `due` is their deadline as a Unix time.
     """
@@ -38,7 +48,7 @@ def plain(lines: Iterable[Line], names: Mapping[str, str]) -> str:
     written = []
     for line in lines:
         called = "".join(f"@{names.get(seat, seat)} " for seat in line.seats)
-        written.append(f"{called}{'GM: ' if line.style == 'ruling' else ''}{line.text}")
+        written.append(called + PLAIN_SHAPES.get(line.style, "{}").format(line.text))
         if line.detail:
             written.append(f"    {line.detail}")
     return "\n".join(written)
@@ -56,9 +66,14 @@ def markdown(
 
     `commands` has the mention to show for each command path that a `help` line names.
     """
+    return packed((part for line in lines for part in _marked_up(line, commands or {})), limit)
+
+
+def packed(texts: Iterable[str], limit: int) -> list[str]:
+    """The texts in as few messages as will hold them. There is always at least one."""
     messages = [""]
-    for written in (part for line in lines for part in _marked_up(line, commands or {})):
-        if len(messages[-1]) + len(written) + 1 > limit:
+    for written in filter(None, texts):
+        if messages[-1] and len(messages[-1]) + len(written) + 1 > limit:
             messages.append("")
         messages[-1] = f"{messages[-1]}\n{written}" if messages[-1] else written
     return messages
@@ -76,8 +91,10 @@ def _styled(line: Line, text: str, commands: Mapping[str, str]) -> str:
     if line.style == "help":
         linked = _help(text, commands)
         return linked if len(linked) <= 2 * LONGEST_LINE else _help(text, {})
-    shape = {"heading": "**{}**", "turn": "**{}**", "ruling": "**GM:** {}", "note": "-# {}"}
-    return shape.get(line.style, "{}").format(escape(text))
+    # The rules name commands in these styles. Such a span can hold no markup and no mention.
+    spans = COMMAND_SPAN.split(text) if line.style in ("turn", "note") else [text]
+    written = "".join(span if index % 2 else escape(span) for index, span in enumerate(spans))
+    return MARKDOWN_SHAPES.get(line.style, "{}").format(written)
 
 
 def _help(text: str, commands: Mapping[str, str]) -> str:

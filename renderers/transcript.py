@@ -15,7 +15,9 @@ body { background: #1b1d26; color: #e8eaf0; font: 17px/1.45 sans-serif; margin: 
        max-width: 44em; padding: 1em }
 section { border-top: 1px solid #343846; padding: .6em 0 }
 p { margin: .2em 0 } img { max-width: 100%; margin-top: .5em }
-small, .note { color: #a5abba } small { display: block } .turn, .heading { font-weight: bold }
+small, .note { color: #a5abba } small { display: block }
+.turn, .heading, .speaker { font-weight: bold }
+.speech { border-left: 4px solid #5b6070; padding-left: .7em }
 .ruling::before { content: "GM: "; color: #ffc233; font-weight: bold }
 """
 MOST_MAPS = 150

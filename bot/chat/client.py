@@ -10,7 +10,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.chat import forms
+from bot.chat import forms, say_form
 from bot.chat.command_sync import CommandSync
 from bot.chat.commands import CommandRunner, owner_of
 from bot.chat.explanations import explain
@@ -62,7 +62,8 @@ class Gridmarshal(discord.AutoShardedClient):
             "shard_ids": settings.shard_ids,
         }
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            # Neither is privileged. The second tells of new messages, without their text.
+            intents=discord.Intents(guilds=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             # Past this, a rate-limited post goes back to the outbox instead of sleeping.
@@ -116,7 +117,15 @@ class Gridmarshal(discord.AutoShardedClient):
     async def on_error(self, event: str, /, *_: Any, **__: Any) -> None:
         log_failure(f"{event} failed", sys.exception() or Exception())
 
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.flags.ephemeral:
+            self.sender.last_messages.note(message.channel.id, message.id)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.sender.last_messages.note_deleted(event.channel_id, event.message_id)
+
     async def on_shard_connect(self, shard: int) -> None:
+        self.sender.last_messages.forget_all()
         await self.scheduler.add_shard(shard)
 
     on_shard_resumed = on_shard_connect
@@ -139,11 +148,14 @@ class Gridmarshal(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: dict[str, Any] = dict(interaction.data or {})
+        self.sender.last_messages.watch(interaction)
+        if await say_form.open_if_asked(interaction, data):
+            return
         what: Click | Call
         if interaction.type is discord.InteractionType.component:
             what = Click(data["custom_id"], next(iter(data.get("values", ())), None))
         elif interaction.type is discord.InteractionType.modal_submit:
-            what = forms.submitted(data)
+            what = say_form.submitted(data) or forms.submitted(data)
         else:
             return
         await self.responder.respond(interaction, request_from(interaction, what), {})

@@ -4,7 +4,9 @@ import asyncio
 
 import discord
 
+from bot.chat.channel_messages import ChannelMessages
 from bot.chat.error_codes import UNKNOWN_CHANNEL
+from bot.chat.last_messages import LastMessages
 from bot.chat.message_parts import log_failure
 from bot.chat.post_sender import PostSender
 from bot.chat.rate_limit import Pacer
@@ -25,12 +27,14 @@ class OutboxSender:
         self, client: discord.Client, service: GameService, workers: Workers, pacer: Pacer
     ) -> None:
         self._service, self._workers = service, workers
-        self._posts = PostSender(client, service.store.database, workers, pacer)
+        self.last_messages = LastMessages()
+        self.in_progress = Tasks()
+        messages = ChannelMessages(client, pacer, self.last_messages, self.in_progress)
+        self._posts = PostSender(messages, service, workers)
         # Maps are drawn no faster than they can be sent, or they would pile up in memory.
         self._drawing = Pacer(pacer.per_second)
         self._locks = Locks()
         self._blocked: set[str] = set()
-        self.in_progress = Tasks()
         # Posts that are sent but still in the outbox, so that a database failure causes no repeat.
         self._unrecorded: dict[str, tuple[Claim, tuple[str, str | None]]] = {}
 

@@ -1,19 +1,23 @@
 """Commands that hold other commands as text."""
 
+import re
 from typing import Annotated
 
 from bot.commands.autocomplete import complete_command
 from bot.commands.base import CompletionContext, TableCommand
 from bot.commands.dispatch import Waivable, perform
+from bot.commands.say import Say
 from bot.table.context import RequestContext
 from rules.commands.command import Call
 from rules.commands.lexer import split_commands
+from rules.commands.narration import NARRATION, OPTION
 from rules.commands.parameters import Completion, Text
 from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
 from rules.engine.action import GameCommand
 from rules.refusals import Refusal, Unreadable
 
 MOST_IN_A_BATCH = 60
+PROSE = re.compile(r"\s*/?say\s+(?!.*piece[:=])(?P<words>.+)", re.IGNORECASE | re.DOTALL)
 
 
 class Batch(TableCommand):
@@ -27,6 +31,40 @@ class Batch(TableCommand):
 
 
 def read_calls(registry: CommandRegistry, text: str) -> list[Call]:
+    try:
+        return _fold_narration(_read_list(registry, text))
+    except Unreadable:
+        # Prose has semicolons and stray quotes. If it is not a list of commands, it is all prose.
+        if not (prose := PROSE.fullmatch(text)):
+            raise
+        return [Call(path=Say.path, options={"text": prose["words"]})]
+
+
+def with_narration(calls: list[Call], words: str) -> list[Call]:
+    """The calls, with these words put before any narration that the first has."""
+    return [_narrated(calls[0], words, calls[0].options.get(OPTION, "")), *calls[1:]]
+
+
+def _narrated(call: Call, *paragraphs: str) -> Call:
+    words = "\n".join(filter(None, paragraphs))
+    return Call(path=call.path, options=call.options | {OPTION: words}) if words else call
+
+
+def _fold_narration(calls: list[Call]) -> list[Call]:
+    """Makes each `say` in a list the narration of the next command, or else of the last."""
+    folded, words = [], []
+    for call in calls:
+        if call.path == Say.path and call.options.keys() == {"text"}:
+            words.append(call.options["text"])
+        else:
+            folded.append(_narrated(call, *words, call.options.get(OPTION, "")))
+            words = []
+    if not folded:
+        return [Call(path=Say.path, options={"text": "\n".join(words)})]
+    return [*folded[:-1], _narrated(folded[-1], folded[-1].options.get(OPTION, ""), *words)]
+
+
+def _read_list(registry: CommandRegistry, text: str) -> list[Call]:
     texts = split_commands(text)
     if len(texts) > MOST_IN_A_BATCH:
         raise Unreadable(f"That is {len(texts)} commands. Send {MOST_IN_A_BATCH} at most at once.")
@@ -60,14 +98,17 @@ class Do(Batch):
     command: Annotated[
         str, Text("Like: move D4; attack Orc; end", rest=True, longest=LONGEST_COMMAND)
     ]
+    say: Annotated[str, NARRATION] = ""
 
     def run(self, context: RequestContext) -> None:
-        calls = read_calls(context.registry, self.command)
+        calls, words = read_calls(context.registry, self.command), self.say
         if calls[0].path == self.path:
             inner = calls[0].options.get("command", "")
+            words = f"{words}\n{calls[0].options.get(OPTION, '')}".strip()
             calls = read_calls(context.registry, inner)
         if any(call.path == self.path for call in calls):
             raise Unreadable("`/do` cannot hold another `/do`.")
+        calls = with_narration(calls, words)
         if len(calls) == 1:
             perform(context, calls[0])
             return

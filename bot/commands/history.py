@@ -11,7 +11,7 @@ from renderers.narration import Line, event_lines
 from rules.commands.parameters import Completion, Number, Text
 from rules.engine.views import view_of
 from rules.refusals import Forbidden, Illegal, Unreadable
-from rules.state.events import Event
+from rules.state.events import Event, without_narration
 from rules.state.seats import GM_ONLY, PUBLIC
 from rules.view.model import Arrow
 from rules.words import clipped, quoted
@@ -140,7 +140,8 @@ class Rewind(TableCommand):
         entry = store.entry(record.id, sequence)
         if entry.position == encounter.position:
             raise Illegal(f"The game is already as it was after entry {sequence}.")
-        after = next((f" to just after: {e.text}" for e in entry.heard_by(PUBLIC)), ".")
+        reports = without_narration(entry.heard_by(PUBLIC))
+        after = f" to just after: {reports[0].text}" if reports else "."
         _go_back(
             context, "rewind", entry.position, f"Later rolls are void. The game is rewound{after}"
         )

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from bot.commands.batches import Batch, read_actions
+from bot.commands.batches import Batch, read_actions, with_narration
 from bot.scheduling.lookahead import on_its_turn, piece_to_plan_for, try_out
 from bot.store.records import Planned, Queued
 from bot.table.context import RequestContext
 from rules.commands.command import Call
+from rules.commands.narration import NARRATION
 from rules.commands.parameters import AnyParseContext, PieceName, Text
 from rules.commands.registry import LONGEST_COMMAND, CommandRegistry
 from rules.effort import spend
@@ -34,6 +35,7 @@ class Queue(Batch):
         str, Text("What to do if that no longer works; in text, in quotes", longest=LONGEST_COMMAND)
     ] = ""
     for_: Annotated[str | None, PieceName("Whose turn, if you have several", which="mine")] = None
+    say: Annotated[str, NARRATION] = ""
 
     def run(self, context: RequestContext) -> None:
         seating, seat = context.running.seating, context.seat.id
@@ -43,6 +45,8 @@ class Queue(Batch):
             ]
         elif self.command:
             self._post(context)
+        elif self.say:
+            raise Unreadable("`say:` needs a turn to go with. Try `/queue command:end say:...`.")
         own = [queued for queued in seating.queued if queued.seat == seat]
         for queued in own:
             context.reply.tell(
@@ -69,6 +73,7 @@ class Queue(Batch):
         """The turn to queue, and warnings about how it would go as things stand."""
         calls = read_actions(registry, self.command, "queued")
         spare = read_actions(registry, self.fallback, "queued") if self.fallback else []
+        calls = with_narration(calls, self.say)
         for call in calls + spare:
             if registry.find(call.path).gm_only or call.path in ("join", "react"):
                 raise Unreadable(f"`/{call.path}` is not part of a turn, so it cannot be queued.")

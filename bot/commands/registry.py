@@ -17,6 +17,7 @@ from bot.commands.panel import Panel
 from bot.commands.preview import Preview
 from bot.commands.queue import Queue
 from bot.commands.roll import Roll
+from bot.commands.say import Say
 from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
 from bot.commands.slash_paths import aliases
 from bot.commands.start import Start
@@ -38,6 +39,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     Undo,
     Log,
     Roll,
+    Say,
     Character,
     TokenArt,
     Help,

@@ -10,7 +10,7 @@ from bot.scheduling.queues import drop_spent_queues
 from bot.scheduling.spent_turns import end_spent_turns
 from bot.scheduling.waits import waits
 from bot.service.embargo import exposes_secrets
-from bot.service.posts import channel_post, tell_sender
+from bot.service.posts import Earlier, channel_post, tell_sender, with_merge_key
 from bot.store.encounters import Change
 from bot.store.quota import OverQuota
 from bot.store.records import Seating
@@ -80,8 +80,10 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
     if context.after_play:
         context.after_play()
     context.reply.turn = turn_stamp(encounter)
-    posts = [*context.posts]
-    if post := channel_post(encounter, awaited, notices):
+    posts = [with_merge_key(encounter, post) for post in context.posts]
+    went_back = before is not None and before.seating.epoch != seating.epoch
+    earlier = Earlier(before.state if before else None, awaited, went_back)
+    if post := channel_post(encounter, user, earlier, notices):
         context.reply.embargoed = exposes_secrets(encounter)
         posts.append(
             post.model_copy(update={"exposes_to": user}) if context.reply.embargoed else post

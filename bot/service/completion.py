@@ -7,6 +7,7 @@ from functools import partial
 from bot.commands.base import CompletionContext
 from bot.table.context import RequestContext
 from bot.table.gm_look import must_announce_look
+from rules.state.events import without_narration
 from rules.state.seats import PUBLIC, Viewer
 from rules.visibility.known import AnyKnown
 from rules.visibility.redaction import known_to
@@ -36,5 +37,5 @@ def _recent_commands(context: RequestContext, viewer: Viewer) -> Iterator[tuple[
     record = context.encounter.record
     entries = context.store.encounters.entries(record.id, max(0, record.head - RECENT_ENTRIES))
     for entry in reversed(list(entries)):
-        if entry.kind == "command" and (events := entry.heard_by(viewer)):
+        if entry.kind == "command" and (events := without_narration(entry.heard_by(viewer))):
             yield entry.sequence, events[0].text

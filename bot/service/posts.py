@@ -1,19 +1,35 @@
 """What the channel and the sender are told, once a request has run."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.scheduling.deadlines import deadline_for
 from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, waits
-from bot.table.buttons import join_buttons, question_buttons, turn_buttons
+from bot.service.hand_off import Closing, closing_of
+from bot.store.snapshots import content_hash
+from bot.table.buttons import ROWS_IN_A_MESSAGE, join_buttons, question_buttons, turn_buttons
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
 from bot.table.gm_look import must_announce_look
-from bot.table.messages import Button, Post
+from bot.table.messages import Button, Post, TurnPart
 from renderers.narration import Line, event_lines
+from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
 from rules.words import listed
 
-ROWS_IN_A_MESSAGE = 5
+MOST_GMS_PINGED = 10
+SAY_BUTTON = Button(id="any::say", label="Say")
+
+
+class Earlier(NamedTuple):
+    """What the channel knew before a request: the state, and the keys of the waits it was told of.
+
+    `went_back` is whether the request undid or rewound something that the channel had seen.
+    """
+
+    state: AnyState | None
+    awaited: set[str]
+    went_back: bool
 
 
 def tell_sender(context: RequestContext) -> None:
@@ -35,42 +51,98 @@ def tell_sender(context: RequestContext) -> None:
         context.show(encounter.view(viewer))
 
 
+def with_merge_key(encounter: Encounter, post: Post) -> Post:
+    """Lets later posts add to a command's own post that has buttons, or take them off it."""
+    return post.model_copy(update={"merge_key": _merge_key(encounter)}) if post.rows else post
+
+
 def channel_post(
-    encounter: Encounter, awaited_before: set[str], notices: Sequence[Line]
+    encounter: Encounter, sender: str, earlier: Earlier, notices: Sequence[Line]
 ) -> Post | None:
     """The request's public events, a prompt for each new wait, and any notices, as one post."""
     entries = [entry for entry, _ in encounter.entries]
-    events = [event for entry in entries for event in entry.events if event.audience is None]
-    lines = event_lines(events, targets=encounter.shows_targets(PUBLIC))
     awaited = [] if encounter.seating.paused else waits(encounter)
-    news = [wait for wait in awaited if wait.key not in awaited_before]
-    prompts = [_prompt(encounter, w) for w in news if w.question or not encounter.state.outcome]
-    if not (lines or prompts or notices):
+    # Deciding the fight changes what every prompt should say.
+    decided = earlier.state is not None and earlier.state.outcome != encounter.state.outcome
+    news = [w for w in awaited if w.key not in earlier.awaited or (decided and not w.question)]
+    prompts = [(wait, _prompt(encounter, wait)) for wait in news]
+    reports = _reports(encounter, earlier)
+    for notice in notices:
+        if wait := next((w for w in awaited if seats_to_ping(encounter, w) == notice.seats), None):
+            prompts.append((wait, notice))
+        else:
+            reports.append(notice)
+    lines = tuple(_sparing(sender, line) for line in (*reports, *(line for _, line in prompts)))
+    if not lines:
         return None
-    seats = encounter.system.seats
-    playing = encounter.state.phase != "setup" or not seats.prepares_unseen
-    mapped = bool(prompts) or (playing and any(e.public and e.kind != "note" for e in entries))
-    # A side's turn has many commands, so merge their reports into one message.
-    side_turn = awaited and not seats.turn_piece(encounter.state.pieces[awaited[0].pieces[0]])
-    same_turn = side_turn and mapped and not prompts and not notices
+    moved = any(entry.public and entry.kind != "note" for entry in entries)
+    playing = encounter.state.phase != "setup" or not encounter.system.seats.prepares_unseen
+    pinged = {seat for line in lines for seat in line.seats}
+    closing = _closing(encounter, earlier, pings=any(line.seats for line in lines[len(reports) :]))
+    own = [wait for wait in awaited if sender in seats_to_ping(encounter, wait)]
+    # Someone who has begun their turn no longer needs its prompt.
+    unanswered = [wait for wait in awaited if wait.question or not (moved and wait in own)]
+    turn = TurnPart(
+        prompts=tuple(_key(wait) for wait, _ in prompts),
+        awaited=tuple(map(_key, unanswered)),
+        hand_off=closing.events if closing else None,
+        closing_sequence=closing.sequence if closing else None,
+        may_replace=all(w in own or pinged & set(seats_to_ping(encounter, w)) for w in awaited),
+    )
     return Post(
-        lines=(*lines, *prompts, *notices),
-        rows=_rows(encounter, awaited) if mapped or notices else (),
+        lines=lines,
+        rows=_rows(encounter, awaited),
         encounter=encounter.record.id,
-        sequence=encounter.record.head if mapped else None,
-        merge_key=f"{encounter.record.id} {encounter.seating.epoch} {awaited[0].key}"
-        if same_turn
-        else None,
+        sequence=encounter.record.head if news or (playing and moved) else None,
+        merge_key=_merge_key(encounter),
+        turn=turn,
     )
 
 
+def _merge_key(encounter: Encounter) -> str:
+    return f"{encounter.record.id} {encounter.state.phase}"
+
+
+def _key(wait: Wait) -> str:
+    return content_hash(wait.key.encode())[:12]
+
+
+def _reports(encounter: Encounter, earlier: Earlier) -> list[Line]:
+    """A line for each public event. One that decides the fight pings the GM, who can close it."""
+    events = [event for entry, _ in encounter.entries for event in entry.heard_by(PUBLIC)]
+    lines = event_lines(events, targets=encounter.shows_targets(PUBLIC))
+    outcome, gms = encounter.state.outcome, tuple(encounter.seating.gms[:MOST_GMS_PINGED])
+    if not outcome or (earlier.state and earlier.state.outcome == outcome):
+        return lines
+    return [
+        line.model_copy(update={"seats": gms})
+        if line.style == "turn" and line.text.startswith(outcome)
+        else line
+        for line in lines
+    ]
+
+
+def _sparing(sender: str, line: Line) -> Line:
+    """Nobody is pinged by their own command. A GM's command pings no other GM either."""
+    return line.model_copy(update={"seats": ()}) if sender in line.seats else line
+
+
+def _closing(encounter: Encounter, earlier: Earlier, *, pings: bool) -> Closing | None:
+    """None if the same message can go on: one person's turns in a row share it, within a round."""
+    old, new = earlier.state, encounter.state
+    if old is None or (old.round == new.round and (old.turn == new.turn or not pings)):
+        return None
+    return Closing() if earlier.went_back else closing_of(encounter, old)
+
+
 def _prompt(encounter: Encounter, wait: Wait) -> Line:
-    deadline = deadline_for(encounter, wait)
+    deadline, seats = deadline_for(encounter, wait), seats_to_ping(encounter, wait)
     text = f"{listed(awaited_names(encounter, wait))} to act."
     if question := wait.question:
         text = question.prompt + (f" With no answer: {question.default}." if deadline else "")
-    due = deadline.due if deadline else None
-    return Line(text=text, style="action", seats=seats_to_ping(encounter, wait), due=due)
+    elif encounter.state.outcome:
+        text += " The fight is decided, but turns go on until the GM moves on."
+    return Line(text=text, style="action", seats=seats, due=deadline.due if deadline else None)
 
 
 def _rows(encounter: Encounter, awaited: list[Wait]) -> tuple[tuple[Button, ...], ...]:
@@ -79,4 +151,7 @@ def _rows(encounter: Encounter, awaited: list[Wait]) -> tuple[tuple[Button, ...]
         return tuple(question_buttons(encounter, q, named=len(questions) > 1) for q in questions)
     if encounter.state.phase == "setup":
         return (join_buttons(encounter),)
-    return (turn_buttons(encounter),) if awaited else ()
+    buttons, state = (*turn_buttons(encounter), SAY_BUTTON), encounter.state
+    if state.exploring and state.phase == "playing" and not encounter.seating.paused:
+        return (tuple(button for button in buttons if not button.id.endswith(":end")),)
+    return (buttons,) if awaited else ()

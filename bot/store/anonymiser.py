@@ -10,6 +10,8 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 FORGOTTEN = "a former player"
+ERASED = "(erased)"
+NARRATION_OPTION = re.compile(r' say:("(\\.|[^"\\])*"|\S+)', re.DOTALL)
 
 
 class Anonymiser:
@@ -27,6 +29,7 @@ class Anonymiser:
         self._owned: set[str] = set()
         self._art_seen: set[str] = set()
         self._texts_to_keep: set[str] = set()
+        self._narration: set[str] = set()
 
     def known_as(self, name: str | None) -> None:
         if name:
@@ -40,12 +43,18 @@ class Anonymiser:
             self.known_as(sender)
         took_a_seat = saved and self._disown(saved["state"]["pieces"], own=own)
         for event in entry["events"]:
-            # Moves name pieces. People are named only in notes, rulings and `/join` reports.
+            # Moves name pieces. People are named in notes, rulings, joins and as speakers.
             ruling, move = event.get("style") == "ruling", entry["kind"] == "command"
-            if took_a_seat or ((own and ruling) if move else (own or ruling)):
+            speaker = own and event.get("style") == "speaker"
+            if own and event.get("style") == "speech":
+                self._narration.add(event["text"])
+                event["text"] = ERASED
+            elif speaker or took_a_seat or ((own and ruling) if move else (own or ruling)):
                 event["text"] = self._without_names(event["text"], self._names)
             elif any(name in event["text"] for name in self._names):
                 self._texts_to_keep.add(event["text"])
+        if own:
+            entry["command"] = NARRATION_OPTION.sub("", entry["command"])
         entry["command"] = self._without_names(
             entry["command"], self._names if took_a_seat and not own else {self.seat}
         )
@@ -58,13 +67,15 @@ class Anonymiser:
     def post(self, written: str) -> str:
         post = from_json(written)
         for line in post["lines"]:
-            if line["text"] not in self._texts_to_keep:
+            if line.get("style") == "speech" and line["text"] in self._narration:
+                line["text"] = ERASED
+            elif line["text"] not in self._texts_to_keep:
                 line["text"] = self._without_names(line["text"], self._names)
             line["seats"] = [seat for seat in line["seats"] if seat != self.seat]
         if post.get("exposes_to") == self.seat:
             post["exposes_to"] = None
-        # The merge key holds the id of whoever has the turn, so drop it.
-        return to_json(post | {"merge_key": None}).decode()
+        # The keys of prompts are made from people's ids, and so were format 1's merge keys.
+        return to_json(post | {"merge_key": None, "turn": None}).decode()
 
     def _disown(self, pieces: dict[str, dict[str, Any]], *, own: bool) -> bool:
         """Removes the person's ownership and art. Returns whether they just gained a piece."""

@@ -79,12 +79,30 @@ class TextForm(Frozen):
     required: bool
 
 
+class TurnPart(Frozen):
+    """What Discord needs to know to make one message of a turn's posts.
+
+    Waits are known by keys. `prompts` has one for each of the post's last lines, which call on
+    someone to act. `awaited` has those whose earlier prompts should stay on show.
+
+    With a `hand_off`, that many lines finish the last turn, and the rest begin a new message.
+    `closing_sequence` is the position that those lines left, if they changed it.
+    `may_replace` is whether the last message can be deleted without anyone losing a ping.
+    """
+
+    prompts: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+    hand_off: int | None = None
+    closing_sequence: int | None = None
+    may_replace: bool = False
+
+
 class Post(Frozen):
     """A message for the channel, as it waits in the outbox.
 
-    Its map is the public view of the state at `sequence`. If the last message has the same
-    `merge_key`, the post is appended to that message. `exposes_to` is a seat that has taken over
-    or has looked at the players' secrets, and is shown nothing until this post is delivered.
+    Its map is the public view of the state at `sequence`. Posts with the same `merge_key` may
+    share a message, as `turn` directs. `exposes_to` is a seat that has taken over or has looked
+    at the players' secrets, and is shown nothing until this post is delivered.
     """
 
     lines: tuple[Line, ...]
@@ -93,6 +111,7 @@ class Post(Frozen):
     sequence: int | None = None
     focus: Focus = Focus()
     merge_key: str | None = None
+    turn: TurnPart | None = None
     exposes_to: str | None = None
     nonce: str = Field(default_factory=lambda: secrets.token_hex(10))
 

@@ -80,6 +80,9 @@ class End(Action[AnyState, list[str]]):
 
     piece: Annotated[str | None, MINE] = None
 
+    def acts_for_several(self, context: AnyPlanContext) -> bool:
+        return not self.piece and len(context.ready()) > 1
+
     def plan(self, context: AnyPlanContext) -> list[str]:
         if context.known.state.exploring:
             raise Illegal(NO_TURNS)

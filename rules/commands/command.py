@@ -51,6 +51,8 @@ class Command(BaseModel):
 
     path: ClassVar[str]
     gm_only: ClassVar[bool] = False
+    # Whether its text form takes `say:` even if it does not list that option.
+    narratable: ClassVar[bool] = False
 
     @classmethod
     @cache

@@ -14,6 +14,13 @@ WORD = re.compile(
     re.VERBOSE,
 )
 
+# Quoted narration may have quotes of its own, in pairs: say:"She shouts "Run!"; he stays".
+NARRATION = re.compile(
+    r"""(?i:say)[:=]\s*["“„«]
+    (?P<double>(?:\\.|[^"“”»\\]|(?<=[\s"“])["“](?=\w)[^"“”»\\]*["”])*)["“”»](?=[\s;]|$)""",
+    re.VERBOSE,
+)
+
 # A comma before a name separates two pairs. Any other comma is in a list, or inside quotes.
 PAIR_COMMA = re.compile(
     r"""(?P<quoted>["“„«](?:\\.|[^"“”»\\])*["“”»]|(?<=[:= ])['‘][^'’]*['’](?=[\s;]|$))
@@ -45,17 +52,23 @@ def split(text: str) -> list[Word]:
 
 
 def _first_word(text: str) -> Word:
+    if narration := NARRATION.match(text):
+        return Word("say", _unescaped(narration["double"]), narration[0])
     found = WORD.match(text)
     assert found is not None
     value = found["bare"] if found["bare"] is not None else found["single"]
     if found["double"] is not None:
-        value = re.sub(r"\\([\\\"“”»])", r"\1", found["double"])
+        value = _unescaped(found["double"])
     elif found["bare"] and value[0] in '"“„«':
         raise Unreadable(
             f"The quote before {quoted(text[found.start('bare') + 1 :])} is never closed."
         )
     name = fold(found["name"]).replace(" ", "_") if found["name"] else None
     return Word(name, value, found[0])
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([\\\"“”»])", r"\1", text)
 
 
 def quote(value: str) -> str:

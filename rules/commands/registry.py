@@ -1,9 +1,11 @@
 """The text form of a command: bare words fill its options in order, or `name:value` names one."""
 
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 from rules.commands.command import Call, Command, Parameter
 from rules.commands.lexer import Word, split
+from rules.commands.narration import OPTION
 from rules.commands.parameters import Fields, Flag, Text
 from rules.refusals import Unreadable
 from rules.words import fold, pick, quoted
@@ -72,6 +74,9 @@ def assign(command: type[Command], tokens: list[Word]) -> dict[str, str]:
     options: dict[str, str] = {}
     bare: list[Word] = []
     pairs: list[str] = []
+    narration: dict[str, str] = {}
+    if parameters.pop(OPTION, None) or (command.narratable and not rest and not extra):
+        narration, tokens = _take_narration(tokens)
     for token in tokens:
         if rest and token.name == rest.name and not any(t.name for t in bare):
             bare.append(Word(None, token.value, token.written[len(rest.name) + 1 :].lstrip()))
@@ -91,7 +96,23 @@ def assign(command: type[Command], tokens: list[Word]) -> dict[str, str]:
     options |= _fill(command, unfilled, bare, rest)
     if extra and pairs:
         options[extra.name] = " ".join(pairs)
-    return {name: options[name] for name in parameters if name in options}
+    return {name: options[name] for name in parameters if name in options} | narration
+
+
+def _take_narration(tokens: list[Word]) -> tuple[dict[str, str], list[Word]]:
+    """The `say:` option, and the other tokens. With no quotes, it runs to the next option."""
+    places = [index for index, token in enumerate(tokens) if token.name == OPTION]
+    # In a list of commands, each `say:` belongs to the command that it follows.
+    in_a_list = any(token.written == ";" for token in tokens)
+    if not places or (in_a_list and places[0] > 0):
+        return {}, tokens
+    if len(places) > 1 and not in_a_list:
+        raise Unreadable(f"{OPTION} is given twice.")
+    first, *after = tokens[places[0] :]
+    unquoted = first.written.endswith(first.value) and not in_a_list
+    more = list(takewhile(lambda token: unquoted and not token.name, after))
+    words = " ".join([first.value, *(token.written for token in more)])
+    return {OPTION: words}, [*tokens[: places[0]], *after[len(more) :]]
 
 
 def _fill(

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, Literal, final
+from typing import Any, ClassVar, Generic, Literal, Self, final
 
 from typing_extensions import TypeVar
 
-from rules.commands.command import Command
+from rules.commands.command import Call, Command, Parameter
+from rules.commands.narration import NARRATION, OPTION
+from rules.commands.parameters import AnyParseContext
 from rules.dice.source import ImpossibleFace
 from rules.effort import limited_effort, unlimited_effort
 from rules.engine.context import ActionContext
@@ -18,12 +20,31 @@ from rules.state.position import AnyState
 S = TypeVar("S", bound=AnyState)
 Plan = TypeVar("Plan", default=None)
 Timing = Literal["turn", "setup", "always"]
+# These list `say:` among their options, in every system.
+NARRATED_PATHS = ("move", "attack", "end")
 
 
 class GameCommand(Command, Generic[S]):
     """`when` is `turn` (the fight is under way, with no question open), `setup`, or `always`."""
 
     when: ClassVar[Timing] = "turn"
+    narratable = True
+
+    @classmethod
+    def parameters(cls) -> tuple[Parameter, ...]:  # type: ignore[override]
+        narration = Parameter(OPTION, OPTION, NARRATION, required=False)
+        return (*super().parameters(), *([narration] if cls.path in NARRATED_PATHS else []))
+
+    @classmethod
+    def read(cls, call: Call, context: AnyParseContext) -> Self:
+        """The engine reports the narration, so a command has no field for it."""
+        NARRATION.read(call.options.get(OPTION, ""), context)
+        options = {name: text for name, text in call.options.items() if name != OPTION}
+        return super().read(Call(path=call.path, options=options), context)
+
+    def acts_for_several(self, context: PlanContext[S]) -> bool:
+        """If so, its narration is in the sender's own voice, and not under one piece's name."""
+        return False
 
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
         """The engine's way in. Subclass `Action` or `Ruling` instead of writing this."""

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from rules.commands.command import Call
+from rules.commands.narration import NARRATION, OPTION
 from rules.commands.parsing import HAS_ENDED, NOT_BEGUN
 from rules.dice.source import Dice, ImpossibleFace, NoDice, RollNeeded
 from rules.engine.action import AnyGameCommand, no_refusals
 from rules.engine.context import ActionContext, AnyContext
 from rules.engine.marks import expiring_marks
+from rules.engine.speech import narrate, own_voice, publish_if_revealed
 from rules.engine.system import AnySystem
 from rules.refusals import Illegal, Refusal
 from rules.state.facts import Defeated
@@ -51,6 +53,7 @@ def execute_in_place(
     try:
         with expiring_marks(context):
             _run(context, operation)
+            publish_if_revealed(context)
     except Refusal as refusal:
         if context.rolled and not isinstance(refusal, ImpossibleFace):
             # Taking the command back now would let its sender peek at the next dice.
@@ -79,7 +82,14 @@ def performing(command: type[AnyGameCommand], call: Call) -> Operation:
         command.check_sender(context.seat)
         planning = context.planning()
         _check_timing(planning.known, command)
-        command.read(call, planning).perform(context, planning)
+        given = command.read(call, planning)
+        if not (words := NARRATION.read(call.options.get(OPTION, ""), planning)):
+            given.perform(context, planning)
+            return
+        secret = {name for name, piece in context.state.pieces.items() if piece.secret}
+        voice = own_voice(planning) if given.acts_for_several(planning) else ""
+        given.perform(context, planning)
+        narrate(context, words, secret, voice)
 
     return perform
 

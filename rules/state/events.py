@@ -1,11 +1,14 @@
 """What happened, as plain text with an audience."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from rules.model import Frozen
 from rules.state.seats import Audience
 
-EventStyle = Literal["action", "result", "ruling", "turn", "note"]
+EventStyle = Literal["action", "result", "ruling", "turn", "note", "speaker", "speech"]
+# Narration is an event that names the speaker, and then one for each paragraph.
+NARRATION_STYLES = ("speaker", "speech")
 
 
 class Event(Frozen):
@@ -21,3 +24,7 @@ class Event(Frozen):
     style: EventStyle = "action"
     audience: Audience | None = None
     dice: tuple[int, ...] = ()
+
+
+def without_narration(events: Iterable[Event]) -> list[Event]:
+    return [event for event in events if event.style not in NARRATION_STYLES]

@@ -176,7 +176,8 @@ class Host:
         events = [e for entry in self.entries(channel) for e in entry.events if not e.audience]
         stored = "\n".join(markdown(event_lines(events, targets=True), 2000)).splitlines()
         prompts = ("<@", "The map cannot be shown")
-        told = [line for line in channel.text.splitlines() if not line.startswith(prompts)]
+        lines = (line for line in channel.text.splitlines() if not line.startswith(prompts))
+        told = [line for line in lines if not line.endswith(" to act.")]
         assert told == stored, (told, stored)
 
     def check_logs(self, *secrets):

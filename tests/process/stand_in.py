@@ -123,6 +123,7 @@ class StandIn:
             ("POST", "/api/webhooks/{application}/{token}", self.answer),
             ("POST", "/api/channels/{channel}/messages", self.post),
             ("PATCH", "/api/channels/{channel}/messages/{message}", self.edit),
+            ("DELETE", "/api/channels/{channel}/messages/{message}", self.delete),
             ("GET", "/cdn/{file:.*}", self.download),
         ):
             app.router.add_route(method, path, self._with_faults(handler))
@@ -257,3 +258,8 @@ class StandIn:
             return _error(404, 10003 if channel.deleted else 10008)
         channel.messages[number] |= body
         return _json(payloads.message(number, channel.id, body))
+
+    def delete(self, request, _):
+        channel = self.channels[int(request.match_info["channel"])]
+        gone = channel.messages.pop(int(request.match_info["message"]), None) is None
+        return _error(404, 10008) if gone else web.Response(status=204)

@@ -22,6 +22,9 @@ def blocking(server, caplog, monkeypatch):
         server.refusals += 1
         raise discord.Forbidden(SimpleNamespace(status=403, reason=""), {"code": 50001})
 
+    async def refuse_edit(*_, **__):
+        raise discord.Forbidden(SimpleNamespace(status=403, reason=""), {"code": 50001})
+
     def lift():
         monkeypatch.undo()
         caplog.clear()
@@ -29,6 +32,7 @@ def blocking(server, caplog, monkeypatch):
     def block():
         server.refusals = 0
         monkeypatch.setattr(discord.PartialMessageable, "send", refuse)
+        monkeypatch.setattr(discord.PartialMessage, "edit", refuse_edit)
         return lift
 
     return block

@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+from bot.table.messages import Click
 from tests.bot.chat.driver import said
 from tests.plays import SCRIPTS
 
@@ -35,11 +36,11 @@ async def test_a_move_posts_an_account_and_a_map_with_alt_text(server):
     assert server.posts[-1].mentions[0].name == "alice"
     result = await server.type("@alice move E4")
     post = server.posts[-1]
-    assert server.last == "Aria moves from C4 to E4: 10 ft."
+    assert server.last.endswith("\nAria moves from C4 to E4: 10 ft.")
     assert not post.mentions
     assert result.response is None
     assert Image.open(io.BytesIO(await post.attachments[0].read())).width >= 800
-    sent = [r.json for r in server.env.http_requests if r.path.endswith("/messages")][-1]
+    sent = [r.json for r in server.env.http_requests if r.path.endswith(f"/{post.id}")][-1]
     assert "E4" in sent["attachments"][0]["description"]
 
 
@@ -57,12 +58,13 @@ async def test_a_question_is_answered_by_its_button_after_a_restart_and_a_long_w
     await server.restart()
     await server.env.advance_time(16 * 60)
     assert "whoever plays Borin" in said(await server.click("alice", "Yes", question))
+    yes = Click(question.components[0].children[0].custom_id)
     await server.click("bob", "Yes", question, faces=(1,))
     assert "Borin takes an attack of opportunity on Goblin1: a miss" in server.last
     assert server["Goblin1"].at == "G6"
-    posted = len(server.posts)
-    assert "no longer open" in said(await server.click("bob", "Yes", question))
-    assert len(server.posts) == posted
+    # The button is gone, but a client may still be showing it.
+    late = server.bot.service.handle(server.request("bob", yes))
+    assert ("no longer open" in late.error, late.posted) == (True, False)
 
 
 async def test_a_question_takes_its_default_when_the_timer_loop_finds_it_due(server):
@@ -92,7 +94,7 @@ async def test_a_sides_orders_update_one_message_and_a_deleted_one_is_replaced(s
     posted = len(server.posts)
     for unit in units[:2]:
         await server.type(f'defend piece:"{unit.name}"')
-    assert len(server.posts) == posted + 1
+    assert len(server.posts) == posted
     assert all(unit.name in server.last for unit in units[:2])
     assert len(server.posts[-1].attachments) == 1
     await server.posts[-1].delete()

@@ -120,6 +120,7 @@ async def test_a_failed_map_is_told_in_words(fight, monkeypatch, caplog):
 
 
 async def test_a_post_that_discord_refuses_is_kept_and_sent_later(fight, caplog):
+    fight.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013, times=1)
     fight.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=2)
     assert "saved, but not posted yet" in said(await fight.type("@alice move D4"))
     await fight.sweep(60)

@@ -16,7 +16,7 @@ def test_undo_takes_back_ones_own_commands_one_by_one(duel):
     duel.do("@alice move C2")
     duel.do("@alice end")
     assert "not yours" in duel.refused("@bob undo")
-    assert "@alice Aria to act" in duel.do("@alice undo").channel
+    assert duel.do("@alice undo").channel.endswith("\nAria to act.")
     duel.do("@bob roll 1d6")
     duel.do("@alice undo")
     assert duel.view() == start
