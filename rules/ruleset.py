@@ -95,6 +95,10 @@ class Ruleset(ABC, Generic[S, P]):
         """
         return
 
+    @property
+    def reads_stat_blocks(self) -> bool:
+        return type(self).convert_stat_block is not Ruleset.convert_stat_block
+
     def convert_stat_block(self, block: StatBlock) -> Conversion:
         """A piece's fields from an imported character or monster, and what they leave out."""
         raise Illegal(

@@ -184,6 +184,8 @@ class Gridmarshal(discord.AutoShardedClient):
             if isinstance(form, str):
                 raise Illegal(form)
             await interaction.response.send_modal(forms.modal_for(form))
+        elif forms.opens_roster_form(call):
+            await interaction.response.send_modal(forms.roster_modal(call))
         else:
             await self.responder.respond(interaction, request, sources)
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bot.commands.base import TableCommand
+from bot.commands.pasting import Lines, file_or_paste
 from bot.importers.maps.apply import apply_map, check_changeable
 from bot.importers.maps.importer import File, MapUpload, read_map
 from bot.importers.maps.plain_picture import GridAlignment
@@ -80,26 +81,34 @@ class LoadMap(TableCommand):
 
 
 class LoadRoster(TableCommand):
-    """Add the pieces in a CSV or TOML file: all of them, or none if it has a fault.
+    """Add pieces from a CSV, TOML, stat blocks or sheets: all of them, or none if one has a fault.
 
     A CSV has a header like name,side,at,owner and then any fields of the sheet. A tracker's own
     headings, like Character, HP and AC, work too. TOML is written as a scenario's pieces are.
+    In 5e and freeform it also takes stat blocks, PDF sheets, and files from Foundry, Improved
+    Initiative and Tetra-cube. With no file, it opens a form to paste into.
     """
 
     path = "gm roster"
     gm_only = True
     heavy = True
 
-    file: Annotated[str, Upload("A CSV or TOML file of pieces")]
+    file: Annotated[
+        str | None, Upload("A CSV, TOML, stat blocks or a sheet; or none, to paste")
+    ] = None
     at: Annotated[Cell | None, Place("Where to gather those that have no place")] = None
     names: Annotated[str | None, Text("Only these rows, like Goblin x3, Orc", longest=2000)] = None
     side: Annotated[str | None, Text("The side for rows that have none", longest=32)] = None
+    paste: Annotated[str | None, Lines("A stat block's text, in place of a file")] = None
 
     def run(self, context: RequestContext) -> None:
         encounter, request = context.running, context.request
         taken = encounter.known(context.seat).pieces.keys()
         choices = RosterChoices(self.names, self.side, taken)
-        roster = read_roster(encounter.system, self.file, request.read_file(self.file), choices)
+        data = file_or_paste(request, self.file, self.paste)
+        if data is None:
+            raise Unreadable("Attach a file as `file:`, or give a stat block as `paste:`.")
+        roster = read_roster(encounter.system, self.file or "", data, choices)
 
         def add(action: AnyContext) -> None:
             gathered = [row._replace(near=self.at) for row in roster.rows]

@@ -1,12 +1,16 @@
-"""Rosters: many pieces in one CSV or TOML file."""
+"""Rosters: many pieces in one file, as CSV, TOML, stat blocks or another program's export."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from bot.importers.creatures.importer import JSON, PICTURE, creatures_in
+from bot.importers.creatures.pdf_fields import is_pdf
+from bot.importers.creatures.reading import Creature
 from bot.importers.placing import Row
 from bot.importers.roster_columns import COPIES, Column, header_score, match_columns
+from bot.importers.roster_creatures import creature_rows
 from bot.importers.roster_names import pick_rows, unique_names
 from bot.importers.roster_values import ValueReader, holds_scores
 from bot.importers.sheets import Sheet, read_sheet
@@ -49,9 +53,7 @@ def read_roster(
 ) -> Roster:
     if data.startswith(b"PK\x03\x04"):
         raise Unreadable("That is a whole workbook. Save the sheet as CSV UTF-8, and send that.")
-    text = read_text(data)
-    is_toml = name.lower().endswith(".toml") or TOML_LINE.search(text)
-    rows, notes = _toml_roster(text, choices) if is_toml else _sheet_roster(system, text, choices)
+    rows, notes = _read(system, name.lower(), data, choices)
     if not rows:
         raise Unreadable("That roster has no pieces in it.")
     if choices.side:
@@ -64,6 +66,29 @@ def read_roster(
     if len(rows) > LONG_ROSTER and not choices.names and not any(_given(r, "at") for r in rows):
         notes.append(f"To add only some, `/undo` and send it again: {PICKING}")
     return Roster(rows, notes)
+
+
+def _read(system: AnySystem, name: str, data: bytes, choices: RosterChoices) -> Roster:
+    if JSON.match(data) or is_pdf(data) or PICTURE.match(data):
+        return _creature_roster(system, creatures_in(data), choices)
+    text = read_text(data)
+    if name.endswith(".toml") or TOML_LINE.search(text):
+        return _toml_roster(text, choices)
+    # A spreadsheet can have a stat block in a cell.
+    if not name.endswith((".csv", ".tsv")) and (creatures := creatures_in(data)):
+        return _creature_roster(system, creatures, choices)
+    return _sheet_roster(system, text, choices)
+
+
+def _creature_roster(
+    system: AnySystem, creatures: Sequence[Creature], choices: RosterChoices
+) -> Roster:
+    picked = _picked([creature.name for creature in creatures], choices)
+    chosen = [creatures[index] for index, _ in picked]
+    rows, notes = creature_rows(system, chosen, claimable=not choices.side)
+    counts = (copies or 1 for _, copies in picked)
+    copied = _copied(list(zip(rows, counts, strict=True)), choices)
+    return Roster(copied.rows, notes + copied.notes)
 
 
 def _given(row: Row, field: str) -> Any:

@@ -90,7 +90,7 @@ def _header(text: str, score: Callable[[list[str]], int]) -> tuple[str, int, lis
     if not found:
         raise Unreadable(
             "No header row has a column called name, character or monster. Start with one like "
-            "name,side,at."
+            "name,side,at. A stat block needs a name, then lines for AC and hit points."
         )
     return max(found, key=lambda header: (score(header[2]), -header[1], len(header[2])))
 

@@ -4,12 +4,15 @@ from bot.store.library import Shelf
 from bot.store.store import Store
 from bot.store.upgrades import DICE_FIELDS
 from bot.store.upgrades.dice import upgraded_dice
+from bot.table.context import RequestContext
 from bot.table.messages import Request
 from rules.commands.lexer import quote, read_pairs
-from rules.refusals import Refusal
+from rules.refusals import Illegal, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scenario.roster import PARTY, make_piece
 from rules.words import fold
+
+MOST_CHARACTERS = 50
 
 
 def character_shelf(request: Request, system: AnyRuleset) -> Shelf:
@@ -28,6 +31,20 @@ def kept_character(
     sheet = read_pairs(stored.decode())
     dice = {key: _readable(system, key, sheet[key]) for key in DICE_FIELDS if key in sheet}
     return names[0], sheet | dice
+
+
+def check_room(context: RequestContext, system: AnyRuleset, name: str, sheet: str) -> None:
+    names = context.store.library.names(character_shelf(context.request, system))
+    if fold(name) not in map(fold, names) and len(names) >= MOST_CHARACTERS:
+        raise Illegal(f"You have {MOST_CHARACTERS} characters. Delete one with `remove`.")
+    context.check_quota(len(sheet))
+
+
+def keep_character(context: RequestContext, system: AnyRuleset, name: str, sheet: str) -> None:
+    """It replaces one of the same name, whose spelling stays."""
+    library, shelf = context.store.library, character_shelf(context.request, system)
+    name = next((kept for kept in library.names(shelf) if fold(kept) == fold(name)), name)
+    library.keep(shelf, name, sheet.encode())
 
 
 def _readable(system: AnyRuleset, field: str, dice: str) -> str:

@@ -13,8 +13,7 @@ def remarks(state: FreeformState, attacker: Figure, target: Figure, attack: Atta
     notes = ["It is flanked."] if battlefield.flanks(attacker, target) else []
     if attacker.at and target.at and not battlefield.in_reach(attacker, target):
         words = range_words(battlefield.space, attacker.stand, target.stand, units)
-        too_far = range_note(state, attacker, target.stand, attack)
-        notes.append(f"Range {words}. {too_far}".strip())
+        notes.append(f"Range {words}. {range_note(state, attacker, target.stand, attack)}".strip())
     return notes + ["It has advantage."] * ((attacker.name, target.name) in state.advantages)
 
 

@@ -13,6 +13,7 @@ from rules.tactics.attack_lines import Length, NamedAttack
 from rules.tactics.health import Pool
 from rules.tactics.state import Creature
 
+LENGTHS = {"speed", "reach"}
 Counters = Annotated[dict[Name, Annotated[int, Field(ge=-999, le=9999)]], Field(max_length=20)]
 
 

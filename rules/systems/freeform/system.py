@@ -8,8 +8,9 @@ from rules.systems.freeform import adjudication, display
 from rules.systems.freeform.attack import MakeAttack
 from rules.systems.freeform.help import TOPICS
 from rules.systems.freeform.movement import FreeformPlanner, FreeformWalker, Move
-from rules.systems.freeform.piece import Figure, FreeformOptions
+from rules.systems.freeform.piece import LENGTHS, Figure, FreeformOptions
 from rules.systems.freeform.state import Context, FreeformState
+from rules.tactics.basic_sheets import basic_sheet
 from rules.tactics.battlefield import AnyBattlefield
 from rules.tactics.bonuses import as_d20_roll, with_bonuses
 from rules.tactics.display import with_advantages
@@ -20,8 +21,6 @@ from rules.units import Units, rescale_defaults
 from rules.view.model import Overlay
 from rules.visibility.known import Known
 
-LENGTHS = {"speed", "reach"}
-
 
 class Freeform(TacticalSystem[FreeformState, Figure]):
     id, summary = "freeform", "Freeform: the map and the bookkeeping, for any game"
@@ -30,6 +29,7 @@ class Freeform(TacticalSystem[FreeformState, Figure]):
     actions = (Move, MakeAttack, *adjudication.COMMANDS)
     grids, reactions, topics = ("square", "hex", "gridless", "none"), {}, TOPICS
     bonus_stats, dice_stats = ("attack", "damage", "ac", "speed"), ("attack", "damage")
+    convert_stat_block = staticmethod(basic_sheet)
 
     def units(self, state: FreeformState) -> Units:
         return state.units

@@ -1,0 +1,1 @@
+"""Characters and monsters from other programs, each read into a `StatBlock`."""
