@@ -29,7 +29,7 @@ from rules.view.turn_order import turn_order
 from rules.visibility.known import AnyKnown
 from rules.words import counted, listed
 
-LINES_IN_A_PAGE = 30
+LINES_IN_A_PAGE = 50
 DOORS_IN_A_LINE = 12
 MOST_CELLS_NAMED = 4
 IN_PLAY, HIDDEN, TRAPS, DOORS, ZONES, UNMET, FALLEN = SECTIONS = (
@@ -149,7 +149,7 @@ def piece_line(context: RequestContext, known: AnyKnown, token: Token) -> Line:
 
 
 def summary(context: RequestContext, known: AnyKnown, token: Token) -> str:
-    """A piece in one line. A GM who may read its sheet gets numbers in place of words."""
+    """A piece in one line. A GM who may read its sheet gets its numbers too."""
     piece, system = known.pieces[token.name], context.encounter.system
     names = context.encounter.seating.names
     player = (
@@ -157,7 +157,7 @@ def summary(context: RequestContext, known: AnyKnown, token: Token) -> str:
     )
     exact = context.seat.gm and system.seats.reads_sheet(piece, context.viewer)
     facts = list(system.key_numbers(known, piece)) if exact else []
-    if token.health and (not facts or piece.defeated):
+    if token.health and token.health.words not in facts:
         facts.append(token.health.words)
     timed = {held.name: describe(held) for held in piece.conditions}
     facts += [timed.get(name, name) for name in token.conditions if name not in facts]

@@ -6,6 +6,7 @@ from typing import Self
 
 from bot.importers.limits import check_state_size
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
+from bot.scheduling.hidden_turns import remind_gm
 from bot.scheduling.queues import drop_spent_queues
 from bot.scheduling.spent_turns import end_spent_turns
 from bot.scheduling.waits import waits
@@ -79,6 +80,7 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
         tell_sender(context)
     if context.after_play:
         context.after_play()
+    remind_gm(context)
     context.reply.turn = turn_stamp(encounter)
     posts = [with_merge_key(encounter, post) for post in context.posts]
     went_back = before is not None and before.seating.epoch != seating.epoch

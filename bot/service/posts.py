@@ -10,6 +10,7 @@ from bot.store.snapshots import content_hash
 from bot.table.buttons import ROWS_IN_A_MESSAGE, join_buttons, question_buttons, turn_buttons
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
+from bot.table.exploring import explore_button, exploring_buttons, exploring_pings
 from bot.table.gm_look import must_announce_look
 from bot.table.messages import Button, Post, TurnPart
 from renderers.narration import Line, event_lines
@@ -66,7 +67,7 @@ def channel_post(
     decided = earlier.state is not None and earlier.state.outcome != encounter.state.outcome
     news = [w for w in awaited if w.key not in earlier.awaited or (decided and not w.question)]
     prompts = [(wait, _prompt(encounter, wait)) for wait in news]
-    reports = _reports(encounter, earlier)
+    reports = _reports(encounter, earlier) + exploring_pings(encounter, sender, earlier.state)
     for notice in notices:
         if wait := next((w for w in awaited if seats_to_ping(encounter, w) == notice.seats), None):
             prompts.append((wait, notice))
@@ -150,8 +151,10 @@ def _rows(encounter: Encounter, awaited: list[Wait]) -> tuple[tuple[Button, ...]
     if questions:
         return tuple(question_buttons(encounter, q, named=len(questions) > 1) for q in questions)
     if encounter.state.phase == "setup":
-        return (join_buttons(encounter),)
-    buttons, state = (*turn_buttons(encounter), SAY_BUTTON), encounter.state
+        return ((*join_buttons(encounter), *explore_button(encounter)),)
+    state = encounter.state
     if state.exploring and state.phase == "playing" and not encounter.seating.paused:
-        return (tuple(button for button in buttons if not button.id.endswith(":end")),)
-    return (buttons,) if awaited else ()
+        return ((*exploring_buttons(encounter), SAY_BUTTON),)
+    buttons = (*turn_buttons(encounter), SAY_BUTTON) if awaited else ()
+    buttons += explore_button(encounter)
+    return (buttons,) if buttons else ()

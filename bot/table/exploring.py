@@ -1,4 +1,4 @@
-"""What the channel is shown around exploring: its buttons, and the call to the GM."""
+"""What the channel is shown around exploring: its buttons, and whom it pings."""
 
 from bot.table.buttons import epoch_stamp, turn_stamp
 from bot.table.encounter import Encounter
@@ -6,20 +6,25 @@ from bot.table.messages import Button
 from renderers.narration import Line
 from rules.state.position import AnyState
 
-MOST_GMS_PINGED = 10
+MOST_PINGED = 10
 CALLS = {
     "fight": "Is this a fight? The party waits for the GM's answer.",
     "trap": "A trap was sprung. The party can go on, unless the GM begins a fight.",
 }
 
 
-def call_to_gm(encounter: Encounter, before: AnyState | None) -> Line | None:
-    """A ping, if this request raised an alert or went back to one."""
-    state = encounter.state
-    if not state.alert or state.phase != "playing" or (before and before.turn == state.turn):
-        return None
-    gms = tuple(encounter.seating.gms[:MOST_GMS_PINGED])
-    return Line(text=CALLS[state.alert], style="action", seats=gms)
+def exploring_pings(encounter: Encounter, sender: str, before: AnyState | None) -> list[Line]:
+    """The GM is called by an alert, and the players when the GM lets them explore."""
+    state, gms = encounter.state, encounter.seating.gms
+    if not state.exploring or state.phase != "playing" or (before and before.turn == state.turn):
+        return []
+    if state.alert:
+        return [Line(text=CALLS[state.alert], style="action", seats=tuple(gms[:MOST_PINGED]))]
+    owners = dict.fromkeys(p.owner for p in state.pieces.values() if p.owner and not p.secret)
+    players = [owner for owner in owners if owner != sender and owner not in encounter.seating.away]
+    if not players or sender not in gms:
+        return []
+    return [Line(text="Act when you like.", style="action", seats=tuple(players[:MOST_PINGED]))]
 
 
 def exploring_buttons(encounter: Encounter) -> tuple[Button, ...]:
@@ -38,6 +43,7 @@ def exploring_buttons(encounter: Encounter) -> tuple[Button, ...]:
 def explore_button(encounter: Encounter) -> tuple[Button, ...]:
     """Before the first fight and after a victory, in a system that explores."""
     state = encounter.state
-    if not encounter.system.explores or not (state.phase == "setup" or state.outcome):
+    decided = state.outcome and state.phase == "playing"
+    if not encounter.system.explores or not (state.phase == "setup" or decided):
         return ()
     return (Button(id=f"turn:{turn_stamp(encounter)}:encounter explore", label="Explore (GM)"),)

@@ -14,7 +14,8 @@ def is_hostile(command: Command, context: AnyPlanContext) -> bool:
     if context.commanded is None:
         return False
     for parameter in command.parameters():
-        value = getattr(command, parameter.field)
+        # Narration is an option with no field.
+        value = getattr(command, parameter.field, None)
         if isinstance(value, Spot):
             if value.piece is None:
                 # A hidden foe could be there.

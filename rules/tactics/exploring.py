@@ -75,9 +75,8 @@ class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
             piece.uninvolved = piece.defeated and not piece.in_party
         context.update_fog()
         context.announce("Exploring")
-        moving = "`/move` goes any distance, and `/lead` takes the whole party."
-        advice = "Act whenever you like." if state.board.grid_kind == "none" else moving
-        context.announce(f"There are no turns. {advice}", "note")
+        moving = " `/move` goes any distance, and `/lead` takes the whole party."
+        context.announce("There are no turns." + moving * (state.board.grid_kind != "none"), "note")
 
     def settle(self, context: ActionContext[S]) -> None:
         state = context.state

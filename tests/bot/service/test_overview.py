@@ -28,7 +28,7 @@ def test_the_gm_gets_numbers_secrets_and_deadlines_and_a_player_does_not(desk):
     assert heard.posts == []
     lines = heard.private.splitlines()
     assert "Waiting for alice: Hero to act. 22h 30m left." in lines
-    assert "Orc (foes) at E5: 13 of 30 hp, Defense 13, slowed (2 rounds)" in lines
+    assert "Orc (foes) at E5: 13 of 30 hp, Defense 13, badly hurt, slowed (2 rounds)" in lines
     assert lines[lines.index("Hidden") + 1].startswith("Lurker (foes) at H8: 8 of 8 hp")
     assert lines[lines.index("Traps") + 1] == "Pit at J4: 2d6 damage"
     assert lines[lines.index("Secret doors") + 1] == "At G4"
@@ -56,12 +56,12 @@ def test_every_system_gives_the_gm_numbers(desk, system, sheet, numbers):
 
 def test_a_long_overview_has_short_pages_that_leave_out_no_piece(desk):
     desk.start(AMBUSH, begin=False)
-    desk.do("gm add Rat T20 count:40")
-    desk.do("gm add Bat E20 count:40")
+    desk.do("gm add Rat T20 count:50")
+    desk.do("gm add Bat E20 count:50")
     heard = desk.do("status")
     assert "Pit at J4" in desk.do(heard.button("Traps")).private
     pages = [heard, desk.do(heard.button("Next")), desk.do("status page:3")]
-    assert all(len(markdown(page.reply.lines, 2000)) <= 2 for page in pages)
+    assert all(len(markdown(page.reply.lines, 2000)) <= 3 for page in pages)
     whole = "\n".join(page.private for page in pages)
     assert all(whole.count(f"\n{name} (") == 1 for name in desk.state.pieces)
     assert "3 pages" in desk.refused("status page:4")
@@ -71,6 +71,7 @@ def test_a_hidden_turn_is_not_skipped_unnoticed(desk):
     desk.start(AMBUSH)
     assert "Lurker" not in desk.do("@alice end").private
     assert "Hidden, and can act now: Lurker." in desk.do("status").private
+    assert "Hidden, and can act now: Lurker." in desk.do("move E6").private
     heard = desk.do("end")
     assert "Hidden, and did not act in round 1: Lurker." in heard.private
     assert "Lurker" not in heard.channel
