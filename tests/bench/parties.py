@@ -5,7 +5,7 @@ A new system needs a party of four here.
 
 from rules.tactics.autoplay.player import Autoplayer
 from rules.tactics.autoplay.scoring import Scorer
-from rules.tactics.autoplay.styles import STYLES
+from rules.tactics.autoplay.styles import Style
 
 SIDES = ("west", "east")
 NAMES = ("Fighter", "Skirmisher", "Archer", "Fourth")
@@ -70,9 +70,8 @@ class _Brawling(Scorer):
     def __init__(self, tactician):
         tactician.foes = tactician.foes[:1]
         tactician.danger = tactician.free_attack = lambda _: 0
-        tactician.stops_short = lambda: False
         tactician.battlefield.flanks_from = lambda *_: False
-        super().__init__(tactician, STYLES["aggressive"])
+        super().__init__(tactician, Style("", caution=0))
 
     def choices(self):
         nearest = self.tactician.foes

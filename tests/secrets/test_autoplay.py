@@ -48,10 +48,10 @@ def test_the_gms_piece_knows_less_than_the_gm(twins, system_id):
     set_up(twins, system_id, "off")
     twins.secret.do("gm remove Spy")
     sheet = f"{SHEETS.get(system_id, '')} {ARMED.get(system_id, '')}"
-    twins.do(f"gm add Brute A4 side:foes {sheet}")
+    twins.do(f"gm add Brute B4 side:foes {sheet}")
     # Both are on its straight way to Hero.
-    twins.secret.do(f"gm add Sneak B4 side:heroes hidden:true {sheet}")
-    twins.secret.do("gm zone Spikes C3:C5 damage:9d6 hidden:true")
+    twins.secret.do(f"gm add Sneak C4 side:heroes hidden:true {sheet}")
+    twins.secret.do("gm zone Spikes D3:D5 damage:9d6 hidden:true")
     begin(twins)
     twins.do("gm turn Brute")
     assert_alike(system_id, (desk.state for desk in twins.desks), "Brute")

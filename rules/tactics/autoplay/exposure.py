@@ -1,8 +1,9 @@
 """How much harm a piece risks by ending its turn in a place."""
 
 import math
+from collections.abc import Callable
 
-from rules.geometry.cells import CELL_FEET, Cell, Stand
+from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
 from rules.tactics.autoplay.tactician import AnyTactician
 
 MOST_FOES = 8
@@ -15,10 +16,16 @@ FADING = 0.2
 DIAGONAL_SLACK = 0.5
 
 
+def _squares_apart(a: Point, b: Point) -> float:
+    return max(abs(a.x - b.x), abs(a.y - b.y))
+
+
 class Exposure:
     def __init__(self, tactician: AnyTactician) -> None:
         battlefield, piece = tactician.battlefield, tactician.piece
         self._space, self._board = battlefield.space, battlefield.board
+        level = self._board.grid_kind == "square" and self._space.diagonal == "equal"
+        self._distance: Callable[[Point, Point], float] = _squares_apart if level else math.dist
         self._foes = []
         for foe in tactician.foes[:MOST_FOES] if piece.at else ():
             others = (p for p in battlefield.threats_to(foe) if not p.secret)
@@ -32,7 +39,7 @@ class Exposure:
     def at(self, stand: Stand) -> float:
         here, total = self._space.centre(stand), 0.0
         for centre, reach, charge, danger in self._foes:
-            apart = math.dist(here, centre)
+            apart = self._distance(here, centre)
             if apart <= reach:
                 total += danger
             elif apart <= charge:
@@ -44,7 +51,7 @@ class Exposure:
     def nearest(self, stand: Stand) -> float:
         """In cells, how far off the nearest foe is."""
         here = self._space.centre(stand)
-        return min(math.dist(here, centre) for centre, *_ in self._foes)
+        return min(self._distance(here, centre) for centre, *_ in self._foes)
 
     def tile(self, stand: Stand) -> Cell:
         gridless = self._board.grid_kind == "gridless"

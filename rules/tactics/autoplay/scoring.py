@@ -17,6 +17,10 @@ FRIENDLY_FIRE = 2.5
 BETTER_BLOW, BETTER_SHOT = 2, 1.3
 # What each cell of progress toward a distant foe gains.
 PROGRESS = 0.1
+# In the first rounds a piece lets the foe come to it. If it always did, two sides would never meet.
+PATIENT_ROUNDS = 2
+# The share of its stride at which a piece stops short, leaving some for slow steps near the foe.
+SHORT_OF = 0.7
 
 
 class Plan(NamedTuple):
@@ -80,7 +84,7 @@ class Scorer(Positions):
             sum(map(tactician.free_attack, battlefield.threats_to(actor))) if deed.provokes else 0
         )
         # A poor deed is still better than none, or two wary sides would never meet.
-        if gain <= 0 or gain < (risk + place.risk) * self.style.caution / 2:
+        if gain <= 0 or place.risk >= 1 or gain < (risk + place.risk) * self.style.caution / 2:
             return None
         return Plan(gain - risk + self.standing(place), gain, place, deed)
 
@@ -127,25 +131,33 @@ class Scorer(Positions):
     def _advances(self, approach: Approach) -> list[tuple[float, Place]]:
         tactician, start = self.tactician, self.piece.stand
         left = approach.distances({p.stand.at for p in self.places if p.stand})
-        near_enough = 0.0
-        if tactician.stops_short() and tactician.foes and not approach.beyond_door:
-            near_enough = 0.7 * tactician.stride(self.piece) / CELL_FEET
+        near_enough = 0 if approach.beyond_door else self._standoff()
         level = tactician.objectives()[0].stand.altitude if tactician.objectives() else 0
 
         def progress(stand: Stand) -> float:
             to_go = left[stand.at] + abs(stand.altitude - level) / CELL_FEET
             return -PROGRESS * max(to_go, near_enough + (to_go - near_enough) / 100)
 
-        ranked = ((progress(p.stand), p) for p in self.places if p.stand and p.stand.at in left)
-        ahead = [(score - progress(start), place) for score, place in ranked]
-        ahead = sorted((entry for entry in ahead if entry[0] > 0), key=lambda entry: -entry[0])
-        # Progress must outweigh any fear of the foe, so fear only chooses between equals.
+        before, safe = progress(start), (place for place in self.places if place.risk < 1)
+        ahead = [(progress(p.stand) - before, p) for p in safe if p.stand and p.stand.at in left]
+        # When closing in, progress must outweigh fear, so fear only chooses between equals.
         fear = 1 if near_enough else 0.05
         stay = self.standing(self.here)
         return [
             (stay + gain - p.risk / 2 + fear * (self.standing(p) + p.risk - stay), p)
             for gain, p in ahead
+            if gain > 0
         ]
+
+    def _standoff(self) -> float:
+        """In cells, how far from the foe to stop so as to get the first blow."""
+        tactician = self.tactician
+        if not tactician.foes or not self.style.caution:
+            return 0
+        if tactician.stops_short():
+            return SHORT_OF * tactician.stride(self.piece) / CELL_FEET
+        patient = tactician.state.round <= PATIENT_ROUNDS and not tactician.shooting_range()
+        return tactician.stride(tactician.foes[0]) / CELL_FEET + 1 if patient else 0
 
     def _retreats(self) -> list[tuple[float, Place]]:
         if self.here.stand is None:

@@ -103,6 +103,13 @@ def test_it_walks_round_fire():
     assert game.state.pieces["Orc"].hp == 10
 
 
+def test_it_does_not_walk_to_its_death_when_there_is_no_way_round():
+    fire = [{"name": "Fire", "cells": "D1:D9", "damage": "9d6"}]
+    game = fight(orc(hp=10), hero("F5"), zones=fire, options=HIT_POINTS)
+    play_turn(game)
+    assert game.state.pieces["Orc"].hp == 10
+
+
 def test_an_area_takes_in_several_foes_and_spares_an_ally():
     mage = orc(attacks="Fireball: +6 to hit, effect 6, range 60, burst 15")
     game = fight(mage, hero("J4"), hero("J6", "Borin"), piece("Goblin", "foes", "I5"))

@@ -88,10 +88,19 @@ def test_freeform_makes_one_attack_within_its_speed_and_none_after_its_players()
         "attack",
         "end",
     ]
-    assert commands(duel("freeform", aria, piece("Orc", "foes", "I1", hp=99))) == ["move", "end"]
+    assert commands(duel("freeform", aria, piece("Orc", "foes", "L1", hp=99))) == ["move", "end"]
     game = duel("freeform", aria, piece("Orc", "foes", "B1", hp=99))
     game.do("@alice attack Orc")
     assert commands(game) == ["end"]
+
+
+def test_it_waits_just_outside_a_foes_charge_but_not_for_ever():
+    aria = piece("Aria", "heroes", "A1", owner="alice", **ARMED["freeform"])
+    game = duel("freeform", aria, piece("Orc", "foes", "L1", hp=99))
+    play_turn(game)
+    # The orc goes 6 squares and reaches 1.
+    assert game.state.board.tiles.steps(*(p.at for p in game.state.pieces.values())) == 8
+    assert turns_until(game, "Aria", "attack") == 4
 
 
 def test_freeform_does_not_leave_a_foes_reach_for_a_slightly_better_target():
