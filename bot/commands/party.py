@@ -47,7 +47,8 @@ class BringParty(TableCommand):
         encounter.add_people({owner: last.seat(owner).name for owner in owners})
         for art in {piece.art for piece in party if piece.art}:
             context.keep_picture(context.store.encounters.blob(last.record.id, art))
-        context.act(lambda action: bring_party(action, party, last.state.options), self.path)
+        names = [piece.name for piece in party]
+        context.act(lambda action: bring_party(action, last.state, names), self.path)
 
 
 def last_with_party(context: RequestContext) -> Encounter | None:

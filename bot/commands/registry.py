@@ -14,6 +14,7 @@ from bot.commands.history import Log, Rewind, Undo
 from bot.commands.map import ShowMap
 from bot.commands.measure import Measure
 from bot.commands.panel import Panel
+from bot.commands.party import BringParty
 from bot.commands.preview import Preview
 from bot.commands.queue import Queue
 from bot.commands.roll import Roll
@@ -59,6 +60,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     LoadMap,
     LoadRoster,
     SaveScenario,
+    BringParty,
     CoGm,
     Kick,
 )

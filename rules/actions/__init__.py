@@ -39,4 +39,5 @@ COMMON_ACTIONS: tuple[type[AnyGameCommand], ...] = (
     gm_health.Heal,
     gm_zones.SetZone,
     gm_party.Rest,
+    gm_party.SetStart,
 )

@@ -228,6 +228,10 @@ class Hooks(Ruleset[S, P], Generic[S, P]):
         """A piece has come from a scenario, `/join` or the GM, before or during the fight."""
         return
 
+    def carried_over(self, state: S, piece: P, earlier: S) -> None:
+        """A piece has come from an earlier encounter. Bring along whatever it needs of that one."""
+        return
+
     def changed(self, context: ActionContext[S], piece: P, stat: str) -> None:
         """The GM has set a piece's `at`, its `conditions` or one of its stats."""
         return

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules.engine.context import AnyContext
+from rules.engine.context import ActionContext, AnyContext
+from rules.dice.source import NoDice
+from rules.state.position import AnyState
 from rules.refusals import Illegal
 from rules.scenario.arrival import arrival_place
 from rules.scenario.placement import fits
@@ -16,18 +18,20 @@ from rules.words import listed, look_alike
 LOCAL_OPTIONS = frozenset({"fog", "first_side"})
 
 
-def bring_party(context: AnyContext, party: Sequence[Piece], options: Options) -> None:
+def bring_party(context: AnyContext, earlier: AnyState, names: Sequence[str]) -> None:
     """Before play begins, the party takes the places of any ready-made pieces that are free."""
-    state = context.state
+    state, earlier = context.state, earlier.working_copy()
+    context.system.close_fight(ActionContext(context.system, earlier, context.seat, NoDice()))
+    party = [earlier.pieces[name] for name in names]
     leaving = [piece for piece in state.pieces.values() if _gives_way(context, piece, party)]
     staying = [piece.name for piece in state.pieces.values() if piece not in leaving]
     here = [p.name for p in party if any(look_alike(p.name, name) for name in staying)]
-    arriving = [piece.model_copy(deep=True) for piece in party if piece.name not in here]
+    arriving = [piece for piece in party if piece.name not in here]
     if not arriving:
         raise Illegal(f"This encounter already has {listed(here)}.")
     sides = [piece.side for piece in state.pieces.values() if piece.in_party]
     places = {piece.name: piece.at for piece in leaving}
-    _carry_options(context, options)
+    _carry_options(context, earlier.options)
     for piece in leaving:
         remove_piece(context, piece)
     # A piece that replaces its namesake goes first, so that it gets the namesake's place.
@@ -37,6 +41,7 @@ def bring_party(context: AnyContext, party: Sequence[Piece], options: Options) -
         piece.side = spelt_as_known(context.known, piece.side)
         piece.at = places.pop(piece.name if piece.name in places else next(iter(places), ""), None)
         _enter(context, piece, {other.name for other in arriving})
+        context.system.carried_over(state, piece, earlier)
     _report(context, arriving, [piece.name for piece in leaving], here)
     for piece in arriving:
         context.system.added(context, piece)
@@ -62,7 +67,7 @@ def _carry_options(context: AnyContext, earlier: Options) -> None:
 
 def _enter(context: AnyContext, piece: Piece, party: set[str]) -> None:
     state, system = context.state, context.system
-    piece.fogged, piece.initiative = False, None
+    piece.fogged, piece.uninvolved, piece.initiative = False, False, None
     for held in piece.conditions:
         held.anchor = held.anchor if held.anchor in (None, *party) else piece.name
     if state.board.grid_kind == "none":

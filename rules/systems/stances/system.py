@@ -184,6 +184,13 @@ class Stances(TurnSystem[StancesState, Combatant]):
             index = max((place for place, before in enumerate(ahead, 1) if before), default=0)
             self.enter_order(state, piece, index)
 
+    def carried_over(self, state: StancesState, piece: Combatant, earlier: StancesState) -> None:
+        """What it had dropped lies at its feet."""
+        lacking = set(map(fold, piece.belongings)) - state.armoury.keys()
+        state.weapons = [*state.weapons, *(w for w in earlier.weapons if fold(w.name) in lacking)]
+        piece.dropped = [thing.model_copy(update={"at": piece.cell}) for thing in piece.dropped]
+        piece.absence = None
+
     def changed(self, context: StancesContext, piece: Combatant, stat: str) -> None:
         if stat == "weapon":
             check_arms(context.state, piece)

@@ -259,3 +259,34 @@ def test_a_saved_encounters_players_go_with_it(desk, line):
     in_discord(desk, "gm", "encounter start")
     in_discord(desk, "gm", line)
     assert desk.service.store.library.players_of(Shelf(0, "gm", "scenario"), "camp") == {}
+
+
+def test_a_hero_brings_a_weapon_of_the_last_scenarios_own(desk):
+    desk.start(
+        """
+        system = "stances"
+        weapons = [{ name = "Flail", damage = 7, edge = 9, injury = 16, group = "axe" }]
+        pieces = [{ name = "Hathol", at = "B2", owner = "alice", weapon = "Flail" }]
+        """
+    )
+    next_encounter(desk, "system:stances")
+    desk.do("gm party")
+    assert desk.state.weapon("Flail").damage == 7
+
+
+def test_a_saved_victory_is_begun_again_at_round_one(desk):
+    desk.start(ROOM)
+    desk.do("do gm damage Orc 9; end; end")
+    desk.do("gm save later")
+    opening = next_encounter(desk, "later")
+    desk.do("gm add Wolf at:K7")
+    desk.do(opening.button("Begin the fight"))
+    assert (desk.state.round, desk.state.outcome) == (1, None)
+    assert desk.state.pieces["Aria"].owner == "alice"
+    assert "Wolf" in desk.state.order
+
+
+def test_a_new_encounter_offers_to_bring_the_party(desk):
+    assert "Bring" not in repr(desk.start(ROOM, begin=False).reply.rows)
+    desk.do(next_encounter(desk).button("Bring the party"))
+    assert list(desk.state.pieces) == ["Aria", "Borin"]
