@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
+from bot.commands.party import BringParty, last_with_party
 from bot.importers.scenarios import bundled_scenarios
 from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
 from bot.table.context import RequestContext
@@ -21,12 +22,20 @@ def _explore(context: RequestContext) -> Suggestion | None:
     return Suggestion("Explore first", "encounter explore") if explores else None
 
 
+def _party(context: RequestContext) -> Suggestion | None:
+    system, last = context.encounter.system, last_with_party(context)
+    suits = last and last.system is system and system.seats.has_party
+    seated = any(piece.owner for piece in context.encounter.state.pieces.values())
+    return Suggestion("Bring the party", BringParty.path) if suits and not seated else None
+
+
 def _how_to_prepare(_: RequestContext) -> Suggestion:
     return Suggestion("How to prepare", "help setup")
 
 
 # One button each, in this order. A step returns None where it does not apply.
 NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (
+    _party,
     _how_to_prepare,
     _begin,
     _explore,

@@ -91,7 +91,8 @@ class Start(TableCommand):
         context.reply.tell(*encounter.system.setup_notes(state))
         if bestiary := encounter.system.bestiary:
             context.reply.tell(*bestiary.notes(list(state.pieces.values())))
-        if state.phase == "setup":
+        between_fights = (state.outcome or state.exploring) and encounter.system.seats.has_party
+        if state.phase == "setup" or between_fights:
             offer_next_steps(context)
         if not (self.scenario or self.file or self.system or self.grid or self.size) or (
             switching and self.system

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from rules.engine.context import ActionContext, AnyContext
 from rules.dice.source import NoDice
-from rules.state.position import AnyState
+from rules.engine.context import ActionContext, AnyContext
 from rules.refusals import Illegal
 from rules.scenario.arrival import arrival_place
 from rules.scenario.placement import fits
 from rules.scenario.roster import enter_piece, remove_piece, spelt_as_known
 from rules.state.options import Options
 from rules.state.pieces import Piece
+from rules.state.position import AnyState
 from rules.state.stats import shown
 from rules.words import listed, look_alike
 
