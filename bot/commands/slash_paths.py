@@ -8,7 +8,7 @@ from rules.commands.command import Command
 from rules.systems import system_named
 
 # Discord allows a group 25 commands, and the GM has more than that.
-MOVED = {f"gm {name}": f"encounter {name}" for name in ("party", "rest", "simulate", "kick")}
+MOVED = {f"gm {name}": f"encounter {name}" for name in ("party", "simulate", "kick")}
 # By slash path, every class that the slash command stands for.
 Layout = dict[str, list[type[Command]]]
 

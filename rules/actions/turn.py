@@ -25,7 +25,7 @@ class Begin(Ruling[AnyState]):
     def run(self, context: AnyContext) -> None:
         state = context.state
         again = state.phase != "setup"
-        if again and not (state.exploring or state.outcome):
+        if again and not (state.exploring or state.outcome or state.was_decided):
             raise Illegal(
                 "The fight has begun, and is not decided. To leave it, use `/encounter explore`."
             )

@@ -76,6 +76,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     active: the pieces that may act now.
     hidden_turns: secret pieces whose turn has started, and who have not used it yet.
     pending: a stack of unfinished work. The last is done first.
+    was_decided: whether this fight has had an outcome, even if more foes have come since.
     marked_turn: the turn that the trails and other marks explain.
     """
 
@@ -112,6 +113,7 @@ class State(Model, Generic[P_co, Step_co, O_co]):
     trails: list[Trail] = []
     marked_turn: int = 0
     outcome: str | None = None
+    was_decided: bool = False
 
     @property
     def waiting(self) -> list[Question]:

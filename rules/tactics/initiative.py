@@ -58,7 +58,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def close_fight(self, context: ActionContext[S]) -> None:
         state = context.state
         state.order, state.done, state.active, state.hidden_turns = [], [], [], []
-        state.trails, state.outcome = [], None
+        state.trails, state.outcome, state.was_decided = [], None, False
         for piece in state.pieces.values():
             piece.missed_turns = 0
         for name in (*state.fight_fields, *state.mark_fields):
@@ -259,6 +259,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
             outcome = f"Victory: {listed(standing)}" if standing else "Nobody is left standing"
         if outcome and outcome != context.state.outcome:
             context.announce(f"{outcome}. {self.victory_advice()}")
+        context.state.was_decided |= bool(outcome or context.state.outcome)
         context.state.outcome = outcome
 
 
