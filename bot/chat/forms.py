@@ -109,6 +109,7 @@ def text_modal(form: TextForm) -> discord.ui.Modal:
         default=form.text[: form.longest] or None,
         max_length=form.longest,
         required=form.required,
+        style=discord.TextStyle.paragraph if form.paragraphs else discord.TextStyle.short,
     )
     hint = clipped(form.help, LONGEST_NOTE)
     modal.add_item(discord.ui.Label(text=form.label, description=hint, component=box))

@@ -97,8 +97,8 @@ class Responder:
         began = time.monotonic()
         # Always private: a public response would show everyone the options that were typed.
         # A tap on a panel makes no new message: the panel itself becomes the response.
+        thinking = not is_on_panel(interaction, request.what)
         try:
-            thinking = not is_on_panel(interaction, request.what)
             await interaction.response.defer(ephemeral=True, thinking=thinking)
         except Exception as error:
             # Discord has told the sender that it failed, so they will retry. Do not run it.
@@ -125,6 +125,10 @@ class Responder:
         answer = await self._after_posting(interaction, request, answer)
         try:
             await self._send_reply(interaction, request, answer)
+        except discord.NotFound as error:
+            # The first of two quick taps may have replaced the panel that both were on.
+            if thinking:
+                log_failure("A reply could not be sent", error)
         except Exception as error:
             log_failure("A reply could not be sent", error)
             with suppress(discord.HTTPException):
@@ -175,7 +179,8 @@ class Responder:
         files = [attachment.file() for attachment in first]
         view = components(self._panels.with_short_ids(rows))
         # An edit does not move a message, so one that is no longer the last is sent anew.
-        buried = tapped is not None and reply.posted
+        is_last = self._sender.last_messages.is_last
+        buried = tapped is not None and not is_last(int(request.channel), tapped.id)
         if leading and not buried:
             await interaction.edit_original_response(content=leading[0], attachments=[], view=None)
         for text in leading if buried else leading[1:]:
@@ -193,7 +198,7 @@ class Responder:
             await self._panels.close(request.channel, request.user, spared=tapped.id)
             with suppress(discord.NotFound):
                 await interaction.delete_original_response()
-        if reply.panel or (tapped and reply.error):
+        if reply.panel or (tapped and rows):
             panel = OpenPanel(shown.id, reply.turn, shown.delete, time.monotonic())
             await self._panels.keep(request.channel, request.user, panel)
         for batch in more:

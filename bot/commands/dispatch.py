@@ -13,6 +13,7 @@ from rules.actions.dispatch import operation_for
 from rules.actions.join import JoinOptions
 from rules.actions.turn import End
 from rules.commands.command import Call, Command
+from rules.commands.narration import OPTION as NARRATION_OPTION
 from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER
 from rules.effort import limited_effort
@@ -52,7 +53,9 @@ def perform(context: RequestContext, call: Call) -> str | None:
         table_command.run(context)
         return None
     encounter = context.encounter
-    if absorb_late_end(context, call):
+    if ended := absorb_late_end(context, call):
+        if words := call.options.get(NARRATION_OPTION, "").strip():
+            perform(context, Call(path="say", options={"text": words, "piece": ended}))
         return None
     if fill_options := OPTION_FILLERS.get(call.path):
         if (filled := fill_options(context, call)) is None:

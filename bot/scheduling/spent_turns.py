@@ -93,11 +93,11 @@ def _keeping_hidden_turns(ending: Operation, piece: Piece) -> Operation:
     return end
 
 
-def absorb_late_end(context: RequestContext, call: Call) -> bool:
-    """Answers an `/end` that was meant for a turn which has ended by itself. True if it was one."""
+def absorb_late_end(context: RequestContext, call: Call) -> str | None:
+    """Answers an `/end` meant for a turn that ended by itself, and returns that turn's piece."""
     encounter, seat, request = context.encounter, context.seat, context.request
     if call.path != "end" or encounter.entries or isinstance(request.what, Click):
-        return False
+        return None
     record = encounter.record
     since = max(encounter.seating.last_posts.get(seat.id, 0) - 1, record.head - RECENT_ENTRIES)
     recent = [
@@ -107,17 +107,17 @@ def absorb_late_end(context: RequestContext, call: Call) -> bool:
     ]
     last = next((entry for entry in reversed(recent) if entry.seat == seat.id), None)
     if last is None or not last.command.endswith(AUTOMATIC):
-        return False
+        return None
     ended = context.registry.read(last.command.removesuffix(AUTOMATIC)).options["piece"]
     parsing, named = context.parse_context, call.options.get("piece")
     if named and parsing.piece(named) != ended:
-        return False
+        return None
     own_turn = any(parsing.known.pieces[n].owner in (seat.id, None) for n in parsing.ready())
     later = recent[recent.index(last) + 1 :]
     # Once someone else has played, a turn of the sender's own is one that they were pinged for.
     if own_turn and any(entry.seat and not entry.command.endswith(QUEUED) for entry in later):
-        return False
+        return None
     encounter.note(seat, "end", [])
     again = " Send `/end` again to end the turn that has begun." * bool(parsing.ready())
     context.reply.tell(f"{ended}'s turn has already ended, since nothing was left to do.{again}")
-    return True
+    return ended

@@ -77,6 +77,7 @@ class TextForm(Frozen):
     text: str
     longest: int
     required: bool
+    paragraphs: bool
 
 
 class TurnPart(Frozen):

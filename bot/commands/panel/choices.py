@@ -23,7 +23,7 @@ def is_free_text(parameter: Parameter) -> bool:
     """Whether there is nothing to list, so that it can only be typed into a form."""
     kind = parameter.type
     many = isinstance(kind, Number) and kind.high - kind.low >= MOST_NUMBERS
-    return (many or type(kind) is Text) and not kind.completer
+    return (many or isinstance(kind, Text)) and not kind.completer
 
 
 def choices_for(parsing: AnyParseContext, call: Call, parameter: Parameter) -> dict[str, str]:

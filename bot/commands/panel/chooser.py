@@ -8,6 +8,7 @@ from bot.commands.panel.screen import Screen, Step
 from bot.table.buttons import BUTTONS_IN_A_ROW
 from bot.table.messages import Button, TextForm
 from rules.commands.command import Call
+from rules.commands.narration import Narration
 from rules.commands.parameters import Text
 from rules.commands.places import Place
 
@@ -66,4 +67,5 @@ def form_for(screen: Screen, call: Call, option: int) -> TextForm:
         text=call.options.get(parameter.name, ""),
         longest=parameter.type.longest if isinstance(parameter.type, Text) else LONGEST_TYPED,
         required=parameter.required,
+        paragraphs=isinstance(parameter.type, Narration),
     )

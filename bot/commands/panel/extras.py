@@ -51,4 +51,8 @@ def explore(screen: Screen) -> Iterable[Button]:
         yield screen.play("Explore", [Call(path="encounter explore")])
 
 
-EXTRAS: tuple[Extra, ...] = (move_and_attack, lead, hidden_turns, explore)
+def say(screen: Screen) -> Iterable[Button]:
+    yield screen.ask_for_text("Say", screen.call("say"), 0)
+
+
+EXTRAS: tuple[Extra, ...] = (move_and_attack, say, lead, hidden_turns, explore)

@@ -12,6 +12,7 @@ from bot.commands.panel.command import open_panel, reopen_panel
 from bot.commands.panel.review import show_review
 from bot.commands.panel.screen import Screen, Step, names_actor
 from bot.commands.panel.trials import rehearsals
+from bot.commands.say import Say
 from bot.scheduling.follow_ups import keep_follow_up
 from bot.table.buttons import position_stamp, turn_stamp
 from bot.table.context import RequestContext
@@ -33,12 +34,16 @@ def handle_tap(
         perform(context, Call(path="panel"))
         return
     encounter, plays = context.encounter, kind in ("do", "yes")
-    if stamp != (position_stamp(encounter, context.seat) if plays else turn_stamp(encounter)):
+    step, _, command = ("", "", payload) if plays else payload.partition(":")
+    # Narration is not tied to a turn, and may have taken a while to write.
+    narrates = kind == "text" and command.startswith(f"{Say.path} ")
+    if not narrates and stamp != (
+        position_stamp(encounter, context.seat) if plays else turn_stamp(encounter)
+    ):
         context.reply.tell(STALE)
         reopen_panel(context, None)
         return
     parsing = context.parse_context
-    step, _, command = ("", "", payload) if plays else payload.partition(":")
     calls = Abbreviations(context.registry, parsing).expand(command)
     if not plays:
         _navigate(context, parsing, kind, Step.read(step), calls[0], text)
@@ -79,8 +84,12 @@ def _navigate(
         screen.say("The form could not be opened in time.")
         screen.show([[screen.ask_for_text("Try again", call, step.option), screen.back()]])
     else:
-        typed = with_option(call, parameters[step.option].name, " ".join((text or "").split()))
-        show_step(screen, typed, Step())
+        typed = with_option(call, parameters[step.option].name, (text or "").strip())
+        if call.path == Say.path:
+            perform(context, typed)
+            context.after_play = partial(reopen_panel, context, screen.name)
+        else:
+            show_step(screen, typed, Step())
 
 
 @limited_effort()

@@ -137,6 +137,8 @@ async def test_someone_past_the_rate_is_told_so(fight):
 
 
 async def test_each_command_of_a_list_counts_toward_the_rate(fight):
+    # With a third action, Aria's turn does not end by itself.
+    await fight.type("gm set Aria actions 3")
     fight.bot.rate.per_minute = 3
     fight.now += 60
     assert "Send fewer" in said(await fight.type("@bob do " + "end; " * 4))

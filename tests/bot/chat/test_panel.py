@@ -48,6 +48,25 @@ async def test_the_panel_is_changed_in_place_and_stays_below_the_newest_post(bri
     assert (bridge.view().active, bridge.private("alice")) == (("Goblin1",), [])
 
 
+async def test_the_panel_moves_below_chat_and_otherwise_stays_where_it_is(bridge):
+    await bridge.click("alice", "Act")
+    (first,) = bridge.private("alice")
+    await bridge.tap("alice", "Move next to Goblin1")
+    assert [panel.id for panel in bridge.private("alice")] == [first.id]
+    await bridge.people["bob"].send(bridge.channel, "Go on, hit it!")
+    await bridge.tap("alice", "Attack…")
+    assert len(bridge.private("alice")) == 1
+    assert is_last(bridge, "alice")
+
+
+async def test_narrating_from_the_panel_keeps_it_open(bridge):
+    await bridge.click("alice", "Act")
+    form = await bridge.tap("alice", "Say")
+    await bridge.people["alice"].submit_modal(form, {"text": "Hold the bridge!"})
+    assert "Hold the bridge!" in bridge.last
+    assert "2 actions left" in bridge.private("alice")[-1].content
+
+
 async def test_a_panel_goes_when_someone_else_ends_its_turn(bridge):
     await bridge.click("alice", "Act")
     await bridge.type("end")

@@ -85,7 +85,9 @@ def test_a_typed_turn_ends_by_itself_and_a_late_end_is_harmless(desk):
     assert desk.active == ["Aria"]
     desk.do("@alice attack Orc", 2)
     assert desk.active == ["Borin"]
-    assert "already ended" in desk.do("@alice end").private
+    late = desk.do("@alice end say:Phew")
+    assert "already ended" in late.private
+    assert "Phew" in late.channel
     assert desk.active == ["Borin"]
 
 
