@@ -16,6 +16,7 @@ from rules.systems.fifth.bestiary.actions import (
 )
 from rules.systems.fifth.bestiary.casting import Casting, is_spell_list, read_casts, read_spell_list
 from rules.systems.fifth.bestiary.multiattack import Names, read_multiattack
+from rules.systems.fifth.bestiary.older_wording import with_breaths_apart
 from rules.systems.fifth.bestiary.rolls import without_round_limit
 from rules.systems.fifth.bestiary.wording import (
     DAMAGE_TYPE,
@@ -44,7 +45,7 @@ class Abilities:
         self.left: list[str] = []
         self._advantage: Fields = {}
         # An entry can name others, so those that it can name are read first.
-        for entry in sorted(block.entries, key=_reading_order):
+        for entry in sorted(with_breaths_apart(block.entries), key=_reading_order):
             self._read(entry)
         for attack in self.attacks:
             if self._advantage and "bonus" in attack:

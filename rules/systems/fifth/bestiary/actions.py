@@ -10,9 +10,7 @@ from rules.systems.fifth.bestiary.multiattack import Names
 from rules.systems.fifth.bestiary.rolls import read_roll, without_round_limit
 from rules.systems.fifth.bestiary.targets import read_area
 from rules.systems.fifth.bestiary.wording import (
-    AMOUNT,
     DAMAGE_TYPE,
-    DICE,
     FEET,
     USER,
     Fields,
@@ -52,6 +50,8 @@ def read_heading(entry: Entry) -> Fields:
             deed |= {"uses": 1, "short_rest": bool(found[1])}
         elif found := whole(r"costs ([1-9]) actions", words):
             deed["legendary_cost"] = int(found[1])
+        elif found := whole(r"one of its (.+)", words):
+            deed["pool"] = clipped(found[1], LONGEST_NAME)
         else:
             deed["notes"].append(f"{words}.")
     if without_round_limit(entry.text)[1]:
@@ -67,6 +67,8 @@ def read_action(entry: Entry) -> Fields:
         with suppress(NotUnderstood, ValidationError):
             rolled = read_roll(text)
             deed = finished(heading | rolled | {"notes": heading["notes"] + rolled["notes"]})
+            if "damage" not in deed and not any("damage" in e for e in deed.get("effects", ())):
+                deed |= _dice(deed.get("note", ""))
             Attack.model_validate(deed)
             return deed
     return finished(heading | _for_the_gm(text) | {"notes": [*heading["notes"], text]})
@@ -94,11 +96,11 @@ def finished(deed: Fields) -> Fields:
 
 def _for_the_gm(text: str) -> Fields:
     """Its first dice are rolled and its area is drawn, but nothing is applied."""
-    fields: Fields = {}
-    if (dice := find(rf"(?=\d+ \({DICE}|{DICE}){AMOUNT}( {DAMAGE_TYPE})?", text)) and whole(
-        r"[1-9]\d?d[1-9]\d?(?:[-+]\d+)?", read_amount(dice[0])
-    ):
-        fields["roll"] = read_amount(dice[0]) + (dice[1] or "").lower()
-    if (area := read_area(text)) and area[0]["shape"] in ("cone", "line", "emanation"):
-        fields["area"] = area[0]
-    return fields
+    area = read_area(text)
+    drawn = area is not None and area[0]["shape"] in ("cone", "line", "emanation")
+    return _dice(text) | ({"area": area[0]} if area and drawn else {})
+
+
+def _dice(text: str) -> Fields:
+    found = find(rf"\b([1-9]\d?d[1-9]\d?(?: ?[-+] ?\d{{1,3}})?)\b\)?( {DAMAGE_TYPE})?", text)
+    return {"roll": read_amount(found[1]) + (found[2] or "").lower()} if found else {}

@@ -28,7 +28,7 @@ Match = re.Match[str]
 Reader = Callable[[Draft, Match], None]
 CLAUSES: list[tuple[str, Reader]] = []
 
-IT = rf"(?:{TARGET} |the (?:{CONDITION}|swallowed) target |a swallowed creature )?(?:also )?"
+IT = rf"(?:{TARGET} |the (?:{CONDITION}|swallowed) target |a swallowed creature )?(?:also |must )?"
 ITS = r"(?:its|the target's)"
 BE = r"(?:is|be|becomes?)"
 LASTING = rf"(?: (?P<lasts>{DURATION}))?"
@@ -56,7 +56,7 @@ def _banish(draft: Draft, found: Match) -> None:
 
 @clause(
     rf"{IT}(?:(?:has|have) the |(?:{BE} )?knocked |{BE} |falls? )(?P<names>{CONDITION_LIST})"
-    rf"(?: conditions?)?(?:,? instead of the {CONDITION} condition,?)?"
+    rf"(?: conditions?| by webbing)?(?:,? instead of the {CONDITION} condition,?)?"
     r"(?: \(escape DC (?P<escape>\d{1,2})\)(?: from (?:one of|both|all) [\w' ]+?(?=,|$))?)?"
     rf"(?P<held> until (?:the|this) grapple ends)?{LASTING}"
 )

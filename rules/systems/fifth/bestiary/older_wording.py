@@ -2,7 +2,8 @@
 
 import re
 
-from rules.systems.fifth.bestiary.wording import ABILITY, DAMAGE, TARGET, find, start
+from rules.state.stat_block import Entry
+from rules.systems.fifth.bestiary.wording import ABILITY, DAMAGE, TARGET, USER, start, whole
 
 SAVE = re.compile(
     rf"(?P<who>[^.:]+?) must (?:succeed on|make) an? DC (?P<dc>\d{{1,2}}) (?P<ability>{ABILITY}) "
@@ -13,6 +14,7 @@ REWRITES = (
     (r"^(Melee or Ranged|Melee|Ranged) (?:Weapon |Spell )?Attack:", r"\1 Attack Roll:"),
     (rf" on a failed save{HALF}\.", ". Success: Half damage."),
     (rf"(Failure: {DAMAGE}) on a failed save\.", r"\1."),
+    (r"The target must (its|the) ", r"\1 "),
     (r"Failure: On a fail(?:ed save|ure), ", "Failure: "),
     (
         r"On a success(?:ful save)?, (?:the creature|the target|a creature|it) "
@@ -23,24 +25,46 @@ REWRITES = (
     (
         r"If (?:a creature's|the target's) saving throw is successful or the effect ends for it, "
         r"((?:the creature|the target) is immune to [^.]+\.)",
-        r"Success: \1 So is a creature once the effect ends for it.",
+        r"Success: \1 Also: A creature is immune too once the effect ends for it.",
     ),
+    # What follows in the older wording is not about a successful save.
+    (r"(Success: Half damage\.) (?!Also:)", r"\1 Also: "),
 )
 
 
 def in_newer_wording(text: str) -> str:
     """Prose that is already in the 2024 form comes back as it was."""
-    if not find(r"(?-i:Saving Throw:)", text):
-        is_attack = bool(find("Hit:", text))
-        text = SAVE.sub(lambda found: _save(found, rider=is_attack), text, count=1)
+    if "Saving Throw:" in text:
+        return text
+    is_attack = "Hit:" in text
+    text = SAVE.sub(lambda found: _save(found, rider=is_attack), text, count=1)
     for old, new in REWRITES:
         text = re.sub(old, new, text, flags=re.IGNORECASE)
     return text
 
 
+def with_breaths_apart(entries: list[Entry]) -> list[Entry]:
+    """Makes each of a dragon's Breath Weapons an entry, with the recharge that they share."""
+    found, limit = [], ""
+    for entry in entries:
+        opening, *breaths = re.split(r"(?<=[.:]) ([A-Z][a-z]+ Breath)\. ", entry.text)
+        if whole(rf"{USER} uses one of the following breath weapons[.:]", opening):
+            name, _, brackets = entry.name.partition(" (")
+            limit = f" (one of its {name}; {brackets.rstrip(')')})"
+            found += [
+                Entry(section=entry.section, name=breath + limit, text=text)
+                for breath, text in zip(breaths[::2], breaths[1::2], strict=True)
+            ]
+        elif entry.name.endswith(" Breath"):
+            found.append(entry.model_copy(update={"name": entry.name + limit}))
+        else:
+            found.append(entry)
+    return found
+
+
 def _save(found: re.Match[str], *, rider: bool) -> str:
     who, header = found["who"], f"{found['ability']} Saving Throw: DC {found['dc']}"
-    failure = "Failure: The target " if found["then"] == " or " else "Failure: "
+    failure = "Failure: The target must " if found["then"] == " or " else "Failure: "
     if rider:
         return f"{who} is subjected to the following effect. {header}. {failure}"
     # In "When it dies, each creature ...", the opening is not part of who makes the save.

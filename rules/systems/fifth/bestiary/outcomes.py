@@ -37,6 +37,8 @@ STATUS_NAMES = {
     "curse": "cursed",
     "attached": "clung to",
 }
+# One clause with its "if" after it. With two clauses, the "if" might be for either.
+LATE_IF = r"((?:(?! and )[^,;])+) if ([^,;]+)"
 # An end that only the GM can judge, like "until the web is destroyed".
 JUDGED_END = r"(.*? (?:condition|is cursed for \d+ hours))(?: or)? (until (?:the|it) .*)"
 
@@ -80,6 +82,8 @@ def _with_sentence(draft: Draft, sentence: str) -> Draft:
     try:
         return _read_sentence(deepcopy(draft), sentence)
     except NotUnderstood:
+        if found := whole(LATE_IF, sentence):
+            return _read_sentence(deepcopy(draft), f"If {found[2]}, {found[1]}")
         judged = whole(JUDGED_END, sentence)
         if not judged or start(r"until the (?:start|end)\b", judged[2]):
             raise

@@ -25,7 +25,7 @@ from rules.systems.fifth.bestiary.wording import (
 
 LABEL = re.compile(
     r"\b((?:Melee or Ranged|Melee|Ranged) Attack Roll|Hit or Miss|Hit|Miss|Failure or Success"
-    r"|(?:First |Second )?Failure(?: by \d+ or More)?|Subsequent Failures|Success"
+    r"|(?:First |Second )?Failure(?: by \d+ or More)?|Subsequent Failures|Success|Also"
     rf"|{ABILITY} Saving Throw): ?"
 )
 ATTACK = (
@@ -37,8 +37,10 @@ ATTACK = (
 ONCE_A_ROUND = rf" ?{USER} can't take this action again until the start of its next turn\."
 # Opening words that only describe the action, or give an area that is read with its targets.
 SCENERY = (
-    rf"{USER} (?:exhales|spits|breathes|hurls|conjures a fiery) (?:(?!\b(?:if|and it|until)\b).)*"
-    rf"|{USER} (?:beats its wings|explodes when it dies)"
+    rf"{USER} (?:magically )?(?:exhales|spits|breathes|emits|hurls|conjures a fiery) "
+    rf"(?:(?!\b(?:if|and it|until)\b).)*"
+    rf"|{USER} (?:beats its wings|explodes when it dies)|when {USER} dies, it explodes[\w ]*"
+    rf"|{USER} targets one creature (?:that )?it can see within \d+ {FEET}(?: of it)?"
 )
 
 Part = tuple[str, str]
@@ -98,7 +100,7 @@ def _save(label: str, header: str, setting: str, notes: list[str]) -> Fields:
     who, *more = sentences(found[2]) or [""]
     deed, understood = read_targets(who, setting)
     if not understood and who:
-        notes.append(f"Targets: {who}.")
+        notes.append(f"Targets: {who.removesuffix(', it')}.")
     elif read_area(setting) and "area" not in deed:
         notes.append(setting)
     notes += [f"{sentence}." for sentence in more]
@@ -127,7 +129,7 @@ def _read_parts(deed: Fields, parts: list[Part]) -> Draft:
         elif label == "Success" and save:
             _read_success(draft, save, text)
         else:
-            draft.notes.append(f"{label}: {text}")
+            draft.notes.append(f"{label}: {text}".removeprefix("Also: "))
     return draft
 
 

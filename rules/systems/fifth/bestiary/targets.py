@@ -60,7 +60,7 @@ WITHIN = rf"within (\d{{1,4}}) {FEET}(?: of {ITSELF})?"
 SIGHT = rf"(?:that )?(?:{USER}|it) can see"
 CHOICE = rf"of (?:{USER}'s|its) choice|\benemy\b"
 FILLER = (
-    rf"originating from (?:a point|{ITSELF})|centered on (?:a|that) point|that starts its turn"
+    rf"originating from (?:a point|{ITSELF})|(?:centered on|of) (?:a|that) point|that starts its turn"
     r"|and each object that isn't being worn or carried|and aware of it"
     r"|\b(?:one|each|any|creatures?|target|in|an?|that|the|this|is|area|line|cone|aura)\b|[ ,.]"
 )
@@ -90,7 +90,7 @@ def read_targets(who: str, setting: str) -> tuple[Fields, bool]:
         if found := find(pattern, rest):
             only |= read(found)
             rest = rest.replace(found[0], "")
-    several = not start(r"one\b|the (?:target|triggering|creature with)", who)
+    several = not start(r"one\b|it\b|(?:if )?the (?:target|triggering|creature with)", who)
     fields: Fields = (
         _place(who, setting, several=several) if not find("'s space$", who) else {"reach": 5}
     )
@@ -121,6 +121,8 @@ def _place(who: str, setting: str, *, several: bool) -> Fields:
         return {"area": area[0]} | ({"range": int(within[1])} if within and placed else {})
     if within is None:
         return {}
+    if find(f"{WITHIN} of that point", who) and (far := find(WITHIN, setting)):
+        return {"area": {"shape": "sphere", "size": int(within[1])}, "range": int(far[1])}
     feet = int(within[1])
     if several and start("each|any", who):
         around_user = not find(rf"within \d+ {FEET} of (?:that|the target|a )", text)

@@ -70,7 +70,7 @@ def read_triggered(entry: Entry) -> Fields:
         return finished(read_heading(entry) | deed | {"cost": "free", "trigger": "turn_end"})
     deed = read_action(entry)
     if "save" in deed and "area" in deed and "Targets:" not in deed.get("note", ""):
-        if start(rf"{USER} explodes when it dies\.", entry.text):
+        if start(rf"{USER} explodes when it dies\.|when {USER} dies, it explodes", entry.text):
             return deed | {"cost": "free", "trigger": "death"}
         if "note" not in deed and find(r"any creature that starts its turn", entry.text):
             return deed | {"cost": "free", "trigger": "aura"}

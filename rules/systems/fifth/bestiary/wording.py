@@ -25,8 +25,8 @@ FEET = r"(?:feet|ft\b\.?)"
 DICE = r"\d{1,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?"
 # Like `7 (2d4 + 2)`, `2d4 + 2` or `1`.
 AMOUNT = rf"(?:\d{{1,4}} ?\({DICE}\)|{DICE}|\d{{1,4}})"
-# The last form is for a type that is picked when the deed is used.
-ONE_DAMAGE = rf"{AMOUNT} (?:{DAMAGE_TYPE}|chosen) damage"
+# `chosen` stands for a type that is picked when the deed is used.
+ONE_DAMAGE = rf"{AMOUNT} (?:(?:{DAMAGE_TYPE}|chosen) )?damage"
 DAMAGE = rf"{ONE_DAMAGE}(?:,? (?:plus|and) {ONE_DAMAGE})*"
 TARGET = r"(?:the target|the creature|that creature|a creature|a target|it)"
 # The stat block's own creature, like `the goblin` or `the pit fiend`.
@@ -76,4 +76,5 @@ def read_amount(text: str) -> str:
 
 def read_damage(text: str) -> str:
     """`7 (2d6) Fire damage plus 1 Cold damage` as `2d6 fire + 1 cold`."""
-    return " + ".join(f"{read_amount(part)} {part.split()[-2]}" for part in every(ONE_DAMAGE, text))
+    parts = every(ONE_DAMAGE, text)
+    return " + ".join(" ".join([read_amount(p), *every(r"\b[a-z]+(?= damage)", p)]) for p in parts)

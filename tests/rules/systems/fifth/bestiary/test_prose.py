@@ -28,6 +28,10 @@ def deed(text, name="Bite"):
         (f"{NEW}.", []),
         (f"{OLD}.", []),
         (
+            f"{OLD}, and the target is knocked prone if it is a Large or smaller creature.",
+            [{"when": {"max_size": "large"}, "status": PRONE}],
+        ),
+        (
             f"{NEW}, plus 3 (1d6) Cold damage if the attack roll had Advantage.",
             [{"when": {"advantage": True}, "damage": "1d6 cold"}],
         ),
@@ -112,7 +116,7 @@ def test_what_is_not_understood_is_noted_and_never_applied(rider):
 
 def test_damage_that_depends_on_something_unknown_is_not_dealt():
     read = deed(f"{NEW} if the target is asleep.")
-    assert "damage" not in read
+    assert ("damage" not in read, read["roll"]) == (True, "1d6+3 piercing")
     assert "6 (1d6 + 3) Piercing damage if the target is asleep" in read["note"]
 
 
@@ -137,6 +141,22 @@ def test_a_breath(text):
         "damage": "4d6 acid",
         "recharge": 5,
     }
+
+
+def test_older_breath_weapons_share_one_recharge():
+    save = "Each creature in that area must succeed on a DC 12 Strength saving throw or"
+    newt = monster(
+        (
+            "Breath Weapons (Recharge 5-6)",
+            "The newt uses one of the following breath weapons. Mud Breath. The newt exhales mud "
+            f"in a 15-foot cone. {save} be knocked prone. Gale Breath. The newt exhales air in a "
+            f"30-foot cone. {save} be pushed 10 feet away.",
+        )
+    )
+    assert [(a.name, a.area.size, a.recharge, a.pool, a.note) for a in newt.attacks] == [
+        ("Mud Breath", 15, 5, "Breath Weapons", ""),
+        ("Gale Breath", 30, 5, "Breath Weapons", ""),
+    ]
 
 
 def test_an_older_fear_aura_and_legendary_actions():
