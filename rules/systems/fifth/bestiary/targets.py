@@ -60,8 +60,8 @@ WITHIN = rf"within (\d{{1,4}}) {FEET}(?: of {ITSELF})?"
 SIGHT = rf"(?:that )?(?:{USER}|it) can see"
 CHOICE = rf"of (?:{USER}'s|its) choice|\benemy\b"
 FILLER = (
-    rf"originating from (?:a point|{ITSELF})|(?:centered on|of) (?:a|that) point|that starts its turn"
-    r"|and each object that isn't being worn or carried|and aware of it"
+    rf"originating from (?:a point|{ITSELF})|(?:centered on|of) (?:a|that) point"
+    r"|that starts its turn|and each object that isn't being worn or carried|and aware of it"
     r"|\b(?:one|each|any|creatures?|target|in|an?|that|the|this|is|area|line|cone|aura)\b|[ ,.]"
 )
 # Where the prose gives no area that can be drawn, the GM names the targets.
