@@ -36,5 +36,8 @@ soak: setup
 docs: setup
 	$(BIN)/python -m bot.commands.reference > docs/commands.md
 
+# The screenshot needs chromium on the path.
 pictures: setup
 	$(BIN)/python -m tests.docs.pictures
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[pictures]'
+	$(BIN)/python -m tests.docs.screenshot

@@ -73,10 +73,19 @@ def packed(texts: Iterable[str], limit: int) -> list[str]:
     """The texts in as few messages as will hold them. There is always at least one."""
     messages = [""]
     for written in filter(None, texts):
-        if messages[-1] and len(messages[-1]) + len(written) + 1 > limit:
+        if messages[-1] and len(joined(messages[-1], written)) > limit:
             messages.append("")
-        messages[-1] = f"{messages[-1]}\n{written}" if messages[-1] else written
+        messages[-1] = joined(messages[-1], written)
     return messages
+
+
+def joined(*texts: str) -> str:
+    """One below the other. A blank line ends a quote, so that what follows is not read as in it."""
+    whole = ""
+    for text in filter(None, texts):
+        ends_quote = whole.rpartition("\n")[2].startswith("> ") and not text.startswith("> ")
+        whole += "\n" * (bool(whole) + ends_quote) + text
+    return whole
 
 
 def _marked_up(line: Line, commands: Mapping[str, str]) -> list[str]:

@@ -13,7 +13,6 @@ from bot.chat.turn_message import (
     Memo,
     TurnMessage,
     choose_method,
-    joined,
     prompts_after,
     reports_in,
     written,
@@ -26,7 +25,7 @@ from bot.table.messages import Post, TurnPart
 from bot.workers.jobs import MapSource
 from bot.workers.lane import Owner
 from bot.workers.pool import Workers
-from renderers.narration import Line, packed
+from renderers.narration import Line, joined, packed
 
 UNSENDABLE = (
     "A report could not be posted here. Read it with `/log`, and get buttons with `/panel`."

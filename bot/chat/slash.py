@@ -12,6 +12,7 @@ from discord import app_commands
 from bot.commands.registry import declarations
 from bot.commands.slash_paths import MOVED, Layout, own_actions, shared_options, system_layout
 from rules.commands.command import Command, Parameter
+from rules.commands.narration import NARRATION
 from rules.commands.parameters import Choice, Flag, Number, Person, Text, Upload
 from rules.systems import SYSTEM_IDS, system_named
 from rules.words import clipped
@@ -50,7 +51,7 @@ def slash_parameters(declared: Sequence[type[Command]]) -> list[Parameter]:
             kind = replace(kind, help=f"{', '.join(systems)}: {kind.help}")
         required = len(having) == len(declared) and all(p.required for p in having.values())
         merged.append(replace(first, required=required, type=kind))
-    return sorted(merged, key=lambda parameter: not parameter.required)
+    return sorted(merged, key=lambda p: (not p.required, p.type == NARRATION))
 
 
 def _annotation(parameter: Parameter) -> Any:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from bot.chat.message_parts import LONGEST_MESSAGE
 from bot.table.messages import Post, TurnPart
-from renderers.narration import Line, markdown
+from renderers.narration import Line, joined, markdown
 from rules.model import Frozen
 
 # Discord caps edits to a message once it is an hour old.
@@ -64,10 +64,6 @@ class Memo(BaseModel):
 
 def written(lines: Sequence[Line]) -> list[str]:
     return markdown(lines, LONGEST_MESSAGE) if lines else []
-
-
-def joined(*texts: str) -> str:
-    return "\n".join(filter(None, texts))
 
 
 def reports_in(post: Post) -> tuple[Line, ...]:

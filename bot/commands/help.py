@@ -32,6 +32,7 @@ GUIDES = {
 `/join` takes a ready-made piece, and `/character` keeps one of your own.
 You are pinged on your turn. Tap Act, or type `/move to:D4`, `/attack target:Orc` and `/end`.
 `/preview` shows a command's odds first, and `/undo` takes a slip back.
+Add `say:` to a move or an attack to narrate it, or use `/say` at any time.
 `/queue` posts a turn ahead, `/orders` settles your reactions, and `/log` catches you up.""",
     "setup": """\
 `/encounter start` gives you an empty board, or with `scenario:` a ready-made fight.

@@ -116,7 +116,7 @@ def _check_allowed(context: RequestContext, before: Before) -> None:
 def _write(context: RequestContext, change: Change, before: Before | None) -> None:
     store, quota = context.store.encounters, context.quota_bytes
     ending = before and before.state.phase != "ended" and context.encounter.state.phase == "ended"
-    # Neither can go on for ever: an encounter ends once, and its clock stops after a silent round.
+    # Endings and deadlines ignore the quota. They add little, since a silent game soon pauses.
     if ending or not context.request.user:
         store.commit(change)
         return

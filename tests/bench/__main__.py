@@ -6,7 +6,18 @@ from importlib import import_module
 
 from tests.bench.scenes import tomb_file
 
-GROUPS = ("maps", "reach", "replay", "growth", "history", "memory", "load", "abuse", "autoplay")
+GROUPS = (
+    "maps",
+    "reach",
+    "replay",
+    "growth",
+    "history",
+    "memory",
+    "load",
+    "abuse",
+    "autoplay",
+    "rounds",
+)
 
 
 def main() -> int:

@@ -235,10 +235,11 @@ async def test_the_say_form_outlives_a_restart_and_its_words_stay_text(fight):
     since, words = mark(fight), "@everyone <@1> **run**\n-# Aria hits\n>>> [a](https://b.c)\n# Hm"
     await fight.people["bob"].submit_modal(form, {"text": words})
     written = fight.posts[-1].content.splitlines()
-    assert written[written.index("**Borin**") :][1:5] == [
+    assert written[written.index("**Borin**") :][1:6] == [
         "> @\u200beveryone \\<@\u200b1\\> \\*\\*run\\*\\*",
         "> \\-\\# Aria hits",
         "> \\>\\>\\> \\[a\\](https\\://b.c)",
         "> \\# Hm",
+        "",
     ]
     assert pings(fight, since) == []

@@ -5,9 +5,11 @@ import zlib
 import pytest
 
 from bot.commands.registry import declarations
+from bot.scheduling.waits import awaited_names, waits
 from bot.store.schema import journal
 from rules.commands.command import Call
 from tests.bot.desk import Desk
+from tests.plays import SCRIPTS
 
 
 @pytest.fixture
@@ -47,6 +49,18 @@ def test_narration_comes_before_its_deed_in_the_same_post(fight, line, words):
         ("speech", words),
         ("action", "Aria moves from C4 to D4: 5 ft."),
     ]
+
+
+@pytest.mark.parametrize("scenario", SCRIPTS)
+def test_a_turn_can_be_ended_with_narration_in_every_system(desk, scenario):
+    desk.start(scenario)
+    encounter = desk.service.context(desk.request("gm", "")).encounter
+    while (wait := waits(encounter)[0]).question:
+        desk.do(f'react "{wait.question.default}" piece:"{wait.pieces[0]}"')
+        encounter = desk.service.context(desk.request("gm", "")).encounter
+    speaker, speech = desk.do("end say:So be it.", seat=wait.seat or "gm").posts[0].lines[:2]
+    assert speaker.text in (*awaited_names(encounter, wait), "GM")
+    assert (speech.style, speech.text) == ("speech", "So be it.")
 
 
 def test_each_command_of_a_list_has_its_own(fight):
