@@ -25,6 +25,10 @@ class Bestiary(ABC):
         """
 
     @abstractmethod
+    def lacks(self, name: str) -> str:
+        """Says that no monster has this name, and which come nearest."""
+
+    @abstractmethod
     def notes(self, pieces: Sequence[Piece]) -> list[str]:
         """Tells the GM which monsters these new pieces were taken for, and which have no stats."""
 

@@ -80,7 +80,9 @@ class Add(Ruling[AnyState]):
         sheet = with_monster(context.system, self.name, self.stats, in_party=bool(self.owner))
         mapped = context.state.board.grid_kind != "none"
         if mapped and not self.at and MONSTER not in sheet:
-            raise Unreadable("Say where it stands, like `at:D4`.")
+            bestiary = context.system.bestiary
+            unknown = f" {bestiary.lacks(self.name)}" if bestiary and not self.stats else ""
+            raise Unreadable(f"Say where it stands, like `at:D4`.{unknown * (not self.owner)}")
         number = self.count or len(self.at) or 1
         if number < len(self.at):
             raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")

@@ -33,10 +33,13 @@ class FifthBestiary(Bestiary):
         if wanted:
             monster = find_monster(wanted)
             if monster is None:
-                raise Unreadable(f"The bestiary has no {quoted(wanted)}.{_suggestion(wanted)}")
+                raise Unreadable(self.lacks(wanted))
         else:
             monster = find_monster(name) if by_name and not _is_own_sheet(given) else None
         return _overridden(monster_fields(monster), given) if monster else dict(fields)
+
+    def lacks(self, name: str) -> str:
+        return f"The bestiary has no {quoted(name)}.{_suggestion(name)}"
 
     def notes(self, pieces: Sequence[Piece]) -> list[str]:
         notes = []
@@ -47,6 +50,11 @@ class FifthBestiary(Bestiary):
             if piece.monster and find_monster(stem) and fold(stem) != fold(piece.monster):
                 notes.append(
                     f"{stem} is the bestiary's {piece.monster} ({summary(piece.monster)})."
+                )
+            elif not (piece.monster or piece.attacks) and (monster := find_monster(stem)):
+                notes.append(
+                    f"{stem} has stats of its own, and no attacks. For the bestiary's, add it with "
+                    f'`monster:"{monster}"`.'
                 )
             elif _is_blank(piece):
                 notes.append(
@@ -85,7 +93,7 @@ def _is_blank(piece: Sheet) -> bool:
 
 def _suggestion(text: str) -> str:
     near = near_names(text)
-    return f" The nearest in the bestiary: {listed(near, 'or')}." if near else ""
+    return f" The nearest monster is {listed(near, 'or')}." if near else ""
 
 
 def _overridden(monster: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
