@@ -104,7 +104,8 @@ class LoadRoster(TableCommand):
     def run(self, context: RequestContext) -> None:
         encounter, request = context.running, context.request
         taken = encounter.known(context.seat).pieces.keys()
-        choices = RosterChoices(self.names, self.side, taken)
+        unit = encounter.system.units(encounter.state).name
+        choices = RosterChoices(self.names, self.side, taken, unit)
         data = file_or_paste(request, self.file, self.paste)
         if data is None:
             raise Unreadable("Attach a file as `file:`, or give a stat block as `paste:`.")

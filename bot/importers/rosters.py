@@ -31,11 +31,12 @@ PICKING = "`names:` picks rows, like `names:Goblin x3, Orc`."
 
 
 class RosterChoices(NamedTuple):
-    """The GM's options, and the names that the encounter already has."""
+    """The GM's options, the names that the encounter already has, and its unit of length."""
 
     names: str | None = None
     side: str | None = None
     taken: Collection[str] = ()
+    unit: str = "ft"
 
 
 class Roster(NamedTuple):
@@ -86,6 +87,11 @@ def _creature_roster(
     picked = _picked([creature.name for creature in creatures], choices)
     chosen = [creatures[index] for index, _ in picked]
     rows, notes = creature_rows(system, chosen, claimable=not choices.side)
+    if choices.unit != "ft":
+        notes.append(
+            f"The file's speeds and ranges are in feet, and this table measures in {choices.unit}. "
+            "They were not converted, so change them with `/gm set`."
+        )
     counts = (copies or 1 for _, copies in picked)
     copied = _copied(list(zip(rows, counts, strict=True)), choices)
     return Roster(copied.rows, notes + copied.notes)

@@ -22,6 +22,10 @@ SKILL_CODES = {
     "performance": "prf",
     "sleight of hand": "slt",
 }
+ITEM_TYPES = (
+    *("background", "class", "subclass", "race", "feat", "spell", "weapon", "equipment"),
+    *("backpack", "consumable", "container", "facility", "loot", "tool"),
+)
 ARMOR_FORMULAS = {
     "default": "@attributes.ac.armor + @attributes.ac.dex",
     "mage": "13 + @abilities.dex.mod",
@@ -61,6 +65,8 @@ def _read(node: Node) -> Reading:
         classes.add_implied(reading)
     else:
         read_entries(actor)
+    unknown = (item for item in actor.items if item.at("type").line not in ITEM_TYPES)
+    reading.left_out += (f"the item {item.at('name').line}" for item in unknown)
     reading.left_out += (f"the effect {name}" for name in actor.unapplied_effects())
     return reading
 
@@ -97,7 +103,7 @@ def _read_scales(actor: Actor, item: Node, owner: str, level: int) -> None:
 
 def _read_scores(actor: Actor) -> None:
     for ability in ABILITIES:
-        if not actor.system.at(path := f"abilities.{ability}.value").given:
+        if actor.system.at(path := f"abilities.{ability}.value").number is None:
             raise Unreadable(f"it has no {phrases.ABILITY_NAMES[ability]} score.")
         score = actor.reading.block.scores[ability] = actor.number(path)
         actor.references |= {path: score, f"abilities.{ability}.mod": modifier(score)}
@@ -112,7 +118,7 @@ def _read_armor(actor: Actor) -> None:
     armor, dexterity, shield = 10, modifier(block.scores["dex"]), 0
     for item in actor.of_type("equipment"):
         system = system_of(item)
-        if not system.at("equipped").value or not system.at("armor.value").given:
+        if not system.at("equipped").is_true or not system.at("armor.value").given:
             continue
         kind, most = system.first("type.value", "armor.type").line, system.at("armor.dex").number
         magic = actor.total(system.at("armor.magicalBonus").line) if is_attuned(item) else 0
@@ -133,7 +139,7 @@ def _read_armor(actor: Actor) -> None:
 
 def _read_hit_points(actor: Actor) -> None:
     reading, block = actor.reading, actor.reading.block
-    if actor.system.at("attributes.hp.max").value:
+    if actor.system.at("attributes.hp.max").is_true:
         block.hp = actor.number("attributes.hp.max")
         return
     gains = [gain for item in actor.of_type("class") for gain in _hit_dice(system_of(item))]
@@ -177,7 +183,7 @@ def _read_bonuses(actor: Actor, flags: Node) -> None:
         if total != modifier(block.scores[ability]):
             block.saves[ability] = total
     untrained = actor.decimal(
-        "flags.dnd5e.jackOfAllTrades", bool(flags.at("jackOfAllTrades").value)
+        "flags.dnd5e.jackOfAllTrades", flags.at("jackOfAllTrades").is_true
     )
     for skill, usual in phrases.SKILLS.items():
         path = f"skills.{SKILL_CODES.get(skill, skill[:3])}"
@@ -186,7 +192,7 @@ def _read_bonuses(actor: Actor, flags: Node) -> None:
         total = bonus(actor.text(f"{path}.ability") or usual, training, *paths) + checks
         if total != modifier(block.scores[usual]):
             block.skills[skill] = total
-    alert = actor.decimal("flags.dnd5e.initiativeAlert", bool(flags.at("initiativeAlert").value))
+    alert = actor.decimal("flags.dnd5e.initiativeAlert", flags.at("initiativeAlert").is_true)
     chosen = actor.text("attributes.init.ability")
     block.initiative = bonus(chosen, alert, "attributes.init.bonus") + checks
     actor.reading.derived += [name for name in ("saves", "skills") if getattr(block, name)]
@@ -214,7 +220,7 @@ def _read_body(actor: Actor) -> None:
             actor.references[f"attributes.movement.{kind}"] = feet
     if block.speeds:
         block.speeds.setdefault("walk", 0)
-    block.hover = bool(actor.system.at("attributes.movement.hover").value)
+    block.hover = actor.system.at("attributes.movement.hover").is_true
     block.senses = {s: feet for s in phrases.SENSES if (feet := length("senses", f"ranges.{s}", s))}
     block.size = SIZE_CODES.get(actor.text("traits.size"))
     block.type = (

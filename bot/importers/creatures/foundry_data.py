@@ -62,7 +62,7 @@ def is_active(item: Node) -> bool:
 
 def is_attuned(item: Node) -> bool:
     system = system_of(item)
-    return system.at("attunement").line not in ("required", "1") or bool(system.at("attuned").value)
+    return system.at("attunement").line not in ("required", "1") or system.at("attuned").is_true
 
 
 class Actor:
@@ -76,7 +76,7 @@ class Actor:
         self._applied: set[str] = set()
         for effect in self._effects(node):
             name = effect.first("name", "label").line
-            if effect.first("duration.seconds", "duration.rounds", "duration.value").value:
+            if effect.first("duration.seconds", "duration.rounds", "duration.value").is_true:
                 reading.left_out.append(f"the temporary effect {name}")
                 continue
             for change in effect.first("changes", "system.changes").children:
@@ -91,8 +91,8 @@ class Actor:
         copied = {effect.at("origin").line.rpartition(".")[2] for effect in effects}
         for item in filter(is_active, self.items):
             if (item.at("_id").line or None) not in copied:
-                effects += (e for e in item.at("effects").children if e.at("transfer").value)
-        return [effect for effect in effects if not effect.at("disabled").value]
+                effects += (e for e in item.at("effects").children if e.at("transfer").is_true)
+        return [effect for effect in effects if not effect.at("disabled").is_true]
 
     def unapplied_effects(self) -> list[str]:
         """Those of which nothing has been used."""

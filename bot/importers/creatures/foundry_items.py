@@ -75,7 +75,7 @@ class Activity:
     @property
     def is_proficient(self) -> bool:
         if (stored := self.system.at("proficient")).given:
-            return bool(stored.value)
+            return stored.is_true
         known = self.actor.words("traits.weaponProf.value")
         base = self.system.first("type.baseItem", "baseItem").line
         is_innate = self.category == "natural" or not self.actor.reading.block.is_character
@@ -84,7 +84,7 @@ class Activity:
     @property
     def to_hit(self) -> int:
         formulas = [self.node.first("attack.bonus", "attackBonus").line]
-        if not self.node.at("attack.flat").value:
+        if not self.node.at("attack.flat").is_true:
             proficiency = "@prof" * self.is_proficient
             extra = self.actor.text(f"bonuses.{self.kind}.attack")
             formulas += [str(self.modifier), proficiency, self.magic, extra]
@@ -115,7 +115,7 @@ class Activity:
         return [(roll, kind) for roll, kind in rolls if roll]
 
     def length(self, *paths: str) -> int | None:
-        own = self.node.at("range.override").value or not self.is_weapon
+        own = self.node.at("range.override").is_true or not self.is_weapon
         source = self.node if own else self.system
         value = source.first(*paths).line
         metric = source.at("range.units").line == "m"
@@ -140,7 +140,7 @@ def _damage_part(part: Node) -> tuple[str, str]:
         formula, kind, *_ = [*(each.line for each in part.children), "", ""]
         return formula, kind
     kind = next(iter(part.at("types").lines), "")
-    if part.at("custom.enabled").value:
+    if part.at("custom.enabled").is_true:
         return part.at("custom.formula").line, kind
     sides = part.at("denomination").number
     dice = f"{part.at('number').number or 1}d{sides}" if sides else ""
@@ -182,10 +182,10 @@ def read_spells(actor: Actor) -> None:
         return
     # Some sheets do not track preparation, and a monster's list is all prepared.
     tracked = block.is_character and any(
-        _is_prepared(s) and system_of(s).at("level").value for s in spells
+        _is_prepared(s) and system_of(s).at("level").is_true for s in spells
     )
     ready = [
-        s for s in spells if not tracked or _is_prepared(s) or not system_of(s).at("level").value
+        s for s in spells if not tracked or _is_prepared(s) or not system_of(s).at("level").is_true
     ]
     block.spells = list(dict.fromkeys(phrases.plain(spell.at("name").text) for spell in ready))
     if len(ready) < len(spells):
@@ -200,7 +200,7 @@ def read_spells(actor: Actor) -> None:
 def _is_prepared(spell: Node) -> bool:
     system = system_of(spell)
     method = system.first("method", "preparation.mode").line
-    is_marked = bool(system.first("prepared", "preparation.prepared").value)
+    is_marked = system.first("prepared", "preparation.prepared").is_true
     return is_marked or method in ("always", "atwill", "innate", "pact")
 
 

@@ -24,7 +24,8 @@ NO_STAT_BLOCK = (
     f"That has no stat block, which needs a name, then lines for AC and hit points. Send {FORMATS}."
 )
 # An object, or a list of them. Homebrewery's Markdown starts with `{{`, and TOML with `[[`.
-JSON = re.compile(rb'(\xef\xbb\xbf)?\s*+(\[\s*+)?\{\s*+["}]')
+# Pasted from a chat, it may be in a code block.
+JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:```\w*+\s*+)?(?=(\[\s*+)?\{\s*+["}])')
 PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 
 
@@ -34,8 +35,8 @@ def creatures_in(data: bytes) -> list[Creature]:
         raise Unreadable(f"That is a picture, and its words cannot be read. Send {FORMATS}.")
     if data.startswith(b"PK\x03\x04"):
         raise Unreadable(f"That is a zip file, a workbook or a Word document. Send {FORMATS}.")
-    if JSON.match(data):
-        found = _json_creatures(data)
+    if start := JSON.match(data):
+        found = _json_creatures(data[start.end() :].rstrip().removesuffix(b"```"))
     else:
         found = pdf_sheet_in(data) if is_pdf(data) else stat_blocks_in(read_text(data))
     if len(found) > MOST_CREATURES:

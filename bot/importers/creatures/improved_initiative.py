@@ -87,5 +87,5 @@ def _read_entries(reading: Reading, node: Node) -> None:
                 reading.add_entry(section, name.rstrip(".") + usage, text)
     if node.at("MythicActions").given:
         reading.left_out.append("mythic actions")
-    if node.at("InitiativeSpecialRoll").given or node.at("InitiativeAdvantage").value:
+    if node.at("InitiativeSpecialRoll").given or node.at("InitiativeAdvantage").is_true:
         reading.left_out.append("its special initiative roll")

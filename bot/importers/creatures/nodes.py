@@ -33,11 +33,17 @@ class Node(NamedTuple):
         return self.value not in (None, "", [], {})
 
     @property
+    def is_true(self) -> bool:
+        return self.given and str(self.value).lower() not in ("0", "0.0", "false")
+
+    @property
     def text(self) -> str:
         if not self.given:
             return ""
         if isinstance(self.value, dict | list):
             raise self._wrong("text")
+        if isinstance(self.value, float) and self.value.is_integer():
+            return f"{self.value:.0f}"
         if len(text := str(self.value)) > LONGEST_TEXT:
             raise Unreadable(f"{self.path} is over {LONGEST_TEXT:,} characters long.")
         # JSON can hold half of a surrogate pair, which no database or message can.

@@ -14,6 +14,7 @@ LARGEST_STREAM = 4 * MEGABYTE
 MOST_PAGES = 50
 MOST_BOXES = 10_000
 LONGEST_VALUE = 20_000
+MOST_TEXT = 300_000
 ENCRYPTED = "That PDF is encrypted. Save a copy with no password, and send that."
 DAMAGED = "That PDF is damaged. Export or download it again."
 TOO_MUCH = "That PDF unpacks to far more than a character sheet holds, or is nested too deeply."
@@ -56,6 +57,8 @@ def read_fields(data: bytes) -> list[tuple[str, str]]:
         excess = pypdf.errors.LimitReachedError, RecursionError
         is_bomb = any(isinstance(each, excess) for each in (error, error.__context__))
         raise Unreadable(TOO_MUCH if is_bomb else DAMAGED) from error
+    if sum(len(value) for _, value in fields) > MOST_TEXT:
+        raise Unreadable(f"That PDF's boxes hold over {MOST_TEXT:,} characters in all.")
     if not fields:
         raise Unreadable(NO_FORM)
     return fields

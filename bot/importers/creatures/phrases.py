@@ -50,7 +50,7 @@ SPEEDS = ("walk", "fly", "swim", "climb", "burrow")
 SENSES = ("darkvision", "blindsight", "tremorsense", "truesight")
 SIZE = "|".join(SIZES)
 TYPE_LINE = re.compile(
-    rf"({SIZE})\b(?: or (?:{SIZE}))?,? ?(?:swarm of \w+ (\w+?)s?\b|(\w+))?", re.I
+    rf"({SIZE})\b(?: or (?:{SIZE}))?[,.]? ?(?:swarm of \w+ (\w+?)s?\b|(\w+))?", re.I
 )
 PLAIN_SIGNS = str.maketrans("−–‐‑’‘“”⁄", "----''\"\"/")
 TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")

@@ -18,7 +18,7 @@ from rules.refusals import Unreadable
 from rules.state.stat_block import ABILITIES, SECTIONS, Section, StatBlock, modifier
 from rules.words import fold, quoted
 
-MOST_LINES = 1000
+LONGEST_BLOCK = 40_000
 HEADING = re.compile(rf"({HEADINGS}|Description):?", re.IGNORECASE)
 LABEL = re.compile(rf"({LABELS})\b(?!\.):? ?", re.IGNORECASE)
 # These often share a line with another.
@@ -49,8 +49,8 @@ def _name(text: str) -> str:
 
 def _read(lines: list[Line]) -> Reading:
     reading = Reading(StatBlock(name=_name(lines[0].text)))
-    if len(lines) > MOST_LINES:
-        raise Unreadable(f"it is over {MOST_LINES:,} lines long.")
+    if sum(len(line.text) + 1 for line in lines) > LONGEST_BLOCK:
+        raise Unreadable(f"it is over {LONGEST_BLOCK:,} characters long.")
     end = next((i for i in range(1, len(lines)) if _starts_entries(lines, i)), len(lines))
     _read_figures(reading, [line.text for line in lines[1:end]])
     _read_entries(reading, lines[end:])
@@ -189,7 +189,9 @@ def _read_entries(reading: Reading, lines: list[Line]) -> None:
         section = next((each for each in SECTIONS if each == heading), None)
         if section and parts:
             _add(reading, section, name, unwrapped(parts))
-        elif parts and heading != "description" and heading not in reading.left_out:
+        elif heading == "description":
+            reading.left_out += [name] if name else []
+        elif parts and heading not in reading.left_out:
             reading.left_out.append(heading)
 
 

@@ -42,7 +42,7 @@ def tetra_cube_in(data: dict[str, Any]) -> list[Creature]:
 
 def _read(node: Node) -> Reading:
     reading = Reading(block := StatBlock(name=node.at("name").line))
-    phrases.read_type(block, f"{node.at('size').line} {node.at('type').line}")
+    phrases.read_type(block, phrases.plain(f"{node.at('size').line} {node.at('type').line}"))
     for ability in ABILITIES:
         if (score := node.at(f"{ability}Points").number) is None:
             raise Unreadable(f"{ability}Points is missing.")
@@ -84,7 +84,7 @@ def _read_armor(reading: Reading, node: Node) -> None:
 
 def _read_hit_points(reading: Reading, node: Node) -> None:
     block, dice = reading.block, node.at("hitDice").number
-    if node.at("customHP").value:
+    if node.at("customHP").is_true:
         block.hp = phrases.leading_number(phrases.plain(node.at("hpText").text), "hit points")
     elif dice and block.size:
         rolled = dice * (HIT_DICE[block.size] + 1) // 2
@@ -93,14 +93,14 @@ def _read_hit_points(reading: Reading, node: Node) -> None:
 
 
 def _read_speeds(reading: Reading, node: Node) -> None:
-    if node.at("customSpeed").value:
+    if node.at("customSpeed").is_true:
         phrases.read_speeds(reading, phrases.plain(node.at("speedDesc").text))
         return
     for kind in phrases.SPEEDS:
         feet = node.at("speed" if kind == "walk" else f"{kind}Speed").number
         if feet or (feet == 0 and kind == "walk"):
             reading.block.speeds[kind] = feet
-    reading.block.hover = bool(node.at("hover").value) and "fly" in reading.block.speeds
+    reading.block.hover = node.at("hover").is_true and "fly" in reading.block.speeds
 
 
 def _read_bonuses(reading: Reading, node: Node, proficiency: int) -> None:
@@ -126,7 +126,7 @@ def _read_defenses(block: StatBlock, node: Node) -> None:
 
 
 def _read_entries(reading: Reading, node: Node) -> None:
-    block, is_legendary = reading.block, node.at("isLegendary").value
+    block, is_legendary = reading.block, node.at("isLegendary").is_true
     for key, section in SECTIONS.items():
         # The form keeps legendary actions after they are switched off.
         for entry in node.at(key).children if key != "legendaries" or is_legendary else ():
@@ -139,7 +139,7 @@ def _read_entries(reading: Reading, node: Node) -> None:
     if is_legendary:
         block.legendary_uses = phrases.legendary_uses(node.at("legendariesDescription").line)
     for switch, (key, name) in UNUSED.items():
-        if node.at(switch).value and node.at(key).given:
+        if node.at(switch).is_true and node.at(key).given:
             reading.left_out.append(name)
 
 

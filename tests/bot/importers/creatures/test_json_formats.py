@@ -158,3 +158,10 @@ def test_real_files(file, figures):
     block = reading.block
     assert (block.name, block.ac, block.hp, block.speeds["walk"]) == figures
     assert reading.left_out == []
+
+
+def test_json_in_a_code_block_or_with_its_numbers_respelt_reads_alike():
+    text, expected = json.dumps(samples.WREN), read(samples.WREN)
+    assert read(f"```json\n{text}\n```\n") == expected
+    for spelling in (float, str):
+        assert read(json.loads(text, parse_int=spelling)) == expected

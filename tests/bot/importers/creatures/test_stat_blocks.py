@@ -130,3 +130,16 @@ def test_every_monster_of_the_source(shape):
             assert f"Attack Roll: {bonus}" in texts(block)[entry.replace("–", "-")], name
         names = re.findall(r"(?m)^\*\*_(?!First|Second|Third)(.*?)\._\*\*", text)
         assert {each.replace("–", "-") for each in names} <= texts(block).keys(), name
+
+
+def test_entries_under_an_unknown_heading_are_named_as_left_out():
+    assert read(NEW_LAYOUT.replace("Bonus Actions", "Tricks")).left_out == ["Gutter out"]
+
+
+def test_a_dragons_breaths_stay_under_the_recharge_that_they_share():
+    breaths = (
+        "Breath Weapons (Recharge 5-6). The warden uses one of the following breath weapons.\n"
+        "Mud Breath. It sticks.\nSleep Breath. It lulls.\nPeat."
+    )
+    entries = texts(read(OLD_LAYOUT.replace("Peat.", breaths)).block)
+    assert entries["Breath Weapons (Recharge 5-6)"].endswith("It sticks. Sleep Breath. It lulls.")
