@@ -182,9 +182,7 @@ def _read_bonuses(actor: Actor, flags: Node) -> None:
         total = bonus(ability, training, f"{path}.bonuses.save", "bonuses.abilities.save")
         if total != modifier(block.scores[ability]):
             block.saves[ability] = total
-    untrained = actor.decimal(
-        "flags.dnd5e.jackOfAllTrades", flags.at("jackOfAllTrades").is_true
-    )
+    untrained = actor.decimal("flags.dnd5e.jackOfAllTrades", flags.at("jackOfAllTrades").is_true)
     for skill, usual in phrases.SKILLS.items():
         path = f"skills.{SKILL_CODES.get(skill, skill[:3])}"
         training = actor.decimal(f"{path}.value") or untrained / 2
