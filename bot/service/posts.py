@@ -10,7 +10,7 @@ from bot.store.snapshots import content_hash
 from bot.table.buttons import ROWS_IN_A_MESSAGE, join_buttons, question_buttons, turn_buttons
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
-from bot.table.exploring import explore_button, exploring_buttons, exploring_pings
+from bot.table.exploring import MOST_GMS_PINGED, explore_button, exploring_buttons, exploring_pings
 from bot.table.gm_look import must_announce_look
 from bot.table.messages import Button, Post, TurnPart
 from renderers.narration import Line, event_lines
@@ -18,7 +18,6 @@ from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
 from rules.words import listed
 
-MOST_GMS_PINGED = 10
 SAY_BUTTON = Button(id="any::say", label="Say")
 
 

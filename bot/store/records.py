@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Literal
 
 from rules.commands.command import Call
+from rules.commands.narration import OPTION as NARRATION_OPTION
 from rules.dice.source import Die
 from rules.model import Frozen, Model
 from rules.state.events import Event
@@ -123,6 +124,9 @@ class Seating(Model):
         self.deadlines = [deadline for deadline in self.deadlines if deadline.seat != seat]
         self.queued = [queued for queued in self.queued if queued.seat != seat]
         self.refused = None
+        # A follow-up does not record its sender, so any narration in it could be theirs.
+        for call in self.follow_up.calls if self.follow_up else ():
+            call.options.pop(NARRATION_OPTION, None)
 
 
 @dataclass

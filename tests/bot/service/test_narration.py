@@ -6,6 +6,7 @@ import pytest
 
 from bot.commands.registry import declarations
 from bot.scheduling.waits import awaited_names, waits
+from bot.store.records import FollowUp, Seating
 from bot.store.schema import journal
 from rules.commands.command import Call
 from tests.bot.desk import Desk
@@ -132,3 +133,11 @@ def test_forget_me_erases_it_everywhere_and_leaves_other_peoples(fight):
     ]
     everything = "".join([*stored, waiting, fight.record.seating.model_dump_json()])
     assert ("Private" in everything, "Keepsake" in everything) == (False, True)
+
+
+def test_narration_that_waits_behind_a_question_goes_when_someone_leaves():
+    call = Call(path="attack", options={"target": "Ogre", "say": "Private"})
+    waiting = FollowUp(piece="Aria", calls=[call], epoch=0, turn=1, by_gm=False)
+    seating = Seating(gms=["gm"], follow_up=waiting)
+    seating.drop_arrangements("alice")
+    assert seating.follow_up.calls[0].options == {"target": "Ogre"}
