@@ -32,6 +32,12 @@ PARTIES = {
         | {"weapon_damage": 1},
         {"athletics": 3, "melee": 3, "ranged": 2, "dodge": 3, "speed": 3, "health": 8},
     ),
+    "wars": (
+        {"kind": "heavy-armor", "feat": "improved-speed"},
+        {"kind": "infantry", "feat": "improved-health"},
+        {"kind": "artillery", "feat": "reckless-attack"},
+        {"kind": "combat-mage", "feat": "improved-health"},
+    ),
     "stances": tuple(
         {"valour": 2, "athletics": 2, "battle": 2, "hope": 4, "weapon_skill": 3} | own
         for own in (

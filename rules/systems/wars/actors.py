@@ -8,7 +8,7 @@ from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.budget import has_standard, require_standard
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsPlanContext
-from rules.systems.wars.tables import KINDS, Ability
+from rules.systems.wars.tables import Ability, kinds_with
 from rules.tactics.sides import is_neutral
 from rules.words import listed
 
@@ -49,7 +49,7 @@ def choose_specialist(
     context: WarsPlanContext, name: str | None, ability: Ability, *filters: Filter
 ) -> Unit:
     """As `choose_piece`, for a standard action that only kinds with this ability can take."""
-    kinds = listed((kind for kind, row in KINDS.items() if ability in row.abilities), "or")
+    kinds = listed(kinds_with(ability), "or")
     needs = f"{ability.replace('-', ' ')}: that takes {kinds}."
     own = list(filter(context.controls, context.known.pieces.values()))
     if name is None and own and not any(piece.can(ability) for piece in own):

@@ -1,6 +1,5 @@
 """What is near what in a war, who threatens whom, and what ground each piece can use."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
@@ -8,7 +7,7 @@ from rules.geometry.cells import Cell, Stand, cell_name
 from rules.geometry.space import Diagonal, TiledSpace
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsState
-from rules.systems.wars.tables import PLAINS, TERRAIN, Ability, Terrain
+from rules.systems.wars.tables import PLAINS, TERRAIN, Ability, Terrain, kinds_with
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.sides import is_neutral
 from rules.visibility.known import Known
@@ -23,6 +22,11 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
     """
 
     space: TiledSpace
+
+    def __init__(self, state: WarsState) -> None:
+        super().__init__(state)
+        self._beside: dict[Cell, list[Unit]] = {}
+        self._having: dict[Ability, list[Unit]] = {}
 
     @classmethod
     def seen_by(cls, known: Known[WarsState], piece: Unit) -> Self:
@@ -41,6 +45,16 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
     def threats_at(self, mover: Unit, stand: Stand) -> list[Unit]:
         foes = (foe for foe in self.beside(stand.at) if foe.side != mover.side)
         return [foe for foe in foes if foe.can_hit(mover) and self.on_guard(foe)]
+
+    def flanks_from(self, piece: Unit, stand: Stand, target: Unit) -> bool:
+        """Only some kinds flank, and they need a visible friendly unit directly opposite."""
+        if not piece.can("flanking"):
+            return False
+        here, there = stand.at, target.square
+        beyond = Cell(2 * there.x - here.x, 2 * there.y - here.y)
+        others = (p for p in self.at(beyond) if p.name != piece.name and not p.secret)
+        helped = any(other.side == piece.side and not other.building for other in others)
+        return helped and self.touches(there, beyond)
 
     def provoked(self, mover: Unit, here: Stand, there: Stand) -> list[Unit]:
         """Leaving any threatened square provokes, unless the mover is secret."""
@@ -70,14 +84,24 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
         """The same square, or the next one with no wall between."""
         return a == b or (self.board.tiles.steps(a, b) == 1 and not self.board.walled_off(a, b))
 
-    def beside(self, cell: Cell) -> Iterator[Unit]:
+    def beside(self, cell: Cell) -> list[Unit]:
         """The pieces on this square and next to it."""
-        for near in (cell, *self.board.tiles.around(cell)):
-            if (pieces := self.at(near)) and self.touches(cell, near):
-                yield from pieces
+        if cell not in self._beside:
+            held = (near for near in (cell, *self.board.tiles.around(cell)) if self.at(near))
+            self._beside[cell] = [p for c in held if self.touches(cell, c) for p in self.at(c)]
+        return self._beside[cell]
+
+    def having(self, ability: Ability) -> list[Unit]:
+        """The pieces on the board with this ability, secret ones included."""
+        if ability not in self._having:
+            kinds = kinds_with(ability)
+            self._having[ability] = [p for p in self.pieces.values() if p.kind in kinds and p.at]
+        return self._having[ability]
 
     def helper(self, unit: Unit, ability: Ability) -> Unit | None:
         """A visible friend on or next to the unit's square that has this ability."""
+        if not self.having(ability):
+            return None
         near = visible(self.beside(unit.square))
         friends = (p for p in near if p.side == unit.side and p.name != unit.name)
         return next((p for p in friends if p.can(ability) and not p.defeated), None)
@@ -91,8 +115,9 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
         return any(piece.can(ability) for piece in visible(self.at(cell)))
 
     def in_territory(self, side: str, cell: Cell) -> bool:
-        near = self.friends_within(side, cell, self.state.figures.territory)
-        return not is_neutral(side) and any(piece.can("territory") for piece in near)
+        reach, apart = self.state.figures.territory, self.space.cells_between
+        centres = (p for p in self.having("territory") if p.side == side and not p.secret)
+        return any(apart(p.square, cell) <= reach for p in centres) and not is_neutral(side)
 
     def territory(self, side: str) -> frozenset[Cell]:
         centres = visible(p for p in self.state.forces(side) if p.can("territory"))
@@ -106,7 +131,7 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
 
     @cached_property
     def _radars(self) -> list[Unit]:
-        return visible(p for p in self.pieces.values() if p.can("radar") and not is_neutral(p.side))
+        return visible(p for p in self.having("radar") if not is_neutral(p.side))
 
     # The ground
 

@@ -12,10 +12,16 @@ from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, can_strike, caught
 from rules.systems.wars.scores import attack_of, defense_against
 from rules.systems.wars.state import WarsContext
-from rules.tactics.battlefield import visible, visible_first
+from rules.tactics.battlefield import visible_first
 from rules.tactics.bonuses import RollBonus
 
 FLANKING = 2
+
+
+def damage_of(margin: int, *, flanked: bool, halved: bool) -> int:
+    """`margin` is the roll less the defense."""
+    damage = margin + FLANKING * flanked if margin > 0 else 0
+    return damage // 2 if halved else damage
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,7 @@ class Blow:
     shield: Unit | None
 
     def damage(self, roll: int) -> int:
-        damage = max(0, roll - self.defense.total)
-        if damage and self.flanked:
-            damage += FLANKING
-        return damage // 2 if self.halved else damage
+        return damage_of(roll - self.defense.total, flanked=self.flanked, halved=self.halved)
 
     def shielded(self, roll: int) -> int:
         return self.damage(roll) // 2 if self.shield else 0
@@ -58,7 +61,7 @@ def strike(
         Blow(
             target,
             defense_against(battlefield, target, attacker),
-            _flanks(battlefield, attacker, target),
+            battlefield.flanks_from(attacker, attacker.stand, target),
             attacker.can("altitude") and not target.can("flying"),
             shield_of(battlefield, target),
         )
@@ -73,17 +76,6 @@ def counter(battlefield: WarsBattlefield, defender: Unit, foe: Unit) -> list[Str
         return []
     penalty = 0 if defender.can("urban-warfare") else defender.training.counter
     return [strike(battlefield, defender, [foe], "counters", (penalty, "counter"))]
-
-
-def _flanks(battlefield: WarsBattlefield, attacker: Unit, target: Unit) -> bool:
-    here, there = attacker.square, target.square
-    beyond = Cell(2 * there.x - here.x, 2 * there.y - here.y)
-    others = visible(p for p in battlefield.at(beyond) if p.name != attacker.name)
-    return (
-        attacker.can("flanking")
-        and any(other.side == attacker.side and not other.building for other in others)
-        and battlefield.touches(there, beyond)
-    )
 
 
 def opportunity_attack(context: WarsContext, foe: Unit, mover: Unit) -> None:

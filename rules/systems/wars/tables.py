@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
@@ -103,6 +104,12 @@ NO_FEAT = Feat()
 # For a unit bought with no feat named. It changes none of the figures that the buyer was shown.
 DEFAULT_FEAT = "endurance"
 PLAINS = TERRAIN["plains"]
+
+
+@cache
+def kinds_with(ability: Ability) -> tuple[str, ...]:
+    return tuple(kind for kind, profile in KINDS.items() if ability in profile.abilities)
+
 
 # Literals, so that the engine checks and suggests them. mypy cannot read one made from a table.
 KindName: TypeAlias = Literal[tuple(KINDS)]  # type: ignore[valid-type]

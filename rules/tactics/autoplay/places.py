@@ -72,9 +72,9 @@ class _Move:
             if apart > cells + 1.5 * (reach / CELL_FEET + stand.span + piece.span):
                 continue
             filled = ground.near(stand, 0, self.altitude)
-            if not other.defeated or not battlefield.may_share(piece, other):
+            if not self.tactician.stops_on(other):
                 self.taken |= filled
-            if (is_foe and not other.defeated) or not battlefield.may_pass(piece, other):
+            if not self.tactician.passes(other):
                 self.blocked |= filled
             if reach:
                 self.threatened |= ground.near(stand, reach, self.altitude)

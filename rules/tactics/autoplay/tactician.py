@@ -99,6 +99,15 @@ class Tactician(ABC, Generic[S, P]):
             risks |= {tile: risks.get(tile, 0) + risk for tile in zone.tiles}
         return risks
 
+    def passes(self, other: P) -> bool:
+        """Whether it plans moves through the other's space. By default, never a standing foe's."""
+        harmless = other.side == self.piece.side or other.defeated
+        return harmless and self.battlefield.may_pass(self.piece, other)
+
+    def stops_on(self, other: P) -> bool:
+        """Whether it plans to stop in the other's space. By default, only a fallen piece's."""
+        return other.defeated and self.battlefield.may_share(self.piece, other)
+
     def gait(self) -> Hashable:
         """Steps are priced once for all pieces of one size and gait, on an empty board.
 

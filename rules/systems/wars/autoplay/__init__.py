@@ -1,0 +1,5 @@
+"""How a war's pieces play themselves."""
+
+from rules.systems.wars.autoplay.tactician import WarsTactician
+
+TACTICIAN = WarsTactician
