@@ -60,7 +60,8 @@ def test_the_gms_piece_knows_less_than_the_gm(twins, system_id):
 @pytest.mark.parametrize("system_id", SYSTEMS)
 def test_a_players_piece_knows_no_private_sheet_or_exact_health(twins, system_id):
     set_up(twins, system_id, "off")
-    twins.do(f"gm add Brute D5 side:foes {SHEETS.get(system_id, '')} {ARMED.get(system_id, '')}")
+    at = "E5" if system_id == "wars" else "D5"
+    twins.do(f"gm add Brute {at} side:foes {SHEETS.get(system_id, '')} {ARMED.get(system_id, '')}")
     begin(twins)
     system, states = system_named(system_id), [twins.plain.state.working_copy() for _ in "ab"]
     if system.seats.reads_sheet(states[0].pieces["Brute"], system.seats.viewer(states[0], ALICE)):

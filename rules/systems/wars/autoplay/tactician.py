@@ -89,7 +89,7 @@ class WarsTactician(Tactician[WarsState, Unit]):
         return self.danger(foe) / WARINESS
 
     def stride(self, piece: Unit) -> float:
-        return (self.front.stride(piece) - 1) * CELL_FEET
+        return (self.front.stride(piece) - 1) * CELL_FEET * self.state.can_attack(piece)
 
     def worth(self, piece: Unit) -> float:
         if is_neutral(piece.side) and not piece.can("blockade"):
