@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from bot.importers.creatures.reading import Reading
 from bot.importers.creatures.weapons import weapon_named
+from rules.state.stat_block import StatBlock
 from rules.words import fold, listed
 
 # The features that matter in a fight, with the level that gives each.
@@ -50,6 +52,12 @@ SLOTS = (
     (15,),
     (17,),
 )
+# Sheets list these among the features, but they are already in the figures.
+NOT_FEATURES = re.compile(
+    r"ability score.*|age|alignment|core \w+ traits|creature type|darkvision|equipment|hit points"
+    r"|languages|proficiencies|size|speed|spellcasting|\w+ subclass"
+)
+POTION = "Potion of Healing"
 PACT_SLOTS = (1, 2, 11, 17)
 
 
@@ -82,6 +90,9 @@ def without_empty_levels(slots: list[int]) -> list[int]:
 def add_implied(reading: Reading) -> None:
     """Adds the features, attacks per action and masteries that go with its classes."""
     block, added = reading.block, []
+    block.features = [name for name in block.features if not NOT_FEATURES.fullmatch(fold(name))]
+    if any(fold(name).endswith(": two weapon fighting") for name in block.features):
+        block.features.append("Two-Weapon Fighting")
     for name, level in block.classes.items():
         for feature, needed in FEATURES.get(name, {}).items():
             if level >= needed and fold(feature) not in map(fold, block.features):
@@ -98,6 +109,36 @@ def add_implied(reading: Reading) -> None:
         block.attacks_per_action = 2 + (fighter >= 11) + (fighter >= 20)
     if not any(attack.mastery for attack in block.attacks):
         _assume_masteries(reading)
+    if len(block.classes) > 1:
+        _add_amounts(reading)
+
+
+def add_potions(block: StatBlock, gear: Iterable[tuple[str, int]]) -> None:
+    """`gear` is each thing that it carries, with how many."""
+    if count := sum(count for name, count in gear if fold(name) == fold(POTION)):
+        block.features.append(f"{POTION} {count}")
+
+
+def _add_amounts(reading: Reading) -> None:
+    """A bare feature grows with the whole level, which is wrong with several classes."""
+    block = reading.block
+
+    def steps(name: str, *levels: int) -> int:
+        return sum(block.classes.get(name, 0) >= level for level in levels)
+
+    amounts = {
+        "action surge": ("fighter", steps("fighter", 2, 17)),
+        "bardic inspiration": ("bard", f"1d{4 + 2 * steps('bard', 1, 5, 10, 15)}"),
+        "lay on hands": ("paladin", 5 * block.classes.get("paladin", 0)),
+        "martial arts": ("monk", f"1d{4 + 2 * steps('monk', 1, 5, 11, 17)}"),
+        "rage": ("barbarian", 1 + steps("barbarian", 1, 3, 6, 12, 17)),
+        "second wind": ("fighter", 1 + steps("fighter", 1, 4, 10)),
+        "sneak attack": ("rogue", f"{steps('rogue', *range(1, 20, 2))}d6"),
+    }
+    for index, feature in enumerate(block.features):
+        owner, amount = amounts.get(fold(feature), ("", 0))
+        if owner in block.classes:
+            block.features[index] = f"{feature} {amount}"
 
 
 def _assume_masteries(reading: Reading) -> None:

@@ -63,6 +63,8 @@ def _read(node: Node) -> Reading:
         block.features = [phrases.plain(item.at("name").text) for item in actor.of_type("feat")]
         read_weapons(actor)
         classes.add_implied(reading)
+        gear = ((each.at("name"), system_of(each)) for each in actor.of_type("consumable"))
+        classes.add_potions(block, ((n.line, s.at("quantity").number or 0) for n, s in gear))
     else:
         read_entries(actor)
     unknown = (item for item in actor.items if item.at("type").line not in ITEM_TYPES)

@@ -17,6 +17,7 @@ from rules.words import clipped, fold, quoted
 
 # The fillable sheet numbers its boxes of slots from 19, for level 1.
 FIRST_SLOT_BOX = 19
+MOST_GEAR = 100
 FEATURE_BOXES = r"featurestraits\d+|featuresandtraits|feat\+traits"
 DEFENSE = re.compile(r"(resistance|immunit|vulnerabilit)[a-z]*\W*", re.IGNORECASE)
 
@@ -49,6 +50,8 @@ def _read(form: Form) -> Reading:
     _read_spells(reading, form)
     read_attacks(reading, form, "\n".join([features, *form.matching(r"actions\d")]))
     classes.add_implied(reading)
+    gear = ((form.text(f"eqname{row}"), form.text(f"eqqty{row}")) for row in range(MOST_GEAR))
+    classes.add_potions(block, ((n, int(q)) for n, q in gear if re.fullmatch("[0-9]{1,2}", q)))
     return reading
 
 
@@ -109,6 +112,8 @@ def _features(text: str) -> list[str]:
     else:
         starts = (re.split(r"[:.(]| [-–—] ", line)[0] for line in text.splitlines())
         names = [name for start in starts for name in re.split("[,;]", start)]
+    # The choice of a fighting style is written under or after its heading.
+    names += re.findall(r"(?i)two.weapon fighting", text)[:1]
     names = [re.sub(r"^[-•\d: ]+| \d+d\d+$", "", phrases.plain(name)) for name in names]
     return list(dict.fromkeys(n for n in names if 0 < len(n.split()) <= 5 and len(n) <= 40))
 
@@ -124,9 +129,12 @@ def _read_spells(reading: Reading, form: Form) -> None:
     casting = form.text("spellcastingability0", "spellcastingability2", "spellcastingability")
     if (ability := phrases.ability_named(casting[:3])) and ability in block.scores:
         block.spell_mod = modifier(block.scores[ability])
-    elif block.spell_dc and block.proficiency:
-        block.spell_mod = block.spell_dc - 8 - block.proficiency
+    elif block.spell_dc and (block.proficiency or block.level):
+        proficiency = block.proficiency or phrases.proficiency_at(block.level or 1)
+        block.spell_mod = block.spell_dc - 8 - proficiency
         reading.derived.append(f"spellcasting modifier {block.spell_mod:+}")
+    if block.spells and block.spell_dc is None and block.spell_mod is None:
+        reading.notes.append("The sheet gives no spell save DC or spellcasting ability.")
     block.slots = _slots(reading, form)
     if not block.slots:
         casters = [(classes.PROGRESSIONS.get(n, ""), level) for n, level in block.classes.items()]

@@ -43,7 +43,7 @@ def test_dnd_beyonds_export():
         (7, 5, None, "sap"),
         (5, None, 80, None),
     ]
-    assert block.features == ["Second Wind", "Weapon Mastery", "Action Surge", "Extra Attack"]
+    assert block.features == ["Second Wind 3", "Weapon Mastery", "Action Surge 1", "Extra Attack"]
     assert (block.spells, block.slots) == (["Fire Bolt", "Shield", "Alarm"], [4, 2])
     assert (block.attacks_per_action, block.spell_dc, block.spell_mod) == (2, 13, 2)
     assert "Realname" not in repr(reading)
@@ -57,13 +57,34 @@ def test_a_sheet_filled_in_by_hand_tells_of_every_guess():
         [("1d6+3", "piercing")],
         [("1d8+4", "radiant"), ("1d6", "fire")],
     ]
-    assert block.features == ["Lay on Hands", "Darkvision", "Brave", "Extra Attack"]
+    assert block.features == ["Lay on Hands", "Brave", "Extra Attack"]
     assert (block.spells, block.slots) == (["Thunderwave", "Divine Smite"], [4, 2])
-    assert reading.derived == ["CON 14 (from its modifier)", "spell slots"]
+    assert reading.derived == [
+        "CON 14 (from its modifier)",
+        "spellcasting modifier +2",
+        "spell slots",
+    ]
     assert reading.left_out == ["hit points “lots”", "“Spear” (its damage is unclear)"]
     notes = " ".join(reading.notes)
     for guess in ("16 is used", "no range for Sunblade", "assumed: shortsword (vex)"):
         assert guess in notes
+
+
+def test_features_follow_the_level_of_their_own_class():
+    boxes = {
+        "ClassLevel": "Rogue 3 / Paladin 2",
+        "Features and Traits": "Fighting Style: Two-Weapon Fighting",
+        "Eq Name4": "Potion of Healing",
+        "Eq Qty4": "2",
+    }
+    assert read(pdf(FILLABLE | boxes)).block.features == [
+        "Fighting Style",
+        "Two-Weapon Fighting",
+        "Sneak Attack 2d6",
+        "Cunning Action",
+        "Lay On Hands 10",
+        "Potion of Healing 2",
+    ]
 
 
 def test_the_fillable_sheets_own_slots_are_used():
