@@ -10,7 +10,7 @@ from bot.store.snapshots import content_hash
 from bot.table.buttons import ROWS_IN_A_MESSAGE, join_buttons, question_buttons, turn_buttons
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
-from bot.table.exploring import MOST_GMS_PINGED, explore_button, exploring_buttons, exploring_pings
+from bot.table.exploring import MOST_PINGED, explore_button, exploring_buttons, exploring_pings
 from bot.table.gm_look import must_announce_look
 from bot.table.messages import Button, Post, TurnPart
 from renderers.narration import Line, event_lines
@@ -111,7 +111,7 @@ def _reports(encounter: Encounter, earlier: Earlier) -> list[Line]:
     """A line for each public event. One that decides the fight pings the GM, who can close it."""
     events = [event for entry, _ in encounter.entries for event in entry.heard_by(PUBLIC)]
     lines = event_lines(events, targets=encounter.shows_targets(PUBLIC))
-    outcome, gms = encounter.state.outcome, tuple(encounter.seating.gms[:MOST_GMS_PINGED])
+    outcome, gms = encounter.state.outcome, tuple(encounter.seating.gms[:MOST_PINGED])
     if not outcome or (earlier.state and earlier.state.outcome == outcome):
         return lines
     return [
