@@ -235,6 +235,8 @@ class Scaling(Data):
     size: Feet = 0
     max_hp: Few = 0
     doubles_range: bool = False
+    # How long it lasts at each step. The last is for all the steps after it too.
+    rounds: tuple[Annotated[int, Field(ge=1, le=999_999)], ...] = ()
 
 
 class Deed(Data):

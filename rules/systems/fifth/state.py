@@ -37,6 +37,7 @@ class Use(Frozen):
     roll: advantage or disadvantage for a reason that the bot cannot see.
     extra: it is an attack that adds no ability modifier to its damage.
     again: it moves or repeats a spell that is already in effect.
+    amount: how many of its `uses` it takes.
     manner: words for the post, like `as an opportunity attack`.
     """
 
@@ -48,6 +49,7 @@ class Use(Frozen):
     roll: RollMode | None = None
     extra: Literal["light", "cleave"] | None = None
     again: bool = False
+    amount: int = 1
     manner: str = ""
 
 
@@ -63,6 +65,7 @@ class Performing(DeedStep):
 
     type: Literal["performing"] = "performing"
     countered: bool = False
+    announced: bool = True
 
 
 class Strike(DeedStep):
@@ -89,6 +92,7 @@ class Saving(DeedStep):
     """`piece` makes a saving throw against a deed of `other`.
 
     amounts: the damage at stake. effects: what else a failure brings.
+    rider: it follows a hit, so the damage of its `effects` is still to be rolled.
     held: the condition that a success ends. zone: the zone that calls for the save.
     """
 
@@ -101,7 +105,9 @@ class Saving(DeedStep):
     held: str | None = None
     zone: str | None = None
     cover: int = 0
+    rider: bool = False
     advantage: bool = False
+    face: int = 0
     total: int = 0
     passed: bool = False
 
@@ -141,6 +147,7 @@ class SpellZone(Model):
     """What a zone on the map does, where a deed made it. The zone has the same `name`.
 
     fringe: cells outside it that harm a creature whose turn ends there.
+    at: where it was aimed. inside: the pieces that were in it when it was last looked at.
     """
 
     name: Name
@@ -148,6 +155,7 @@ class SpellZone(Model):
     deed: Deed
     fringe: tuple[Cell, ...] = ()
     at: Cell | None = None
+    inside: list[str] = []
 
 
 class Burst(Frozen):

@@ -1,0 +1,142 @@
+"""Class features and traits: their figures by level, and the deeds of those that are used."""
+
+import re
+
+from rules.systems.fifth.effects import Deed, Duration, Effect, Status
+from rules.systems.fifth.piece import Combatant, split_feature
+from rules.systems.fifth.terms import DAMAGE_TYPES
+from rules.words import fold
+
+POTION, LAY_ON_HANDS, INSPIRATION = "Potion of Healing", "Lay On Hands", "Bardic Inspiration"
+RAGE, SECOND_WIND, ACTION_SURGE = "Rage", "Second Wind", "Action Surge"
+RECKLESS, LEGENDARY_RESISTANCE = "Reckless Attack", "Legendary Resistance"
+UNTIL_NEXT_TURN_ENDS = Duration(edge="end")
+
+# Every feature that the rules act on, with its line of help.
+FEATURES = {
+    ACTION_SURGE: "`/5e use`: one more action this turn, but not a second spell",
+    INSPIRATION: "`/5e use`, bonus action: an ally gets a die, offered when it could save a roll",
+    "Cunning Action": "Dash, Disengage or Hide as a bonus action",
+    "Evasion": "A Dexterity save for half takes none on a success, and half on a failure",
+    "Extra Attack": "Two attacks for one action. For more, set `attacks_per_action`",
+    "Flyby": "Flying out of reach provokes nobody",
+    LAY_ON_HANDS: "`/5e use`, bonus action: heals by touch from a pool of 5 for each level",
+    LEGENDARY_RESISTANCE: "Offers to turn a failed save into a success, 3 times or as numbered",
+    "Magic Resistance": "Advantage on saves against spells",
+    "Martial Arts": "A better Unarmed Strike, and one more as a bonus action",
+    "Nimble Escape": "Disengage or Hide as a bonus action",
+    "Pack Tactics": "Advantage on a target that an able ally is next to",
+    POTION: "`/5e use`, bonus action: heals 2d4+2 by touch. A number says how many are carried",
+    RAGE: "`/5e use`, bonus action: more Strength damage, and half damage from weapons",
+    RECKLESS: "`/5e use` before attacking: advantage on Strength attacks, and for foes against you",
+    "Regeneration": "`Regeneration 10 (acid, fire)` heals each turn, unless those types hurt it",
+    SECOND_WIND: "`/5e use`, bonus action: regain 1d10 plus your level",
+    "Sneak Attack": "Extra dice once a turn, with advantage or with an ally next to the target",
+    "Two-Weapon Fighting": "The extra attack of a light weapon keeps its damage modifier",
+    "Uncanny Dodge": "A reaction halves the damage of a hit from a foe that you see",
+    "Undead Fortitude": "A Constitution save leaves it at 1 hit point, unless radiant or critical",
+}
+
+
+def steps_reached(level: int, *levels: int) -> int:
+    return sum(level >= each for each in levels)
+
+
+def amount(piece: Combatant, feature: str, usual: int) -> int:
+    """The number after the feature's name on the sheet, or else the usual one."""
+    found = re.search(r"(?<![\dd])\d{1,3}(?![\dd])", piece.feature(feature) or "")
+    return int(found[0]) if found else usual
+
+
+def dice(piece: Combatant, feature: str, usual: str) -> str:
+    """The dice after the feature's name on the sheet, or else the usual ones."""
+    found = re.search(r"\b([1-9]\d?)?d(4|6|8|10|12)\b", piece.feature(feature) or "")
+    return f"{found[1] or 1}d{found[2]}" if found else usual
+
+
+def attacks_per_action(piece: Combatant) -> int:
+    return max(piece.attacks_per_action, 2 if piece.knows("Extra Attack") else 1)
+
+
+def sneak_attack_dice(piece: Combatant) -> str:
+    return dice(piece, "Sneak Attack", f"{(piece.level + 1) // 2}d6")
+
+
+def martial_arts_die(piece: Combatant) -> str | None:
+    usual = f"1d{6 + 2 * steps_reached(piece.level, 5, 11, 17)}"
+    return dice(piece, "Martial Arts", usual) if piece.knows("Martial Arts") else None
+
+
+def legendary_resistances(piece: Combatant) -> int:
+    """How many it has left."""
+    full = amount(piece, LEGENDARY_RESISTANCE, 3) if piece.knows(LEGENDARY_RESISTANCE) else 0
+    return max(0, full - piece.spent.get(LEGENDARY_RESISTANCE, 0))
+
+
+def stops_regeneration(piece: Combatant) -> list[str]:
+    """The types of damage that do. A piece that has some also regenerates from 0 hit points."""
+    return [kind for kind in DAMAGE_TYPES if kind in fold(piece.feature("Regeneration") or "")]
+
+
+def bonus_action_options(piece: Combatant) -> tuple[str, ...]:
+    if piece.knows("Cunning Action"):
+        return "dash", "disengage", "hide"
+    return ("disengage", "hide") if piece.knows("Nimble Escape") else ()
+
+
+def feature_deeds(piece: Combatant) -> list[Deed]:
+    """The features that `use` can start. One that the rules do not know is left to the GM."""
+    known = {fold(name): name for name in FEATURES}
+    deeds = []
+    for name in dict.fromkeys(split_feature(text)[0] for text in piece.features):
+        if fold(name) in known:
+            deeds += filter(None, [_deed(piece, known[fold(name)])])
+        elif name.strip():
+            deeds.append(Deed(name=name[:32], cost="free", note="all that it costs and does."))
+    return deeds
+
+
+def _deed(piece: Combatant, name: str) -> Deed | None:
+    level = piece.level
+
+    def limited(uses: int) -> Deed:
+        return Deed(name=name, cost="bonus_action", uses=max(1, amount(piece, name, uses)))
+
+    def giving(status: Status) -> tuple[Effect, ...]:
+        return (Effect(status=status),)
+
+    changes: dict[str, object]
+    if name == SECOND_WIND:
+        deed, changes = limited(2 + steps_reached(level, 4, 10)), {"heal": f"1d10+{level}"}
+    elif name == POTION:
+        deed, changes = limited(1), {"heal": "2d4+2", "reach": 5}
+    elif name == LAY_ON_HANDS:
+        deed, changes = limited(5 * level), {"heal": "1", "reach": 5}
+    elif name == ACTION_SURGE:
+        deed = limited(1 + (level >= 17))
+        changes = {"cost": "free", "short_rest": True, "once_a_round": True}
+    elif name == RAGE:
+        deed = limited(2 + steps_reached(level, 3, 6, 12, 17))
+        changes = {"effects": giving(_raging(level))}
+    elif name == INSPIRATION:
+        die = dice(piece, name, f"1d{6 + 2 * steps_reached(level, 5, 10, 15)}")
+        added = {"inspiration": "+1d" + die.partition("d")[2]}
+        status = Status(name="inspired", dice=added, duration=Duration(rounds=600))
+        deed = limited(piece.modifier("cha"))
+        changes = {"range": 60, "effects": giving(status), "short_rest": level >= 5}
+    elif name == RECKLESS:
+        status = Status(name="reckless", advantage=("str attack", "attacked"), duration=Duration())
+        deed, changes = Deed(name=name, cost="free"), {"effects": giving(status)}
+    else:
+        return None
+    return deed.model_copy(update=changes)
+
+
+def _raging(level: int) -> Status:
+    return Status(
+        name="raging",
+        duration=UNTIL_NEXT_TURN_ENDS,
+        advantage=("str check", "str save"),
+        resist=("bludgeoning", "piercing", "slashing"),
+        bonuses={"str damage": 2 + steps_reached(level, 9, 16)},
+    )

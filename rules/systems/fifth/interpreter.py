@@ -1,0 +1,228 @@
+"""The one interpreter of deeds: it announces one, finds its targets, and starts a step for each."""
+
+from rules.dice.notation import read_dice
+from rules.geometry.cells import Stand
+from rules.systems.fifth.areas import Template
+from rules.systems.fifth.battlefield import FifthBattlefield
+from rules.systems.fifth.casting import prepared
+from rules.systems.fifth.damage import Part, parts_of, roll_parts
+from rules.systems.fifth.displacement import teleport
+from rules.systems.fifth.economy import Payment, pay
+from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.harm import take_damage
+from rules.systems.fifth.hits import effects_on, own_damage
+from rules.systems.fifth.offers import offer_counterspells
+from rules.systems.fifth.outcomes import Landing
+from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.requirements import holds
+from rules.systems.fifth.saves import immunity
+from rules.systems.fifth.state import (
+    Amounts,
+    Burst,
+    Exposure,
+    FifthContext,
+    Performing,
+    Saving,
+    Strike,
+    Use,
+    is_veiled,
+)
+from rules.systems.fifth.statuses import concentrate, end, end_on, prolong_rage, stop_concentrating
+from rules.systems.fifth.targeting import area_targets, is_harmful
+from rules.systems.fifth.upkeep import tidy
+from rules.systems.fifth.zones import burn_webs, exposure, place_zone
+from rules.tactics.areas import visible_names
+from rules.tactics.battlefield import visible, visible_first
+from rules.words import listed
+
+
+def begin(context: FifthContext, user: Combatant, use: Use, payment: Payment | None) -> None:
+    """Pays for a deed and announces it. It takes effect once nobody has countered it."""
+    deed = use.deed
+    pay(user, use, payment)
+    if payment == "reaction" and deed.cost != "reaction":
+        user.lose("ready")
+    _announce(context, user, use)
+    cast = deed.is_spell and not use.again
+    if cast and not deed.is_attack:
+        # An attack gives its caster away only once it is rolled.
+        end_on(context, user, "hostility")
+    if deed.concentration and not use.again:
+        stop_concentrating(context, user)
+        tidy(context)
+    context.state.pending.append(Performing(piece=user.name, use=use))
+    if cast and not user.secret:
+        offer_counterspells(context, user, deed.name)
+
+
+def _announce(context: FifthContext, user: Combatant, use: Use) -> None:
+    state, deed = context.state, use.deed
+    targets = [state.pieces[name] for name in dict.fromkeys(use.targets) if name != user.name]
+    if deed.area or visible(targets):
+        if deed.is_attack and user.hidden:
+            # It strikes from hiding, though the post has to name it first.
+            user.gain("hiding")
+        context.reveal(user)
+    if deed.is_attack and not (deed.is_spell or deed.area):
+        return
+    verb = "moves" if use.again and deed.zone else "casts" if deed.is_spell else "uses"
+    details = [f"level {use.slot}"] * (use.slot > (deed.level or 0)) + [use.choice or ""]
+    words = [user.name, verb, deed.name]
+    if any(details):
+        words.append(f"({', '.join(filter(None, details))})")
+    named = visible(targets) or targets
+    if use.places and not deed.teleport and not (deed.zone and deed.is_attack and named):
+        words.append(f"at {listed(map(state.board.grid.name, use.places))}")
+        named = []
+    elif named and not deed.teleport:
+        also_self = ["itself"] * (user.name in use.targets)
+        words.append(f"on {listed([*(piece.name for piece in named), *also_self])}")
+    context.say(" ".join(filter(None, [*words, use.manner])) + ".", user, *named)
+
+
+def perform(context: FifthContext, step: Performing) -> None:
+    state, use = context.state, step.use
+    user = state.pieces[step.piece]
+    if not step.announced:
+        use = use.model_copy(update={"deed": prepared(user, use.deed)})
+        _announce(context, user, use)
+    deed = use.deed
+    if deed.concentration and not use.again:
+        concentrate(state, user, deed)
+    if deed.teleport and use.places:
+        passenger = next((state.pieces.get(n) for n in use.targets if n != user.name), None)
+        teleport(context, user, use.places[0], passenger, blind=not deed.sight)
+    if use.again and not deed.zone:
+        _lift_marks(context, user, deed)
+    if deed.area:
+        targets = _lay_area(context, user, use)
+    elif deed.teleport:
+        targets = []
+    else:
+        targets = visible_first(state.pieces[name] for name in use.targets if name in state.pieces)
+        if deed.zone and use.places:
+            place_zone(context, user, use, FifthBattlefield(state).space.tiles_under(Stand(use.places[0])))
+    if deed.save and any(target.side != user.side for target in visible(targets)):
+        prolong_rage(state, user)
+    _reach(context, user, use, targets)
+    _leave_to_gm(context, user, deed)
+
+
+def _lift_marks(context: FifthContext, user: Combatant, deed: Deed) -> None:
+    for piece in context.state.pieces.values():
+        for held in piece.conditions:
+            if (held.source, held.deed) == (user.name, deed.name) and held.rule.marked_damage:
+                end(context, piece, held, quietly=True)
+
+
+def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatant]:
+    """Draws the area, leaves any zone, and returns those whom it strikes at once."""
+    state, deed = context.state, use.deed
+    template = Template(FifthBattlefield(state), user, deed, use.places, use.choice)
+    caught = area_targets(template, use)
+    # Otherwise `/undo` would be refused only when a secret piece was caught.
+    context.revealed = True
+    if deed.damage and any(part.kind == "fire" for part in parts_of(deed.damage)):
+        burn_webs(context, user, template.cells)
+    if deed.zone is None:
+        state.burst = Burst(name=deed.name, cells=tuple(template.cells))
+    elif zone := place_zone(context, user, use, template.cells, template.fringe):
+        if use.again or "appears" not in deed.zone.triggers:
+            return []
+        caught = [piece for piece in caught if exposure(zone, piece, "appears")]
+    context.say(f"It catches {visible_names(caught)}.", user, style="result")
+    return caught
+
+
+def _reach(context: FifthContext, user: Combatant, use: Use, targets: list[Combatant]) -> None:
+    state, deed = context.state, use.deed
+    steps: list[Saving | Strike] = []
+    if deed.save and not deed.is_attack:
+        steps += _savings(context, user, use, targets)
+    elif is_harmful(deed) or deed.heal or deed.temp_hp or deed.effects:
+        healing = 0
+        if dice := deed.heal or deed.temp_hp:
+            healing = _roll_once(context, user, list(parts_of(dice)), "healing").get("", 0)
+        for index, target in enumerate(targets):
+            again = [target.name] * (not deed.is_attack and target in targets[:index])
+            steps.append(Strike(piece=user.name, other=target.name, use=use, healing=healing, struck=again))
+    if deed.damage and not deed.area and any(part.kind == "fire" for part in parts_of(deed.damage)):
+        under = FifthBattlefield(state).space.tiles_under
+        burn_webs(context, user, (t for piece in visible(targets) for t in under(piece.stand)))
+    state.pending += reversed(steps)
+
+
+def _roll_once(context: FifthContext, user: Combatant, parts: list[Part], noun: str) -> Amounts:
+    if noun == "healing":
+        parts = [part._replace(kind="") for part in parts]
+    amounts, roll = roll_parts(context, parts)
+    if roll:
+        context.say(f"The {noun} is {sum(amounts.values())}.", user, roll=roll, style="result")
+    return amounts
+
+
+def _savings(
+    context: FifthContext, user: Combatant, use: Use, targets: list[Combatant]
+) -> list[Saving]:
+    """The damage is rolled once for all, and even for nobody, or it would show a hidden target."""
+    battlefield, deed = FifthBattlefield(context.state), use.deed
+    assert deed.save is not None
+    shared = own_damage(deed, [effect for effect in deed.effects if effect.when is None])
+    varies = len(targets) == 1 and not deed.area and any(e.when and e.damage for e in deed.effects)
+    amounts = _roll_once(context, user, shared, "damage") if shared and not varies else {}
+    origin = Template(battlefield, user, deed, use.places).origin if deed.area else user.stand
+    steps = []
+    for target in targets:
+        if not is_veiled(context, target) and _is_unaffected(context, user, deed, target):
+            continue
+        effects = effects_on(battlefield, user, deed, target)
+        own = own_damage(deed, effects)
+        differs = own and (varies or own != shared) and not is_veiled(context, target)
+        step = Saving(
+            piece=target.name,
+            other=user.name,
+            use=use,
+            save=deed.save,
+            amounts=_roll_once(context, target, own, "damage") if differs else amounts,
+            effects=tuple(effects),
+            cover=battlefield.cover(origin, target) if deed.save.ability == "dex" else 0,
+            zone=deed.name if deed.zone else None,
+        )
+        steps.append(step)
+    return steps
+
+
+def _is_unaffected(context: FifthContext, user: Combatant, deed: Deed, target: Combatant) -> bool:
+    valid = holds(deed.only, FifthBattlefield(context.state), user, target)
+    if valid and immunity(user, deed.name) not in target.immune_to:
+        return False
+    context.revealed = True
+    context.say(f"{target.name} is unaffected by {deed.name}.", target)
+    return True
+
+
+def _leave_to_gm(context: FifthContext, user: Combatant, deed: Deed) -> None:
+    if deed.roll:
+        total, shown = read_dice(deed.roll).roll(context)
+        context.say(f"{deed.name} rolls {total}.", user, roll=f"{shown} = {total}", style="result")
+    if deed.note:
+        context.say(f"Left to the GM, for {deed.name}: {deed.note}", user, style="result")
+
+
+def expose(context: FifthContext, step: Exposure) -> None:
+    """A zone, an aura or a lasting hurt acts on one piece."""
+    state, use, deed = context.state, step.use, step.use.deed
+    piece, source = state.pieces[step.piece], state.pieces.get(step.other or "")
+    effects = effects_on(FifthBattlefield(state), source or piece, deed, piece)
+    amounts, roll = roll_parts(context, own_damage(deed, effects))
+    verb = "is caught in" if step.zone else "suffers from"
+    if amounts or not deed.save:
+        context.say(f"{piece.name} {verb} {deed.name}.", piece, roll=roll)
+    if deed.save and step.save:
+        saving = Saving(piece=piece.name, other=step.other, use=use, save=deed.save, zone=step.zone)
+        state.pending.append(saving.model_copy(update={"amounts": amounts, "effects": tuple(effects)}))
+    else:
+        taken = take_damage(context, piece, amounts, source) if amounts else {}
+        Landing(context, source, use, piece, taken, zone=step.zone).apply(effects)
+    if deed.note and not step.zone:
+        context.say(f"Left to the GM, for {deed.name}: {deed.note}", piece, style="result")
