@@ -15,7 +15,9 @@ from rules.systems.fifth.weapons import weapon_ability
 HEAVY = 13
 
 
-def is_ranged(battlefield: FifthBattlefield, user: Combatant, deed: Deed, target: Combatant) -> bool:
+def is_ranged(
+    battlefield: FifthBattlefield, user: Combatant, deed: Deed, target: Combatant
+) -> bool:
     """A weapon that can be thrown is swung if the target is in reach."""
     if deed.zone or deed.range is None:
         return False

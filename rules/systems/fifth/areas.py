@@ -33,7 +33,7 @@ def needs_aim(deed: Deed) -> bool:
 
 
 class Template:
-    """A deed's area, laid on the board. A wall has one place for its middle, or two for its ends."""
+    """A deed's area on the board. A wall has one place for its middle, or two for its ends."""
 
     def __init__(
         self,
@@ -56,7 +56,9 @@ class Template:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return self._reached(tile for tile in self._around() if self._covers(tile))[:MOST_ZONE_TILES]
+        return self._reached(tile for tile in self._around() if self._covers(tile))[
+            :MOST_ZONE_TILES
+        ]
 
     @cached_property
     def fringe(self) -> list[Cell]:

@@ -92,9 +92,9 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
             return None
         if target.hidden or viewer.at is None or target.at is None:
             return "hidden"
-        if target.has("invisible") and not target.flagged("never_invisible"):
-            if not self.senses(viewer, target.stand):
-                return "invisible"
+        invisible = target.has("invisible") and not target.flagged("never_invisible")
+        if invisible and not self.senses(viewer, target.stand):
+            return "invisible"
         return self.why_unseen_at(viewer, target.stand)
 
     def why_unseen_at(self, viewer: Combatant, stand: Stand) -> str | None:

@@ -15,6 +15,7 @@ DOES_SOMETHING = ("damage", "heal", "temp_hp", "effects", "save", "area", "telep
 UNKNOWN = "all that it does, since it is not in the spell book."
 CHOSEN = "chosen"
 MOST_TARGETS = 30
+BLANK = Deed(name="blank")
 
 
 def entry_for(piece: Combatant, name: str) -> Spell | None:
@@ -42,13 +43,15 @@ def is_used_up(piece: Combatant, deed: Deed) -> bool:
 
 def spell_of(entry: Spell) -> Deed:
     """The deed that an entry stands for, at its lowest level."""
-    own = {name: value for name, value in entry.__dict__.items() if name in Deed.model_fields}
+    own = _deed_fields(entry)
     homebrew = any(getattr(entry, field) for field in DOES_SOMETHING)
     book = None if homebrew else book_spell(entry.name)
     if book is None:
         note = entry.note or ("" if homebrew else UNKNOWN)
-        return Deed.model_construct(**own | {"level": entry.level or 0, "note": note})
-    changes = {name: own[name] for name in OVERRIDES if own[name] != Deed.model_fields[name].default}
+        return BLANK.model_copy(update=own | {"level": entry.level or 0, "note": note})
+    changes = {
+        name: own[name] for name in OVERRIDES if own[name] != Deed.model_fields[name].default
+    }
     if entry.uses or entry.recharge:
         changes["pool"] = counter_name(entry)
     if entry.note:
@@ -87,7 +90,11 @@ def spell_dc(piece: Combatant) -> int:
 
 def spell_attack(piece: Combatant) -> int:
     given = piece.spell_attack
-    return max(-99, min(99, piece.proficiency_bonus + spell_modifier(piece))) if given is None else given
+    return (
+        max(-99, min(99, piece.proficiency_bonus + spell_modifier(piece)))
+        if given is None
+        else given
+    )
 
 
 def prepared(piece: Combatant, deed: Deed, level: int = 0, choice: str | None = None) -> Deed:
@@ -106,9 +113,12 @@ def prepared(piece: Combatant, deed: Deed, level: int = 0, choice: str | None = 
         fields["effects"] = tuple(_prepared_effect(effect, piece, choice) for effect in effects)
     if choice and (damage := fields.get("damage") or deed.damage):
         fields["damage"] = damage.replace(CHOSEN, choice)
-    own = {name: value for name, value in deed.__dict__.items() if name in Deed.model_fields}
     # It is a plain `Deed` from here on, as it will be once it has been stored and read again.
-    return Deed.model_construct(**own | fields)
+    return BLANK.model_copy(update=_deed_fields(deed) | fields)
+
+
+def _deed_fields(deed: Deed) -> dict[str, Any]:
+    return {name: getattr(deed, name) for name in BLANK.__dict__}
 
 
 def _with_dc(save: Save, piece: Combatant) -> Save:
@@ -154,7 +164,9 @@ def _raised(effect: Effect, more: int) -> Effect:
     if effect.status is None or "max_hp" not in effect.status.bonuses:
         return effect
     bonuses = effect.status.bonuses | {"max_hp": effect.status.bonuses["max_hp"] + more}
-    return effect.model_copy(update={"status": effect.status.model_copy(update={"bonuses": bonuses})})
+    return effect.model_copy(
+        update={"status": effect.status.model_copy(update={"bonuses": bonuses})}
+    )
 
 
 def grown(base: str, more: str, steps: int) -> str:

@@ -47,6 +47,7 @@ class Held(Condition):
     save: the one to repeat. magical: whether Magic Resistance helps with it.
     concentration: it ends when its source stops concentrating on `deed`.
     amount: a grapple's reach, a hider's Stealth total, or the slot level of a readied spell.
+    automatic: a readied action goes off by itself when a foe moves into its range.
     """
 
     source: Name | None = None
@@ -57,6 +58,7 @@ class Held(Condition):
     magical: bool = False
     concentration: bool = False
     amount: Count = 0
+    automatic: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -115,7 +115,9 @@ def mean_damage(parts: Sequence[Part], target: Combatant | None, *, half: bool =
         held = defences(target, kind) if target else ()
         chances = _chances(tuple(part.term for part in parts if part.kind == kind))
         if half:
-            carried = [(n + c, p * q) for n, p in chances.items() for c, q in enumerate((1 - odd, odd))]
+            carried = [
+                (n + c, p * q) for n, p in chances.items() for c, q in enumerate((1 - odd, odd))
+            ]
             total += fsum(p * defended(n // 2, held) for n, p in carried)
             odd = fsum(p for n, p in carried if n % 2)
         else:

@@ -71,7 +71,7 @@ def _arrive(
 def teleport(
     context: FifthContext, user: Combatant, place: Cell, passenger: Combatant | None, *, blind: bool
 ) -> None:
-    """If someone unseen is there, a `blind` teleport fails and hurts, and any other lands beside."""
+    """If someone unseen is there, a `blind` teleport fails and hurts. Any other lands beside."""
     battlefield = FifthBattlefield(context.state)
     there = Stand(place, user.span, user.altitude)
     if other := battlefield.in_the_way(user, there):
@@ -96,7 +96,9 @@ def put_near(context: FifthContext, piece: Combatant, place: Cell) -> Stand | No
     state, came_from = context.state, piece.stand
     seen = {name: other for name, other in state.pieces.items() if not other.secret}
     with suppress(Full):
-        piece.at = nearest_room(context.system, state.model_copy(update={"pieces": seen}), piece, place)
+        piece.at = nearest_room(
+            context.system, state.model_copy(update={"pieces": seen}), piece, place
+        )
         move_secret_pieces_aside(context, piece)
         return came_from
     return None

@@ -34,6 +34,9 @@ FEATURES = {
     "Sneak Attack": "Extra dice once a turn, with advantage or with an ally next to the target",
     "Two-Weapon Fighting": "The extra attack of a light weapon keeps its damage modifier",
     "Uncanny Dodge": "A reaction halves the damage of a hit from a foe that you see",
+    "Weapon Mastery": "A weapon that is given by its name alone gets its mastery",
+    "Pact Magic": "Your slots come back on a short rest",
+    "Trance": "Sleep has no effect on you",
     "Undead Fortitude": "A Constitution save leaves it at 1 hit point, unless radiant or critical",
 }
 
@@ -87,7 +90,7 @@ def bonus_action_options(piece: Combatant) -> tuple[str, ...]:
 def feature_deeds(piece: Combatant) -> list[Deed]:
     """The features that `use` can start. One that the rules do not know is left to the GM."""
     known = {fold(name): name for name in FEATURES}
-    deeds = []
+    deeds: list[Deed] = []
     for name in dict.fromkeys(split_feature(text)[0] for text in piece.features):
         if fold(name) in known:
             deeds += filter(None, [_deed(piece, known[fold(name)])])

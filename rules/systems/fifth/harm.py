@@ -26,7 +26,9 @@ def shown_health(piece: Combatant) -> Health:
     if piece.dead:
         return Health(0, shown.full, "dead")
     if piece.in_party and piece.temp_hp:
-        return Health(shown.left, shown.full, f"{shown.words}, +{piece.temp_hp} temporary", piece.hp)
+        return Health(
+            shown.left, shown.full, f"{shown.words}, +{piece.temp_hp} temporary", piece.hp
+        )
     return shown
 
 
@@ -77,7 +79,9 @@ def learn(context: FifthContext, piece: Combatant, *facts: str) -> None:
     """The party has seen how a GM's piece meets these saves or types of damage."""
     if not piece.secret and not piece.in_party:
         context.revealed = True
-        piece.seen += [fact for fact in facts if fact and fact not in piece.seen][: 40 - len(piece.seen)]
+        piece.seen += [fact for fact in facts if fact and fact not in piece.seen][
+            : 40 - len(piece.seen)
+        ]
 
 
 def _damage_words(piece: Combatant, taken: Amounts, held: dict[str, tuple[str, ...]]) -> str:
@@ -102,7 +106,11 @@ def _after_damage(
     state, depth = context.state, len(context.state.pending)
     if source and piece.spells:
         offer_rebuke(context, piece, source)
-    steps = [repeat_save(state, piece, h, damaged=True) for h in piece.conditions if h.rule.save_on_damage]
+    steps = [
+        repeat_save(state, piece, h, damaged=True)
+        for h in piece.conditions
+        if h.rule.save_on_damage
+    ]
     if held := piece.held(CONCENTRATING):
         dc = min(HIGHEST_CONCENTRATION_DC, max(LOWEST_CONCENTRATION_DC, total // 2))
         use, save = Use(deed=Deed(name=held.deed or "its spell")), Save(ability="con", dc=dc)
@@ -178,7 +186,9 @@ def heal(context: FifthContext, piece: Combatant, amount: int, roll: str = "") -
     """The dead are not healed. What a GM's piece really regained would show what it had lost."""
     barred = "dead" if piece.dead else piece.flagged("no_healing")
     if barred:
-        context.say(f"{piece.name} is {barred}, and is not healed.", piece, roll=roll, style="result")
+        context.say(
+            f"{piece.name} is {barred}, and is not healed.", piece, roll=roll, style="result"
+        )
         return
     was_down, regained = piece.hp == 0, health.heal(context, piece, amount)
     text = f"{piece.name} is healed by {regained if piece.in_party else amount}"

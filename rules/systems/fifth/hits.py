@@ -41,13 +41,19 @@ def effects_on(
 ) -> list[Effect]:
     """Those of the deed's effects whose requirements hold."""
     advantage = mode == "advantage"
-    return [e for e in deed.effects if holds(e.when, battlefield, user, target, advantage=advantage)]
+    return [
+        e for e in deed.effects if holds(e.when, battlefield, user, target, advantage=advantage)
+    ]
 
 
 def own_damage(deed: Deed, effects: list[Effect]) -> list[Part]:
     """The deed's damage with that of its effects, apart from any that have their own save."""
+    return damage_with(deed.damage, effects)
+
+
+def damage_with(dice: str | None, effects: list[Effect]) -> list[Part]:
     certain = [effect for effect in effects if effect.damage and not effect.save]
-    main = next((effect.damage for effect in certain if effect.instead), deed.damage)
+    main = next((effect.damage for effect in certain if effect.instead), dice)
     texts = [main, *(effect.damage for effect in certain if not effect.instead)]
     return typed([part for text in texts if text for part in parts_of(text)])
 

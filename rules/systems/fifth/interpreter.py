@@ -101,7 +101,9 @@ def perform(context: FifthContext, step: Performing) -> None:
     else:
         targets = visible_first(state.pieces[name] for name in use.targets if name in state.pieces)
         if deed.zone and use.places:
-            place_zone(context, user, use, FifthBattlefield(state).space.tiles_under(Stand(use.places[0])))
+            place_zone(
+                context, user, use, FifthBattlefield(state).space.tiles_under(Stand(use.places[0]))
+            )
     if deed.save and any(target.side != user.side for target in visible(targets)):
         prolong_rage(state, user)
     _reach(context, user, use, targets)
@@ -145,7 +147,9 @@ def _reach(context: FifthContext, user: Combatant, use: Use, targets: list[Comba
             healing = _roll_once(context, user, list(parts_of(dice)), "healing").get("", 0)
         for index, target in enumerate(targets):
             again = [target.name] * (not deed.is_attack and target in targets[:index])
-            steps.append(Strike(piece=user.name, other=target.name, use=use, healing=healing, struck=again))
+            steps.append(
+                Strike(piece=user.name, other=target.name, use=use, healing=healing, struck=again)
+            )
     if deed.damage and not deed.area and any(part.kind == "fire" for part in parts_of(deed.damage)):
         under = FifthBattlefield(state).space.tiles_under
         burn_webs(context, user, (t for piece in visible(targets) for t in under(piece.stand)))
@@ -220,7 +224,9 @@ def expose(context: FifthContext, step: Exposure) -> None:
         context.say(f"{piece.name} {verb} {deed.name}.", piece, roll=roll)
     if deed.save and step.save:
         saving = Saving(piece=piece.name, other=step.other, use=use, save=deed.save, zone=step.zone)
-        state.pending.append(saving.model_copy(update={"amounts": amounts, "effects": tuple(effects)}))
+        state.pending.append(
+            saving.model_copy(update={"amounts": amounts, "effects": tuple(effects)})
+        )
     else:
         taken = take_damage(context, piece, amounts, source) if amounts else {}
         Landing(context, source, use, piece, taken, zone=step.zone).apply(effects)

@@ -134,9 +134,7 @@ class Landing:
             self.context.say(text, caster, style="result")
 
 
-def deal(
-    context: FifthContext, user: Combatant | None, target: Combatant, dice: str
-) -> Amounts:
+def deal(context: FifthContext, user: Combatant | None, target: Combatant, dice: str) -> Amounts:
     """Rolls damage that needs no attack roll or save, and deals it."""
     amounts, roll = roll_parts(context, parts_of(dice))
     return take_damage(context, target, amounts, user, roll=roll)

@@ -52,9 +52,10 @@ class D20Test:
     def chance(self, succeeds: Callable[[int, int], object]) -> float:
         """The chance that `succeeds(face, total)` holds."""
         added = self.bonus.chances().items()
-        ways = {"advantage": lambda f: 2 * f - 1, "disadvantage": lambda f: 41 - 2 * f}
-        in_400 = ways.get(self.mode or "", lambda _: 20)
-        wins = (p * in_400(f) for n, p in added for f in D20_FACES if succeeds(f, f + n))
+        # Of the 400 ways for two d20s to fall, face f is the higher in 2f - 1.
+        lean = {"advantage": 1, "disadvantage": -1, None: 0}[self.mode]
+        in_400 = {face: 20 + lean * (2 * face - 21) for face in D20_FACES}
+        wins = (p * in_400[f] for n, p in added for f in D20_FACES if succeeds(f, f + n))
         return min(1.0, fsum(wins) / 400)
 
 
@@ -153,3 +154,8 @@ def initiative_test(piece: Combatant) -> D20Test:
     bad += [name for name in ("incapacitated", "surprised") if piece.has(name)]
     base = piece.modifier("dex") if piece.initiative_bonus is None else piece.initiative_bonus
     return D20Test(d20_bonus(piece, base, ("check", "dex check")), good, bad)
+
+
+def evades(piece: Combatant, save: Save) -> bool:
+    able = piece.knows("Evasion") and not piece.incapacitated
+    return able and save.half and save_ability(piece, save) == "dex"

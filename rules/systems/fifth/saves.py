@@ -20,6 +20,7 @@ from rules.systems.fifth.rolls import (
     certain_failure,
     certain_success,
     d20_bonus,
+    evades,
     leanings,
     save_ability,
     save_test,
@@ -73,10 +74,12 @@ def _roll(context: FifthContext, piece: Combatant, step: Saving) -> None:
         context.revealed = True
         context.say(f"{piece.name} fails {_named(piece, step)}, since {why}.", piece)
         return
-    step.face, step.total, roll = _test(piece, step).roll(context)
+    test = _test(piece, step)
+    step.face, step.total, roll = test.roll(context)
     fixed = step.purpose == "death" and step.face in (1, 20)
     step.passed = step.face == 20 if fixed else step.total >= dc
-    learn(context, piece, f"{save_ability(piece, save)} save")
+    shown = ["Magic Resistance"] * ("Magic Resistance" in test.advantage)
+    learn(context, piece, f"{save_ability(piece, save)} save", *shown)
     text = f"{piece.name} {'makes' if step.passed else 'fails'} {_named(piece, step)}."
     context.say(text, piece, roll=roll, against=f"DC {dc}")
     if not step.passed and not fixed:
@@ -103,11 +106,6 @@ def _named(piece: Combatant, step: Saving) -> str:
     ability, name = ABILITY_NAMES[save_ability(piece, step.save)], step.use.deed.name
     why = "to keep up" if step.purpose == "concentration" else "against"
     return f"{'an' if ability[0] == 'I' else 'a'} {ability} save {why} {name}"
-
-
-def evades(piece: Combatant, save: Save) -> bool:
-    able = piece.knows("Evasion") and not piece.incapacitated
-    return able and save.half and save_ability(piece, save) == "dex"
 
 
 def _resist(context: FifthContext, piece: Combatant, step: Saving) -> None:

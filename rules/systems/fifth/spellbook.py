@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.bestiary.casting import find_spell
+from rules.systems.fifth.bestiary.spells import spell_deed
 from rules.words import fold
 
 SHIELD, COUNTERSPELL, REBUKE, SMITE = "Shield", "Counterspell", "Hellish Rebuke", "Divine Smite"
@@ -22,4 +24,8 @@ def automated_spells() -> dict[str, Deed]:
 
 
 def book_spell(name: str) -> Deed | None:
-    return automated_spells().get(spell_key(name))
+    """Any other spell of the source is read from its prose, and leaves the rest to the GM."""
+    if automated := automated_spells().get(spell_key(name)):
+        return automated
+    found = find_spell(name)
+    return (automated_spells().get(spell_key(found)) or spell_deed(found)) if found else None

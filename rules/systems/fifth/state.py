@@ -136,7 +136,7 @@ class Chore(PendingStep):
     """Something that happens by itself at the edge of a turn."""
 
     type: Literal["chore"] = "chore"
-    task: Literal["recharge", "regenerate", "legendary", "end"]
+    task: Literal["recharge", "regenerate", "legendary"]
 
 
 AnyPending = Walk | Opportunity | Performing | Strike | Saving | Exposure | Offer | Chore

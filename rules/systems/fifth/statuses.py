@@ -27,8 +27,10 @@ def start_timer(
         timed.rounds, timed.anchor, timed.edge = 1, acting or anchor, "end"
 
 
-def give(context: FifthContext, piece: Combatant, status: Status, origin: Held | None = None) -> bool:
-    """Gives and reports a status. `origin` says where it comes from. False if the piece is immune."""
+def give(
+    context: FifthContext, piece: Combatant, status: Status, origin: Held | None = None
+) -> bool:
+    """Gives and reports a status. `origin` says where it comes from. False if immune."""
     if is_immune(piece, status.name):
         context.say(f"{piece.name} cannot be {status.name}.", piece, style="result")
         context.revealed = True
@@ -40,17 +42,25 @@ def give(context: FifthContext, piece: Combatant, status: Status, origin: Held |
         return True
     held = hold(context.state, piece, status, origin)
     names = listed(dict.fromkeys((held.name, *held.rule.also)))
-    context.say(f"{piece.name} is {names}{_how_it_ends(context.state, held)}.", piece, style="result")
+    context.say(
+        f"{piece.name} is {names}{_how_it_ends(context.state, held)}.", piece, style="result"
+    )
     return True
 
 
 def hold(state: FifthState, piece: Combatant, status: Status, origin: Held | None = None) -> Held:
     """Puts a status on the piece, in place of the same one from the same source."""
-    status = status.model_copy(update={"also": tuple(n for n in status.also if not is_immune(piece, n))})
+    status = status.model_copy(
+        update={"also": tuple(n for n in status.also if not is_immune(piece, n))}
+    )
     plain = status == Status(name=status.name)
-    origin = Held(name=status.name) if origin is None or (plain and status.name == "prone") else origin
+    origin = (
+        Held(name=status.name) if origin is None or (plain and status.name == "prone") else origin
+    )
     fields = {"bonuses": dict(status.bonuses), "dice": dict(status.dice), "rounds": None}
-    held = origin.model_copy(update=fields | {"name": status.name, "status": None if plain else status})
+    held = origin.model_copy(
+        update=fields | {"name": status.name, "status": None if plain else status}
+    )
     if status.duration:
         start_timer(state, held, status.duration, held.source, piece.name)
     before, same = piece.full_hp, (held.name, held.source, held.deed)

@@ -15,7 +15,7 @@ from rules.systems.fifth.advantage import (
 )
 from rules.systems.fifth.battlefield import FifthBattlefield, melee_reach
 from rules.systems.fifth.casting import slot_levels
-from rules.systems.fifth.damage import Part, doubled, halved, parts_of, roll_parts
+from rules.systems.fifth.damage import Part, doubled, halved, roll_parts
 from rules.systems.fifth.economy import note_use
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.harm import heal, take_damage
@@ -82,7 +82,13 @@ class Striker:
         return armor_class_against(self.battlefield, self.user, self.deed, self.target).total
 
     def _roll(self) -> None:
-        context, step, user, target, deed = self.context, self.step, self.user, self.target, self.deed
+        context, step, user, target, deed = (
+            self.context,
+            self.step,
+            self.user,
+            self.target,
+            self.deed,
+        )
         if not deed.is_attack:
             if not holds(deed.only, self.battlefield, user, target):
                 context.state.pending.pop()
@@ -95,7 +101,9 @@ class Striker:
             context.reveal(user)
         step.face, step.total, roll = test.roll(context)
         step.mode, step.hit = test.mode, hits(step.face, step.total, ac.total)
-        verb = "critically hits" if step.hit and self._critical() else "hits" if step.hit else "misses"
+        verb = (
+            "critically hits" if step.hit and self._critical() else "hits" if step.hit else "misses"
+        )
         text = f"{user.name} {verb} {target.name} with {deed.name} {step.use.manner}".rstrip()
         context.say(f"{text}.", user, target, roll=roll, against=ac.named("AC"))
         self._spend_one_off_conditions()
@@ -114,20 +122,32 @@ class Striker:
 
     def _critical(self) -> bool:
         natural = self.step.face == 20
-        return self.deed.is_attack and (natural or always_critical(self.battlefield, self.user, self.target))
+        return self.deed.is_attack and (
+            natural or always_critical(self.battlefield, self.user, self.target)
+        )
 
     def _offer_shield(self) -> None:
         step, target = self.step, self.target
         turned = self.deed.is_attack and not hits(step.face, step.total, self.ac + SHIELD_BONUS)
         helps = step.hit and (turned or self.deed.name == MISSILE) and not target.has("shielded")
         # One answer covers all the darts that are aimed at it.
-        if helps and not step.struck and (use := ready_spell(self.context.state, target, SHIELD, target.name)):
+        if (
+            helps
+            and not step.struck
+            and (use := ready_spell(self.context.state, target, SHIELD, target.name))
+        ):
             asking = Offer(piece=target.name, other=self.user.name, kind="shield", use=use)
             prompt = f"Does {target.name} cast Shield against {self.deed.name}{slot_words(use)}?"
             offer(self.context, asking, prompt)
 
     def _offer_smite(self) -> None:
-        context, step, user, target, deed = self.context, self.step, self.user, self.target, self.deed
+        context, step, user, target, deed = (
+            self.context,
+            self.step,
+            self.user,
+            self.target,
+            self.deed,
+        )
         missed = deed.is_attack and not hits(step.face, step.total, self.ac)
         if step.hit and (missed or (deed.name == MISSILE and target.has("shielded"))):
             step.hit = False
@@ -149,7 +169,13 @@ class Striker:
             offer(self.context, asking, f"Does {target.name} use Uncanny Dodge on that hit?")
 
     def _land(self) -> None:
-        context, step, user, target, deed = self.context, self.step, self.user, self.target, self.deed
+        context, step, user, target, deed = (
+            self.context,
+            self.step,
+            self.user,
+            self.target,
+            self.deed,
+        )
         if not step.hit:
             if graze := graze_damage(user, deed):
                 context.say(f"{deed.name} still grazes {target.name}.", user, target, style="note")
@@ -181,7 +207,9 @@ class Striker:
         amounts, roll = roll_parts(dice, doubled(parts) if critical else parts)
         if self.step.halved:
             amounts, roll = halved(amounts), roll and f"{roll}, halved"
-        return take_damage(self.context, self.target, amounts, self.user, roll=roll, critical=critical)
+        return take_damage(
+            self.context, self.target, amounts, self.user, roll=roll, critical=critical
+        )
 
     def _offer_follow_up(self, faces: list[int]) -> None:
         step, user, target, deed = self.step, self.user, self.target, self.deed
@@ -194,7 +222,9 @@ class Striker:
             foes = [p for p in reached if self.battlefield.in_reach(user, p, melee_reach(deed))]
             self._offer_target("cleave", foes, f"Whom does {user.name} cleave into?")
         elif deed.leaps and len(step.struck) < max(1, step.use.slot) and self._has_pair(faces):
-            self._offer_target("leap", self._others_near(deed.spread), f"Where does {deed.name} leap?")
+            self._offer_target(
+                "leap", self._others_near(deed.spread), f"Where does {deed.name} leap?"
+            )
 
     def _has_pair(self, faces: list[int]) -> bool:
         """Among the deed's own dice, which fall before any that are added to it."""

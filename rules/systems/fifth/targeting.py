@@ -142,7 +142,9 @@ def _check_place(
     context: FifthPlanning, battlefield: FifthBattlefield, start: Stand, place: Cell, feet: int
 ) -> None:
     name, distance = battlefield.board.grid.name(place), battlefield.space.feet(start, Stand(place))
-    context.require(distance <= feet, f"{name} is {distance:g} ft away, and the limit is {feet} ft.")
+    context.require(
+        distance <= feet, f"{name} is {distance:g} ft away, and the limit is {feet} ft."
+    )
     context.require(not battlefield.board.in_fog(place, 1), f"{name} is under the fog.")
 
 

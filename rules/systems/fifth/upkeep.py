@@ -14,7 +14,7 @@ from rules.tactics.steps import Walk
 
 
 def tidy(context: FifthContext) -> None:
-    """Call after anything has happened. One ending can cause another, so it goes on until none do."""
+    """Call after anything has happened. One ending can cause another, so it repeats."""
     state = context.state
     while True:
         told = len(context.events)
@@ -66,7 +66,9 @@ def _falls(piece: Combatant) -> bool:
 def _has_lapsed(state: FifthState, piece: Combatant, held: Held) -> bool:
     if held.name in ("raging", "dodging", "ready") and piece.incapacitated:
         return True
-    if held.zone and not any(z.name == held.zone and piece.name in z.inside for z in state.spell_zones):
+    if held.zone and not any(
+        z.name == held.zone and piece.name in z.inside for z in state.spell_zones
+    ):
         return True
     if (source := state.pieces.get(held.source or "")) is None:
         return False
@@ -84,7 +86,9 @@ def drop_idle_concentration(state: FifthState) -> None:
     casters = [piece for piece in state.pieces.values() if piece.has(CONCENTRATING)]
     if not casters:
         return
-    kept = {(h.source, h.deed) for p in state.pieces.values() for h in p.conditions if h.concentration}
+    kept = {
+        (h.source, h.deed) for p in state.pieces.values() for h in p.conditions if h.concentration
+    }
     kept |= {(zone.source, zone.deed.name) for zone in state.spell_zones}
     for caster in casters:
         held = caster.held(CONCENTRATING)

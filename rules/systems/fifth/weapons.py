@@ -1,5 +1,8 @@
 """What a piece attacks with, and the ability that each attack uses."""
 
+from functools import lru_cache
+
+from rules.systems.fifth.bestiary.weapons import find_weapon, weapon_traits
 from rules.systems.fifth.battlefield import melee_reach
 from rules.systems.fifth.effects import Deed, Effect, Requirement, Save, Status
 from rules.systems.fifth.features import martial_arts_die
@@ -8,21 +11,20 @@ from rules.systems.fifth.terms import SIZES, Ability, Property
 from rules.words import fold
 
 UNARMED = "Unarmed Strike"
-# For an attack that lists no properties, by how its name ends.
-USUAL: dict[Property, tuple[str, ...]] = {
-    "finesse": ("dagger", "dart", "rapier", "scimitar", "shortsword", "whip"),
-    "light": (
-        *("club", "dagger", "handaxe", "light hammer", "sickle", "scimitar", "shortsword"),
-        "hand crossbow",
-    ),
-}
 
 
 def has_property(piece: Combatant, deed: Deed, wanted: Property) -> bool:
     """A monster's stat block already says all that it can do with its weapons."""
     if deed.properties or piece.monster or deed.is_spell:
         return wanted in deed.properties
-    return any(f" {name} " in f" {fold(deed.name)} " for name in USUAL.get(wanted, ()))
+    return wanted in _usual_properties(deed.name)
+
+
+@lru_cache(maxsize=256)
+def _usual_properties(name: str) -> tuple[Property, ...]:
+    """Those of the weapon that the name is, or has in it, like `Second Dagger`."""
+    weapon = next(filter(None, map(find_weapon, [name, *name.split()])), None)
+    return tuple(weapon_traits(weapon)["properties"]) if weapon else ()
 
 
 def is_weapon(deed: Deed) -> bool:
@@ -33,7 +35,7 @@ def weapon_ability(piece: Combatant, deed: Deed) -> Ability:
     if deed.ability:
         return deed.ability
     agile = has_property(piece, deed, "finesse") or (
-        piece.knows("Martial Arts") and "heavy" not in deed.properties
+        piece.knows("Martial Arts") and (deed.name == UNARMED or has_property(piece, deed, "monk"))
     )
     if agile:
         return "dex" if piece.dex > piece.str else "str"
@@ -60,7 +62,9 @@ def unarmed_option(piece: Combatant, name: str, effect: Effect) -> Deed:
     dc = max(1, 8 + _unarmed_modifier(piece) + piece.proficiency_bonus)
     largest = SIZES[min(piece.size_rank + 1, len(SIZES) - 1)]
     save = Save(ability="str", or_ability="dex", dc=dc, ignores_cover=True)
-    return Deed(name=name, reach=5, save=save, only=Requirement(max_size=largest), effects=(effect,))
+    return Deed(
+        name=name, reach=5, save=save, only=Requirement(max_size=largest), effects=(effect,)
+    )
 
 
 def grapple(piece: Combatant) -> Deed:

@@ -34,7 +34,11 @@ def own_zone(state: FifthState, piece: Combatant, deed: str) -> SpellZone | None
 
 
 def place_zone(
-    context: FifthContext, user: Combatant, use: Use, cells: Iterable[Cell], fringe: Iterable[Cell] = ()
+    context: FifthContext,
+    user: Combatant,
+    use: Use,
+    cells: Iterable[Cell],
+    fringe: Iterable[Cell] = (),
 ) -> SpellZone | None:
     """Makes the deed's zone, or moves it if the deed is used `again`."""
     state, deed, tiles = context.state, use.deed, cell_list(cells)
@@ -55,7 +59,9 @@ def place_zone(
     drawn = Zone(name=name, cells=tiles, difficult=deed.zone.difficult, by_player=True)
     if duration := deed.zone.duration or (None if deed.concentration else USUAL_DURATION):
         # A zone's rounds are counted as a turn starts, and `end_timed_zones` ends it a turn early.
-        start_timer(state, drawn, duration.model_copy(update={"edge": "start"}), user.name, user.name)
+        start_timer(
+            state, drawn, duration.model_copy(update={"edge": "start"}), user.name, user.name
+        )
         drawn.rounds = (drawn.rounds or 0) + (duration.edge == "end")
     zone = SpellZone(name=name, source=user.name, deed=deed, fringe=tuple(fringe), at=at)
     state.zones.append(drawn)
@@ -76,9 +82,11 @@ def remove_zone(state: FifthState, zone: SpellZone) -> None:
 
 
 def end_timed_zones(context: FifthContext, piece: Combatant) -> None:
-    """As its turn ends: those that last until the end of one of its turns, and are in their last."""
+    """Removes the zones that last until the end of this turn of the piece's."""
     state = context.state
-    last = {z.name for z in state.zones if z.rounds == 1 and z.anchor == piece.name and not z.hidden}
+    last = {
+        z.name for z in state.zones if z.rounds == 1 and z.anchor == piece.name and not z.hidden
+    }
     for zone in list(state.spell_zones):
         duration = zone.deed.zone and zone.deed.zone.duration
         if zone.name in last and duration and duration.edge == "end":
@@ -142,7 +150,9 @@ def watch_zones(context: FifthContext) -> None:
         zone.inside = [piece.name for piece in inside]
         for piece in inside if zone.deed.zone and zone.deed.zone.halves_speed else ():
             if not any(held.zone == zone.name for held in piece.conditions):
-                hold(state, piece, HINDERED, Held(name=HINDERED.name, deed=zone.name, zone=zone.name))
+                hold(
+                    state, piece, HINDERED, Held(name=HINDERED.name, deed=zone.name, zone=zone.name)
+                )
     state.pending += reversed(steps) if state.phase == "playing" else ()
 
 
@@ -160,15 +170,15 @@ def burn_webs(context: FifthContext, user: Combatant, cells: Iterable[Cell]) -> 
             context.say(f"{zone.name} catches fire.", user, style="result")
 
 
-def weapon_place(
-    battlefield: FifthBattlefield, start: Stand, target: Combatant
-) -> Cell | None:
+def weapon_place(battlefield: FifthBattlefield, start: Stand, target: Combatant) -> Cell | None:
     """Where a conjured weapon goes to strike the target: beside it, and nearest to `start`."""
     board, space = battlefield.board, battlefield.space
     under = space.tiles_under(target.stand)
     around = {tile for own in under for tile in board.tiles.neighbours(own)} - set(under)
     places = [board.grid.at(board.tiles.centre(tile)) for tile in sorted(around)]
-    open_ = [p for p in places if not space.walled_off(p, target.stand.at) and not board.in_fog(p, 1)]
+    open_ = [
+        p for p in places if not space.walled_off(p, target.stand.at) and not board.in_fog(p, 1)
+    ]
 
     def rank(place: Cell) -> tuple[float, bool]:
         held = battlefield.at(board.tiles.at(board.grid.centre(place)))

@@ -1,0 +1,337 @@
+"""The actions that every creature has: Dash, Disengage, Dodge, Help, Hide, Ready and the rest."""
+
+from typing import Annotated, ClassVar
+
+from rules.commands.parameters import MINE, Flag, PieceName, Text
+from rules.commands.places import Spot
+from rules.engine.action import Action
+from rules.geometry.cells import CELL_FEET
+from rules.refusals import Illegal
+from rules.systems.fifth import weapons
+from rules.systems.fifth.battlefield import FifthBattlefield, has_from
+from rules.systems.fifth.checks import roll_check
+from rules.systems.fifth.commands import DeedAction, attack_names, use_named
+from rules.systems.fifth.conditions import CONCENTRATING, HIDING, READY, Held
+from rules.systems.fifth.economy import (
+    Payment,
+    action_payment,
+    has_bonus_action,
+    pay,
+    payment_for,
+    shortage,
+    spend,
+)
+from rules.systems.fifth.effects import Duration, Status
+from rules.systems.fifth.features import bonus_action_options
+from rules.systems.fifth.harm import stabilise
+from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.repertoire import deed_use
+from rules.systems.fifth.rolls import skill_test
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, Use
+from rules.systems.fifth.statuses import end, end_on, hold, start_timer, stop_concentrating
+from rules.tactics.battlefield import visible
+from rules.words import listed
+
+HIDE_DC, FIRST_AID_DC, USUAL_ESCAPE_DC = 15, 10, 10
+THREE_QUARTERS = 5
+DODGING = Status(name="dodging", duration=Duration())
+DISENGAGED = Status(name="disengaged", duration=Duration(rounds=0))
+DISTRACTED = Status(
+    name="distracted",
+    duration=Duration(),
+    advantage=("attacked",),
+    only_for="allies",
+    ends_on=("attacked",),
+)
+HELPED = Status(name="helped", duration=Duration(), advantage=("check",))
+
+
+class BasicAction(Action[FifthState, Payment | None]):
+    """It takes the piece's action, or its bonus action where a feature allows that."""
+
+    # Whether the extra action of Haste can pay for it.
+    simple: ClassVar[bool] = False
+
+    def paying(self, context: FifthPlanning, name: str | None) -> tuple[Combatant, Payment | None]:
+        piece = context.actor(name)
+        context.require(not piece.incapacitated, f"{piece.name} is incapacitated, and cannot act.")
+        quick = self.path.removeprefix("5e ") in bonus_action_options(piece)
+        if quick and has_bonus_action(piece):
+            return piece, "bonus_action"
+        payment = action_payment(piece, simple=self.simple)
+        context.require(payment, f"{piece.name} has no action left this turn.")
+        return piece, payment
+
+    def apply(self, context: FifthContext, plan: Payment | None) -> None:
+        spend(context.actor, plan, simple=self.simple)
+        self.act(context, context.actor, " with a bonus action" * (plan == "bonus_action"))
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        raise NotImplementedError
+
+
+class OwnAction(BasicAction):
+    """One that has no target."""
+
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Payment | None:
+        piece, payment = self.paying(context, self.piece)
+        self.check(context, piece)
+        return payment
+
+    def check(self, context: FifthPlanning, piece: Combatant) -> None:
+        """Refuses if it would do nothing."""
+
+
+class Dash(OwnAction):
+    """Gain your speed again in movement, for this turn."""
+
+    path = "5e dash"
+    simple = True
+
+    def check(self, context: FifthPlanning, piece: Combatant) -> None:
+        context.require(piece.best_speed, f"{piece.name}'s speed is 0.")
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        piece.dashes = min(999, piece.dashes + 1)
+        context.say(f"{piece.name} dashes{how}, and has {piece.left_of(piece.best_speed):g} ft left.")
+
+
+class Disengage(OwnAction):
+    """Move for the rest of this turn without provoking opportunity attacks."""
+
+    path = "5e disengage"
+    simple = True
+
+    def check(self, context: FifthPlanning, piece: Combatant) -> None:
+        context.require(not piece.has(DISENGAGED.name), f"{piece.name} has already disengaged.")
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        hold(context.state, piece, DISENGAGED)
+        context.say(f"{piece.name} disengages{how}.")
+
+
+class Dodge(OwnAction):
+    """Until your next turn, attacks on you have disadvantage and your Dexterity saves advantage."""
+
+    path = "5e dodge"
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        hold(context.state, piece, DODGING)
+        context.say(f"{piece.name} dodges until its next turn.")
+
+
+class Hide(OwnAction):
+    """Try a DC 15 Stealth check, out of every foe's sight or behind three-quarters cover.
+
+    On a success you count as invisible until you attack, cast or are found by `/5e search`. Your
+    piece stays on the map.
+    """
+
+    path = "5e hide"
+    simple = True
+
+    def check(self, context: FifthPlanning, piece: Combatant) -> None:
+        battlefield = FifthBattlefield(context.known.state)
+        context.require(not piece.has(HIDING), f"{piece.name} is already hiding.")
+        foes = (foe for foe in battlefield.foes(piece) if battlefield.sees(foe, piece))
+        watching = [foe.name for foe in foes if battlefield.cover(foe.stand, piece) < THREE_QUARTERS]
+        context.require(not watching, f"{listed(watching)} can see {piece.name}. Get out of sight first.")
+        test = skill_test(battlefield, piece, "stealth")
+        context.forecast.chance = lambda: test.chance(lambda _, total: total >= HIDE_DC)
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        words = f"hides{how}", f"fails to hide{how}"
+        if (total := roll_check(context, piece, "stealth", HIDE_DC, *words)) >= HIDE_DC:
+            piece.conditions.append(Held(name=HIDING, amount=total))
+
+
+class Search(OwnAction):
+    """Look for hiding foes, with a Perception check against their Stealth."""
+
+    path = "5e search"
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        total = roll_check(context, piece, "perception", None, "searches")
+        battlefield = FifthBattlefield(context.state)
+        for foe in battlefield.foes(piece):
+            held = foe.held(HIDING)
+            if held and total >= held.amount and battlefield.has_line(piece.stand, foe.stand):
+                end(context, foe, held)
+
+
+def _holding(piece: Combatant) -> Held | None:
+    escapable = (h for h in piece.conditions if h.rule.escape_dc or h.name in ("grappled", "burning"))
+    return next(escapable, None)
+
+
+class Escape(OwnAction):
+    """Try to break out of a grapple or a web, or drop prone to put out flames."""
+
+    path = "5e escape"
+
+    def check(self, context: FifthPlanning, piece: Combatant) -> None:
+        if (held := _holding(piece)) is None:
+            raise Illegal(f"Nothing holds {piece.name} that it could break out of.")
+        test = skill_test(FifthBattlefield(context.known.state), piece, _escape_skill(piece, held))
+        dc = held.rule.escape_dc or USUAL_ESCAPE_DC
+        if held.name != "burning":
+            context.forecast.chance = lambda: test.chance(lambda _, total: total >= dc)
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        held = _holding(piece)
+        assert held is not None
+        dc, words = held.rule.escape_dc or USUAL_ESCAPE_DC, ("breaks free", "fails to break free")
+        if held.name == "burning":
+            piece.gain("prone")
+            context.say(f"{piece.name} drops prone and rolls.")
+        elif roll_check(context, piece, _escape_skill(piece, held), dc, *words) < dc:
+            return
+        end(context, piece, held)
+
+
+def _escape_skill(piece: Combatant, held: Held) -> str:
+    skills = ("athletics", "acrobatics") if held.name == "grappled" else ("athletics",)
+    return max(skills, key=piece.skill_bonus)
+
+
+class Assist(BasicAction):
+    """Help: distract a foe next to you, or wake, stabilise or aid an ally.
+
+    The next ally to attack that foe has advantage. An ally next to you who is asleep or entranced
+    wakes, and a dying one is stable on a DC 10 Medicine check. Any other ally has advantage on
+    its next check.
+    """
+
+    path = "5e assist"
+
+    target: Annotated[str, PieceName("A foe to distract, or an ally to help")]
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Payment | None:
+        (piece, payment), target = self.paying(context, self.piece), context.known.pieces[self.target]
+        if target.name == piece.name or target.dead:
+            raise Illegal(f"{piece.name} can assist only another living piece.")
+        by_touch = target.side != piece.side or target.incapacitated
+        near = FifthBattlefield(context.known.state).in_reach(piece, target, CELL_FEET)
+        context.require(near or not by_touch, f"{target.name} is not within 5 ft. Move closer.")
+        return payment
+
+    def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
+        target, origin = context.state.pieces[self.target], Held(name="help", source=piece.name)
+        if not target.secret:
+            context.reveal(piece)
+        if target.hp == 0 and target.in_party:
+            words = f"gives {target.name} first aid", f"fails to stabilise {target.name}"
+            if roll_check(context, piece, "medicine", FIRST_AID_DC, *words, target) >= FIRST_AID_DC:
+                stabilise(context, target)
+        elif target.side != piece.side:
+            hold(context.state, target, DISTRACTED, origin)
+            text = f"{piece.name} distracts {target.name}: the next ally to attack it has advantage."
+            context.say(text, piece, target)
+        elif any("help" in held.rule.ends_on for held in target.conditions):
+            context.say(f"{piece.name} shakes {target.name}.", piece, target)
+            end_on(context, target, "help")
+        else:
+            hold(context.state, target, HELPED, origin)
+            context.say(f"{piece.name} gives {target.name} advantage on its next check.", piece, target)
+
+
+class Ready(Action[FifthState, Use | None]):
+    """Hold an attack or a spell until your next turn, to use with your reaction.
+
+    With no `trigger`, it goes off at the first foe who moves into its range. With one, give
+    `/attack`, `/5e cast` or `/move` yourself when it happens. A spell's slot is spent now.
+    """
+
+    path = "5e ready"
+
+    with_: Annotated[str | None, Text("Which attack or spell", completer=attack_names)] = None
+    trigger: Annotated[str | None, Text("What you are waiting for", longest=100)] = None
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Use | None:
+        piece, state = context.actor(self.piece), context.known.state
+        if state.exploring:
+            raise Illegal("There are no turns while exploring, so there is nothing to wait for.")
+        context.require(not piece.incapacitated, f"{piece.name} is incapacitated, and cannot act.")
+        context.require(action_payment(piece), f"{piece.name} has no action left this turn.")
+        use = use_named(context, piece, self.with_, "attack", None) if self.with_ else None
+        if use and (use.deed.cost != "action" or use.again):
+            raise Illegal(f"Only what takes an action can be readied, and {use.deed.name} does not.")
+        problem = use and shortage(state, piece, use)
+        context.require(not problem, problem or "")
+        return use
+
+    def apply(self, context: FifthContext, plan: Use | None) -> None:
+        piece, state, name = context.actor, context.state, plan and plan.deed.name
+        if plan and plan.deed.is_spell:
+            pay(piece, plan, action_payment(piece))
+            stop_concentrating(context, piece)
+            holding = Held(name=CONCENTRATING, deed=name, amount=1)
+            start_timer(state, holding, Duration(), piece.name, piece.name)
+            piece.conditions.append(holding)
+        else:
+            spend(piece, action_payment(piece))
+        piece.attacks_made = []
+        level = max(plan.slot, plan.deed.level or 0) if plan else 0
+        origin = Held(name=READY, deed=name, amount=level, automatic=not self.trigger)
+        hold(state, piece, Status(name=READY, duration=Duration()), origin)
+        when = self.trigger or "a foe moves into range"
+        context.say(f"{piece.name} readies {name or 'an action'}, for when: {when.rstrip('.')}.")
+
+
+class Grapple(DeedAction):
+    """Grab a creature next to you, in place of one attack. It makes a Strength or Dexterity save."""
+
+    path = "5e grapple"
+
+    target: Annotated[str, PieceName("Whom to grab", which="foe")]
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Use:
+        piece = context.actor(self.piece)
+        held = has_from(context.known.pieces[self.target], "grappled", piece)
+        context.require(not held, f"{piece.name} already holds {self.target}.")
+        return self.checked(context, piece, deed_use(piece, weapons.grapple(piece)), [Spot(piece=self.target)])
+
+
+class Shove(DeedAction):
+    """Push a creature 5 ft or knock it prone, in place of one attack. It makes a save."""
+
+    path = "5e shove"
+
+    target: Annotated[str, PieceName("Whom to shove", which="foe")]
+    prone: Annotated[bool, Flag("Knock it down instead of pushing it")] = False
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Use:
+        piece = context.actor(self.piece)
+        use = deed_use(piece, weapons.shove(piece, prone=self.prone))
+        return self.checked(context, piece, use, [Spot(piece=self.target)])
+
+
+class Release(Action[FifthState]):
+    """Let go of whoever you grapple or, if nobody, stop concentrating. It is free, at any time."""
+
+    path = "5e release"
+    when = "always"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> None:
+        piece = context.controlled(self.piece)
+        held = visible(FifthBattlefield(context.known.state).grappled_by(piece))
+        if not held and not piece.has(CONCENTRATING):
+            raise Illegal(f"{piece.name} holds nobody, and is not concentrating.")
+
+    def apply(self, context: FifthContext, plan: None) -> None:
+        piece = context.actor
+        victims = visible(FifthBattlefield(context.state).grappled_by(piece))
+        for victim in victims:
+            for held in victim.conditions:
+                if held.source == piece.name and "grappled" in held.names:
+                    end(context, victim, held)
+        if not victims:
+            stop_concentrating(context, piece)

@@ -1,0 +1,44 @@
+"""Taking the names of unknown pieces, and the ground under the fog, out of what a player knows."""
+
+from rules.systems.fifth.conditions import Held
+from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.state import FifthState, SpellZone
+
+# What a zone shows of itself. Its DC, dice and bonus are on its maker's sheet.
+EVIDENT = ("name", "zone", "area", "level", "concentration")
+
+
+def conceal(state: FifthState) -> None:
+    """The state is a shallow copy that has lost its secret pieces."""
+    state.pieces = {name: _concealed(state, piece) for name, piece in state.pieces.items()}
+    fog = state.board.fog
+    if state.burst and fog:
+        cells = tuple(cell for cell in state.burst.cells if cell not in fog)
+        state.burst = state.burst.model_copy(update={"cells": cells})
+    seen = (zone for zone in state.spell_zones if state.zone_tiles(zone.name))
+    state.spell_zones = [_concealed_zone(state, zone) for zone in seen]
+
+
+def _concealed(state: FifthState, piece: Combatant) -> Combatant:
+    def is_known(held: Held) -> bool:
+        return held.source is None or held.source in state.pieces
+
+    if all(map(is_known, piece.conditions)) and not piece.immune_to:
+        return piece
+    held = [h if is_known(h) else h.model_copy(update={"source": None}) for h in piece.conditions]
+    immune_to = [each for each in piece.immune_to if each.rpartition("/")[0] in state.pieces]
+    return piece.model_copy(update={"conditions": held, "immune_to": immune_to})
+
+
+def _concealed_zone(state: FifthState, zone: SpellZone) -> SpellZone:
+    source = state.pieces.get(zone.source or "")
+    plain = Deed(**{field: getattr(zone.deed, field) for field in EVIDENT})
+    return SpellZone(
+        name=zone.name,
+        source=source.name if source else None,
+        deed=zone.deed if source and source.in_party else plain,
+        fringe=tuple(cell for cell in zone.fringe if cell not in state.board.fog),
+        at=zone.at if source else None,
+        inside=[name for name in zone.inside if name in state.pieces],
+    )
