@@ -13,7 +13,7 @@ from bot.store.snapshots import state_bytes
 from rules.refusals import Unreadable
 from rules.scenario.loading import load_scenario
 from rules.state.position import AnyState
-from rules.systems import SYSTEM_IDS, system_named
+from rules.systems import SYSTEM_IDS, package_of, system_named
 from rules.words import fold, pick
 
 
@@ -27,9 +27,7 @@ def bundled_scenarios() -> dict[str, Bundled]:
     return {
         file.name.removesuffix(".toml"): Bundled(system, file)
         for system in SYSTEM_IDS
-        for file in sorted(
-            files(f"rules.systems.{system}").joinpath("scenarios").iterdir(), key=str
-        )
+        for file in sorted(files(package_of(system)).joinpath("scenarios").iterdir(), key=str)
         if file.name.endswith(".toml")
     }
 

@@ -67,7 +67,7 @@ def _renamed(value: Any, old: str, new: str) -> Any:
 
 def _naming_fields(value: BaseModel) -> list[str]:
     if isinstance(value, Timed):
-        return ["anchor"]
+        return [name for name in ("anchor", "source") if name in type(value).model_fields]
     model = type(value)
     stats = stat_names(type(value)) if isinstance(value, Piece) else ()
     fields = (name for name in model.model_fields if name not in (*OTHER_TEXT, *stats))

@@ -10,23 +10,29 @@ from rules.refusals import Illegal
 from rules.tactics.autoplay.player import Autoplayer
 from rules.tactics.autoplay.styles import StyleName
 
-SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars", "freeform")
+SYSTEM_IDS = ("d20", "wuxia", "stances", "skirmish", "wars", "freeform", "5e")
+# The ids that cannot be the name of a package.
+PACKAGES = {"5e": "fifth"}
+
+
+def package_of(system_id: str) -> str:
+    return f"{__name__}.{PACKAGES.get(system_id, system_id)}"
 
 
 @cache
 def system_named(system_id: str) -> AnySystem:
-    system: AnySystem = import_module(f"{__name__}.{system_id}").SYSTEM
+    system: AnySystem = import_module(package_of(system_id)).SYSTEM
     return system
 
 
 def can_autoplay(system: AnySystem) -> bool:
     """Whether the system has an `autoplay` module, with a `TACTICIAN` in it."""
-    return find_spec(f"{__name__}.{system.id}.autoplay") is not None
+    return find_spec(f"{package_of(system.id)}.autoplay") is not None
 
 
 def autoplayer_for(system: AnySystem, styles: Mapping[str, StyleName] | None = None) -> Autoplayer:
     """`styles` is by the piece's name."""
     if not can_autoplay(system):
         raise Illegal(f"Pieces cannot play themselves under the {system.id} rules.")
-    tactician_type = import_module(f"{__name__}.{system.id}.autoplay").TACTICIAN
+    tactician_type = import_module(f"{package_of(system.id)}.autoplay").TACTICIAN
     return Autoplayer(system, tactician_type, styles or {})

@@ -15,6 +15,8 @@ def count_down(context: AnyContext, anchor: Piece, edge: Edge) -> None:
                 held.rounds -= 1
                 if held.rounds <= 0:
                     bearer.lose(held.name)
+                # It may still have the condition from another source.
+                if held.rounds <= 0 and not bearer.has(held.name):
                     context.say(f"{bearer.name} is no longer {held.name}.", bearer, style="note")
     if edge == "start":
         count_down_zones(context, anchor.name)

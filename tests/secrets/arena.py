@@ -40,6 +40,9 @@ HERO = {
         { name = "Fireball", range = "ranged", area = "burst 5" },
         { name = "Breath", range = "ranged", area = "cone 15" },
     ]""",
+    "5e": """attacks = "Longsword, Shortbow"
+        spells = "Fire Bolt, Burning Hands, Thunderwave, Misty Step, Web, Shatter, Sleep"
+        slots = [9, 9]""",
     "freeform": """hp = 9
         attacks = [
             { name = "Axe", roll = "+1", damage = "1" },

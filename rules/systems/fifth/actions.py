@@ -17,7 +17,6 @@ from rules.systems.fifth.economy import (
     action_payment,
     has_bonus_action,
     pay,
-    payment_for,
     shortage,
     spend,
 )
@@ -95,7 +94,9 @@ class Dash(OwnAction):
 
     def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
         piece.dashes = min(999, piece.dashes + 1)
-        context.say(f"{piece.name} dashes{how}, and has {piece.left_of(piece.best_speed):g} ft left.")
+        context.say(
+            f"{piece.name} dashes{how}, and has {piece.left_of(piece.best_speed):g} ft left."
+        )
 
 
 class Disengage(OwnAction):
@@ -136,8 +137,12 @@ class Hide(OwnAction):
         battlefield = FifthBattlefield(context.known.state)
         context.require(not piece.has(HIDING), f"{piece.name} is already hiding.")
         foes = (foe for foe in battlefield.foes(piece) if battlefield.sees(foe, piece))
-        watching = [foe.name for foe in foes if battlefield.cover(foe.stand, piece) < THREE_QUARTERS]
-        context.require(not watching, f"{listed(watching)} can see {piece.name}. Get out of sight first.")
+        watching = [
+            foe.name for foe in foes if battlefield.cover(foe.stand, piece) < THREE_QUARTERS
+        ]
+        context.require(
+            not watching, f"{listed(watching)} can see {piece.name}. Get out of sight first."
+        )
         test = skill_test(battlefield, piece, "stealth")
         context.forecast.chance = lambda: test.chance(lambda _, total: total >= HIDE_DC)
 
@@ -162,7 +167,9 @@ class Search(OwnAction):
 
 
 def _holding(piece: Combatant) -> Held | None:
-    escapable = (h for h in piece.conditions if h.rule.escape_dc or h.name in ("grappled", "burning"))
+    escapable = (
+        h for h in piece.conditions if h.rule.escape_dc or h.name in ("grappled", "burning")
+    )
     return next(escapable, None)
 
 
@@ -210,7 +217,10 @@ class Assist(BasicAction):
     piece: Annotated[str | None, MINE] = None
 
     def plan(self, context: FifthPlanning) -> Payment | None:
-        (piece, payment), target = self.paying(context, self.piece), context.known.pieces[self.target]
+        (piece, payment), target = (
+            self.paying(context, self.piece),
+            context.known.pieces[self.target],
+        )
         if target.name == piece.name or target.dead:
             raise Illegal(f"{piece.name} can assist only another living piece.")
         by_touch = target.side != piece.side or target.incapacitated
@@ -228,14 +238,18 @@ class Assist(BasicAction):
                 stabilise(context, target)
         elif target.side != piece.side:
             hold(context.state, target, DISTRACTED, origin)
-            text = f"{piece.name} distracts {target.name}: the next ally to attack it has advantage."
+            text = (
+                f"{piece.name} distracts {target.name}: the next ally to attack it has advantage."
+            )
             context.say(text, piece, target)
         elif any("help" in held.rule.ends_on for held in target.conditions):
             context.say(f"{piece.name} shakes {target.name}.", piece, target)
             end_on(context, target, "help")
         else:
             hold(context.state, target, HELPED, origin)
-            context.say(f"{piece.name} gives {target.name} advantage on its next check.", piece, target)
+            context.say(
+                f"{piece.name} gives {target.name} advantage on its next check.", piece, target
+            )
 
 
 class Ready(Action[FifthState, Use | None]):
@@ -259,7 +273,9 @@ class Ready(Action[FifthState, Use | None]):
         context.require(action_payment(piece), f"{piece.name} has no action left this turn.")
         use = use_named(context, piece, self.with_, "attack", None) if self.with_ else None
         if use and (use.deed.cost != "action" or use.again):
-            raise Illegal(f"Only what takes an action can be readied, and {use.deed.name} does not.")
+            raise Illegal(
+                f"Only what takes an action can be readied, and {use.deed.name} does not."
+            )
         problem = use and shortage(state, piece, use)
         context.require(not problem, problem or "")
         return use
@@ -283,7 +299,7 @@ class Ready(Action[FifthState, Use | None]):
 
 
 class Grapple(DeedAction):
-    """Grab a creature next to you, in place of one attack. It makes a Strength or Dexterity save."""
+    """Grab a creature next to you, in place of one attack. It makes a save."""
 
     path = "5e grapple"
 
@@ -294,7 +310,9 @@ class Grapple(DeedAction):
         piece = context.actor(self.piece)
         held = has_from(context.known.pieces[self.target], "grappled", piece)
         context.require(not held, f"{piece.name} already holds {self.target}.")
-        return self.checked(context, piece, deed_use(piece, weapons.grapple(piece)), [Spot(piece=self.target)])
+        return self.checked(
+            context, piece, deed_use(piece, weapons.grapple(piece)), [Spot(piece=self.target)]
+        )
 
 
 class Shove(DeedAction):

@@ -7,7 +7,7 @@ from rules.engine.action import Action
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.commands import ROLL
 from rules.systems.fifth.effects import Save
-from rules.systems.fifth.offers import inspiration_die, offer_inspiration
+from rules.systems.fifth.offers import inspiration_die
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.rolls import D20Test, certain_failure, check_test, save_test, skill_test
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode
@@ -28,14 +28,18 @@ def roll_check(
     *about: Combatant,
 ) -> int:
     """Rolls and reports a skill check. The words follow the piece's name."""
-    total, roll = _roll(context, piece, skill_test(FifthBattlefield(context.state), piece, skill), dc)
+    total, roll = _roll(
+        context, piece, skill_test(FifthBattlefield(context.state), piece, skill), dc
+    )
     piece.lose("helped")
     text = f"{piece.name} {success if total >= (dc or 0) else failure} ({skill.title()} {total})."
     context.say(text, piece, *about, roll=roll, against=f"DC {dc}" if dc else "")
     return total
 
 
-def _roll(context: FifthContext, piece: Combatant, test: D20Test, dc: int | None) -> tuple[int, str]:
+def _roll(
+    context: FifthContext, piece: Combatant, test: D20Test, dc: int | None
+) -> tuple[int, str]:
     """Nobody is asked in the middle of a check: an inspiration die is added if it could help."""
     _, total, roll = test.roll(context)
     die = inspiration_die(piece)
@@ -104,7 +108,9 @@ class MakeCheck(CalledRoll):
         return check_test(FifthBattlefield(state), piece, ability, skill, self.roll)
 
     def plan(self, context: FifthPlanning) -> None:
-        self.forecast(context, self._test(context.known.state, context.controlled(self.piece)), self.dc)
+        self.forecast(
+            context, self._test(context.known.state, context.controlled(self.piece)), self.dc
+        )
 
     def apply(self, context: FifthContext, plan: None) -> None:
         test = self._test(context.state, context.actor)

@@ -97,7 +97,10 @@ def _choices(context: AnyParseContext) -> Iterable[Completion]:
 
 
 def choices_of(deed: Deed) -> list[str]:
-    return [*deed.choices, *(c for effect in deed.effects if effect.cures_one for c in effect.cures)]
+    return [
+        *deed.choices,
+        *(c for effect in deed.effects if effect.cures_one for c in effect.cures),
+    ]
 
 
 def acting_piece(context: FifthPlanning, name: str | None) -> Combatant:
@@ -114,7 +117,9 @@ def use_named(
 ) -> Use:
     """Any attack, feature or spell of the piece's, by its name or the start of it."""
     state, deeds = context.known.state, own_deeds(piece)
-    name = pick(text, [*deeds, *(entry.name for entry in piece.spells)], f"{noun} of {piece.name}'s called")
+    name = pick(
+        text, [*deeds, *(entry.name for entry in piece.spells)], f"{noun} of {piece.name}'s called"
+    )
     if name not in deeds:
         return cast_use(context, piece, name)
     if not deeds[name].performs:
@@ -198,7 +203,8 @@ class MakeAttack(DeedAction):
         target = _first_piece(context, [self.target])
         # In `attack Orc advantage`, the bare word has filled `with`.
         if name and fold(name) in ("adv", "advantage", "dis", "disadvantage"):
-            name, roll = None, "advantage" if fold(name)[0] == "a" else "disadvantage"
+            roll = "advantage" if fold(name)[0] == "a" else "disadvantage"
+            name = None
         if name:
             use = use_named(context, piece, name, "attack", target)
         else:
@@ -246,7 +252,7 @@ class Cast(DeedAction):
 class UseFeature(DeedAction):
     """Use a feature, a potion, or a monster's special or legendary action.
 
-    Lay On Hands heals what the target lacks, or the `amount` given. With `amount:0` it cures poison.
+    Lay On Hands heals what the target lacks, or the `amount` given. `amount:0` cures poison.
     """
 
     path = "5e use"
@@ -287,5 +293,9 @@ def _laying_on_hands(
     healed = min(max(left, 1), target.full_hp - target.hp) if amount is None else amount
     cost = healed or CURING_POISON
     context.require(cost <= left, f"That takes {cost} from the pool, and {piece.name} has {left}.")
-    does = {"heal": str(healed)} if healed else {"heal": None, "effects": (Effect(cures=("poisoned",)),)}
+    does = (
+        {"heal": str(healed)}
+        if healed
+        else {"heal": None, "effects": (Effect(cures=("poisoned",)),)}
+    )
     return Use(deed=prepared(piece, use.deed.model_copy(update=does)), amount=cost)

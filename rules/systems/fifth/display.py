@@ -45,7 +45,13 @@ def overlay(state: FifthState) -> Overlay:
     battlefield = FifthBattlefield(state)
     leaning = list(_advantages(battlefield))
     rows = tuple(
-        Row(name, str(test.mode).capitalize(), " + ".join(_sources(test)), foe, int(test.mode == "advantage"))
+        Row(
+            name,
+            str(test.mode).capitalize(),
+            " + ".join(_sources(test)),
+            foe,
+            int(test.mode == "advantage"),
+        )
         for name, foe, test in leaning
     )
     zones = [*threat_zones(battlefield)]
@@ -63,7 +69,10 @@ def overlay(state: FifthState) -> Overlay:
         zones=tuple(zones),
         links=tuple(Link(row.subject, row.target or "", 1) for row in rows if row.strength),
         rows=rows,
-        facts={"advantage": advantage, "concentration": {p.name: p.concentrating_on for p in casters}},
+        facts={
+            "advantage": advantage,
+            "concentration": {p.name: p.concentrating_on for p in casters},
+        },
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cache
 
-from rules.systems.fifth.deed_lines import deed_line
 from rules.systems.fifth.features import FEATURES
 from rules.systems.fifth.hits import MASTERY_HELP
 from rules.systems.fifth.rests import RESTS
@@ -101,7 +100,8 @@ RULES = {
     "homebrew": "Type an attack or a spell on one line, with commas between its terms:\n"
     "`Venom Whip: +5 to hit, reach 10, 1d4+3 slashing, DC 12 con save or poisoned for 1 round`\n"
     "`Ice Nova: level 2, range 60, sphere 10, dex save for half, 3d6 cold, +1d6 per level`\n"
-    "Other terms: `cantrip`, `spell attack`, `bonus action`, `touch`, `heals 2d4`, `plus modifier`, "
+    "Other terms: `cantrip`, `spell attack`, `bonus action`, `touch`, `heals 2d4`, "
+    "`plus modifier`, "
     "`temp hp 5`, `3 targets`, `3 rays`, `push 10`, `teleport 30`, `save ends`, `escape DC 12`, "
     "`concentration`, `recharge 5`, `2/day`, `1/rest`, a mastery, `finesse`, `light`, and last of "
     "all `GM: whatever is left to them`.",

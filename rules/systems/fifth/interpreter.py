@@ -22,6 +22,7 @@ from rules.systems.fifth.state import (
     Exposure,
     FifthContext,
     Performing,
+    Remainder,
     Saving,
     Strike,
     Use,
@@ -42,6 +43,8 @@ def begin(context: FifthContext, user: Combatant, use: Use, payment: Payment | N
     pay(user, use, payment)
     if payment == "reaction" and deed.cost != "reaction":
         user.lose("ready")
+        if user.concentrating_on == deed.name and not use.again:
+            user.lose("concentrating")
     _announce(context, user, use)
     cast = deed.is_spell and not use.again
     if cast and not deed.is_attack:
@@ -106,8 +109,9 @@ def perform(context: FifthContext, step: Performing) -> None:
             )
     if deed.save and any(target.side != user.side for target in visible(targets)):
         prolong_rage(state, user)
+    if deed.note or deed.roll:
+        state.pending.append(Remainder(piece=user.name, use=use))
     _reach(context, user, use, targets)
-    _leave_to_gm(context, user, deed)
 
 
 def _lift_marks(context: FifthContext, user: Combatant, deed: Deed) -> None:
@@ -205,7 +209,8 @@ def _is_unaffected(context: FifthContext, user: Combatant, deed: Deed, target: C
     return True
 
 
-def _leave_to_gm(context: FifthContext, user: Combatant, deed: Deed) -> None:
+def leave_to_gm(context: FifthContext, step: Remainder) -> None:
+    user, deed = context.state.pieces[step.piece], step.use.deed
     if deed.roll:
         total, shown = read_dice(deed.roll).roll(context)
         context.say(f"{deed.name} rolls {total}.", user, roll=f"{shown} = {total}", style="result")

@@ -18,7 +18,9 @@ from rules.tactics.suggestions import NEAREST
 CONDITION_WORTH = 5
 
 
-def aimed_at(battlefield: FifthBattlefield, piece: Combatant, use: Use, foe: Combatant) -> Use | None:
+def aimed_at(
+    battlefield: FifthBattlefield, piece: Combatant, use: Use, foe: Combatant
+) -> Use | None:
     """The use aimed at that foe, or None if the foe is out of its range."""
     deed = use.deed
     if deed.area is None:

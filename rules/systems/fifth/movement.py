@@ -22,6 +22,8 @@ from rules.visibility.known import Known
 
 # A walk's `pace`: the GM has let it through, so running out of movement does not stop it.
 WAIVED = "waived"
+# It set off prone. Any other walk ends if the mover is knocked down.
+CRAWLING = "crawling"
 
 
 def extra_cost(battlefield: FifthBattlefield, mover: Combatant) -> int:
@@ -35,7 +37,9 @@ class FifthPlanner(RoutePlanner[FifthState, Combatant]):
     battlefield_type = FifthBattlefield
     battlefield: FifthBattlefield
 
-    def __init__(self, known: Known[FifthState], mover: Combatant, toward: str | None = None) -> None:
+    def __init__(
+        self, known: Known[FifthState], mover: Combatant, toward: str | None = None
+    ) -> None:
         super().__init__(known, mover, toward)
         battlefield = self.battlefield
         self.extra = extra_cost(battlefield, mover)
@@ -58,7 +62,9 @@ class FifthPlanner(RoutePlanner[FifthState, Combatant]):
 class HinderedPlanner(FifthPlanner):
     """For crawling or dragging on tiles. It is apart, since its own step costs slow the search."""
 
-    def __init__(self, known: Known[FifthState], mover: Combatant, toward: str | None = None) -> None:
+    def __init__(
+        self, known: Known[FifthState], mover: Combatant, toward: str | None = None
+    ) -> None:
         super().__init__(known, mover, toward)
         self._extra_per_cell, self.extra = self.extra * CELL_FEET, 0
 
@@ -66,7 +72,9 @@ class HinderedPlanner(FifthPlanner):
         return super().step_cost(here, there, cells) + self._extra_per_cell * cells
 
 
-def planner_for(known: Known[FifthState], mover: Combatant, toward: str | None = None) -> FifthPlanner:
+def planner_for(
+    known: Known[FifthState], mover: Combatant, toward: str | None = None
+) -> FifthPlanner:
     planner = FifthPlanner(known, mover, toward)
     hindered = planner.extra and known.board.grid_kind != "gridless"
     return HinderedPlanner(known, mover, toward) if hindered else planner
@@ -95,7 +103,9 @@ class Move(MoveAction[FifthState]):
             grounded = f"{mover.name} cannot fly. The GM can set its `fly` or `altitude`."
             context.require(mover.flying_speed, grounded)
         planner = planner_for(context.known, mover, self.to.piece)
-        goal = read_goal(context, planner, self.to, self.via, altitude=self.altitude, flank=self.flank)
+        goal = read_goal(
+            context, planner, self.to, self.via, altitude=self.altitude, flank=self.flank
+        )
         route = self.find_route(context, planner, goal)
         self._check_fear(context, planner, route)
         _forecast_spells(context, planner, route)
@@ -110,7 +120,9 @@ class Move(MoveAction[FifthState]):
         for foe in planner.battlefield.feared(mover):
             distances = [planner.space.feet(stand, foe.stand) for stand in stands]
             keeps_away = all(after >= before for before, after in pairwise(distances))
-            context.require(keeps_away, f"{mover.name} is frightened of {foe.name}, and cannot go nearer.")
+            context.require(
+                keeps_away, f"{mover.name} is frightened of {foe.name}, and cannot go nearer."
+            )
 
     def advice(self, planner: AnyPlanner, goal: Goal, route: Route) -> str:
         mover: Combatant = planner.mover
@@ -128,7 +140,8 @@ class Move(MoveAction[FifthState]):
             mover.moved = mover.dashes = 0
             mover.lose(READY)
         mover.run_from = mover.at
-        context.state.pending.append(Walk.along(plan, mover.name, WAIVED * context.waived))
+        pace = WAIVED if context.waived else CRAWLING * mover.has("prone")
+        context.state.pending.append(Walk.along(plan, mover.name, pace))
 
 
 def _forecast_spells(context: FifthPlanning, planner: FifthPlanner, route: Route) -> None:
@@ -137,7 +150,10 @@ def _forecast_spells(context: FifthPlanning, planner: FifthPlanner, route: Route
     for zone in state.spell_zones:
         if not (zone.deed.zone and {"enters", "step"}.intersection(zone.deed.zone.triggers)):
             continue
-        walked = {str(n): mover.model_copy(update={"at": s.to, "altitude": s.altitude}) for n, s in enumerate(route.steps)}
+        walked = {
+            str(n): mover.model_copy(update={"at": s.to, "altitude": s.altitude})
+            for n, s in enumerate(route.steps)
+        }
         source = {name: piece for name, piece in state.pieces.items() if name == zone.source}
         trial = FifthBattlefield(state.model_copy(update={"pieces": source | walked}))
         if zone.source != mover.name and any(p.name == mover.name for p in occupants(trial, zone)):
@@ -151,7 +167,8 @@ class FifthWalker(Walker[FifthState, Combatant]):
     def can_go_on(self) -> bool:
         """Its speed may have fallen on the way, or it may have been knocked down."""
         mover, walk = self.mover, self.walk
-        if mover.hp == 0 or mover.at != walk.walked[-1].to:
+        knocked_down = mover.has("prone") and not walk.pace
+        if mover.hp == 0 or knocked_down or mover.at != walk.walked[-1].to:
             return False
         cost = walk.steps[0].spent - walk.walked[-1].spent
         return walk.pace == WAIVED or cost <= mover.left_of(mover.best_speed) + 0.05
@@ -185,7 +202,9 @@ class StandUp(Action[FifthState]):
         why = f" while it is {held}" if held else ": its speed is 0"
         context.require(piece.best_speed and not held, f"{piece.name} cannot stand{why}.")
         cost, left = piece.best_speed // 2, piece.left_of(piece.best_speed)
-        context.require(cost <= left, f"Standing takes {cost} ft, and {piece.name} has {left:g} ft.")
+        context.require(
+            cost <= left, f"Standing takes {cost} ft, and {piece.name} has {left:g} ft."
+        )
         context.forecast.cost = cost
 
     def apply(self, context: FifthContext, plan: None) -> None:

@@ -37,7 +37,13 @@ def as_party_knows(piece: Combatant, deed: Deed) -> Combatant:
     facts["features"] = [name for name in ("Magic Resistance",) if name in seen]
     # It is taken to be whatever the deed needs, and as hurt as it looks.
     facts["type"] = deed.only.types[0] if deed.only and deed.only.types else "creature"
-    facts |= {"hp": 25 * piece.pool.grade, "max_hp": 100, "drained": 0, "blindsight": 0, "truesight": 0}
+    facts |= {
+        "hp": 25 * piece.pool.grade,
+        "max_hp": 100,
+        "drained": 0,
+        "blindsight": 0,
+        "truesight": 0,
+    }
     return piece.model_copy(update=facts)
 
 

@@ -47,7 +47,12 @@ def accept(context: FifthContext, step: Offer) -> None:
     if step.kind in BEGUN and step.use:
         use = step.use
         present = tuple(name for name in use.targets if name in state.pieces)
-        begin(context, piece, use.model_copy(update={"targets": present}), payment_for(state, piece, use.deed))
+        begin(
+            context,
+            piece,
+            use.model_copy(update={"targets": present}),
+            payment_for(state, piece, use.deed),
+        )
     elif step.kind in ("cleave", "leap") and step.use:
         _strike_again(context, piece, step, step.use)
     elif step.kind == "push" and other:
@@ -121,11 +126,15 @@ def offer_readied(context: FifthContext, mover: Combatant) -> None:
             note_use(piece, tag)
             use = use.model_copy(update={"manner": "as a readied action"})
             step = Offer(piece=piece.name, other=mover.name, kind="readied", use=use)
-            offer(context, step, f"Does {piece.name} use its readied {use.deed.name} on {mover.name}?")
+            offer(
+                context, step, f"Does {piece.name} use its readied {use.deed.name} on {mover.name}?"
+            )
 
 
 def _in_range(battlefield: FifthBattlefield, piece: Combatant, use: Use, foe: Combatant) -> bool:
     """Short of long range, and in sight."""
     deed = use.deed
     feet = deed.range or (deed.area.size if deed.area else longest_range(deed))
-    return is_harmful(deed) and battlefield.within(piece, foe, feet) and battlefield.sees(piece, foe)
+    return (
+        is_harmful(deed) and battlefield.within(piece, foe, feet) and battlefield.sees(piece, foe)
+    )

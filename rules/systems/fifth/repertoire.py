@@ -20,7 +20,7 @@ from rules.words import fold
 
 
 def own_deeds(piece: Combatant) -> dict[str, Deed]:
-    """Its attacks, other actions and features by name. The sheet's own entry wins over a feature."""
+    """Its attacks, other actions and features by name. An attack wins over a feature."""
     deeds: dict[str, Deed] = {}
     for deed in (*piece.attacks, *feature_deeds(piece), unarmed_strike(piece)):
         deeds.setdefault(deed.name, deed)
@@ -81,9 +81,15 @@ def performed_by(state: FifthState, piece: Combatant, deed: Deed) -> Iterator[Us
     spells = [entry.name for entry in piece.spells] if ANY_SPELL in deed.performs else []
     for name in (*deed.performs, *spells):
         if (use := named_use(state, piece, name)) and not use.deed.performs:
-            changes = {key: getattr(deed, key) for key in ("cost", "legendary_cost", "once_a_round")}
+            changes = {
+                key: getattr(deed, key) for key in ("cost", "legendary_cost", "once_a_round")
+            }
             if deed.uses or deed.recharge:
-                changes |= {"uses": deed.uses, "recharge": deed.recharge, "pool": deed.pool or deed.name}
+                changes |= {
+                    "uses": deed.uses,
+                    "recharge": deed.recharge,
+                    "pool": deed.pool or deed.name,
+                }
             changes["note"] = f"{deed.note} {use.deed.note}".strip()[:1500]
             inner = use.deed.model_copy(update=changes)
             yield use.model_copy(update={"deed": inner, "manner": f"({deed.name})"})
@@ -121,7 +127,9 @@ def opportunity_use(
     battlefield: FifthBattlefield, piece: Combatant, target: Combatant
 ) -> Use | None:
     weapons = [deed for deed in piece.attacks if is_plain_attack(deed) and melee_reach(deed)]
-    reaching = [w for w in weapons if battlefield.in_reach(piece, target, melee_reach(w))]
+    reaching: list[Deed] = [
+        w for w in weapons if battlefield.in_reach(piece, target, melee_reach(w))
+    ]
     uses = [deed_use(piece, deed) for deed in reaching or [unarmed_strike(piece)]]
     use = best_against(battlefield, piece, uses, target)
     changes = {"targets": (target.name,), "manner": "as an opportunity attack"}

@@ -26,7 +26,9 @@ def rest(context: FifthContext, piece: Combatant, kind: str) -> None:
     piece.died_in = None
     if piece.dead or (piece.hp == 0 and not piece.has("stable")):
         state = "dead" if piece.dead else "dying"
-        context.say(f"{piece.name} is {state}, and gains nothing from the rest.", piece, style="result")
+        context.say(
+            f"{piece.name} is {state}, and gains nothing from the rest.", piece, style="result"
+        )
         return
     if piece.hp == 0 and kind == "short":
         context.say(f"{piece.name} is still unconscious, and gains nothing.", piece, style="result")
@@ -49,7 +51,9 @@ def _pass_time(context: FifthContext, piece: Combatant, rounds: int) -> None:
             piece.drop(held)
             ended.append(held.name)
     if ended:
-        context.say(f"{piece.name} is no longer {listed(dict.fromkeys(ended))}.", piece, style="note")
+        context.say(
+            f"{piece.name} is no longer {listed(dict.fromkeys(ended))}.", piece, style="note"
+        )
 
 
 def _long_rest(context: FifthContext, piece: Combatant) -> None:
@@ -98,5 +102,7 @@ def _spend_hit_dice(context: FifthContext, piece: Combatant) -> None:
     if faces:
         spent = counted(len(faces), "Hit Die", HIT_DICE)
         roll = f"{len(faces)}d{piece.hit_die} ({', '.join(map(str, faces))}), {modifier:+} each"
-        context.say(f"{piece.name} spends {spent}, and has {hit_dice_left(piece)} left.", piece, roll=roll)
+        context.say(
+            f"{piece.name} spends {spent}, and has {hit_dice_left(piece)} left.", piece, roll=roll
+        )
         heal(context, piece, healed)

@@ -1,6 +1,6 @@
 """Keeping a piece consistent when the GM adds it, changes it or removes it."""
 
-from rules.systems.fifth.conditions import CONCENTRATING, Held, with_implied
+from rules.systems.fifth.conditions import Held, with_implied
 from rules.systems.fifth.harm import DEATH_SAVES, die, fall_unconscious, revive, wake
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthContext
@@ -72,7 +72,9 @@ def _adopt_conditions(context: FifthContext, piece: Combatant) -> None:
         if "prone" in with_implied(condition.name):
             piece.gain("prone")
         if condition.name in piece.immune:
-            context.whisper(f"{piece.name}'s sheet says that it is immune to being {condition.name}.")
+            context.whisper(
+                f"{piece.name}'s sheet says that it is immune to being {condition.name}."
+            )
     if not piece.has("exhaustion"):
         piece.exhaustion = 0
 

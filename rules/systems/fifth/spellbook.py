@@ -4,9 +4,9 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.bestiary.casting import find_spell
 from rules.systems.fifth.bestiary.spells import spell_deed
+from rules.systems.fifth.effects import Deed
 from rules.words import fold
 
 SHIELD, COUNTERSPELL, REBUKE, SMITE = "Shield", "Counterspell", "Hellish Rebuke", "Divine Smite"

@@ -61,11 +61,20 @@ class DeedStep(PendingStep):
 
 
 class Performing(DeedStep):
-    """`piece` has paid for a deed, which takes effect unless it is countered first."""
+    """`piece` has paid for a deed, which takes effect unless it is countered first.
+
+    One that happens by itself is not `announced` until it takes effect.
+    """
 
     type: Literal["performing"] = "performing"
     countered: bool = False
     announced: bool = True
+
+
+class Remainder(DeedStep):
+    """Once a deed of `piece` has been played out, the post says what is left to the GM."""
+
+    type: Literal["remainder"] = "remainder"
 
 
 class Strike(DeedStep):
@@ -139,7 +148,9 @@ class Chore(PendingStep):
     task: Literal["recharge", "regenerate", "legendary"]
 
 
-AnyPending = Walk | Opportunity | Performing | Strike | Saving | Exposure | Offer | Chore
+AnyPending = (
+    Walk | Opportunity | Performing | Remainder | Strike | Saving | Exposure | Offer | Chore
+)
 Pending = Annotated[AnyPending, Field(discriminator="type")]
 
 

@@ -8,8 +8,8 @@ from rules.systems.fifth.areas import needs_aim
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.commands import OFFERED
 from rules.systems.fifth.economy import action_payment, has_bonus_action, is_strike, shortage
-from rules.systems.fifth.features import ACTION_SURGE, INSPIRATION, bonus_action_options
 from rules.systems.fifth.expectation import targets_of
+from rules.systems.fifth.features import ACTION_SURGE, INSPIRATION, bonus_action_options
 from rules.systems.fifth.legendary import aimed_at
 from rules.systems.fifth.movement import planner_for
 from rules.systems.fifth.piece import Combatant
@@ -36,7 +36,9 @@ def has_nothing_left(state: FifthState, piece: Combatant) -> bool:
     if piece.movement or action_payment(piece, simple=True) or not piece.in_party:
         return False
     quick = has_bonus_action(piece) and bonus_action_options(piece)
-    free = (u for u in affordable(state, piece) if u.deed.cost != "free" or u.deed.name == ACTION_SURGE)
+    free = (
+        u for u in affordable(state, piece) if u.deed.cost != "free" or u.deed.name == ACTION_SURGE
+    )
     return not quick and not any(free)
 
 
@@ -60,7 +62,9 @@ def suggestions(known: Known[FifthState], piece: Combatant) -> Iterator[Suggesti
     if piece.movement:
         yield from for_each(foes[:2], "Move next to {}", "move {}")
         yield from advance_on(planner, foes[0]) if foes else ()
-    aimed = (use.deed for use in uses if use.deed.teleport or use.deed.area or longest_range(use.deed))
+    aimed = (
+        use.deed for use in uses if use.deed.teleport or use.deed.area or longest_range(use.deed)
+    )
     yield from (with_any_target(deed.name) for deed in aimed if deed.name != UNARMED)
     if can_act:
         yield from (Suggestion(name.title(), name) for name in ("dash", "dodge"))
@@ -77,10 +81,14 @@ def _command(use: Use, *targets: Combatant) -> str:
     return f"5e {verb} {quote(use.deed.name)}" + f" target:{quote(names)}" * bool(names)
 
 
-def _healing(battlefield: FifthBattlefield, piece: Combatant, uses: list[Use]) -> Iterator[Suggestion]:
+def _healing(
+    battlefield: FifthBattlefield, piece: Combatant, uses: list[Use]
+) -> Iterator[Suggestion]:
     """For the ally who is worst off, if any is badly hurt."""
     allies = [p for p in visible(battlefield.pieces.values()) if p.side == piece.side and p.at]
-    hurt = sorted((p for p in allies if not p.dead and p.pool.grade <= 2), key=lambda p: p.pool.grade)
+    hurt = sorted(
+        (p for p in allies if not p.dead and p.pool.grade <= 2), key=lambda p: p.pool.grade
+    )
     for use in uses:
         deed = use.deed
         if revives(deed):
@@ -88,7 +96,9 @@ def _healing(battlefield: FifthBattlefield, piece: Combatant, uses: list[Use]) -
         elif any(effect.outcome == "stable_at_zero" for effect in deed.effects) and not deed.damage:
             patients = [ally for ally in hurt if ally.hp == 0 and not ally.has("stable")]
         else:
-            patients = [p for p in hurt if deed.heal and (longest_range(deed) or p.name == piece.name)]
+            patients = [
+                p for p in hurt if deed.heal and (longest_range(deed) or p.name == piece.name)
+            ]
         for ally in patients[:1]:
             yield Suggestion(f"{deed.name} on {ally.name}", _command(use, ally))
     for ally in hurt[:1]:

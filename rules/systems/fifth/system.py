@@ -13,8 +13,9 @@ from rules.systems.fifth.advantage import armor_class
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.bestiary.catalogue import FifthBestiary
 from rules.systems.fifth.bestiary.conversion import convert
+from rules.systems.fifth.concealment import conceal
 from rules.systems.fifth.help import CONDITIONS, TERRAIN, topics
-from rules.systems.fifth.interpreter import begin, expose, perform
+from rules.systems.fifth.interpreter import begin, expose, leave_to_gm, perform
 from rules.systems.fifth.movement import FifthPlanner, FifthWalker, Move, StandUp, planner_for
 from rules.systems.fifth.offers import REACTIONS
 from rules.systems.fifth.piece import Combatant
@@ -31,6 +32,7 @@ from rules.systems.fifth.state import (
     FifthState,
     Offer,
     Performing,
+    Remainder,
     Saving,
     Strike,
     is_veiled,
@@ -39,7 +41,6 @@ from rules.systems.fifth.strikes import Striker
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
 from rules.systems.fifth.zones import exposures_at, watch_zones
-from rules.systems.fifth.secrets import conceal
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.reactions import accepted
 from rules.tactics.system import TacticalSystem
@@ -82,7 +83,12 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         """The GM's monsters of one kind share a roll. A secret one lends its roll to nobody."""
         for other in visible(self.named(context.state, context.state.order)):
             alike = (other.monster, other.side) == (piece.monster, piece.side)
-            if piece.monster and alike and other.initiative is None and not (piece.in_party or other.in_party):
+            if (
+                piece.monster
+                and alike
+                and other.initiative is None
+                and not (piece.in_party or other.in_party)
+            ):
                 return other.rolled_initiative, ""
         return initiative_test(piece).roll(context)[1:]
 
@@ -120,7 +126,9 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
             drop_idle_concentration(state)
             super().settle(context)
             tidy(context)
-            helpless = [piece for piece in visible(self.named(state, state.active)) if _is_helpless(piece)]
+            helpless = [
+                piece for piece in visible(self.named(state, state.active)) if _is_helpless(piece)
+            ]
             everyone = visible(self.named(state, state.order))
             if state.pending or not helpless or all(map(_is_helpless, everyone)):
                 return
@@ -142,7 +150,9 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
 
     def resume(self, context: FifthContext, pending: AnyPending) -> None:
         if isinstance(pending, Strike | Saving | Exposure | Chore):
-            involved = filter(None, map(context.state.pieces.get, (pending.piece, pending.other or "")))
+            involved = filter(
+                None, map(context.state.pieces.get, (pending.piece, pending.other or ""))
+            )
             if any(is_veiled(context, piece) for piece in involved):
                 # Even with no dice, what came next could show a player one of a monster's secrets.
                 context.rolled = True
@@ -150,6 +160,8 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         match pending:
             case Performing():
                 perform(context, pending)
+            case Remainder():
+                leave_to_gm(context, pending)
             case Strike():
                 Striker(context, pending).run()
             case Saving():
@@ -189,7 +201,9 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         able = not target.defeated and battlefield.may_take_opportunity(piece, target)
         return able and opportunity_use(battlefield, piece, target) is not None
 
-    def opportunity_attack(self, context: FifthContext, piece: Combatant, target: Combatant) -> None:
+    def opportunity_attack(
+        self, context: FifthContext, piece: Combatant, target: Combatant
+    ) -> None:
         use = opportunity_use(FifthBattlefield(context.state), piece, target)
         assert use is not None
         piece.reaction -= 1

@@ -60,16 +60,22 @@ def start_turn(context: FifthContext, piece: Combatant) -> None:
 def end_turn(context: FifthContext, piece: Combatant) -> None:
     state = context.state
     steps: list[AnyPending] = [*exposures_at(state, piece, "end")]
-    steps += filter(None, (repeat_save(state, piece, h) for h in piece.conditions if h.rule.save_ends))
+    steps += filter(
+        None, (repeat_save(state, piece, h) for h in piece.conditions if h.rule.save_ends)
+    )
     for deed in piece.attacks if not piece.incapacitated else ():
         if deed.trigger == "turn_end":
-            steps.append(Performing(piece=piece.name, use=Use(deed=prepared(piece, deed)), announced=False))
+            steps.append(
+                Performing(piece=piece.name, use=Use(deed=prepared(piece, deed)), announced=False)
+            )
     piece.action = piece.bonus_action = piece.movement = 0
     piece.attacks_made, piece.run_from = [], None
     piece.lose("surprised")
     end_timed_zones(context, piece)
     _forget_last_turn(state, piece)
-    legends = (p for p in visible(state.pieces.values()) if legendary_left(p) and p.side != piece.side)
+    legends = (
+        p for p in visible(state.pieces.values()) if legendary_left(p) and p.side != piece.side
+    )
     for legend in legends if not piece.secret and not piece.defeated else ():
         steps.append(Chore(piece=legend.name, task="legendary"))
     _queue(state, steps)
@@ -95,7 +101,11 @@ def _auras(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
     """A secret piece's aura waits until the piece is revealed."""
     for source in visible(state.pieces.values()) if piece.at else ():
         for aura in (deed for deed in source.attacks if deed.trigger == "aura" and deed.area):
-            if source.at is None or source.incapacitated or immunity(source, aura.name) in piece.immune_to:
+            if (
+                source.at is None
+                or source.incapacitated
+                or immunity(source, aura.name) in piece.immune_to
+            ):
                 continue
             battlefield, deed = FifthBattlefield(state), prepared(source, aura)
             inside = any(p is piece for p in Template(battlefield, source, deed, ()).caught())
@@ -104,7 +114,9 @@ def _auras(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
 
 
 def _to_recharge(piece: Combatant) -> dict[str, Deed]:
-    deeds = [*piece.attacks, *(spell_of(e) for e in piece.spells if e.recharge)] if piece.spent else []
+    deeds = (
+        [*piece.attacks, *(spell_of(e) for e in piece.spells if e.recharge)] if piece.spent else []
+    )
     return {counter_name(deed): deed for deed in deeds if deed.recharge and is_used_up(piece, deed)}
 
 
@@ -124,7 +136,8 @@ def _recharge(context: FifthContext, piece: Combatant) -> None:
         face = context.roll(6)
         if back := face >= (deed.recharge or 6):
             del piece.spent[counter]
-        text = f"{piece.name}'s {deed.name} {'recharges' if back else 'does not recharge'}: d6 ({face})."
+        verb = "recharges" if back else "does not recharge"
+        text = f"{piece.name}'s {deed.name} {verb}: d6 ({face})."
         if piece.in_party:
             context.say(text, piece, style="note")
         else:
@@ -148,7 +161,9 @@ def pass_round(context: FifthContext) -> None:
     for piece in visible(state.pieces.values()):
         if piece.died_in is not None:
             piece.died_in -= 1
-        steps = [repeat_save(state, piece, held) for held in piece.conditions if held.rule.save_ends]
+        steps = [
+            repeat_save(state, piece, held) for held in piece.conditions if held.rule.save_ends
+        ]
         _queue(state, [*filter(None, steps), *_death_save(piece)])
 
 

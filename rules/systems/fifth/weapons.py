@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from rules.systems.fifth.bestiary.weapons import find_weapon, weapon_traits
 from rules.systems.fifth.battlefield import melee_reach
+from rules.systems.fifth.bestiary.weapons import find_weapon, weapon_traits
 from rules.systems.fifth.effects import Deed, Effect, Requirement, Save, Status
 from rules.systems.fifth.features import martial_arts_die
 from rules.systems.fifth.piece import Combatant

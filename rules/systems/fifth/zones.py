@@ -147,7 +147,10 @@ def watch_zones(context: FifthContext) -> None:
         inside = occupants(battlefield, zone)
         new = (piece for piece in inside if piece.name not in zone.inside)
         steps += filter(None, [exposure(zone, piece, "enters") for piece in new])
-        zone.inside = [piece.name for piece in inside]
+        before, zone.inside = zone.inside, [piece.name for piece in inside]
+        for piece in filter(None, map(state.pieces.get, set(before) - set(zone.inside))):
+            hindering = (HINDERED.name, zone.name)
+            piece.conditions = [h for h in piece.conditions if (h.name, h.zone) != hindering]
         for piece in inside if zone.deed.zone and zone.deed.zone.halves_speed else ():
             if not any(held.zone == zone.name for held in piece.conditions):
                 hold(
