@@ -14,6 +14,7 @@ from tests.bench.figures import Figure
 from tests.bot.chat.driver import Server
 
 SCENARIOS = {
+    "5e": "goblin-ford",
     "d20": "bridge",
     "freeform": "toll-house",
     "skirmish": "pike-and-horse",
