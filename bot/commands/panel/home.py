@@ -70,7 +70,8 @@ def _endings(screen: Screen) -> list[tuple[str, Call]]:
     if not screen.system.seats.turn_piece(screen.piece):
         return [("End turn", Call(path="end"))]
     ready = screen.parsing.ready()
-    together = len(ready) > 1 and screen.name in ready
+    owners = {screen.parsing.known.pieces[name].owner for name in ready}
+    together = len(ready) > 1 and len(owners) == 1 and screen.name in ready
     return [("End turn", screen.call("end")), *[("End all turns", Call(path="end"))] * together]
 
 

@@ -172,3 +172,26 @@ def test_a_gm_goes_from_piece_to_piece_on_one_panel(desk):
     assert gm.tap("End turn").text.startswith("Orc0:")
     assert not gm.tap("End all turns").heard.reply.rows
     assert desk.active == ["Aria"]
+
+
+def test_a_gm_is_not_offered_one_ending_for_several_players(desk):
+    desk.start(fight(ARIA, BORIN, ORC), begin=False)
+    desk.do("gm option block_initiative true")
+    desk.do("encounter begin")
+    assert desk.active == ["Aria", "Borin"]
+    assert "End all turns" not in Phone(desk, "gm").open().labels
+
+
+def test_in_fifth_edition_a_turn_is_act_attack_and_end(desk, alice):
+    desk.start(fight(("Aria", "B2", ALICE), ("Orc", "E2"), system="5e"))
+    assert "Aria misses Orc" in alice.open().tap("Attack Orc", faces=(2,)).heard.channel
+    alice.tap("End turn")
+    assert desk.active == ["Orc"]
+
+
+def test_in_fifth_edition_attack_warns_of_a_reaction_and_goes_on_after_it(desk, alice):
+    desk.start(fight(("Aria", "B2", ALICE), ("Orc", "C2"), ("Wolf", "B7"), system="5e"))
+    desk.do("orders reaction:ask")
+    assert "provokes Orc" in alice.open().text
+    assert not alice.tap("Attack Wolf").heard.reply.rows
+    assert "Aria misses Wolf" in desk.do("react yes", 2, 2).channel
