@@ -111,7 +111,13 @@ def perform(context: FifthContext, step: Performing) -> None:
         prolong_rage(state, user)
     if deed.note or deed.roll:
         state.pending.append(Remainder(piece=user.name, use=use))
-    _reach(context, user, use, targets)
+    if targets or not deed.zone or _strikes_at_once(use):
+        _reach(context, user, use, targets)
+
+
+def _strikes_at_once(use: Use) -> bool:
+    """Whether a zone acts as it appears. One that is moved catches pieces in `watch_zones`."""
+    return use.deed.zone is not None and "appears" in use.deed.zone.triggers and not use.again
 
 
 def _lift_marks(context: FifthContext, user: Combatant, deed: Deed) -> None:
@@ -133,7 +139,7 @@ def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatan
     if deed.zone is None:
         state.burst = Burst(name=deed.name, cells=tuple(template.cells))
     elif zone := place_zone(context, user, use, template.cells, template.fringe):
-        if use.again or "appears" not in deed.zone.triggers:
+        if not _strikes_at_once(use):
             return []
         caught = [piece for piece in caught if exposure(zone, piece, "appears")]
     context.say(f"It catches {visible_names(caught)}.", user, style="result")
