@@ -16,6 +16,7 @@ GROUPS = (
     "load",
     "abuse",
     "autoplay",
+    "fifth",
     "rounds",
 )
 

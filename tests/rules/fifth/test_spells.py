@@ -7,22 +7,36 @@ from tests.rules.fifth.arena import CASTER, ana, ben, casting, fight, has, lost,
 
 # Spell, and the count and sides of its dice.
 ATTACKS = [
-    ("Chill Touch", 1, 10), ("Eldritch Blast", 1, 10), ("Fire Bolt", 1, 10), ("Poison Spray", 1, 12),
-    ("Ray of Frost", 1, 8), ("Shocking Grasp", 1, 8), ("Starry Wisp", 1, 8), ("Guiding Bolt", 4, 6),
+    ("Chill Touch", 1, 10),
+    ("Eldritch Blast", 1, 10),
+    ("Fire Bolt", 1, 10),
+    ("Poison Spray", 1, 12),
+    ("Ray of Frost", 1, 8),
+    ("Shocking Grasp", 1, 8),
+    ("Starry Wisp", 1, 8),
+    ("Guiding Bolt", 4, 6),
     ("Chromatic Orb", 3, 8),
-]  # fmt: skip
+]
 # Spell, its save, its dice, whether a success takes half, and the dice that a higher slot adds.
 SAVES = [
-    ("Acid Splash", "Dexterity", "1d6", False, 0), ("Sacred Flame", "Dexterity", "1d8", False, 0),
-    ("Vicious Mockery", "Wisdom", "1d6", False, 0), ("Burning Hands", "Dexterity", "3d6", True, 1),
-    ("Inflict Wounds", "Constitution", "2d10", True, 1), ("Shatter", "Constitution", "3d8", True, 1),
-    ("Thunderwave", "Constitution", "2d8", True, 1), ("Moonbeam", "Constitution", "2d10", True, 1),
-    ("Fireball", "Dexterity", "8d6", True, 1), ("Lightning Bolt", "Dexterity", "8d6", True, 1),
-    ("Spirit Guardians", "Wisdom", "3d8", True, 1), ("Blight", "Constitution", "8d8", True, 1),
-    ("Wall of Fire", "Dexterity", "5d8", True, 1), ("Cone of Cold", "Constitution", "8d8", True, 1),
-    ("Chain Lightning", "Dexterity", "10d8", True, 0), ("Ice Storm", "Dexterity", "2d10 4d6", True, 1),
+    ("Acid Splash", "Dexterity", "1d6", False, 0),
+    ("Sacred Flame", "Dexterity", "1d8", False, 0),
+    ("Vicious Mockery", "Wisdom", "1d6", False, 0),
+    ("Burning Hands", "Dexterity", "3d6", True, 1),
+    ("Inflict Wounds", "Constitution", "2d10", True, 1),
+    ("Shatter", "Constitution", "3d8", True, 1),
+    ("Thunderwave", "Constitution", "2d8", True, 1),
+    ("Moonbeam", "Constitution", "2d10", True, 1),
+    ("Fireball", "Dexterity", "8d6", True, 1),
+    ("Lightning Bolt", "Dexterity", "8d6", True, 1),
+    ("Spirit Guardians", "Wisdom", "3d8", True, 1),
+    ("Blight", "Constitution", "8d8", True, 1),
+    ("Wall of Fire", "Dexterity", "5d8", True, 1),
+    ("Cone of Cold", "Constitution", "8d8", True, 1),
+    ("Chain Lightning", "Dexterity", "10d8", True, 0),
+    ("Ice Storm", "Dexterity", "2d10 4d6", True, 1),
     ("Flame Strike", "Dexterity", "5d6 5d6", True, 2),
-]  # fmt: skip
+]
 PLACED = ("Acid Splash", "Shatter", "Moonbeam", "Fireball", "Ice Storm", "Flame Strike")
 
 
