@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rules.bestiary import MONSTER
-from rules.commands.parameters import AnyParseContext, Completion
+from rules.commands.parameters import AnyParseContext
 from rules.engine.context import AnyContext
 from rules.refusals import Forbidden
 from rules.ruleset import AnyRuleset
@@ -21,7 +21,7 @@ def with_monster(
     return system.bestiary.fill(name, fields, by_name=not in_party)
 
 
-def monster_names(context: AnyParseContext) -> Iterable[Completion]:
+def monster_names(context: AnyParseContext) -> Iterable[tuple[str, str]]:
     bestiary = context.system.bestiary if context.game and context.seat.gm else None
     return bestiary.names() if bestiary else ()
 

@@ -28,7 +28,9 @@ def own_deeds(piece: Combatant) -> dict[str, Deed]:
 
 
 def deed_use(piece: Combatant, deed: Deed, choice: str | None = None) -> Use:
-    choice = choice or next(iter(deed.choices), None)
+    # A half-dragon deals the damage type that it resists.
+    resisted = [each for each in deed.choices if each in piece.resist]
+    choice = choice or next(iter(resisted or deed.choices), None)
     return Use(deed=prepared(piece, deed, deed.level or 0, choice), choice=choice)
 
 

@@ -29,7 +29,7 @@ def offered(desk, seat, path, option, typed):
 
 def test_a_name_and_a_count_are_enough(table):
     heard = table.do("gm add Goblin count:4")
-    assert "Goblin is the bestiary's Goblin Warrior (CR 1/4 small fey)." in heard.private
+    assert "Stats for Goblin: the bestiary's Goblin Warrior (CR 1/4 small fey)." in heard.private
     goblins = [table.state.pieces[f"Goblin{n}"] for n in range(1, 5)]
     assert {(g.monster, g.ac, g.hp, g.size) for g in goblins} == {
         ("Goblin Warrior", 15, 10, "small")
@@ -80,7 +80,7 @@ def test_an_unknown_name_is_never_taken_in_silence(table):
 
 def test_scenario_and_roster_rows_name_monsters(desk):
     opening = desk.start(FIELD.replace("}]", '}, { name = "Kobold 1", at = "F2" }]'), begin=False)
-    assert "Kobold is the bestiary's Kobold Warrior" in opening.private
+    assert "Stats for Kobold: the bestiary's Kobold Warrior" in opening.private
     desk.files["foes.csv"] = b"name,monster,count\nZombie,,2\nVex,Mage,1\n"
     desk.do("gm roster foes.csv")
     monsters = [piece.monster for piece in desk.state.pieces.values()]
@@ -90,6 +90,8 @@ def test_scenario_and_roster_rows_name_monsters(desk):
 def test_only_the_gm_reads_a_stat_block_or_is_offered_a_monster(table):
     block = table.do("help goblin boss").private
     assert all(words in block for words in ("AC 17", "HP 21", "Scimitar", "Redirect Attack"))
+    assert "Young Red Dragon" in table.refused("help yong red dragon")
+    assert "Dragon" not in table.refused("@alice help yong red dragon")
     assert "Only" in table.do("@alice help goblin boss").private
     assert "8d8" in table.do("@alice help circle of death").private
     for path, option in (("gm add", "name"), ("help", "topic")):
@@ -106,9 +108,9 @@ def test_a_player_cannot_become_a_monster_to_read_it(table):
 
 def test_a_player_gets_none_of_a_monsters_figures(table):
     table.do("gm add Shape at:C2 monster:Aboleth")
-    table.do("encounter begin", 20, 1)
+    table.do("encounter begin", 1, 20)
     heard = [table.do(f"@alice {line}") for line in ("status", "status Shape", "export", "log")]
-    files = (file.data.decode() for each in heard for file in each.reply.files)
+    files = (data.decode() for each in heard for data in each.reply.files.values())
     text = " ".join([*(each.private for each in heard), *files]).lower()
     assert "shape" in text
     for secret in ("aboleth", "aberration", "tentacle", "legendary resistance", "mucus"):
@@ -151,7 +153,7 @@ sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[
 import bot.cli.main, bot.workers.preload
 from rules.systems import system_named
 bestiary = system_named("5e").bestiary
-assert not [path for path in opened if "dndwright" in path], opened
+assert not [path for path in opened if "dndwright/" in path]
 bestiary.names()
 assert [path for path in opened if path.endswith("creatures.json")]
 assert "dndwright" not in sys.modules

@@ -85,7 +85,11 @@ class Abilities:
             entry = entry.model_copy(
                 update={"text": re.sub(CHOSEN_TYPE, "chosen damage", entry.text)}
             )
-        self._add(read_action(entry) | ({"choices": choices} if choices else {}))
+        deed = read_action(entry)
+        if choices:
+            note = f"The type is {choices[0]}, unless the sheet's `resist` names another."
+            deed |= {"choices": choices, "note": f"{note} {deed.get('note', '')}".strip()}
+        self._add(deed)
 
     def _multiattack(self, entry: Entry) -> None:
         if not _is_multiattack(entry):

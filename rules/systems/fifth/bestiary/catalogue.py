@@ -49,7 +49,7 @@ class FifthBestiary(Bestiary):
             stem = COPY_MARK.sub("", piece.name) or piece.name
             if piece.monster and find_monster(stem) and fold(stem) != fold(piece.monster):
                 notes.append(
-                    f"{stem} is the bestiary's {piece.monster} ({summary(piece.monster)})."
+                    f"Stats for {stem}: the bestiary's {piece.monster} ({summary(piece.monster)})."
                 )
             elif not (piece.monster or piece.attacks) and (monster := find_monster(stem)):
                 notes.append(

@@ -154,6 +154,9 @@ def _pull(draft: Draft, found: Match) -> None:
     rf"(?P<heals>, and {USER} regains hit points equal to that amount)?"
 )
 def _drain(draft: Draft, found: Match) -> None:
+    # A rider can drain only by its own damage, and this means the attack's.
+    if "save" in draft.scope:
+        raise NotUnderstood
     draft.add(drain=(found["type"] or "all").lower(), user_heals=bool(found["heals"]))
 
 

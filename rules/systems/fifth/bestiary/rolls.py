@@ -35,6 +35,7 @@ ATTACK = (
     r"\.?,? ?(?P<who>.*)"
 )
 ONCE_A_ROUND = rf" ?{USER} can't take this action again until the start of its next turn\."
+DRAIN = r"the target's hit point maximum decreases by an amount equal to the damage taken\."
 # Opening words that only describe the action, or give an area that is read with its targets.
 SCENERY = (
     rf"{USER} (?:magically )?(?:exhales|spits|breathes|emits|hurls|conjures a fiery) "
@@ -126,6 +127,8 @@ def _read_parts(deed: Fields, parts: list[Part]) -> Draft:
             draft.worsening = None
         elif label.startswith("Failure by") and understood and "save" in deed:
             draft = _read_bad_failure(draft, label, text)
+        elif label == "Failure or Success" and whole(DRAIN, text):
+            draft.effects.append({"drain": "all"})
         elif label == "Success" and save:
             _read_success(draft, save, text)
         else:

@@ -54,7 +54,7 @@ def spell_deed(name: str) -> Deed:
     scales = _read_scaling(deed, upgrade)
     notes = [] if _takes_one_action(spell) else [f"Casting time: {spell.casting_time}."]
     if rest := prose if rest is None else rest:
-        notes.append(clipped(". ".join(rest) + ".", LONGEST_GIST))
+        notes.append(clipped(". ".join(rest).replace("It does so", "It saves") + ".", LONGEST_GIST))
     if upgrade and not scales:
         notes.append("It grows stronger at higher levels.")
     if notes:
