@@ -154,7 +154,8 @@ def _look_up(wanted: str, registry: CommandRegistry, parsing: AnyParseContext) -
         if text := bestiary.describe(wanted, gm=parsing.seat.gm):
             return [text]
     if len(names) != 1:
-        near = [f"`/help {prefix}{name}`" for name in names or _near(wanted, texts)]
+        known = texts | dict(monster_names(parsing))
+        near = [f"`/help {prefix}{name}`" for name in names or _near(wanted, known)]
         where = f" in the {systems[0].id} rules" if len(systems) == 1 else ""
         overview = f"`/help {systems[0].id if where else 'systems'}` or `/help commands`"
         problem = f"There is no help on {quoted(wanted)}{where}"
