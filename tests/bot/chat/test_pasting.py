@@ -23,3 +23,17 @@ async def test_the_gm_pastes_into_the_roster_form(server):
     reply = await server.people["gm"].submit_modal(form, boxes(form) | {"paste": NEW_LAYOUT})
     assert "AC 13, 9 hit points" in said(reply)
     assert server["Lamp Imp2"].stats["ac"] == 13
+
+
+async def test_saving_the_form_of_an_imported_5e_character_changes_only_what_was_edited(server):
+    server.files["mira.pdf"] = pdf(BEYOND)
+    await server.type("@bob character file:mira.pdf")
+    form = await server.type('@bob character "Mira Vale"')
+    edited = boxes(form)["stats"].replace("hp:61", "hp:70")
+    await server.people["bob"].submit_modal(form, boxes(form) | {"stats": edited})
+    await server.type("encounter start system:5e")
+    await server.type("@bob join")
+    stats = server["Mira Vale"].stats
+    assert (stats["hp"], stats["max_hp"], stats["slots"]) == (70, 70, [4, 2])
+    assert [attack["mastery"] for attack in stats["attacks"]] == ["sap", None]
+    assert len(stats["spells"]) == 3
