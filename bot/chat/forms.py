@@ -14,7 +14,7 @@ from rules.systems import system_named
 from rules.words import clipped
 
 FORM_ID, ROSTER_FORM_ID = "character:", "roster"
-LONGEST_TITLE = 45
+LONGEST_TITLE, LONGEST_PLACEHOLDER = 45, 100
 # The options that the roster form has a box for, each with its label and an example.
 ROSTER_BOXES = {
     "names": ("Which, and how many", "Goblin x3, Orc"),
@@ -66,10 +66,12 @@ def modal_for(form: Form) -> discord.ui.Modal:
     modal.add_item(discord.ui.Label(text="Name", component=name))
     modal.add_item(discord.ui.Label(text="Sheet", component=sheet))
     if form.examples:
+        # The placeholder has as many whole examples as fit.
+        examples = "".join(f"{example}\n" for example in form.examples)
         attacks: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
             custom_id="attacks",
             default=form.attacks or None,
-            placeholder="\n".join(form.examples),
+            placeholder=examples[: LONGEST_PLACEHOLDER + 1].rpartition("\n")[0],
             required=False,
             style=discord.TextStyle.paragraph,
         )

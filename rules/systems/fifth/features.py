@@ -87,6 +87,13 @@ def bonus_action_options(piece: Combatant) -> tuple[str, ...]:
     return ("disengage", "hide") if piece.knows("Nimble Escape") else ()
 
 
+def not_automated(features: list[str]) -> list[str]:
+    """The names of those that the rules do not act on."""
+    known = {*map(fold, FEATURES), "weapon mastery", ""}
+    names = dict.fromkeys(split_feature(text)[0] for text in features)
+    return [name for name in names if fold(name) not in known]
+
+
 def feature_deeds(piece: Combatant) -> list[Deed]:
     """The features that `use` can start. One that the rules do not know is left to the GM."""
     known = {fold(name): name for name in FEATURES}

@@ -14,6 +14,7 @@ from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.bestiary.catalogue import FifthBestiary
 from rules.systems.fifth.bestiary.conversion import convert
 from rules.systems.fifth.concealment import conceal
+from rules.systems.fifth.features import not_automated
 from rules.systems.fifth.help import CONDITIONS, TERRAIN, topics
 from rules.systems.fifth.interpreter import begin, expose, leave_to_gm, perform
 from rules.systems.fifth.movement import FifthPlanner, FifthWalker, Move, StandUp, planner_for
@@ -75,7 +76,10 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         return topics()
 
     def convert_stat_block(self, block: StatBlock) -> Conversion:
-        return convert(block)
+        conversion = convert(block)
+        if names := not_automated(block.features):
+            conversion.notes.append(f"These features are left to the GM: {', '.join(names)}.")
+        return conversion
 
     # Turns
 
