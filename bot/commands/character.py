@@ -15,6 +15,7 @@ from bot.table.characters import (
     kept_character,
 )
 from bot.table.context import RequestContext
+from rules.bestiary import MONSTER
 from rules.commands.command import Call
 from rules.commands.lexer import read_pairs
 from rules.commands.parameters import (
@@ -35,6 +36,9 @@ from rules.state.pieces import Piece, Running
 from rules.state.stats import stat_names
 from rules.systems import SYSTEM_IDS, system_named
 from rules.words import fold, listed
+
+# Lists that a form shows even when they are empty, so that a player finds them.
+OFFERED_LISTS = ("features", "spells", "slots")
 
 
 class Form(NamedTuple):
@@ -82,6 +86,9 @@ def form_for(context: RequestContext, name: str | None, system_id: str | None) -
     }
     # A maximum that is left unsaid follows the stat, so its default must not be filled in.
     sheet = {k: v for k, v in sheet.items() if v == "none" or not k.startswith("max_")}
+    # Only the GM can name a monster.
+    sheet.pop(MONSTER, None)
+    sheet |= {field: "none" for field in OFFERED_LISTS if field in piece_type.model_fields}
     sheet["icon"] = "none"
     kept = kept_character(context.store, context.request, system, name)
     name, stats = kept or (name or context.request.name, {})
@@ -134,8 +141,12 @@ class Character(TableCommand):
     def suggestions(
         cls, option: str, typed: str, context: CompletionContext
     ) -> list[Completion] | None:
-        shelf = character_shelf(context.request, _system(context.parsing, None))
-        return [*context.library.names(shelf)] if option == "name" else None
+        if option != "name":
+            return None
+        parsing = context.parsing
+        systems = [parsing.system] if parsing.game else map(system_named, SYSTEM_IDS)
+        shelves = (character_shelf(context.request, system) for system in systems)
+        return [*dict.fromkeys(name for shelf in shelves for name in context.library.names(shelf))]
 
     def run(self, context: RequestContext) -> None:
         if (self.file or self.paste) and (self.stats or self.attacks or self.remove):
@@ -175,6 +186,10 @@ class Character(TableCommand):
             )
         else:
             reply.tell(f"Your {system.id} characters: {listed(names) or 'none yet'}.")
+            for other in map(system_named, SYSTEM_IDS):
+                kept_there = library.names(character_shelf(request, other))
+                if kept_there and other is not system:
+                    reply.tell(f"For {other.id}: {listed(kept_there)}.")
 
     def _edited(
         self, system: AnyRuleset, name: str, kept: dict[str, str]

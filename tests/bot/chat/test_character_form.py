@@ -72,3 +72,8 @@ async def test_the_gm_is_told_once_of_unused_hit_points_in_a_scenario_or_a_roste
     for line in ("encounter start file:a.toml", "gm roster b.csv"):
         assert as_read(said(await server.type(line))).count("/gm option harm hit_points") == 1
     assert [attack["name"] for attack in server["Imp"].stats["attacks"]] == ["Bite", "Claw"]
+
+
+@pytest.mark.parametrize("system", SYSTEM_IDS)
+async def test_a_new_form_can_be_saved_as_it_comes(server, system):
+    assert "is kept" in await submit(server, f"Mira {system}")

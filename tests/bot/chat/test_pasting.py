@@ -30,10 +30,11 @@ async def test_saving_the_form_of_an_imported_5e_character_changes_only_what_was
     await server.type("@bob character file:mira.pdf")
     form = await server.type('@bob character "Mira Vale"')
     edited = boxes(form)["stats"].replace("hp:61", "hp:70")
-    await server.people["bob"].submit_modal(form, boxes(form) | {"stats": edited})
+    reply = await server.people["bob"].submit_modal(form, boxes(form) | {"stats": edited})
+    assert "is kept" in said(reply)
     await server.type("encounter start system:5e")
     await server.type("@bob join")
     stats = server["Mira Vale"].stats
     assert (stats["hp"], stats["max_hp"], stats["slots"]) == (70, 70, [4, 2])
-    assert [attack["mastery"] for attack in stats["attacks"]] == ["sap", None]
+    assert [attack.get("mastery") for attack in stats["attacks"]] == ["sap", None]
     assert len(stats["spells"]) == 3
