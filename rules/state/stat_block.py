@@ -14,6 +14,34 @@ Section = Literal["traits", "actions", "bonus actions", "reactions", "legendary 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 SIZES: tuple[Size, ...] = get_args(Size)
 SECTIONS: tuple[Section, ...] = get_args(Section)
+ABILITY_NAMES: dict[Ability, str] = {
+    "str": "Strength",
+    "dex": "Dexterity",
+    "con": "Constitution",
+    "int": "Intelligence",
+    "wis": "Wisdom",
+    "cha": "Charisma",
+}
+SKILLS: dict[str, Ability] = {
+    "acrobatics": "dex",
+    "animal handling": "wis",
+    "arcana": "int",
+    "athletics": "str",
+    "deception": "cha",
+    "history": "int",
+    "insight": "wis",
+    "intimidation": "cha",
+    "investigation": "int",
+    "medicine": "wis",
+    "nature": "int",
+    "perception": "wis",
+    "performance": "cha",
+    "persuasion": "cha",
+    "religion": "int",
+    "sleight of hand": "dex",
+    "stealth": "dex",
+    "survival": "wis",
+}
 
 
 class Damage(Model):

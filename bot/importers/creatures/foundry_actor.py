@@ -12,7 +12,7 @@ from bot.importers.creatures.foundry_items import read_spells, read_weapons
 from bot.importers.creatures.nodes import Node
 from bot.importers.creatures.reading import Creature, Reading
 from rules.refusals import Unreadable
-from rules.state.stat_block import ABILITIES, SIZES, StatBlock, modifier
+from rules.state.stat_block import ABILITIES, ABILITY_NAMES, SIZES, SKILLS, StatBlock, modifier
 from rules.words import fold, quoted
 
 SIZE_CODES = dict(zip(("tiny", "sm", "med", "lg", "huge", "grg"), SIZES, strict=True))
@@ -106,7 +106,7 @@ def _read_scales(actor: Actor, item: Node, owner: str, level: int) -> None:
 def _read_scores(actor: Actor) -> None:
     for ability in ABILITIES:
         if actor.system.at(path := f"abilities.{ability}.value").number is None:
-            raise Unreadable(f"it has no {phrases.ABILITY_NAMES[ability]} score.")
+            raise Unreadable(f"it has no {ABILITY_NAMES[ability]} score.")
         score = actor.reading.block.scores[ability] = actor.number(path)
         actor.references |= {path: score, f"abilities.{ability}.mod": modifier(score)}
 
@@ -185,7 +185,7 @@ def _read_bonuses(actor: Actor, flags: Node) -> None:
         if total != modifier(block.scores[ability]):
             block.saves[ability] = total
     untrained = actor.decimal("flags.dnd5e.jackOfAllTrades", flags.at("jackOfAllTrades").is_true)
-    for skill, usual in phrases.SKILLS.items():
+    for skill, usual in SKILLS.items():
         path = f"skills.{SKILL_CODES.get(skill, skill[:3])}"
         training = actor.decimal(f"{path}.value") or untrained / 2
         paths = f"{path}.bonuses.check", "bonuses.abilities.skill"

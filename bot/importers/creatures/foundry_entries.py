@@ -10,7 +10,7 @@ from bot.importers.creatures import phrases
 from bot.importers.creatures.foundry_data import Actor, Roll, system_of
 from bot.importers.creatures.foundry_items import Activity, activities
 from bot.importers.creatures.nodes import Node
-from rules.state.stat_block import Section
+from rules.state.stat_block import ABILITY_NAMES, Section
 
 SECTIONS: dict[str, Section] = {
     "action": "actions",
@@ -180,4 +180,4 @@ def _test(
         return None
     noun = " saving throw" if command == "save" else " check"
     is_long = "long" in (*words, options.get("format"))
-    return f"DC {dc or 0:g} " * bool(dc) + phrases.ABILITY_NAMES[ability] + noun * is_long
+    return f"DC {dc or 0:g} " * bool(dc) + ABILITY_NAMES[ability] + noun * is_long

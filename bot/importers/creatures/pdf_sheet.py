@@ -12,7 +12,7 @@ from bot.importers.creatures.pdf_fields import read_fields
 from bot.importers.creatures.pdf_form import Form
 from bot.importers.creatures.reading import Creature, Reading
 from rules.refusals import Unreadable
-from rules.state.stat_block import ABILITIES, Ability, StatBlock, modifier
+from rules.state.stat_block import ABILITIES, ABILITY_NAMES, SKILLS, Ability, StatBlock, modifier
 from rules.words import clipped, fold, quoted
 
 # The fillable sheet numbers its boxes of slots from 19, for level 1.
@@ -67,10 +67,10 @@ def _read_abilities(reading: Reading, form: Form) -> None:
     block = reading.block
     for ability in ABILITIES:
         _read_score(reading, form, ability)
-        name = phrases.ABILITY_NAMES[ability]
+        name = ABILITY_NAMES[ability]
         if (save := form.number(reading, f"{name} save", f"st{name.lower()}")) is not None:
             block.saves[ability] = save
-    for skill in phrases.SKILLS:
+    for skill in SKILLS:
         boxes = skill.replace(" ", ""), skill.split()[0]
         if (bonus := form.number(reading, skill, *boxes)) is not None:
             block.skills[skill] = bonus

@@ -7,37 +7,9 @@ from fractions import Fraction
 
 from bot.importers.creatures.reading import Reading
 from rules.refusals import Unreadable
-from rules.state.stat_block import ABILITIES, SIZES, Ability, StatBlock
+from rules.state.stat_block import ABILITIES, ABILITY_NAMES, SIZES, SKILLS, Ability, StatBlock
 from rules.words import INVISIBLE, fold, one_line, quoted
 
-SKILLS: dict[str, Ability] = {
-    "acrobatics": "dex",
-    "animal handling": "wis",
-    "arcana": "int",
-    "athletics": "str",
-    "deception": "cha",
-    "history": "int",
-    "insight": "wis",
-    "intimidation": "cha",
-    "investigation": "int",
-    "medicine": "wis",
-    "nature": "int",
-    "perception": "wis",
-    "performance": "cha",
-    "persuasion": "cha",
-    "religion": "int",
-    "sleight of hand": "dex",
-    "stealth": "dex",
-    "survival": "wis",
-}
-ABILITY_NAMES: dict[Ability, str] = {
-    "str": "Strength",
-    "dex": "Dexterity",
-    "con": "Constitution",
-    "int": "Intelligence",
-    "wis": "Wisdom",
-    "cha": "Charisma",
-}
 DAMAGE_TYPES = (
     "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing"
     "|thunder"

@@ -8,7 +8,7 @@ from bot.importers.creatures import phrases
 from bot.importers.creatures.nodes import Node
 from bot.importers.creatures.reading import Creature, Reading
 from rules.refusals import Unreadable
-from rules.state.stat_block import ABILITIES, Section, StatBlock, modifier
+from rules.state.stat_block import ABILITIES, SKILLS, Section, StatBlock, modifier
 from rules.words import quoted
 
 SECTIONS: dict[str, Section] = {
@@ -108,8 +108,8 @@ def _read_bonuses(reading: Reading, node: Node, proficiency: int) -> None:
     for each in node.at("sthrows").children + node.at("skills").children:
         name = each.at("name").line.lower()
         bonus = proficiency * (2 if "ex" in each.at("note").line else 1)
-        if name in phrases.SKILLS:
-            block.skills[name] = modifier(block.scores[phrases.SKILLS[name]]) + bonus
+        if name in SKILLS:
+            block.skills[name] = modifier(block.scores[SKILLS[name]]) + bonus
         elif ability := phrases.ability_named(name):
             block.saves[ability] = modifier(block.scores[ability]) + bonus
         else:

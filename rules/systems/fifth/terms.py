@@ -2,36 +2,11 @@
 
 from typing import Literal, get_args
 
+from rules.state import stat_block
+
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
-ABILITY_NAMES: dict[Ability, str] = {
-    "str": "Strength",
-    "dex": "Dexterity",
-    "con": "Constitution",
-    "int": "Intelligence",
-    "wis": "Wisdom",
-    "cha": "Charisma",
-}
-SKILLS: dict[str, Ability] = {
-    "acrobatics": "dex",
-    "animal handling": "wis",
-    "arcana": "int",
-    "athletics": "str",
-    "deception": "cha",
-    "history": "int",
-    "insight": "wis",
-    "intimidation": "cha",
-    "investigation": "int",
-    "medicine": "wis",
-    "nature": "int",
-    "perception": "wis",
-    "performance": "cha",
-    "persuasion": "cha",
-    "religion": "int",
-    "sleight of hand": "dex",
-    "stealth": "dex",
-    "survival": "wis",
-}
+ABILITY_NAMES, SKILLS = stat_block.ABILITY_NAMES, stat_block.SKILLS
 CONDITIONS = (
     *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
     *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
