@@ -2,6 +2,7 @@
 
 from rules.dice.notation import read_dice
 from rules.geometry.cells import Stand
+from rules.state.seats import PUBLIC
 from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import prepared
@@ -221,7 +222,17 @@ def leave_to_gm(context: FifthContext, step: Remainder) -> None:
         total, shown = read_dice(deed.roll).roll(context)
         context.say(f"{deed.name} rolls {total}.", user, roll=f"{shown} = {total}", style="result")
     if deed.note:
-        context.say(f"Left to the GM, for {deed.name}: {deed.note}", user, style="result")
+        _tell_note(context, user, deed, user)
+
+
+def _tell_note(context: FifthContext, user: Combatant, deed: Deed, about: Combatant) -> None:
+    """A monster's prose has its figures and its kind in it, so only the GM reads that."""
+    text = f"Left to the GM, for {deed.name}: {deed.note}"
+    if context.system.seats.reads_sheet(user, PUBLIC):
+        context.say(text, about, style="result")
+    else:
+        context.say(f"The GM rules on the rest of {deed.name}.", about, style="note")
+        context.whisper(text)
 
 
 def expose(context: FifthContext, step: Exposure) -> None:
@@ -242,4 +253,4 @@ def expose(context: FifthContext, step: Exposure) -> None:
         taken = take_damage(context, piece, amounts, source) if amounts else {}
         Landing(context, source, use, piece, taken, zone=step.zone).apply(effects)
     if deed.note and not step.zone:
-        context.say(f"Left to the GM, for {deed.name}: {deed.note}", piece, style="result")
+        _tell_note(context, source or piece, deed, piece)

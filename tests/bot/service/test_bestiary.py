@@ -109,6 +109,7 @@ def test_a_player_cannot_become_a_monster_to_read_it(table):
 def test_a_player_gets_none_of_a_monsters_figures(table):
     table.do("gm add Shape at:C2 monster:Aboleth")
     table.do("encounter begin", 1, 20)
+    table.do('attack Wolf "Dominate Mind"', 20)
     heard = [table.do(f"@alice {line}") for line in ("status", "status Shape", "export", "log")]
     files = (data.decode() for each in heard for data in each.reply.files.values())
     text = " ".join([*(each.private for each in heard), *files]).lower()

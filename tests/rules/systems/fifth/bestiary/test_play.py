@@ -4,6 +4,7 @@ from copy import copy
 
 import pytest
 
+from rules.state.seats import ALL_SEEING
 from rules.systems.fifth.bestiary import srd
 from rules.systems.fifth.conditions import Held
 from rules.systems.fifth.repertoire import named_use
@@ -161,3 +162,11 @@ def test_a_half_dragon_deals_the_type_that_it_resists():
     game = fight("Half-Dragon", hero={"immune": ["fire"]}, resist=["fire"])
     game.do("attack Hero Claw", 15, 2, 6, 6)
     assert hp_lost(game) == 2 + 4
+
+
+def test_what_a_monster_leaves_to_the_gm_is_read_by_the_gm_alone():
+    game = fight("Werewolf")
+    told = game.do("attack Hero Bite", 15, 1, 1, 1)
+    assert "The GM rules on the rest of Bite." in told
+    assert "Werewolf" not in told
+    assert "becomes a Werewolf" in game.told(ALL_SEEING)
