@@ -30,7 +30,7 @@ bench: setup
 
 # The long runs: 100,000 commands of self-play, and 1,000 kills on each database.
 soak: setup
-	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto -rP tests/bot/service/test_self_play.py tests/process
+	GRIDMARSHAL_SOAK=1 $(BIN)/pytest --quiet --numprocesses auto -rP tests/bot/service/test_self_play.py tests/bot/chat/test_fifth_by_buttons.py tests/process
 	GRIDMARSHAL_SOAK=1 .ci/with-postgres $(BIN)/pytest --quiet --numprocesses auto -rP tests/process
 
 docs: setup

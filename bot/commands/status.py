@@ -11,6 +11,7 @@ from bot.table.storage import storage_report
 from renderers.narration import Line
 from rules.commands.parameters import Number, PieceName
 from rules.state.pieces import Piece
+from rules.state.entries import line_model
 from rules.state.stats import shown
 from rules.view.model import Token
 from rules.view.turn_order import turn_order
@@ -82,7 +83,12 @@ def _storage(context: RequestContext) -> None:
 def _sheet(context: RequestContext, piece: Piece, token: Token) -> None:
     reply, system = context.reply, context.encounter.system
     reply.head(summary(context, context.parse_context.known, token))
-    stats = (f"{name} {shown(v)}" for name, v in token.stats.items() if v not in (None, [], ""))
+    given = {name: v for name, v in token.stats.items() if v not in (None, [], {}, "")}
+    lists = [name for name in given if line_model(type(piece), name)]
+    stats = (f"{name} {shown(v)}" for name, v in given.items() if name not in lists)
     reply.lines.append(Line(text=" · ".join(stats), style="action"))
+    for name in lists:
+        entries = "; ".join(entry.line().removesuffix(":") for entry in getattr(piece, name))
+        reply.lines.append(Line(text=f"{name} {entries}", style="action"))
     if system.seats.reads_sheet(piece, context.viewer):
         reply.tell(*system.status(context.parse_context.known, piece))

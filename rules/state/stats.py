@@ -215,7 +215,8 @@ def shown(value: JsonValue) -> str:
         return listed(map(shown, value)) or "none"
     if isinstance(value, dict):
         parts = [f"{k} {shown(v)}" for k, v in value.items() if k != "name" and v]
-        return f"{value.get('name', '')} ({', '.join(parts)})".strip()
+        details = f" ({', '.join(parts)})" * bool(parts)
+        return f"{value.get('name', '')}{details}".strip() or "none"
     return "none" if value is None else str(value)
 
 

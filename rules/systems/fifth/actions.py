@@ -1,4 +1,4 @@
-"""The actions that every creature has: Dash, Disengage, Dodge, Help, Hide, Ready and the rest."""
+"""The actions that every creature has: Dash, Disengage, Dodge, Help, Hide, Search and Escape."""
 
 from typing import Annotated, ClassVar
 
@@ -26,7 +26,7 @@ from rules.systems.fifth.harm import stabilise
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import deed_use
 from rules.systems.fifth.rolls import skill_test
-from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, Use
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
 from rules.systems.fifth.statuses import end, end_on, hold, start_timer, stop_concentrating
 from rules.tactics.battlefield import visible
 from rules.words import listed
@@ -158,8 +158,11 @@ class Search(OwnAction):
     path = "5e search"
 
     def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
-        total = roll_check(context, piece, "perception", None, "searches")
         battlefield = FifthBattlefield(context.state)
+        hiding = (foe for foe in battlefield.foes(piece) if foe.has(HIDING))
+        tracks = any(has_from(foe, "marked", piece) for foe in hiding)
+        mode: RollMode | None = "advantage" if tracks else None
+        total = roll_check(context, piece, "perception", None, "searches", mode=mode)
         for foe in battlefield.foes(piece):
             held = foe.held(HIDING)
             if held and total >= held.amount and battlefield.has_line(piece.stand, foe.stand):
@@ -252,104 +255,3 @@ class Assist(BasicAction):
             )
 
 
-class Ready(Action[FifthState, Use | None]):
-    """Hold an attack or a spell until your next turn, to use with your reaction.
-
-    With no `trigger`, it goes off at the first foe who moves into its range. With one, give
-    `/attack`, `/5e cast` or `/move` yourself when it happens. A spell's slot is spent now.
-    """
-
-    path = "5e ready"
-
-    with_: Annotated[str | None, Text("Which attack or spell", completer=attack_names)] = None
-    trigger: Annotated[str | None, Text("What you are waiting for", longest=100)] = None
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: FifthPlanning) -> Use | None:
-        piece, state = context.actor(self.piece), context.known.state
-        if state.exploring:
-            raise Illegal("There are no turns while exploring, so there is nothing to wait for.")
-        context.require(not piece.incapacitated, f"{piece.name} is incapacitated, and cannot act.")
-        context.require(action_payment(piece), f"{piece.name} has no action left this turn.")
-        use = use_named(context, piece, self.with_, "attack", None) if self.with_ else None
-        if use and (use.deed.cost != "action" or use.again):
-            raise Illegal(
-                f"Only what takes an action can be readied, and {use.deed.name} does not."
-            )
-        problem = use and shortage(state, piece, use)
-        context.require(not problem, problem or "")
-        return use
-
-    def apply(self, context: FifthContext, plan: Use | None) -> None:
-        piece, state, name = context.actor, context.state, plan and plan.deed.name
-        if plan and plan.deed.is_spell:
-            pay(piece, plan, action_payment(piece))
-            stop_concentrating(context, piece)
-            holding = Held(name=CONCENTRATING, deed=name, amount=1)
-            start_timer(state, holding, Duration(), piece.name, piece.name)
-            piece.conditions.append(holding)
-        else:
-            spend(piece, action_payment(piece))
-        piece.attacks_made = []
-        level = max(plan.slot, plan.deed.level or 0) if plan else 0
-        origin = Held(name=READY, deed=name, amount=level, automatic=not self.trigger)
-        hold(state, piece, Status(name=READY, duration=Duration()), origin)
-        when = self.trigger or "a foe moves into range"
-        context.say(f"{piece.name} readies {name or 'an action'}, for when: {when.rstrip('.')}.")
-
-
-class Grapple(DeedAction):
-    """Grab a creature next to you, in place of one attack. It makes a save."""
-
-    path = "5e grapple"
-
-    target: Annotated[str, PieceName("Whom to grab", which="foe")]
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: FifthPlanning) -> Use:
-        piece = context.actor(self.piece)
-        held = has_from(context.known.pieces[self.target], "grappled", piece)
-        context.require(not held, f"{piece.name} already holds {self.target}.")
-        return self.checked(
-            context, piece, deed_use(piece, weapons.grapple(piece)), [Spot(piece=self.target)]
-        )
-
-
-class Shove(DeedAction):
-    """Push a creature 5 ft or knock it prone, in place of one attack. It makes a save."""
-
-    path = "5e shove"
-
-    target: Annotated[str, PieceName("Whom to shove", which="foe")]
-    prone: Annotated[bool, Flag("Knock it down instead of pushing it")] = False
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: FifthPlanning) -> Use:
-        piece = context.actor(self.piece)
-        use = deed_use(piece, weapons.shove(piece, prone=self.prone))
-        return self.checked(context, piece, use, [Spot(piece=self.target)])
-
-
-class Release(Action[FifthState]):
-    """Let go of whoever you grapple or, if nobody, stop concentrating. It is free, at any time."""
-
-    path = "5e release"
-    when = "always"
-
-    piece: Annotated[str | None, MINE] = None
-
-    def plan(self, context: FifthPlanning) -> None:
-        piece = context.controlled(self.piece)
-        held = visible(FifthBattlefield(context.known.state).grappled_by(piece))
-        if not held and not piece.has(CONCENTRATING):
-            raise Illegal(f"{piece.name} holds nobody, and is not concentrating.")
-
-    def apply(self, context: FifthContext, plan: None) -> None:
-        piece = context.actor
-        victims = visible(FifthBattlefield(context.state).grappled_by(piece))
-        for victim in victims:
-            for held in victim.conditions:
-                if held.source == piece.name and "grappled" in held.names:
-                    end(context, victim, held)
-        if not victims:
-            stop_concentrating(context, piece)

@@ -5,7 +5,7 @@ from typing import Annotated
 from rules.commands.parameters import MINE, Choice, Number
 from rules.engine.action import Action
 from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.commands import ROLL
+from rules.systems.fifth.parameters import ROLL
 from rules.systems.fifth.effects import Save
 from rules.systems.fifth.offers import inspiration_die
 from rules.systems.fifth.piece import Combatant
@@ -26,11 +26,11 @@ def roll_check(
     success: str,
     failure: str = "",
     *about: Combatant,
+    mode: RollMode | None = None,
 ) -> int:
     """Rolls and reports a skill check. The words follow the piece's name."""
-    total, roll = _roll(
-        context, piece, skill_test(FifthBattlefield(context.state), piece, skill), dc
-    )
+    test = check_test(FifthBattlefield(context.state), piece, SKILLS[skill], skill, mode)
+    total, roll = _roll(context, piece, test, dc)
     piece.lose("helped")
     text = f"{piece.name} {success if total >= (dc or 0) else failure} ({skill.title()} {total})."
     context.say(text, piece, *about, roll=roll, against=f"DC {dc}" if dc else "")

@@ -37,70 +37,16 @@ from rules.systems.fifth.repertoire import (
 from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE, book_spell
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
 from rules.systems.fifth.targeting import aimed, is_harmful, longest_range
+from rules.systems.fifth.parameters import ROLL, TARGETS, attack_names, choices_of, feature_names, spell_choices, spell_names
 from rules.words import fold, pick
 
-MOST_SPOTS = 30
 CURING_POISON = 5
-ROLL = Choice("For a reason that the bot cannot see", get_args(RollMode), "roll")
 OFFERED = {
     SHIELD: "when it would turn a hit into a miss",
     COUNTERSPELL: "when a foe casts a spell in sight",
     REBUKE: "when a foe damages you",
     SMITE: "after you hit in melee",
 }
-
-
-@dataclass(frozen=True)
-class Targets(PlaceOrPiece, Places):
-    """Pieces and cells, with commas between them. A piece can be named more than once."""
-
-    def read(self, text: str, context: AnyParseContext) -> tuple[Spot, ...]:  # type: ignore[override]
-        whole = context.exactly(text) or (
-            context.known.board.grid_kind == "gridless" and FEET_POINT.fullmatch(text)
-        )
-        parts = [text] if whole else text.split(";" if ";" in text else ",")
-        if len(parts) > MOST_SPOTS:
-            raise Unreadable(f"Name {MOST_SPOTS} targets at most.")
-        return tuple(PlaceOrPiece.read(self, part, context) for part in parts if part.strip())
-
-
-TARGETS = Targets("A piece, several with commas, or a cell", completer=piece_completions)
-
-
-def likely_piece(context: AnyParseContext) -> Combatant | None:
-    """For autocomplete. It is one that the sender commands, so its sheet is theirs to see."""
-    piece = context.known.pieces.get(context.likely_actor() or "")
-    return piece if isinstance(piece, Combatant) else None
-
-
-def _spell_names(context: AnyParseContext) -> Iterable[Completion]:
-    piece = likely_piece(context)
-    for entry in piece.spells if piece else ():
-        level = spell_of(entry).level
-        yield entry.name, f"level {level}" if level else "cantrip"
-
-
-def attack_names(context: AnyParseContext) -> Iterable[Completion]:
-    piece = likely_piece(context)
-    harmful = filter(is_harmful, own_deeds(piece).values()) if piece else ()
-    return [*(deed.name for deed in harmful), *_spell_names(context)]
-
-
-def _feature_names(context: AnyParseContext) -> Iterable[Completion]:
-    piece = likely_piece(context)
-    return [deed.name for deed in own_deeds(piece).values() if not is_strike(deed)] if piece else ()
-
-
-def _choices(context: AnyParseContext) -> Iterable[Completion]:
-    spell = book_spell(context.typed.get("spell", ""))
-    return choices_of(spell) if spell else ()
-
-
-def choices_of(deed: Deed) -> list[str]:
-    return [
-        *deed.choices,
-        *(c for effect in deed.effects if effect.cures_one for c in effect.cures),
-    ]
 
 
 def acting_piece(context: FifthPlanning, name: str | None) -> Combatant:
@@ -231,10 +177,10 @@ class Cast(DeedAction):
 
     path = "5e cast"
 
-    spell: Annotated[str, Text("Which spell", completer=_spell_names)]
+    spell: Annotated[str, Text("Which spell", completer=spell_names)]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
     level: Annotated[int | None, Number("The slot's level; by default the lowest", 1, 9)] = None
-    choice: Annotated[str | None, Text("Like a damage type or a skill", completer=_choices)] = None
+    choice: Annotated[str | None, Text("Like a damage type or a skill", completer=spell_choices)] = None
     roll: Annotated[RollMode | None, ROLL] = None
     piece: Annotated[str | None, MINE] = None
 
@@ -257,7 +203,7 @@ class UseFeature(DeedAction):
 
     path = "5e use"
 
-    feature: Annotated[str, Text("Like Second Wind or Rage", completer=_feature_names)]
+    feature: Annotated[str, Text("Like Second Wind or Rage", completer=feature_names)]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
     amount: Annotated[int | None, Number("For Lay On Hands: how much to heal", 0, 999)] = None
     piece: Annotated[str | None, MINE] = None

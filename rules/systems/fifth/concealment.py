@@ -24,11 +24,13 @@ def _concealed(state: FifthState, piece: Combatant) -> Combatant:
     def is_known(held: Held) -> bool:
         return held.source is None or held.source in state.pieces
 
-    if all(map(is_known, piece.conditions)) and not piece.immune_to:
+    # Whether a monster's breath has recharged is the GM's secret.
+    spent = piece.spent if piece.in_party else {}
+    if all(map(is_known, piece.conditions)) and not piece.immune_to and spent == piece.spent:
         return piece
     held = [h if is_known(h) else h.model_copy(update={"source": None}) for h in piece.conditions]
     immune_to = [each for each in piece.immune_to if each.rpartition("/")[0] in state.pieces]
-    return piece.model_copy(update={"conditions": held, "immune_to": immune_to})
+    return piece.model_copy(update={"conditions": held, "immune_to": immune_to, "spent": spent})
 
 
 def _concealed_zone(state: FifthState, zone: SpellZone) -> SpellZone:

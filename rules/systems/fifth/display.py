@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pydantic import JsonValue
 
@@ -24,8 +25,10 @@ from rules.tactics.display import next_to_act, threat_zones
 from rules.view.model import Link, Overlay, Row, Token, Zone
 from rules.words import listed
 
-# Advantage is listed for so many of the acting pieces, each against so many foes.
-MOST_ACTORS, MOST_FOES = 6, 3
+# Advantage is listed for so many of the acting pieces, each against so many foes, by the best
+# of so many attacks.
+MOST_ACTORS, MOST_FOES, MOST_DEEDS = 6, 3, 4
+RANKS = {"disadvantage": 0, None: 1, "advantage": 2}
 
 
 def token(piece: Combatant, plain: Token) -> Token:
@@ -91,14 +94,16 @@ def _advantages(battlefield: FifthBattlefield) -> Iterator[tuple[str, str, D20Te
         deeds = [unarmed_strike(piece)]
         if piece.in_party:
             spells = (spell for spell in map(spell_of, piece.spells) if spell.is_attack)
-            deeds = [*filter(is_plain_attack, piece.attacks), *spells, *deeds]
+            deeds = [*filter(is_plain_attack, piece.attacks), *spells] or deeds
         else:
             piece = piece.model_copy(update={"features": []})
             deeds = [deeds[0].model_copy(update={"reach": battlefield.reach(piece)})]
         for foe in battlefield.foes(piece)[:MOST_FOES]:
-            deed = next((d for d in deeds if not objection(battlefield, piece, d, foe)), None)
-            if deed and (test := attack_test(battlefield, piece, deed, foe)).mode:
-                yield piece.name, foe.name, test
+            able = (deed for deed in deeds if not objection(battlefield, piece, deed, foe))
+            tests = [attack_test(battlefield, piece, deed, foe) for deed in islice(able, MOST_DEEDS)]
+            best = max(tests, key=lambda test: RANKS[test.mode], default=None)
+            if best and best.mode and _sources(best) != ["long range"]:
+                yield piece.name, foe.name, best
 
 
 def _subline(state: FifthState) -> str:

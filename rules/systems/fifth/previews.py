@@ -50,8 +50,6 @@ def as_party_knows(piece: Combatant, deed: Deed) -> Combatant:
 def forecast_deed(context: FifthPlanning, user: Combatant, use: Use) -> None:
     battlefield, deed, forecast = FifthBattlefield(context.known.state), use.deed, context.forecast
     targets = targets_of(battlefield, user, use)
-    if deed.area:
-        forecast.notes.append(f"Its area takes in {listed(t.name for t in targets) or 'nobody'}.")
     if use.slot:
         forecast.notes.append(f"It spends a level {use.slot} slot.")
     if deed.concentration and not use.again and user.concentrating_on:

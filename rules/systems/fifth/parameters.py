@@ -1,0 +1,98 @@
+"""The options of fifth edition's commands, and their completions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, get_args
+
+from rules.commands.parameters import (
+    MINE,
+    AnyParseContext,
+    Choice,
+    Completion,
+    Number,
+    Text,
+    piece_completions,
+)
+from rules.commands.places import TARGET, PlaceOrPiece, Places, Spot
+from rules.engine.action import Action
+from rules.geometry.grids import FEET_POINT
+from rules.refusals import Illegal, Unreadable
+from rules.systems.fifth.battlefield import FifthBattlefield
+from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
+from rules.systems.fifth.conditions import READY
+from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
+from rules.systems.fifth.effects import Deed, Effect
+from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
+from rules.systems.fifth.interpreter import begin
+from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.previews import forecast_deed
+from rules.systems.fifth.repertoire import (
+    best_against,
+    deed_use,
+    own_deeds,
+    performed_by,
+    spell_use,
+    usual_attacks,
+)
+from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE, book_spell
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
+from rules.systems.fifth.targeting import aimed, is_harmful, longest_range
+from rules.words import fold, pick
+
+MOST_SPOTS = 30
+ROLL = Choice("For a reason that the bot cannot see", get_args(RollMode), "roll")
+
+
+@dataclass(frozen=True)
+class Targets(PlaceOrPiece, Places):
+    """Pieces and cells, with commas between them. A piece can be named more than once."""
+
+    def read(self, text: str, context: AnyParseContext) -> tuple[Spot, ...]:  # type: ignore[override]
+        whole = context.exactly(text) or (
+            context.known.board.grid_kind == "gridless" and FEET_POINT.fullmatch(text)
+        )
+        parts = [text] if whole else text.split(";" if ";" in text else ",")
+        if len(parts) > MOST_SPOTS:
+            raise Unreadable(f"Name {MOST_SPOTS} targets at most.")
+        return tuple(PlaceOrPiece.read(self, part, context) for part in parts if part.strip())
+
+
+TARGETS = Targets("A piece, several with commas, or a cell", completer=piece_completions)
+
+
+def likely_piece(context: AnyParseContext) -> Combatant | None:
+    """For autocomplete. It is one that the sender commands, so its sheet is theirs to see."""
+    piece = context.known.pieces.get(context.likely_actor() or "")
+    return piece if isinstance(piece, Combatant) else None
+
+
+def spell_names(context: AnyParseContext) -> Iterable[Completion]:
+    piece = likely_piece(context)
+    for entry in piece.spells if piece else ():
+        level = spell_of(entry).level
+        yield entry.name, f"level {level}" if level else "cantrip"
+
+
+def attack_names(context: AnyParseContext) -> Iterable[Completion]:
+    piece = likely_piece(context)
+    harmful = filter(is_harmful, own_deeds(piece).values()) if piece else ()
+    return [*(deed.name for deed in harmful), *spell_names(context)]
+
+
+def feature_names(context: AnyParseContext) -> Iterable[Completion]:
+    piece = likely_piece(context)
+    return [deed.name for deed in own_deeds(piece).values() if not is_strike(deed)] if piece else ()
+
+
+def spell_choices(context: AnyParseContext) -> Iterable[Completion]:
+    spell = book_spell(context.typed.get("spell", ""))
+    return choices_of(spell) if spell else ()
+
+
+def choices_of(deed: Deed) -> list[str]:
+    return [
+        *deed.choices,
+        *(c for effect in deed.effects if effect.cures_one for c in effect.cures),
+    ]
+
+

@@ -1,0 +1,81 @@
+"""`/5e ready`: holding an action for a reaction."""
+
+from typing import Annotated, ClassVar
+
+from rules.commands.parameters import MINE, Flag, PieceName, Text
+from rules.commands.places import Spot
+from rules.engine.action import Action
+from rules.geometry.cells import CELL_FEET
+from rules.refusals import Illegal
+from rules.systems.fifth import weapons
+from rules.systems.fifth.battlefield import FifthBattlefield, has_from
+from rules.systems.fifth.checks import roll_check
+from rules.systems.fifth.commands import use_named
+from rules.systems.fifth.parameters import attack_names
+from rules.systems.fifth.conditions import CONCENTRATING, HIDING, READY, Held
+from rules.systems.fifth.economy import (
+    Payment,
+    action_payment,
+    has_bonus_action,
+    pay,
+    shortage,
+    spend,
+)
+from rules.systems.fifth.effects import Duration, Status
+from rules.systems.fifth.features import bonus_action_options
+from rules.systems.fifth.harm import stabilise
+from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.repertoire import deed_use
+from rules.systems.fifth.rolls import skill_test
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
+from rules.systems.fifth.statuses import end, end_on, hold, start_timer, stop_concentrating
+from rules.tactics.battlefield import visible
+from rules.words import listed
+
+
+class Ready(Action[FifthState, Use | None]):
+    """Hold an attack or a spell until your next turn, to use with your reaction.
+
+    With no `trigger`, it goes off at the first foe who moves into its range. With one, give
+    `/attack`, `/5e cast` or `/move` yourself when it happens. A spell's slot is spent now.
+    """
+
+    path = "5e ready"
+
+    with_: Annotated[str | None, Text("Which attack or spell", completer=attack_names)] = None
+    trigger: Annotated[str | None, Text("What you are waiting for", longest=100)] = None
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> Use | None:
+        piece, state = context.actor(self.piece), context.known.state
+        if state.exploring:
+            raise Illegal("There are no turns while exploring, so there is nothing to wait for.")
+        context.require(not piece.incapacitated, f"{piece.name} is incapacitated, and cannot act.")
+        context.require(action_payment(piece), f"{piece.name} has no action left this turn.")
+        use = use_named(context, piece, self.with_, "attack", None) if self.with_ else None
+        if use and (use.deed.cost != "action" or use.again):
+            raise Illegal(
+                f"Only what takes an action can be readied, and {use.deed.name} does not."
+            )
+        problem = use and shortage(state, piece, use)
+        context.require(not problem, problem or "")
+        return use
+
+    def apply(self, context: FifthContext, plan: Use | None) -> None:
+        piece, state, name = context.actor, context.state, plan and plan.deed.name
+        if plan and plan.deed.is_spell:
+            pay(piece, plan, action_payment(piece))
+            stop_concentrating(context, piece)
+            holding = Held(name=CONCENTRATING, deed=name, amount=1)
+            start_timer(state, holding, Duration(), piece.name, piece.name)
+            piece.conditions.append(holding)
+        else:
+            spend(piece, action_payment(piece))
+        piece.attacks_made = []
+        level = max(plan.slot, plan.deed.level or 0) if plan else 0
+        origin = Held(name=READY, deed=name, amount=level, automatic=not self.trigger)
+        hold(state, piece, Status(name=READY, duration=Duration()), origin)
+        when = self.trigger or "a foe moves into range"
+        context.say(f"{piece.name} readies {name or 'an action'}, for when: {when.rstrip('.')}.")
+
+
