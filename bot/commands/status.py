@@ -10,8 +10,8 @@ from bot.table.gm_look import announce_look
 from bot.table.storage import storage_report
 from renderers.narration import Line
 from rules.commands.parameters import Number, PieceName
-from rules.state.pieces import Piece
 from rules.state.entries import line_model
+from rules.state.pieces import Piece
 from rules.state.stats import shown
 from rules.view.model import Token
 from rules.view.turn_order import turn_order

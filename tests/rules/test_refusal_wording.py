@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from typing import get_args
+from typing import get_args, get_origin
 
 import pytest
 from pydantic import BaseModel
@@ -37,14 +37,25 @@ def inner_models(annotation):
         yield from inner_models(part)
 
 
-def bad_values(model, field):
-    """Each bad value, and for a field that holds tables, each in each of their fields."""
+def bad_values(model, field, seen=None):
+    """Each bad value, and for a field that holds tables, each in each of their fields.
+
+    Tables can hold themselves, so each kind is tried once, and a deep one only in its own place.
+    """
     yield from BAD
-    for inner in inner_models(model.model_fields[field].annotation):
+    deep, seen = seen is not None, set() if seen is None else seen
+    annotation = model.model_fields[field].annotation
+    for inner in inner_models(annotation):
+        if inner in seen:
+            continue
+        seen.add(inner)
         for name in inner.model_fields:
-            for value in bad_values(inner, name):
+            for value in bad_values(inner, name, seen):
                 table = ({"name": "It"} if "name" in inner.model_fields else {}) | {name: value}
-                yield from (table, [table], {"infantry": table})
+                if deep:
+                    yield [table] if get_origin(annotation) in (list, tuple) else table
+                else:
+                    yield from (table, [table], {"infantry": table})
 
 
 def scenarios(system):

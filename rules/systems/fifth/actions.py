@@ -2,33 +2,26 @@
 
 from typing import Annotated, ClassVar
 
-from rules.commands.parameters import MINE, Flag, PieceName, Text
-from rules.commands.places import Spot
+from rules.commands.parameters import MINE, PieceName
 from rules.engine.action import Action
 from rules.geometry.cells import CELL_FEET
 from rules.refusals import Illegal
-from rules.systems.fifth import weapons
 from rules.systems.fifth.battlefield import FifthBattlefield, has_from
 from rules.systems.fifth.checks import roll_check
-from rules.systems.fifth.commands import DeedAction, attack_names, use_named
-from rules.systems.fifth.conditions import CONCENTRATING, HIDING, READY, Held
+from rules.systems.fifth.conditions import HIDING, Held
 from rules.systems.fifth.economy import (
     Payment,
     action_payment,
     has_bonus_action,
-    pay,
-    shortage,
     spend,
 )
 from rules.systems.fifth.effects import Duration, Status
 from rules.systems.fifth.features import bonus_action_options
 from rules.systems.fifth.harm import stabilise
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.repertoire import deed_use
 from rules.systems.fifth.rolls import skill_test
-from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
-from rules.systems.fifth.statuses import end, end_on, hold, start_timer, stop_concentrating
-from rules.tactics.battlefield import visible
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode
+from rules.systems.fifth.statuses import end, end_on, hold
 from rules.words import listed
 
 HIDE_DC, FIRST_AID_DC, USUAL_ESCAPE_DC = 15, 10, 10
@@ -253,5 +246,3 @@ class Assist(BasicAction):
             context.say(
                 f"{piece.name} gives {target.name} advantage on its next check.", piece, target
             )
-
-

@@ -5,11 +5,11 @@ from typing import Annotated
 from rules.commands.parameters import MINE, Choice, Number
 from rules.engine.action import Action
 from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.parameters import ROLL
 from rules.systems.fifth.effects import Save
 from rules.systems.fifth.offers import inspiration_die
+from rules.systems.fifth.parameters import ROLL
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.rolls import D20Test, certain_failure, check_test, save_test, skill_test
+from rules.systems.fifth.rolls import D20Test, certain_failure, check_test, save_test
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode
 from rules.systems.fifth.terms import ABILITY_NAMES, SKILLS, Ability
 from rules.tactics.bonuses import roll_part

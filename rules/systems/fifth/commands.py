@@ -1,29 +1,32 @@
 """`/attack`, `/5e cast` and `/5e use`: choosing a deed, aiming it, and paying for it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, get_args
+from collections.abc import Sequence
+from typing import Annotated
 
 from rules.commands.parameters import (
     MINE,
-    AnyParseContext,
-    Choice,
-    Completion,
     Number,
     Text,
-    piece_completions,
 )
-from rules.commands.places import TARGET, PlaceOrPiece, Places, Spot
+from rules.commands.places import TARGET, Spot
 from rules.engine.action import Action
-from rules.geometry.grids import FEET_POINT
 from rules.refusals import Illegal, Unreadable
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
 from rules.systems.fifth.conditions import READY
-from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
-from rules.systems.fifth.effects import Deed, Effect
+from rules.systems.fifth.economy import has_turn, payment_for, shortage
+from rules.systems.fifth.effects import Effect
 from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
 from rules.systems.fifth.interpreter import begin
+from rules.systems.fifth.parameters import (
+    ROLL,
+    TARGETS,
+    attack_names,
+    choices_of,
+    feature_names,
+    spell_choices,
+    spell_names,
+)
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.previews import forecast_deed
 from rules.systems.fifth.repertoire import (
@@ -34,10 +37,9 @@ from rules.systems.fifth.repertoire import (
     spell_use,
     usual_attacks,
 )
-from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE, book_spell
+from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
 from rules.systems.fifth.targeting import aimed, is_harmful, longest_range
-from rules.systems.fifth.parameters import ROLL, TARGETS, attack_names, choices_of, feature_names, spell_choices, spell_names
 from rules.words import fold, pick
 
 CURING_POISON = 5
@@ -180,7 +182,9 @@ class Cast(DeedAction):
     spell: Annotated[str, Text("Which spell", completer=spell_names)]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
     level: Annotated[int | None, Number("The slot's level; by default the lowest", 1, 9)] = None
-    choice: Annotated[str | None, Text("Like a damage type or a skill", completer=spell_choices)] = None
+    choice: Annotated[
+        str | None, Text("Like a damage type or a skill", completer=spell_choices)
+    ] = None
     roll: Annotated[RollMode | None, ROLL] = None
     piece: Annotated[str | None, MINE] = None
 

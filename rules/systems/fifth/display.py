@@ -100,7 +100,9 @@ def _advantages(battlefield: FifthBattlefield) -> Iterator[tuple[str, str, D20Te
             deeds = [deeds[0].model_copy(update={"reach": battlefield.reach(piece)})]
         for foe in battlefield.foes(piece)[:MOST_FOES]:
             able = (deed for deed in deeds if not objection(battlefield, piece, deed, foe))
-            tests = [attack_test(battlefield, piece, deed, foe) for deed in islice(able, MOST_DEEDS)]
+            tests = [
+                attack_test(battlefield, piece, deed, foe) for deed in islice(able, MOST_DEEDS)
+            ]
             best = max(tests, key=lambda test: RANKS[test.mode], default=None)
             if best and best.mode and _sources(best) != ["long range"]:
                 yield piece.name, foe.name, best

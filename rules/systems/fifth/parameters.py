@@ -1,43 +1,28 @@
 """The options of fifth edition's commands, and their completions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import get_args
 
 from rules.commands.parameters import (
-    MINE,
     AnyParseContext,
     Choice,
     Completion,
-    Number,
-    Text,
     piece_completions,
 )
-from rules.commands.places import TARGET, PlaceOrPiece, Places, Spot
-from rules.engine.action import Action
+from rules.commands.places import PlaceOrPiece, Places, Spot
 from rules.geometry.grids import FEET_POINT
-from rules.refusals import Illegal, Unreadable
-from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
-from rules.systems.fifth.conditions import READY
-from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
-from rules.systems.fifth.effects import Deed, Effect
-from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
-from rules.systems.fifth.interpreter import begin
+from rules.refusals import Unreadable
+from rules.systems.fifth.casting import spell_of
+from rules.systems.fifth.economy import is_strike
+from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.previews import forecast_deed
 from rules.systems.fifth.repertoire import (
-    best_against,
-    deed_use,
     own_deeds,
-    performed_by,
-    spell_use,
-    usual_attacks,
 )
-from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE, book_spell
-from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
-from rules.systems.fifth.targeting import aimed, is_harmful, longest_range
-from rules.words import fold, pick
+from rules.systems.fifth.spellbook import book_spell
+from rules.systems.fifth.state import RollMode
+from rules.systems.fifth.targeting import is_harmful
 
 MOST_SPOTS = 30
 ROLL = Choice("For a reason that the bot cannot see", get_args(RollMode), "roll")
@@ -94,5 +79,3 @@ def choices_of(deed: Deed) -> list[str]:
         *deed.choices,
         *(c for effect in deed.effects if effect.cures_one for c in effect.cures),
     ]
-
-

@@ -18,7 +18,7 @@ from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthPlanning, Use
 from rules.systems.fifth.targeting import is_harmful
 from rules.systems.fifth.terms import ABILITIES
-from rules.words import counted, listed
+from rules.words import counted
 
 MOST_LINES = 12
 

@@ -1,36 +1,22 @@
 """`/5e ready`: holding an action for a reaction."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
-from rules.commands.parameters import MINE, Flag, PieceName, Text
-from rules.commands.places import Spot
+from rules.commands.parameters import MINE, Text
 from rules.engine.action import Action
-from rules.geometry.cells import CELL_FEET
 from rules.refusals import Illegal
-from rules.systems.fifth import weapons
-from rules.systems.fifth.battlefield import FifthBattlefield, has_from
-from rules.systems.fifth.checks import roll_check
 from rules.systems.fifth.commands import use_named
-from rules.systems.fifth.parameters import attack_names
-from rules.systems.fifth.conditions import CONCENTRATING, HIDING, READY, Held
+from rules.systems.fifth.conditions import CONCENTRATING, READY, Held
 from rules.systems.fifth.economy import (
-    Payment,
     action_payment,
-    has_bonus_action,
     pay,
     shortage,
     spend,
 )
 from rules.systems.fifth.effects import Duration, Status
-from rules.systems.fifth.features import bonus_action_options
-from rules.systems.fifth.harm import stabilise
-from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.repertoire import deed_use
-from rules.systems.fifth.rolls import skill_test
-from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
-from rules.systems.fifth.statuses import end, end_on, hold, start_timer, stop_concentrating
-from rules.tactics.battlefield import visible
-from rules.words import listed
+from rules.systems.fifth.parameters import attack_names
+from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, Use
+from rules.systems.fifth.statuses import hold, start_timer, stop_concentrating
 
 
 class Ready(Action[FifthState, Use | None]):
@@ -77,5 +63,3 @@ class Ready(Action[FifthState, Use | None]):
         hold(state, piece, Status(name=READY, duration=Duration()), origin)
         when = self.trigger or "a foe moves into range"
         context.say(f"{piece.name} readies {name or 'an action'}, for when: {when.rstrip('.')}.")
-
-

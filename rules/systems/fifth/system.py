@@ -8,7 +8,18 @@ from rules.scenario.placement import check_room
 from rules.state.facts import Entered, Fact, TurnEnded
 from rules.state.seats import Viewer
 from rules.state.stat_block import Conversion, StatBlock
-from rules.systems.fifth import actions, checks, commands, display, harm, rests, rulings, turns
+from rules.systems.fifth import (
+    actions,
+    checks,
+    commands,
+    display,
+    grappling,
+    harm,
+    ready,
+    rests,
+    rulings,
+    turns,
+)
 from rules.systems.fifth.advantage import armor_class
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.bestiary.catalogue import FifthBestiary
@@ -62,8 +73,8 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     actions = (
         *(Move, commands.MakeAttack, commands.Cast, commands.UseFeature),
         *(actions.Dash, actions.Disengage, actions.Dodge, actions.Assist, actions.Hide),
-        *(actions.Ready, actions.Grapple, actions.Shove, StandUp),
-        *(actions.Escape, actions.Search, actions.Release, checks.MakeSave, checks.MakeCheck),
+        *(ready.Ready, grappling.Grapple, grappling.Shove, StandUp),
+        *(actions.Escape, actions.Search, grappling.Release, checks.MakeSave, checks.MakeCheck),
     )
     terrain = TERRAIN
     reactions = REACTIONS

@@ -59,7 +59,9 @@ async def take_turn(server, name):
         if state_of(server).waiting or not server.private(who):
             return
     if server.private(who):
-        await server.tap(who, next(x for x in labels(server.private(who)[-1]) if x.startswith("End")))
+        await server.tap(
+            who, next(x for x in labels(server.private(who)[-1]) if x.startswith("End"))
+        )
 
 
 @pytest.mark.parametrize(
