@@ -110,5 +110,7 @@ def _checked(text: str) -> str:
 
 # A sheet field that holds dice.
 DiceText = Annotated[
-    str, BeforeValidator(lambda v: v if isinstance(v, bool) else str(v)), AfterValidator(_checked)
+    str,
+    BeforeValidator(lambda v: v if isinstance(v, bool | list | dict) else str(v)),
+    AfterValidator(_checked),
 ]

@@ -91,6 +91,8 @@ def test_bad_values_in_every_field_are_refused_in_plain_words(system):
     }
     refusals |= {refusal_of(load_scenario, system, t, seated=True) for t in scenarios(system)}
     assert len(refusals) > 300
+    # In fifth edition, `str` and `int` are abilities.
+    refusals = {re.sub(r"^Orc: (str|int) |str, dex, con, int", "", text) for text in refusals}
     assert [text for text in sorted(refusals) if FOREIGN.search(text) or len(text) > 500] == []
 
 

@@ -7,13 +7,23 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from rules.state.pieces import Bonus, Count, Name, Pooled, Running
 from rules.systems.fifth.effects import Note
 from rules.systems.fifth.entries import Attack, Routine, Spell
-from rules.systems.fifth.terms import Ability
+from rules.systems.fifth.terms import ABILITY_NAMES, Ability
 from rules.tactics.state import Creature
 from rules.words import fold
 
 Word = Annotated[Name, BeforeValidator(lambda v: fold(v) if isinstance(v, str) else v)]
 Feature = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Slots = Annotated[list[Annotated[int, Field(ge=0, le=20)]], Field(max_length=9)]
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else value
+
+
+def _ability(name: Any) -> Any:
+    """`Dexterity` and `DEX` are `dex`."""
+    full = {fold(long): short for short, long in ABILITY_NAMES.items()}
+    return full.get(fold(name), fold(name)) if isinstance(name, str) else name
 
 
 def _named(entries: Any) -> Any:
@@ -40,7 +50,7 @@ class Sheet(Creature):
 
     monster: Annotated[str, StringConstraints(max_length=60)] | None = None
     level: Annotated[int, Field(ge=1, le=30)] = 1
-    cr: Annotated[str, StringConstraints(max_length=4), BeforeValidator(str)] | None = None
+    cr: Annotated[str, StringConstraints(max_length=4), BeforeValidator(_as_text)] | None = None
     type: Word = "humanoid"
     ac: Count = 10
     hp: Annotated[Count, Pooled] = 10
@@ -55,7 +65,7 @@ class Sheet(Creature):
     truesight: Count = 0
     proficiency: Bonus | None = None
     initiative_bonus: Bonus | None = None
-    saves: dict[Ability, Bonus] = {}
+    saves: dict[Annotated[Ability, BeforeValidator(_ability)], Bonus] = {}
     skills: Annotated[dict[Word, Bonus], Field(max_length=30)] = {}
     resist: Annotated[list[Word], Field(max_length=30)] = []
     immune: Annotated[list[Word], Field(max_length=30)] = []
