@@ -41,7 +41,7 @@ def plain(text: str) -> str:
 def attack_name(name: str) -> str:
     """`Crossbow, Light` as `Light Crossbow`. In a typed attack, these signs would end the name."""
     name = re.sub(r"(?i)^(crossbow), (\w+)", r"\2 \1", plain(name))
-    return one_line(re.sub("[,;:|=]", " ", name))
+    return one_line(re.sub("[,;:|=]", " ", name)) or "Unnamed"
 
 
 def leading_number(text: str, what: str) -> int:

@@ -165,3 +165,7 @@ def test_json_in_a_code_block_or_with_its_numbers_respelt_reads_alike():
     assert read(f"```json\n{text}\n```\n") == expected
     for spelling in (float, str):
         assert read(json.loads(text, parse_int=spelling)) == expected
+
+
+def test_a_weapon_with_no_name_is_given_one():
+    assert read(actor(weapon("", "simpleM", 4))).block.attacks[0].name == "Unnamed"
