@@ -7,7 +7,9 @@ from bot.commands.autocomplete import complete_command
 from bot.commands.base import CompletionContext, TableCommand
 from bot.commands.dispatch import Waivable, perform
 from bot.commands.say import Say
+from bot.scheduling.follow_ups import drop_follow_up, keep_follow_up
 from bot.table.context import RequestContext
+from rules.actions.reactions import React, answerable
 from rules.commands.command import Call
 from rules.commands.lexer import split_commands
 from rules.commands.narration import NARRATION, OPTION
@@ -91,6 +93,7 @@ class Do(Batch):
     If one of several is refused, none of them happens, unless dice have been rolled or a secret
     has come out by then: in that case those before it stand. The list also stops at a failed
     order that the rest relied on, and where a trap or a hidden piece cuts a move short.
+    If a question comes up, the rest waits and goes on once that is answered.
     """
 
     path = "do"
@@ -118,10 +121,34 @@ class Do(Batch):
         _perform_each(context, calls)
 
 
+def _takes_a_turn(context: RequestContext, call: Call) -> bool:
+    command = context.registry.find(call.path)
+    return issubclass(command, GameCommand) and command.when == "turn"
+
+
+def _must_wait(context: RequestContext, call: Call) -> bool:
+    """Whether the call cannot be made until the open questions are answered."""
+    if call.path == React.path:
+        return not answerable(context.encounter.parse_context(context.seat))
+    return _takes_a_turn(context, call)
+
+
 def _perform_each(context: RequestContext, calls: list[Call]) -> None:
     encounter = context.encounter
     for index, call in enumerate(calls):
         head, question_open = encounter.record.head, bool(encounter.state.waiting)
+        irreversible = any(entry.barrier for entry, _ in encounter.entries)
+        if call.path == React.path and irreversible and not question_open:
+            # The sender answered ahead of the dice, and the question did not come up.
+            continue
+        if index and question_open and _must_wait(context, call):
+            keep_follow_up(encounter, context.seat, calls[index:])
+            left = "; ".join(map(str, calls[index:]))
+            context.reply.tell(f"Kept for when the question is answered: `{left}`")
+            return
+        if index and _takes_a_turn(context, call):
+            # As in `react yes; end`: these replace what the sender had left waiting.
+            drop_follow_up(encounter, context.seat.id)
         try:
             setback = perform(context, call)
         except Refusal as refusal:

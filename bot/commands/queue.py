@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bot.commands.batches import Batch, read_actions, with_narration
+from bot.scheduling.follow_ups import drop_follow_up
 from bot.scheduling.lookahead import on_its_turn, piece_to_plan_for, try_out
 from bot.store.records import Planned, Queued
 from bot.table.context import RequestContext
@@ -43,6 +44,7 @@ class Queue(Batch):
             seating.queued = [
                 q for q in seating.queued if q.seat != seat or self.for_ not in (None, q.piece)
             ]
+            drop_follow_up(context.encounter, seat)
         elif self.command:
             self._post(context)
         elif self.say:
@@ -56,7 +58,11 @@ class Queue(Batch):
                 context.reply.tell(f"Fallback: {_written(queued.fallback)}")
             if queued.failed:
                 context.reply.tell(f"It was not played. {queued.failed}")
-        if not own:
+        if (rest := seating.follow_up) and rest.seat == seat:
+            calls = "; ".join(map(str, rest.calls))
+            told = f"{rest.failed} Not done" if rest.failed else "Waiting for an answer"
+            context.reply.tell(f"{told}: `{calls}`")
+        elif not own:
             context.reply.tell("You have nothing queued. Try `/queue move D4; attack Orc`.")
 
     def _post(self, context: RequestContext) -> None:

@@ -2,7 +2,8 @@
 
 from bot.scheduling.follow_ups import play_follow_up
 from bot.scheduling.queues import PlayResult, play_queue, queue_for
-from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, waits
+from bot.scheduling.shared_deadlines import kept_deadlines
+from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, to_act, waits
 from bot.store.records import Deadline
 from bot.store.store import Store
 from bot.table.encounter import CLOCK, Encounter
@@ -30,7 +31,7 @@ def allowed_seconds(encounter: Encounter, wait: Wait) -> int | None:
 def sync_deadlines(encounter: Encounter) -> None:
     """Starts a deadline for each new wait, and drops those that are over."""
     seating, now = encounter.seating, encounter.now
-    running = {deadline.key: deadline for deadline in seating.deadlines}
+    running = {deadline.key: deadline for deadline in kept_deadlines(encounter)}
     seating.deadlines = []
     for wait in [] if seating.paused else waits(encounter):
         if length := allowed_seconds(encounter, wait):
@@ -53,6 +54,7 @@ def deadline_for(encounter: Encounter, wait: Wait) -> Deadline | None:
 def run_due(encounter: Encounter, store: Store) -> list[Line]:
     """Handles the deadlines and reminders that are due. Returns notices for the channel."""
     now, notices = encounter.now, []
+    reminded: list[tuple[Wait, Deadline]] = []
     # While a post is undelivered, players may not know that it is their turn, so extend their time.
     undelivered = store.outbox.holds(encounter.record.channel)
     for wait in waits(encounter):
@@ -69,14 +71,19 @@ def run_due(encounter: Encounter, store: Store) -> list[Line]:
             notices += _stop_waiting(encounter, wait, "is out of time")
         elif deadline.remind_at and deadline.remind_at <= now:
             deadline.remind_at = None
-            notices.append(_reminder(encounter, wait, deadline))
-    return notices
+            reminded.append((wait, deadline))
+    return notices + _reminders(encounter, reminded)
 
 
-def _reminder(encounter: Encounter, wait: Wait, deadline: Deadline) -> Line:
-    question, seats = wait.question, seats_to_ping(encounter, wait)
-    what = question.prompt if question else f"{listed(awaited_names(encounter, wait))} to act."
-    return Line(text=f"A reminder: {what}", style="action", seats=seats, due=deadline.due)
+def _reminders(encounter: Encounter, due: list[tuple[Wait, Deadline]]) -> list[Line]:
+    """A line for each question, and one for all who share a turn."""
+    texts = [(wait.question.prompt, [wait], d.due) for wait, d in due if wait.question]
+    if turns := [wait for wait, _ in due if not wait.question]:
+        texts.append((f"{to_act(encounter, turns)} to act.", turns, min(d.due for _, d in due)))
+    return [
+        Line(text=f"A reminder: {text}", style="action", seats=seats_to_ping(encounter, *w), due=at)
+        for text, w, at in texts
+    ]
 
 
 def run_unattended(encounter: Encounter) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The rest of a button's commands, when a question came up part of the way through them."""
+"""The rest of a `/do` or of a button's commands, when a question came up in the middle."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,8 @@ from bot.store.records import FollowUp
 from bot.table.encounter import Encounter
 from renderers.narration import Line
 from rules.actions.dispatch import allies_harmed, operation_for
+from rules.actions.reactions import React, answerable
+from rules.actions.turn import End
 from rules.commands.command import Call
 from rules.engine.execute import rehearse
 from rules.refusals import Illegal, Refusal
@@ -13,37 +15,64 @@ from rules.state.seats import Seat
 from rules.words import listed
 
 
-def keep_follow_up(encounter: Encounter, seat: Seat, piece: str, calls: Sequence[Call]) -> None:
-    seating, turn = encounter.seating, encounter.state.turn
+def keep_follow_up(
+    encounter: Encounter, seat: Seat, calls: Sequence[Call], *, from_button: bool = False
+) -> None:
+    state, seating = encounter.state, encounter.seating
+    piece = state.pieces.get(calls[0].options.get("piece", ""))
     seating.follow_up = FollowUp(
-        piece=piece, calls=list(calls), epoch=seating.epoch, turn=turn, by_gm=seat.gm
+        seat=seat.id,
+        calls=list(calls),
+        epoch=seating.epoch,
+        turn=state.turn,
+        secret=bool(piece and piece.secret),
+        from_button=from_button,
     )
 
 
+def drop_follow_up(encounter: Encounter, seat: str) -> None:
+    if (rest := encounter.seating.follow_up) and rest.seat == seat:
+        encounter.seating.follow_up = None
+
+
 def play_follow_up(encounter: Encounter) -> list[Line]:
-    """Plays it once no question is open. Returns a notice for the channel if it cannot be."""
+    """Plays it as far as the next open question. Returns a notice for the channel if it stops."""
     seating = encounter.seating
-    while (rest := seating.follow_up) and not encounter.state.waiting and not seating.paused:
-        state, (call, *later) = encounter.state, rest.calls
-        seating.follow_up = rest.model_copy(update={"calls": later}) if later else None
-        piece = state.pieces.get(rest.piece)
-        if piece is None or (rest.epoch, rest.turn) != (seating.epoch, state.turn):
+    while (rest := seating.follow_up) and not rest.failed and not seating.paused:
+        seat, (call, *later) = encounter.seat(rest.seat), rest.calls
+        moved_on = rest.turn != encounter.state.turn
+        if rest.epoch != seating.epoch or (moved_on and not later and call.path == End.path):
             seating.follow_up = None
             break
-        seat = encounter.seat(piece.owner if piece.owner and not rest.by_gm else seating.gms[0])
+        if problem := "The turn has moved on." if moved_on else encounter.setback:
+            return _stop(encounter, rest, problem)
+        answers = call.path == React.path
+        if encounter.state.waiting and not (answers and answerable(encounter.parse_context(seat))):
+            break
         try:
-            _play(encounter, seat, call)
-        except Refusal:
-            seating.follow_up = None
-            # The reason could name what only its sender knows.
-            text = f"{piece.name} can no longer go on to `{call.path}` as planned."
-            return [] if piece.secret else [Line(text=text, seats=(seat.id,))]
+            # An answer to a question that never came up is left out.
+            if encounter.state.waiting or not answers:
+                _play(encounter, seat, call, spare_allies=rest.from_button)
+        except Refusal as refusal:
+            return _stop(encounter, rest, f"`{call}`: {refusal}")
+        left = {"calls": later, "turn": encounter.state.turn}
+        seating.follow_up = rest.model_copy(update=left) if later else None
     return []
 
 
-def _play(encounter: Encounter, seat: Seat, call: Call) -> None:
-    operation = operation_for(encounter.system, call)
-    if allies := allies_harmed(rehearse(encounter.system, encounter.known(seat), seat, operation)):
+def _play(encounter: Encounter, seat: Seat, call: Call, *, spare_allies: bool) -> None:
+    system, operation = encounter.system, operation_for(encounter.system, call)
+    if spare_allies and (
+        allies := allies_harmed(rehearse(system, encounter.known(seat), seat, operation))
+    ):
         raise Illegal(f"It could harm {listed(allies)}.")
-    if encounter.apply(seat, operation, f"{call} (queued)").setback:
-        encounter.seating.follow_up = None
+    encounter.apply(seat, operation, f"{call} (queued)")
+
+
+def _stop(encounter: Encounter, rest: FollowUp, problem: str) -> list[Line]:
+    """The reason stays out of the channel, since it could name what only the sender knows."""
+    turn = encounter.state.turn
+    encounter.seating.follow_up = rest.model_copy(update={"failed": problem, "turn": turn})
+    name = encounter.seat(rest.seat).name
+    text = f"The rest of {name}'s commands no longer works, and was not played. `/queue` says why."
+    return [] if rest.secret else [Line(text=text, seats=(rest.seat,))]

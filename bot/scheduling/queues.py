@@ -20,6 +20,10 @@ def _moment(encounter: Encounter) -> tuple[int, int]:
 
 def drop_spent_queues(encounter: Encounter) -> None:
     """Drops each plan whose turn or fight is over, or whose piece has left the game."""
+    rest = encounter.seating.follow_up
+    # One that has stopped is kept for about a round, so that its sender can read why.
+    if rest and rest.failed and encounter.state.turn > rest.turn + len(encounter.state.order) + 1:
+        encounter.seating.follow_up = None
     encounter.seating.queued = [
         queued
         for queued in encounter.seating.queued
@@ -48,10 +52,12 @@ class PlayResult(NamedTuple):
 def play_queue(encounter: Encounter, queued: Queued) -> PlayResult:
     """Plays queued commands until the turn ends, a question opens or the plan fails."""
     system, seat, head = encounter.system, encounter.seat(queued.seat), encounter.record.head
+    # The command that a question interrupted may have gone wrong once it was answered.
+    setback = encounter.setback if queued.begun else None
     queued.begun, notices = _moment(encounter), []
     while wait := next((w for w in waits(encounter) if queue_for(encounter, w) is queued), None):
         known = encounter.known(seat)
-        problem = problem_with(system, known, seat, queued.plan)
+        problem = setback or problem_with(system, known, seat, queued.plan)
         if problem and queued.fallback and not problem_with(system, known, seat, queued.fallback):
             queued.plan, queued.fallback, problem = queued.fallback, [], None
         if problem := problem or _play_next(encounter, seat, queued):

@@ -1,9 +1,11 @@
 """Whom the game is waiting for."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.table.encounter import Encounter
 from rules.state.position import Question
+from rules.words import listed
 
 
 class Wait(NamedTuple):
@@ -36,6 +38,12 @@ def waits(encounter: Encounter) -> list[Wait]:
             )
             for q in state.waiting
         ]
+    return turn_waits(encounter)
+
+
+def turn_waits(encounter: Encounter) -> list[Wait]:
+    """One for each person whose turn is under way, even if a question is holding it up."""
+    state = encounter.state
     by_owner: dict[str | None, list[str]] = {}
     for piece in (state.pieces[name] for name in state.active):
         if encounter.system.seats.is_awaited(piece):
@@ -53,5 +61,11 @@ def awaited_names(encounter: Encounter, wait: Wait) -> list[str]:
     return list(dict.fromkeys(seats.seat_name(pieces[name]) for name in wait.pieces))
 
 
-def seats_to_ping(encounter: Encounter, wait: Wait) -> tuple[str, ...]:
-    return (wait.seat,) if wait.seat else tuple(encounter.seating.gms[:10])
+def to_act(encounter: Encounter, turns: Iterable[Wait]) -> str:
+    """Everyone whom these turns wait for, as a list in words."""
+    return listed(dict.fromkeys(name for w in turns for name in awaited_names(encounter, w)))
+
+
+def seats_to_ping(encounter: Encounter, *awaited: Wait) -> tuple[str, ...]:
+    gms = encounter.seating.gms[:10]
+    return tuple(dict.fromkeys(seat for w in awaited for seat in ([w.seat] if w.seat else gms)))

@@ -67,7 +67,7 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
         seating.last_posts[user] = encounter.record.head
     if before and before.seating.epoch != seating.epoch and context.seat.gm:
         # The GM has gone back, so everyone gets a new prompt and their full time.
-        seating.deadlines, awaited = [], set()
+        seating.deadlines, seating.stopped_deadlines, awaited = [], [], set()
     # Do not play on from a restored position, or nobody could go further back.
     if not any(entry.kind in ("undo", "rewind") for entry in entries):
         notices = [*notices, *run_unattended(encounter)]

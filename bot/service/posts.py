@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.scheduling.deadlines import deadline_for
-from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, waits
+from bot.scheduling.waits import Wait
 from bot.service.hand_off import Closing, closing_of
-from bot.store.snapshots import content_hash
+from bot.service.prompts import Prompts
 from bot.table.buttons import ROWS_IN_A_MESSAGE, join_buttons, question_buttons, turn_buttons
 from bot.table.context import RequestContext
 from bot.table.encounter import Encounter
@@ -16,7 +15,6 @@ from bot.table.messages import Button, Post, TurnPart
 from renderers.narration import Line, event_lines
 from rules.state.position import AnyState
 from rules.state.seats import PUBLIC
-from rules.words import listed
 
 SAY_BUTTON = Button(id="any::say", label="Say")
 
@@ -61,15 +59,12 @@ def channel_post(
 ) -> Post | None:
     """The request's public events, a prompt for each new wait, and any notices, as one post."""
     entries = [entry for entry, _ in encounter.entries]
-    awaited = [] if encounter.seating.paused else waits(encounter)
-    # Deciding the fight changes what every prompt should say.
-    decided = earlier.state is not None and earlier.state.outcome != encounter.state.outcome
-    news = [w for w in awaited if w.key not in earlier.awaited or (decided and not w.question)]
-    prompts = [(wait, _prompt(encounter, wait)) for wait in news]
+    calls = Prompts(encounter, sender, earlier.state, earlier.awaited)
+    prompts = calls.new()
     reports = _reports(encounter, earlier) + exploring_pings(encounter, sender, earlier.state)
     for notice in notices:
-        if wait := next((w for w in awaited if seats_to_ping(encounter, w) == notice.seats), None):
-            prompts.append((wait, notice))
+        if prompt := calls.for_notice(notice):
+            prompts.append(prompt)
         else:
             reports.append(notice)
     lines = tuple(_sparing(sender, line) for line in (*reports, *(line for _, line in prompts)))
@@ -79,21 +74,18 @@ def channel_post(
     playing = encounter.state.phase != "setup" or not encounter.system.seats.prepares_unseen
     pinged = {seat for line in lines for seat in line.seats}
     closing = _closing(encounter, earlier, pings=any(line.seats for line in lines[len(reports) :]))
-    own = [wait for wait in awaited if sender in seats_to_ping(encounter, wait)]
-    # Someone who has begun their turn no longer needs its prompt.
-    unanswered = [wait for wait in awaited if wait.question or not (moved and wait in own)]
     turn = TurnPart(
-        prompts=tuple(_key(wait) for wait, _ in prompts),
-        awaited=tuple(map(_key, unanswered)),
+        prompts=tuple(prompt.key for prompt in prompts),
+        awaited=calls.standing(moved=moved),
         hand_off=closing.events if closing else None,
         closing_sequence=closing.sequence if closing else None,
-        may_replace=all(w in own or pinged & set(seats_to_ping(encounter, w)) for w in awaited),
+        may_replace=calls.all_reached(pinged),
     )
     return Post(
         lines=lines,
-        rows=_rows(encounter, awaited),
+        rows=_rows(encounter, calls.awaited),
         encounter=encounter.record.id,
-        sequence=encounter.record.head if news or (playing and moved) else None,
+        sequence=encounter.record.head if calls.news or (playing and moved) else None,
         merge_key=_merge_key(encounter),
         turn=turn,
     )
@@ -101,10 +93,6 @@ def channel_post(
 
 def _merge_key(encounter: Encounter) -> str:
     return f"{encounter.record.id} {encounter.state.phase}"
-
-
-def _key(wait: Wait) -> str:
-    return content_hash(wait.key.encode())[:12]
 
 
 def _reports(encounter: Encounter, earlier: Earlier) -> list[Line]:
@@ -133,16 +121,6 @@ def _closing(encounter: Encounter, earlier: Earlier, *, pings: bool) -> Closing 
     if old is None or (old.round == new.round and (old.turn == new.turn or not pings)):
         return None
     return Closing() if earlier.went_back else closing_of(encounter, old)
-
-
-def _prompt(encounter: Encounter, wait: Wait) -> Line:
-    deadline, seats = deadline_for(encounter, wait), seats_to_ping(encounter, wait)
-    text = f"{listed(awaited_names(encounter, wait))} to act."
-    if question := wait.question:
-        text = question.prompt + (f" With no answer: {question.default}." if deadline else "")
-    elif encounter.state.outcome:
-        text += " The fight is decided, but turns go on until the GM moves on."
-    return Line(text=text, style="action", seats=seats, due=deadline.due if deadline else None)
 
 
 def _rows(encounter: Encounter, awaited: list[Wait]) -> tuple[tuple[Button, ...], ...]:

@@ -5,7 +5,6 @@ from hashlib import sha256
 from typing import Literal
 
 from rules.commands.command import Call
-from rules.commands.narration import OPTION as NARRATION_OPTION
 from rules.dice.source import Die
 from rules.model import Frozen, Model
 from rules.state.events import Event
@@ -47,13 +46,17 @@ class Entry(Frozen):
 
 
 class Deadline(Model):
-    """Outages before `counted_to` have already been added to `due`."""
+    """Outages before `counted_to` have already been added to `due`.
+
+    `stopped_at` is when a question stopped its clock, for one in `Seating.stopped_deadlines`.
+    """
 
     key: str
     seat: str | None
     due: float
     remind_at: float | None
     counted_to: float
+    stopped_at: float | None = None
 
 
 class Planned(Frozen):
@@ -80,13 +83,19 @@ class Queued(Model):
 
 
 class FollowUp(Frozen):
-    """Commands that a button has yet to give, once the open questions are answered."""
+    """The rest of a `/do` or of a button's commands, which waits until no question is open.
 
-    piece: str
+    A `secret` one is for a hidden piece. One `from_button` stops rather than harm an ally.
+    `failed` is why it stopped, kept for `/queue` to show.
+    """
+
+    seat: str
     calls: list[Call]
     epoch: int
     turn: int
-    by_gm: bool
+    secret: bool = False
+    from_button: bool = False
+    failed: str | None = None
 
 
 class Refused(Frozen):
@@ -112,6 +121,7 @@ class Seating(Model):
     paused: Literal["by the GM", "for silence"] | None = None
     epoch: int = 0
     deadlines: list[Deadline] = []
+    stopped_deadlines: list[Deadline] = []
     passed: list[str] = []
     queued: list[Queued] = []
     follow_up: FollowUp | None = None
@@ -122,11 +132,11 @@ class Seating(Model):
         """For someone who leaves: their absence, deadlines and queued turns go."""
         self.away = [away for away in self.away if away != seat]
         self.deadlines = [deadline for deadline in self.deadlines if deadline.seat != seat]
+        self.stopped_deadlines = [d for d in self.stopped_deadlines if d.seat != seat]
         self.queued = [queued for queued in self.queued if queued.seat != seat]
         self.refused = None
-        # A follow-up does not record its sender, so any narration in it could be theirs.
-        for call in self.follow_up.calls if self.follow_up else ():
-            call.options.pop(NARRATION_OPTION, None)
+        if self.follow_up and self.follow_up.seat == seat:
+            self.follow_up = None
 
 
 @dataclass

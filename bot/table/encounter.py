@@ -34,7 +34,10 @@ def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
 
 @dataclass
 class Encounter:
-    """Changes collect in `entries` and `blobs` until the service commits them."""
+    """Changes collect in `entries` and `blobs` until the service commits them.
+
+    `setback` is that of the last operation applied, if it had one.
+    """
 
     record: Record
     state: AnyState
@@ -43,6 +46,7 @@ class Encounter:
     faces: Sequence[int] = ()
     entries: list[tuple[Entry, AnyState | None]] = field(default_factory=list)
     blobs: dict[str, bytes] = field(default_factory=dict)
+    setback: str | None = None
 
     @classmethod
     def load(cls, store: Encounters, record: Record, now: float, faces: Sequence[int] = ()) -> Self:
@@ -100,6 +104,7 @@ class Encounter:
         context = execute(
             self.system, self.state, seat, operation, dice, people=people, waived=waived
         )
+        self.setback = context.setback
         unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
         if unmoved and context.state == self.state:
             self.note(seat, command, context.events, dice)

@@ -5,6 +5,7 @@ defeating a piece can neither skip a turn nor repeat one.
 
 A secret piece has no turn of its own, since the wait would give it away. It acts during the next
 turn of a visible piece with the same owner, or at any time in the round if its owner has none.
+With `side_initiative`, a turn is shared by all of a side's visible pieces that have yet to act.
 An `uninvolved` piece is not in the fight at all, until it is in sight and on its feet.
 """
 
@@ -55,6 +56,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
         """Puts a piece that has just been met in the order, if `start_round` left it out."""
         return
 
+    def is_cutting_in(self, state: S) -> bool:
+        """Whether the active pieces are acting between turns, and not in their side's turn."""
+        return False
+
     def close_fight(self, context: ActionContext[S]) -> None:
         state = context.state
         state.order, state.done, state.active, state.hidden_turns = [], [], [], []
@@ -92,6 +97,12 @@ class TurnSystem(System[S, P], Generic[S, P]):
             self._involve(context, piece)
         if piece.name not in state.order or not piece.takes_turns:
             raise Illegal(f"{piece.name} is out of the fight, and takes no turns.")
+        if not piece.secret and self._acting_side(state) == piece.side:
+            # Its allies keep the turns that they are in, or have had.
+            self.end(context, [piece] if piece.name in state.active else [])
+            state.done = [name for name in state.done if name != piece.name]
+            self._start_turns(context, [piece])
+            return
         if not piece.secret:
             note_missed(context, self.named(state, state.active))
             self.end(context, self.named(state, state.active))
@@ -107,7 +118,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
         if not state.options.side_initiative:
             return state.order[: state.order.index(piece.name)]
         everyone = self.named(state, state.order)
-        sides = list(dict.fromkeys(other.side for other in visible(everyone)))
+        sides = list(dict.fromkeys(p.side for p in visible(everyone) if p.takes_turns))
         return [p.name for p in everyone if p.side in sides[: sides.index(piece.side)]]
 
     def settle(self, context: ActionContext[S]) -> None:
@@ -117,6 +128,7 @@ class TurnSystem(System[S, P], Generic[S, P]):
             self._involve(context, cast(P, piece))
         self._note_victory(context)
         self._seat_revealed(state)
+        self._complete_side(context)
         while True:
             self.end(context, [p for p in self.named(state, state.active) if not p.takes_turns])
             if state.pending or visible(self.named(state, state.active)):
@@ -138,11 +150,13 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def enter_order(self, state: S, piece: P, index: int) -> None:
         """Puts a latecomer in the order. If its place has gone by, it waits for the next round."""
         everyone = self.named(state, state.order)
-        sides = {other.side for other in visible(everyone)}
-        if state.options.side_initiative and piece.side in sides:
-            not_before = [other for other in visible(everyone) if other.side == piece.side]
-        else:
-            not_before = everyone[index:]
+        not_before = everyone[index:]
+        if state.options.side_initiative:
+            able = [other for other in visible(everyone) if other.takes_turns]
+            # A side's place is that of its first piece, and the rest of it act there too.
+            ahead = {other.side for other in able if state.order.index(other.name) < index}
+            allies = [other for other in able if other.side == piece.side]
+            not_before = allies or [other for other in able if other.side not in ahead]
         if any(other.name in state.active + state.done for other in not_before):
             state.done.append(piece.name)
         state.order.insert(index, piece.name)
@@ -163,6 +177,20 @@ class TurnSystem(System[S, P], Generic[S, P]):
                 with_side = state.options.side_initiative and piece.side in acting
                 (state.hidden_turns if with_side else state.active).remove(piece.name)
 
+    def _acting_side(self, state: S) -> str | None:
+        """The side whose shared turn is under way, if sides act together."""
+        if not state.options.side_initiative or self.is_cutting_in(state):
+            return None
+        return next((piece.side for piece in visible(self.named(state, state.active))), None)
+
+    def _complete_side(self, context: ActionContext[S]) -> None:
+        """Adds the allies that have yet to act: revived, revealed, or left out by single turns."""
+        state = context.state
+        if side := self._acting_side(state):
+            started = {*state.done, *state.active}
+            to_come = visible(self.named(state, [n for n in state.order if n not in started]))
+            self._start_turns(context, [p for p in to_come if p.side == side and p.takes_turns])
+
     def _advance(self, context: ActionContext[S]) -> None:
         state = context.state
         everyone = self.named(state, state.order)
@@ -174,13 +202,18 @@ class TurnSystem(System[S, P], Generic[S, P]):
             return
         if not seen:
             self._next_round(context, to_come)
-        elif not seen[0].takes_turns:
+        elif not seen[0].takes_turns and not self._waits_for_side(state, seen):
             self._skip(context, seen[0])
         else:
             block = self._block(state, [piece for piece in seen if piece.takes_turns])
             self.before_turn(context, block)
             if not state.pending:
                 self._activate(context, block + _hidden_with(block, to_come, visible_owners))
+
+    def _waits_for_side(self, state: S, to_come: Sequence[P]) -> bool:
+        """Whether a fallen piece's side is next. An ally may get it up in time to act with them."""
+        following = next((piece.side for piece in to_come if piece.takes_turns), None)
+        return state.options.side_initiative and following == to_come[0].side
 
     def _close_hidden_turns(self, context: ActionContext[S], visible_owners: Owners) -> None:
         """Ends the turns of hidden pieces once the visible piece that they acted with is done."""
@@ -237,6 +270,10 @@ class TurnSystem(System[S, P], Generic[S, P]):
     def _activate(self, context: ActionContext[S], pieces: Sequence[P]) -> None:
         state = context.state
         state.turn += bool(visible(pieces))
+        self._start_turns(context, pieces)
+
+    def _start_turns(self, context: ActionContext[S], pieces: Sequence[P]) -> None:
+        state = context.state
         for piece in pieces:
             if piece.name not in state.active:
                 state.active.append(piece.name)

@@ -118,8 +118,8 @@ def _play(context: RequestContext, calls: Sequence[Call]) -> None:
             rest.pop(0)
     if rest and problem:
         context.reply.tell(f"{problem} Not done: `{written(rest)}`")
-    elif rest and piece:
-        keep_follow_up(encounter, context.seat, piece, rest)
+    elif rest:
+        keep_follow_up(encounter, context.seat, rest, from_button=True)
     if context.reply.rows:
         # The command has asked something, with buttons of its own.
         return

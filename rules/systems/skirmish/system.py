@@ -78,6 +78,10 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
                 if army.commander and not army.secret:
                     last[army.side] = max(result, last.get(army.side, result))
         armies.sort(key=lambda army: ranks.get(army.name, (last.get(army.side, -math.inf), 1)))
+        if context.state.options.side_initiative:
+            # Moving last is the prize, so a side goes at its highest result and not its lowest.
+            best = {a.side: n for n, a in enumerate(visible(armies)) if a.takes_turns}
+            armies.sort(key=lambda army: best.get(army.side, -1))
         context.state.order = [army.name for army in armies]
 
     def _initiative(self, context: SkirmishContext, army: Army) -> int | None:

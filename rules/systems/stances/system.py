@@ -76,6 +76,10 @@ class Stances(TurnSystem[StancesState, Combatant]):
     def before_turn(self, context: StancesContext, block: Sequence[Combatant]) -> None:
         offer_to_cut_in(context, block)
 
+    def is_cutting_in(self, state: StancesState) -> bool:
+        started = {*state.done, *state.active}
+        return any(foe.name not in started for foe in state.standing(tuple(state.awaited)))
+
     def start_turn(self, context: StancesContext, piece: Combatant) -> None:
         rounds.open_turn(context, piece)
 

@@ -155,9 +155,9 @@ async def test_a_victory_pings_the_gm_and_the_turn_after_it_says_what_happens(se
     since = mark(server)
     await server.type("@alice attack Rat roll:1d20 damage:5", 19)
     assert "Victory: heroes" in server.last
-    assert "Aria to act. The fight is decided" in server.last
+    assert "Aria and Borin to act. The fight is decided" in server.last
     await server.click("alice", "End turn")
-    assert "Borin to act. The fight is decided" in server.last
+    assert "Still to act: Borin." in server.last
     assert pings(server, since) == ["gm", "bob"]
 
 

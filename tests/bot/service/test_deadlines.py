@@ -138,7 +138,7 @@ def test_a_turn_that_was_never_announced_is_not_passed(duel):
 def test_with_block_initiative_each_ally_has_a_clock_of_their_own(duel):
     duel.do("gm option block_initiative on")
     duel.do("gm turn Orc")
-    assert duel.do("end").channel.splitlines()[1:] == ["@alice Aria to act.", "@bob Borin to act."]
+    assert duel.do("end").channel.splitlines()[1:] == ["@alice @bob Aria and Borin to act."]
     duel.do("@bob end")
     assert duel.active == ["Aria"]
     duel.wait("24h")

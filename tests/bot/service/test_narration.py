@@ -137,7 +137,7 @@ def test_forget_me_erases_it_everywhere_and_leaves_other_peoples(fight):
 
 def test_narration_that_waits_behind_a_question_goes_when_someone_leaves():
     call = Call(path="attack", options={"target": "Ogre", "say": "Private"})
-    waiting = FollowUp(piece="Aria", calls=[call], epoch=0, turn=1, by_gm=False)
+    waiting = FollowUp(seat="alice", calls=[call], epoch=0, turn=1)
     seating = Seating(gms=["gm"], follow_up=waiting)
     seating.drop_arrangements("alice")
-    assert seating.follow_up.calls[0].options == {"target": "Ogre"}
+    assert seating.follow_up is None

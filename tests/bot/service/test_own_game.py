@@ -62,6 +62,7 @@ def test_ending_the_turn_of_many_pieces_takes_one_line_and_counts_no_hidden_one(
     desk.do("gm add Guard D4 count:13 side:party")
     desk.do("gm add Spy H8 side:party hidden:true")
     desk.do("encounter begin")
-    (line,) = desk.do("end").channel.splitlines()
+    line, left = desk.do("end").channel.splitlines()
+    assert left == "Still to act: Aria."
     assert line.startswith("The turn ends for ")
     assert line.endswith(" and 3 more.")

@@ -144,5 +144,5 @@ def test_a_gms_doubled_click_does_not_end_a_players_turn_in_the_same_block(duel)
     for line in ("gm option block_initiative on", "gm assign Borin", "gm turn Orc"):
         duel.do(line)
     button = duel.do("end").button("End turn")
-    assert duel.do(button).channel == "Borin's turn ends."
+    assert duel.do(button).channel == "Borin's turn ends.\nStill to act: Aria."
     assert "None of your own" in duel.refused(button)
