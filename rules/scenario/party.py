@@ -20,9 +20,8 @@ LOCAL_OPTIONS = frozenset({"fog", "first_side"})
 
 def bring_party(context: AnyContext, earlier: AnyState, names: Sequence[str]) -> None:
     """Before play begins, the party takes the places of any ready-made pieces that are free."""
-    state, earlier = context.state, earlier.working_copy()
-    context.system.close_fight(ActionContext(context.system, earlier, context.seat, NoDice()))
-    party = [earlier.pieces[name] for name in names]
+    state, earlier = context.state, _party_alone(context, earlier, names)
+    party = list(earlier.pieces.values())
     leaving = [piece for piece in state.pieces.values() if _gives_way(context, piece, party)]
     staying = [piece.name for piece in state.pieces.values() if piece not in leaving]
     here = [p.name for p in party if any(look_alike(p.name, name) for name in staying)]
@@ -45,6 +44,15 @@ def bring_party(context: AnyContext, earlier: AnyState, names: Sequence[str]) ->
     _report(context, arriving, [piece.name for piece in leaving], here)
     for piece in arriving:
         context.system.added(context, piece)
+
+
+def _party_alone(context: AnyContext, earlier: AnyState, names: Sequence[str]) -> AnyState:
+    """A copy with the fight closed and all others gone, so that no foe's hold comes along."""
+    parting = ActionContext(context.system, earlier.working_copy(), context.seat, NoDice())
+    for piece in [p for p in parting.state.pieces.values() if p.name not in names]:
+        remove_piece(parting, piece)
+    context.system.close_fight(parting)
+    return parting.state
 
 
 def _gives_way(context: AnyContext, piece: Piece, party: Sequence[Piece]) -> bool:

@@ -290,3 +290,26 @@ def test_a_new_encounter_offers_to_bring_the_party(desk):
     assert "Bring" not in repr(desk.start(ROOM, begin=False).reply.rows)
     desk.do(next_encounter(desk).button("Bring the party"))
     assert list(desk.state.pieces) == ["Aria", "Borin"]
+
+
+def test_a_fifth_edition_party_keeps_its_slots_and_its_dying_but_no_foes_grip(desk):
+    desk.start(
+        """
+        system = "5e"
+        pieces = [
+            { name = "Odo", at = "B2", owner = "bob", spells = "Bless", slots = 2, initiative = 9 },
+            { name = "Pip", at = "B4", owner = "alice", initiative = 5 },
+            { name = "Ogre", at = "C2", initiative = 7 },
+        ]
+        """
+    )
+    desk.do("@bob do cast Bless Odo; end")
+    desk.do("grapple Odo piece:Ogre", 1, 1)
+    desk.do("gm damage Pip 12")
+    assert desk.state.pieces["Odo"].has("grappled")
+    next_encounter(desk, "system:5e")
+    desk.do("gm party")
+    odo, pip = desk.state.pieces.values()
+    assert (odo.slots, odo.has("grappled"), pip.hp, pip.has("unconscious")) == ([1], False, 0, True)
+    desk.do("encounter explore")
+    desk.do("@bob move J7")
