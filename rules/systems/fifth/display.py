@@ -11,7 +11,7 @@ from rules.systems.fifth.advantage import armor_class, attack_test
 from rules.systems.fifth.battlefield import FifthBattlefield, is_plain_attack
 from rules.systems.fifth.casting import spell_attack, spell_dc, spell_of, uses_left
 from rules.systems.fifth.economy import has_bonus_action, legendary_left, payment_for
-from rules.systems.fifth.features import LEGENDARY_RESISTANCE, is_automated, legendary_resistances
+from rules.systems.fifth.features import LEGENDARY_RESISTANCE, legendary_resistances, not_automated
 from rules.systems.fifth.harm import shown_health
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import own_deeds
@@ -145,7 +145,7 @@ def status(piece: Combatant) -> list[str]:
         uses.append(f"{LEGENDARY_RESISTANCE} {legendary_resistances(piece)}")
     uses += [f"Hit Dice {hit_dice_left(piece)}"] * piece.in_party
     lines += [f"Left: {', '.join(uses)}"] * bool(uses)
-    unknown = [name for name in piece.features if not is_automated(name)]
+    unknown = not_automated(piece.features)
     unknown += [entry.name for entry in piece.spells if spell_of(entry).note]
     lines += [f"Not wholly automated: {', '.join(unknown)}"] * bool(unknown)
     lines += [f"Concentrating on {piece.concentrating_on}"] * bool(piece.concentrating_on)

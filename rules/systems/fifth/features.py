@@ -150,7 +150,3 @@ def _raging(level: int) -> Status:
         resist=("bludgeoning", "piercing", "slashing"),
         bonuses={"str damage": 2 + steps_reached(level, 9, 16)},
     )
-
-
-def is_automated(feature: str) -> bool:
-    return fold(split_feature(feature)[0]) in map(fold, FEATURES)

@@ -114,8 +114,11 @@ def cure(context: FifthContext, piece: Combatant, condition: str) -> None:
 
 
 def concentrate(state: FifthState, piece: Combatant, deed: Deed) -> None:
-    """`amount` is 1 if the GM runs the spell, so that it goes on with nothing to show for it."""
-    held = Held(name=CONCENTRATING, deed=deed.name, amount=int(bool(deed.note)))
+    """`amount` is 1 if it goes on with nothing to show for it.
+
+    So does a spell that the GM runs, and an area, whose ending would show that nobody hid in it.
+    """
+    held = Held(name=CONCENTRATING, deed=deed.name, amount=int(bool(deed.note or deed.area)))
     if deed.rounds:
         start_timer(state, held, Duration(rounds=deed.rounds), piece.name, piece.name)
     piece.conditions.append(held)
