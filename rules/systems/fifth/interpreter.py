@@ -112,7 +112,7 @@ def perform(context: FifthContext, step: Performing) -> None:
         prolong_rage(state, user)
     if deed.note or deed.roll:
         state.pending.append(Remainder(piece=user.name, use=use))
-    if targets or not deed.zone or _strikes_at_once(use):
+    if targets:
         _reach(context, user, use, targets)
 
 
@@ -155,7 +155,7 @@ def _reach(context: FifthContext, user: Combatant, use: Use, targets: list[Comba
     elif is_harmful(deed) or deed.heal or deed.temp_hp or deed.effects:
         healing = 0
         if dice := deed.heal or deed.temp_hp:
-            healing = _roll_once(context, user, list(parts_of(dice)), "healing").get("", 0)
+            healing = _roll_once(context, targets[0], list(parts_of(dice)), "healing").get("", 0)
         for index, target in enumerate(targets):
             again = [target.name] * (not deed.is_attack and target in targets[:index])
             steps.append(
@@ -167,24 +167,24 @@ def _reach(context: FifthContext, user: Combatant, use: Use, targets: list[Comba
     state.pending += reversed(steps)
 
 
-def _roll_once(context: FifthContext, user: Combatant, parts: list[Part], noun: str) -> Amounts:
+def _roll_once(context: FifthContext, about: Combatant, parts: list[Part], noun: str) -> Amounts:
     if noun == "healing":
         parts = [part._replace(kind="") for part in parts]
     amounts, roll = roll_parts(context, parts)
     if roll:
-        context.say(f"The {noun} is {sum(amounts.values())}.", user, roll=roll, style="result")
+        context.say(f"The {noun} is {sum(amounts.values())}.", about, roll=roll, style="result")
     return amounts
 
 
 def _savings(
     context: FifthContext, user: Combatant, use: Use, targets: list[Combatant]
 ) -> list[Saving]:
-    """The damage is rolled once for all, and even for nobody, or it would show a hidden target."""
+    """The damage is rolled once for all. If all of them are secret, so is the roll."""
     battlefield, deed = FifthBattlefield(context.state), use.deed
     assert deed.save is not None
     shared = own_damage(deed, [effect for effect in deed.effects if effect.when is None])
     varies = len(targets) == 1 and not deed.area and any(e.when and e.damage for e in deed.effects)
-    amounts = _roll_once(context, user, shared, "damage") if shared and not varies else {}
+    amounts = _roll_once(context, targets[0], shared, "damage") if shared and not varies else {}
     origin = Template(battlefield, user, deed, use.places).origin if deed.area else user.stand
     steps = []
     for target in targets:

@@ -4,6 +4,7 @@ import icepool
 import pytest
 from icepool import d
 
+from rules.state.seats import PUBLIC, Seat
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.expectation import expect
 from rules.systems.fifth.repertoire import named_use
@@ -79,3 +80,18 @@ def test_what_the_party_has_seen_counts():
 def test_allies_in_an_area_are_named():
     game = casting("Fireball", orc("K3"), ben("K4"))
     assert game.preview("@alice cast Fireball Orc").harmed == ["Orc", "Ben"]
+
+
+@pytest.mark.parametrize("spell", ["Fireball", "Faerie Fire", "Moonbeam", "Spirit Guardians"])
+def test_an_area_does_not_show_who_hides_in_it(spell):
+    spy = orc("F3" if spell == "Spirit Guardians" else "K3", "Spy", hidden=True)
+    plain, secret = casting(spell, orc("P12")), casting(spell, orc("P12"), spy)
+    assert plain.do(f'@alice cast "{spell}" K3') == secret.do(f'@alice cast "{spell}" K3')
+    assert plain.view(PUBLIC) == secret.view(PUBLIC)
+    assert "Spy" not in secret.known(Seat("alice", "alice")).state.model_dump_json()
+
+
+def test_players_do_not_learn_that_a_breath_is_back():
+    game = fight(ana(initiative=1), orc(attacks="Roar: range 30, DC 12 wis save, 1d4, recharge 5"))
+    game.do("attack Ana Roar")
+    assert game.known(Seat("alice", "alice")).pieces["Orc"].spent == {}

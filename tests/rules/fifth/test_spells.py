@@ -364,7 +364,7 @@ def test_teleports():
 
 def test_moonbeam_strikes_once_a_turn_and_moves_with_no_slot():
     game = casting("Moonbeam", orc("K3"))
-    game.do("cast Moonbeam H3", 1, 1)
+    game.do("cast Moonbeam H3")
     game.do("end")
     game.do("move H3", 2, 2, 1)
     assert "Moonbeam" not in game.do("end")
@@ -433,7 +433,7 @@ def test_haste_gives_one_attack_and_then_lethargy():
 
 def test_spirit_guardians_slow_and_strike_only_foes():
     game = casting("Spirit Guardians", ben(), orc("H3"))
-    game.do('cast "Spirit Guardians" choice:necrotic', 1, 1, 1)
+    game.do('cast "Spirit Guardians" choice:necrotic')
     assert "6 necrotic" in game.do("move E3", 2, 2, 2, 1)
     game.do("end")
     assert (game["Orc"].stats["movement"], lost(game, "Ben")) == (15, 0)
@@ -450,7 +450,7 @@ def test_creature_types_change_saves():
 
 def test_ice_storm_leaves_difficult_ground_until_the_casters_next_turn_ends():
     game = casting("Ice Storm", orc("P12"))
-    game.do('cast "Ice Storm" K3', *[1] * 6)
+    game.do('cast "Ice Storm" K3')
     game.do("end")
     game.do("end")
     assert [zone.difficult for zone in game.state.zones] == [True]
@@ -460,7 +460,7 @@ def test_ice_storm_leaves_difficult_ground_until_the_casters_next_turn_ends():
 
 def test_wall_of_fire_burns_on_its_far_side_with_no_save():
     game = casting("Wall of Fire", orc("J3"), orc("G3", "Near"))
-    game.do('cast "Wall of Fire" H1,H8', *[1] * 5)
+    game.do('cast "Wall of Fire" H1,H8')
     game.do("end")
     game.do("end", *[2] * 5)
     assert (lost(game), lost(game, "Near")) == (10, 0)
