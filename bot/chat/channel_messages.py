@@ -83,16 +83,26 @@ class ChannelMessages:
         except discord.HTTPException:
             await self.edit(channel, message, MOVED, (), (), ())
 
-    def retire(self, channel: str, message: int, *, keep_map: bool) -> None:
-        """Takes a message's buttons off, in the background.
+    def retire(
+        self,
+        channel: str,
+        message: int,
+        text: str | None,
+        mentioned: Iterable[str],
+        *,
+        keep_map: bool,
+    ) -> None:
+        """Takes a message's buttons off, and gives it any new `text`, in the background.
 
         Discord caps edits to old messages, and a stale button only refuses, so nothing waits for
         this and it is not tried again.
         """
-        self._background.start(self._retire(channel, message, keep_map=keep_map))
-
-    async def _retire(self, channel: str, message: int, *, keep_map: bool) -> None:
         changes: dict[str, Any] = {} if keep_map else {"attachments": []}
+        if text:
+            changes |= {"content": text, "allowed_mentions": _allowing(mentioned)}
+        self._background.start(self._retire(channel, message, changes))
+
+    async def _retire(self, channel: str, message: int, changes: dict[str, Any]) -> None:
         await self._pacer.wait()
         with suppress(discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError):
             await self._message(channel, message).edit(view=None, **changes)

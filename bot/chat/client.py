@@ -124,6 +124,10 @@ class Gridmarshal(discord.AutoShardedClient):
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self.sender.last_messages.note_deleted(event.channel_id, event.message_id)
 
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        for message in event.message_ids:
+            self.sender.last_messages.note_deleted(event.channel_id, message)
+
     async def on_shard_connect(self, shard: int) -> None:
         self.sender.last_messages.forget_all()
         await self.scheduler.add_shard(shard)

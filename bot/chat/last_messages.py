@@ -24,7 +24,8 @@ class LastMessages:
 
     def note_deleted(self, channel: int, message: int) -> None:
         """It is no longer the last, so text that a moderator deleted is not posted again."""
-        self.note(channel, message + 1)
+        if self._newest.get(channel) == message:
+            self._newest[channel] += 1
 
     def is_last(self, channel: int, message: int) -> bool:
         """False if that is not known. Ids grow with time."""

@@ -187,11 +187,16 @@ class Delivery:
             await self._save()
 
     def _retire(self, old: TurnMessage, new: TurnMessage) -> None:
-        """Its map goes too if the new message has a later map of the same turn."""
+        """It loses its buttons, its answered prompts, and its map if that is of the same turn."""
         same_turn = self._old is not None and self._turn.hand_off != 0
         drop_map = same_turn and old.has_map and new.has_map and not old.reports_earlier_turn
-        if old.has_buttons or drop_map:
-            self._messages.retire(self._channel, old.id, keep_map=not drop_map)
+        standing = [prompt for prompt in old.prompts if prompt in new.prompts]
+        # A message that is only a prompt keeps it, since it would otherwise be empty.
+        answered = old.reports and len(standing) < len(old.prompts)
+        text = joined(old.reports, *(prompt.text for prompt in standing)) if answered else None
+        if old.has_buttons or drop_map or text:
+            mentioned = [seat for prompt in standing for seat in prompt.seats]
+            self._messages.retire(self._channel, old.id, text, mentioned, keep_map=not drop_map)
 
 
 def _pinged(post: Post) -> tuple[str, ...]:

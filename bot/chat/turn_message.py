@@ -92,7 +92,8 @@ def choose_method(post: Post, old: TurnMessage, now: float) -> Method:
     if turn.hand_off is not None:
         closing = post.lines[: turn.hand_off]
         fits = len(joined(old.reports, *written(closing))) <= LONGEST_MESSAGE
-        return "close" if closing and fits and editable else "new"
+        pings = any(line.seats for line in closing)
+        return "close" if closing and fits and editable and not pings else "new"
     prompts = (prompt.text for prompt in prompts_after(post, old))
     if len(joined(old.reports, *written(reports_in(post)), *prompts)) > LONGEST_MESSAGE:
         return "new"

@@ -243,3 +243,43 @@ async def test_the_say_form_outlives_a_restart_and_its_words_stay_text(fight):
         "",
     ]
     assert pings(fight, since) == []
+
+
+async def test_a_victory_pings_the_gm_even_if_the_same_command_ends_the_turn(server):
+    await server.type("encounter start system:freeform size:8x8")
+    await server.type("gm add Aria A1 owner:alice side:heroes initiative:9")
+    await server.type("gm add Borin A3 owner:bob side:heroes initiative:-9")
+    await server.type("gm add Rat A2 initiative:5 hp:1")
+    await server.type("gm option side_initiative false")
+    await server.type("encounter begin")
+    since = mark(server)
+    await server.type("@alice do attack Rat roll:1d20 damage:5; end", 19)
+    assert told(server).count("Victory: heroes") == 1
+    assert sorted(pings(server, since)) == ["bob", "gm"]
+
+
+@pytest.mark.parametrize("wait", [0, EDITABLE_SECONDS])
+async def test_a_finished_turn_keeps_no_prompt_with_a_deadline(fight, wait):
+    fight.now += wait
+    await fight.type("@alice end")
+    finished, live = own(fight)
+    assert "Round 1" in finished.content
+    assert ("to act" in finished.content, "to act" in live.content) == (False, True)
+
+
+async def test_messages_that_a_moderator_purged_are_not_brought_back(fight):
+    await fight.type("@alice say Something rude")
+    purged = [str(post.id) for post in fight.posts[-2:]]
+    await fight.bot.http.delete_messages(fight.channel.id, purged)
+    await fight.env.settle()
+    fight.now += EDITABLE_SECONDS
+    await fight.type("@alice move D4")
+    assert told(fight) == "Aria moves from C4 to D4: 5 ft."
+
+
+async def test_chat_is_not_kept(fight):
+    elsewhere = fight.guild.create_text_channel("lounge")
+    for channel in (fight.channel, elsewhere):
+        await fight.people["bob"].send(channel, "My own words")
+    assert not fight.bot.cached_messages
+    assert not fight.bot.intents.message_content
