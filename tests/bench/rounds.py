@@ -123,9 +123,8 @@ class Round:
 
     async def _do_best_deed(self, who):
         """The first quick button that is an attack, or else the first that asks nothing more."""
-        labels = [
-            label for label in self._labels(who) if not label.endswith(("…", "turn", "turns"))
-        ]
+        others = ("…", "turn", "turns", "Say", "Auto", "Play it", "Play all")
+        labels = [label for label in self._labels(who) if not label.endswith(others)]
         if not labels:
             return False
         await self._tap(who, min(labels, key=lambda label: not label.startswith("Attack")))

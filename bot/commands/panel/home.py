@@ -6,7 +6,7 @@ from bot.commands.panel.abbreviations import written
 from bot.commands.panel.choices import is_free_text
 from bot.commands.panel.extras import EXTRAS
 from bot.commands.panel.menus import Entry, Row, in_rows, menu, paged
-from bot.commands.panel.offers import Offer, offers_for, outlook
+from bot.commands.panel.offers import Offer, offers_for, outlook, quickest
 from bot.commands.panel.screen import Screen, Step
 from bot.table.buttons import BUTTONS_IN_A_ROW, ROWS_IN_A_MESSAGE
 from bot.table.messages import Button
@@ -24,13 +24,16 @@ def show_home(screen: Screen, pieces: Sequence[str], pages: tuple[int, int]) -> 
     left = _left(screen, screen.name)
     context.reply.head(f"{screen.name}: {left} left" if left else screen.name)
     offers, endings = offers_for(screen), _endings(screen)
-    entries = [_entry(screen, offer) for offer in offers]
     told = len(context.reply.lines)
     extras = [button for extra in EXTRAS for button in extra(screen)]
     last_rows = in_rows([*extras, *(screen.play(label, [call]) for label, call in endings)])
     others = _other_pieces(screen, pieces, pages[1])
-    room = (ROWS_IN_A_MESSAGE - 1 - bool(others) - len(last_rows)) * BUTTONS_IN_A_ROW
-    quick = entries[:room]
+    free_rows = ROWS_IN_A_MESSAGE - 1 - bool(others) - len(last_rows)
+    # The offers that get no button have a menu of their own, if there is a row to spare.
+    best = quickest(offers, max(free_rows - 1, min(free_rows, 1)) * BUTTONS_IN_A_ROW)
+    quick = [_entry(screen, offer) for offer in best]
+    rest = [_entry(screen, offer) for offer in offers if all(offer is not each for each in best)]
+    suggested = menu("suggested", "Other targets and deeds…", rest) if free_rows > 1 else ()
     extra_lines, context.reply.lines = context.reply.lines[told:], context.reply.lines[:told]
     screen.say(*(f"{button.label}: {note}" for button, note in quick if note))
     context.reply.lines += extra_lines
@@ -45,9 +48,11 @@ def show_home(screen: Screen, pieces: Sequence[str], pages: tuple[int, int]) -> 
 
     shown = {button.id for button in extras}
     actions = [entry for entry in _actions(screen) if entry.button.id not in shown]
-    more = paged([*entries[room:], *actions], pages[0], lambda entry: entry, turn_to)
+    more = paged(
+        actions if suggested else [*rest, *actions], pages[0], lambda entry: entry, turn_to
+    )
     quick_rows = in_rows([entry.button for entry in quick])
-    screen.show([*quick_rows, menu("more", "More actions…", more), others, *last_rows])
+    screen.show([*quick_rows, suggested, menu("more", "More actions…", more), others, *last_rows])
 
 
 def _left(screen: Screen, name: str) -> str:

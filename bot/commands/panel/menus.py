@@ -1,6 +1,7 @@
 """Laying buttons out in rows, and folding them into select menus with pages."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import NamedTuple, TypeVar
 
 from bot.table.buttons import BUTTONS_IN_A_ROW, LONGEST_NOTE, MENU_CHOICES
@@ -21,9 +22,12 @@ class Entry(NamedTuple):
 
 
 def in_rows(buttons: Sequence[Button]) -> list[Row]:
+    """As few rows as will hold them, of about the same length."""
     unique = list({button.id: button for button in buttons}.values())
-    starts = range(0, len(unique), BUTTONS_IN_A_ROW)
-    return [tuple(unique[start : start + BUTTONS_IN_A_ROW]) for start in starts]
+    if not unique:
+        return []
+    length = ceil(len(unique) / ceil(len(unique) / BUTTONS_IN_A_ROW))
+    return [tuple(unique[start : start + length]) for start in range(0, len(unique), length)]
 
 
 def menu(name: str, label: str, entries: Sequence[Entry]) -> Row:

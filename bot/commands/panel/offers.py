@@ -1,6 +1,7 @@
 """The quick buttons: a system's suggestions, checked, with a move first where one is needed."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -21,8 +22,11 @@ from rules.words import listed
 # Each rehearsal copies the state. The chooser reaches whatever these limits leave out.
 MOST_REHEARSALS = 40
 MOST_OFFERS = 20
+# More buttons than this crowd a phone's screen.
+MOST_QUICK, MOST_QUICK_OF_A_KIND = 6, 2
 # The options of an attack that leaves the choice of weapon to the rules.
 PLAIN = {"target", "piece"}
+AIMING = ("target", "also", "to")
 
 
 class Offer(NamedTuple):
@@ -39,6 +43,23 @@ class Offer(NamedTuple):
     @property
     def is_plain_attack(self) -> bool:
         return self.attacks and self.calls[-1].options.keys() == PLAIN
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """The same for offers that differ only in whom or where they are aimed at."""
+        call = self.calls[-1]
+        return call.path, *(value for name, value in call.options.items() if name not in AIMING)
+
+
+def quickest(offers: Sequence[Offer], room: int) -> list[Offer]:
+    """Those that get a button, in their order. A different deed is preferred to a third target."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    ranks = []
+    for number, offer in enumerate(offers):
+        seen[offer.kind] += 1
+        ranks.append((offer.trial is None, seen[offer.kind] > MOST_QUICK_OF_A_KIND, number))
+    chosen = sorted(number for *_, number in sorted(ranks)[: min(room, MOST_QUICK)])
+    return [offers[number] for number in chosen]
 
 
 def offers_for(screen: Screen) -> list[Offer]:

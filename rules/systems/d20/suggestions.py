@@ -4,12 +4,21 @@ from collections.abc import Iterator
 
 from rules.commands.command import Suggestion
 from rules.commands.lexer import quote
+from rules.systems.d20.battlefield import D20Battlefield
 from rules.systems.d20.healing import hurt_allies
 from rules.systems.d20.piece import Attack, Fighter
 from rules.systems.d20.routes import D20Planner
 from rules.systems.d20.state import D20State
 from rules.tactics.suggestions import NEAREST, advance_on, for_each, with_any_target
 from rules.visibility.known import Known
+
+
+def fast_maneuver_targets(state: D20State, piece: Fighter) -> list[Fighter]:
+    """The foes that the piece can still try this turn's free maneuver on."""
+    if piece.used_fast_maneuver or piece.defeated or not state.options.combat_advantage:
+        return []
+    battlefield = D20Battlefield(state)
+    return [foe for foe in battlefield.foes(piece) if battlefield.in_reach(piece, foe)]
 
 
 def suggestions(known: Known[D20State], piece: Fighter) -> Iterator[Suggestion]:
@@ -30,6 +39,9 @@ def suggestions(known: Known[D20State], piece: Fighter) -> Iterator[Suggestion]:
     yield from _attacks_on(foes[1:2], attacks)
     yield from _closing(piece, foes[1:])
     yield from for_each(foes[:2], "Outmaneuver {}", "maneuver {}")
+    if not piece.actions:
+        near = fast_maneuver_targets(known.state, piece)
+        yield from for_each(near, "Fast maneuver on {}", "maneuver {} fast:true")
     yield Suggestion("Disengage", "disengage")
     if piece.actions and piece.at and foes:
         yield from advance_on(planner, foes[0])

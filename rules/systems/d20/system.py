@@ -35,7 +35,7 @@ from rules.systems.d20.state import (
     Striking,
 )
 from rules.systems.d20.strikes import defense_of, strike_now
-from rules.systems.d20.suggestions import suggestions
+from rules.systems.d20.suggestions import fast_maneuver_targets, suggestions
 from rules.tactics.reactions import Opportunity, accepted
 from rules.tactics.rest import end_conditions, heal_fully
 from rules.tactics.system import TacticalSystem
@@ -237,7 +237,7 @@ class D20(TacticalSystem[D20State, Fighter]):
         return counted(piece.actions, "action")
 
     def has_nothing_left(self, known: Known[D20State], piece: Fighter) -> bool:
-        return not piece.actions
+        return not piece.actions and not fast_maneuver_targets(known.state, piece)
 
     def movement(self, known: Known[D20State], piece: Fighter) -> Sequence[Zone]:
         return display.movement(known, piece)

@@ -23,10 +23,11 @@ def is_last(server, who):
     return server.private(who)[-1].id > server.posts[-1].id
 
 
-async def test_closing_in_and_striking_ends_the_turn_and_leaves_no_panel(taproom):
+async def test_closing_in_striking_and_ending_is_three_taps_and_leaves_no_panel(taproom):
     assert "not your turn" in said(await taproom.click("bob", "Act"))
     await taproom.click("alice", "Act")
     await taproom.tap("alice", "Attack Hexer", faces=(2,))
+    await taproom.tap("alice", "End turn")
     assert "Dagna" not in taproom.view().active
     assert not taproom.private("alice")
 

@@ -67,7 +67,6 @@ def test_the_attack_follows_once_a_reaction_is_answered(desk, alice):
     while desk.state.waiting:
         heard = desk.do("react no", 2)
     assert "Aria attacks Wolf" in heard.channel
-    assert desk.active == ["Orc"]
 
 
 def test_a_button_tapped_twice_acts_once(desk, alice):
@@ -81,7 +80,7 @@ def test_a_button_tapped_twice_acts_once(desk, alice):
 
 def test_a_typed_turn_ends_by_itself_and_a_late_end_is_harmless(desk):
     desk.start(fight(ARIA, BORIN, ORC))
-    desk.do("@alice move Orc")
+    desk.do("@alice move Orc; maneuver Orc fast:true", 2, 20)
     assert desk.active == ["Aria"]
     desk.do("@alice attack Orc", 2)
     assert desk.active == ["Borin"]
@@ -195,3 +194,26 @@ def test_in_fifth_edition_attack_warns_of_a_reaction_and_goes_on_after_it(desk, 
     assert "provokes Orc" in alice.open().text
     assert not alice.tap("Attack Wolf").heard.reply.rows
     assert "Aria misses Wolf" in desk.do("react yes", 2, 2).channel
+
+
+def test_a_d20_turn_waits_for_its_free_maneuver_and_offers_it(desk, alice):
+    desk.start(fight(ARIA, ORC))
+    desk.do("@alice move Orc; attack Orc", 2)
+    assert desk.active == ["Aria"]
+    alice.open().tap("Fast maneuver on Orc", faces=(2, 20))
+    assert desk.active == ["Orc"]
+
+
+def test_a_wizards_panel_has_six_quick_buttons_and_a_menu_with_the_other_chances(desk):
+    desk.start("goblin-ford")
+    desk.do("gm turn Wren")
+    rows = Phone(desk, "dave").open("Wren").heard.reply.rows
+    first_menu = next(number for number, row in enumerate(rows) if row[0].choices)
+    quick = [button.label for row in rows[:first_menu] for button in row]
+    assert len(quick) == 6
+    assert sum(label.startswith("Attack") for label in quick) == 2
+    assert any(label.startswith("Fire Bolt at") for label in quick)
+    (others,) = rows[first_menu]
+    assert others.choices[0].startswith("Attack")
+    assert "% chance" in others.notes[0]
+    assert "Undo" in rows[first_menu + 1][0].choices
