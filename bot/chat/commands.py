@@ -146,10 +146,10 @@ class CommandRunner:
         try:
             return await workers.run(partial(jobs.command, request, files), owner, lanes)
         except Overrun:
-            queued = await workers.storage(self._service.has_queued_turns, request.channel)
-            if workers.heavy in lanes or not queued:
+            unattended = await workers.storage(self._service.plays_unattended, request.channel)
+            if workers.heavy in lanes or not unattended:
                 raise
-        # The cause may be someone's queued turn, which would then block this command for ever.
+        # The cause may be a turn that needs nobody, which would then block this command for ever.
         answer = await workers.run(
             partial(jobs.command, request, files, queues=False), owner, lanes
         )

@@ -22,8 +22,8 @@ PURGE_SECONDS = 3600
 AT_ONCE = 20
 STUCK_SECONDS = 3
 HALTED = (
-    "The bot could not carry out a deadline, so the encounter is paused and its queued turns are "
-    "cancelled. Any move starts it again."
+    "The bot could not carry out a deadline or an automatic turn, so the encounter is paused and "
+    "its queued turns are cancelled. Any move starts it again."
 )
 
 

@@ -99,9 +99,13 @@ class Terminal:
         )
         reply = self._service.handle(request)
         self._faces = reply.faces_left
-        return Outcome(
-            seat, reply.error, [*self._posted(), *self._private(seat, reply)], reply.result
-        )
+        messages = [*self._posted(), *self._private(seat, reply)]
+        try:
+            # A long run of automatic turns goes on in further steps, which are due at once.
+            messages += [] if reply.error else self._wait(0)
+        except Refusal as refusal:
+            return Outcome(seat, str(refusal), messages)
+        return Outcome(seat, reply.error, messages, reply.result)
 
     def _run_directive(self, directive: str, rest: str) -> list[Message]:
         if directive.lower() == "dice":

@@ -10,7 +10,7 @@ from bot.table.context import RequestContext
 from bot.table.messages import Button
 from rules.commands.command import Suggestion
 from rules.engine.system import AnySystem
-from rules.systems import SYSTEM_IDS, system_named
+from rules.systems import SYSTEM_IDS, can_autoplay, system_named
 
 
 def _begin(_: RequestContext) -> Suggestion:
@@ -29,6 +29,12 @@ def _party(context: RequestContext) -> Suggestion | None:
     return Suggestion("Bring the party", BringParty.path) if suits and not seated else None
 
 
+def _against_the_bot(context: RequestContext) -> Suggestion | None:
+    encounter = context.encounter
+    suits = encounter.state.pieces and can_autoplay(encounter.system)
+    return Suggestion("Let the bot play the rest", "gm auto all") if suits else None
+
+
 def _how_to_prepare(_: RequestContext) -> Suggestion:
     return Suggestion("How to prepare", "help setup")
 
@@ -39,6 +45,7 @@ NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (
     _how_to_prepare,
     _begin,
     _explore,
+    _against_the_bot,
 )
 
 

@@ -125,6 +125,8 @@ def _waiting(context: RequestContext) -> Iterator[Line]:
         left = f" {_time_left(deadline.due - encounter.now)} left." if deadline else ""
         due = deadline.due if deadline else None
         yield Line(text=f"Waiting for {who}{away}: {what}{left}", style="action", due=due)
+    if seating.autoplay.wake_at and waits(encounter) == []:
+        yield Line(text="The bot is playing its turns.", style="action")
     if line := reminder(encounter, context.seat):
         yield line
 
@@ -165,6 +167,10 @@ def summary(context: RequestContext, known: AnyKnown, token: Token) -> str:
         facts.append("hidden" if piece.hidden else "in the fog")
     if piece.secret and piece.missed_turns:
         facts.append(f"missed {counted(piece.missed_turns, 'turn')}")
+    setting = context.encounter.seating.autoplay.setting(piece)
+    if setting != "off" and (context.seat.gm or piece.owner):
+        styled = context.seat.gm and setting != "on"
+        facts.append(f"plays itself ({setting})" if styled else "plays itself")
     label = token.short_name if token.short_name != token.name else ""
     who = ", ".join(part for part in (label, token.caption, token.side, player) if part)
     where = f" at {token.at}" if token.at else ""

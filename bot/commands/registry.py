@@ -3,6 +3,7 @@
 from functools import cache
 
 from bot.commands.archive import History
+from bot.commands.auto import Auto, HandOver
 from bot.commands.base import TableCommand
 from bot.commands.batches import Do
 from bot.commands.character import Character
@@ -20,6 +21,7 @@ from bot.commands.queue import Queue
 from bot.commands.roll import Roll
 from bot.commands.say import Say
 from bot.commands.seats import Away, CoGm, Kick, Pause, Resume, TakeOver, Waive
+from bot.commands.simulate import Simulate
 from bot.commands.slash_paths import aliases
 from bot.commands.start import Start
 from bot.commands.status import Status
@@ -36,6 +38,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     Measure,
     Preview,
     Queue,
+    Auto,
     Away,
     Undo,
     Log,
@@ -63,6 +66,8 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     BringParty,
     CoGm,
     Kick,
+    HandOver,
+    Simulate,
 )
 
 

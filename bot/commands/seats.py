@@ -10,18 +10,21 @@ from rules.engine.context import AnyContext
 from rules.refusals import Forbidden, Illegal, Refusal
 from rules.scenario.roster import remove_piece
 from rules.state.events import Event
+from rules.systems import autoplayer_for
 
 
 class Away(TableCommand):
     """Step away, or come back. While you are away, nobody waits for you.
 
     Your turns play their queued orders or are passed, and your questions take their defaults.
-    Any move of yours brings you back.
+    With `auto:true` the bot plays them instead, and also whenever you run out of time. Any move of
+    yours brings you back.
     """
 
     path = "away"
 
     away: Annotated[bool | None, Flag("By default it switches")] = None
+    auto: Annotated[bool | None, Flag("Have the bot play when you are away or out of time")] = None
 
     def run(self, context: RequestContext) -> None:
         encounter, seat = context.running, context.seat
@@ -29,9 +32,26 @@ class Away(TableCommand):
             raise Illegal("`/away` is for players with a piece. A GM can `/encounter pause`.")
         others = [other for other in encounter.seating.away if other != seat.id]
         leaving = seat.id not in encounter.seating.away if self.away is None else self.away
+        if self.auto is not None:
+            self._choose_auto(context)
+            was_away = seat.id in encounter.seating.away
+            leaving = (self.auto or was_away) if self.away is None else self.away
+            if leaving == was_away:
+                return
         encounter.seating.away = [*others, seat.id] if leaving else others
         encounter.seating.passed = []
         encounter.announce(seat, self.path, f"{seat.name} is {'away' if leaving else 'back'}.")
+
+    def _choose_auto(self, context: RequestContext) -> None:
+        encounter, seat = context.encounter, context.seat.id
+        autoplay = encounter.seating.autoplay
+        autoplay.drop_player(seat)
+        if self.auto:
+            autoplayer_for(encounter.system)
+            autoplay.players.append(seat)
+            autoplay.attended_round = encounter.state.round
+        does = "the bot plays for you" if self.auto else "your turn is passed"
+        context.reply.tell(f"When you are away or out of time, {does}.")
 
 
 class Pause(TableCommand):
@@ -59,7 +79,7 @@ class Resume(TableCommand):
             raise Illegal("The encounter is not paused.")
         if not context.seat.gm and (seating.paused == "by the GM" or not context.viewer.sides):
             raise Forbidden("Only this encounter's GM can resume it.")
-        seating.paused, seating.passed = None, []
+        seating.paused, seating.passed, seating.autoplay.hold = None, [], None
         encounter.announce(context.seat, self.path, "The encounter is running again.")
 
 

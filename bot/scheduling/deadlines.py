@@ -1,5 +1,6 @@
 """Deadlines: reminders, default answers, passed turns, and pausing a silent game."""
 
+from bot.scheduling.auto_turns import AutoRun, stand_in
 from bot.scheduling.follow_ups import play_follow_up
 from bot.scheduling.queues import PlayResult, play_queue, queue_for
 from bot.scheduling.shared_deadlines import kept_deadlines
@@ -55,6 +56,8 @@ def run_due(encounter: Encounter, store: Store) -> list[Line]:
     """Handles the deadlines and reminders that are due. Returns notices for the channel."""
     now, notices = encounter.now, []
     reminded: list[tuple[Wait, Deadline]] = []
+    # This is a change, so the request is committed, and that plays on.
+    encounter.seating.autoplay.wake_at = None
     # While a post is undelivered, players may not know that it is their turn, so extend their time.
     undelivered = store.outbox.holds(encounter.record.channel)
     for wait in waits(encounter):
@@ -86,11 +89,16 @@ def _reminders(encounter: Encounter, due: list[tuple[Wait, Deadline]]) -> list[L
     ]
 
 
-def run_unattended(encounter: Encounter) -> list[Line]:
-    """Plays queued turns, and acts for players who are away. Returns notices for the channel."""
+def run_unattended(encounter: Encounter, auto: AutoRun | None) -> list[Line]:
+    """Plays automatic and queued turns, and acts for players who are away.
+
+    Returns notices for the channel.
+    """
     notices: list[Line] = []
     for _ in range(MOST_UNATTENDED_STEPS):
         notices += play_follow_up(encounter)
+        while auto and auto.step():
+            notices += play_follow_up(encounter)
         for wait in [] if encounter.seating.paused else waits(encounter):
             played, more = _play_unattended(encounter, wait)
             notices += more
@@ -106,13 +114,18 @@ def _play_unattended(encounter: Encounter, wait: Wait) -> PlayResult:
     if queued and queued.turn != encounter.state.turn:
         result = play_queue(encounter, queued)
     away = wait.seat in encounter.seating.away and wait.seat not in encounter.seating.gms
-    if result.played or not away or (encounter.state.outcome and not wait.question):
+    # The turn of a player on auto comes here only after going back, and is then left to people.
+    left_alone = encounter.state.outcome or wait.seat in encounter.seating.autoplay.players
+    if result.played or not away or (left_alone and not wait.question):
         return result
     return PlayResult(True, result.notices + _stop_waiting(encounter, wait, "is away"))
 
 
 def _stop_waiting(encounter: Encounter, wait: Wait, why: str) -> list[Line]:
-    """Takes a question's default. For a turn, plays what is queued, or else passes it."""
+    """Takes a question's default. For a turn, plays what is queued, or else passes it.
+
+    A player can choose to have the bot play in place of the default and the pass.
+    """
     question, seating, who = wait.question, encounter.seating, awaited_names(encounter, wait)
 
     def take_default(action: AnyContext) -> None:
@@ -128,6 +141,8 @@ def _stop_waiting(encounter: Encounter, wait: Wait, why: str) -> list[Line]:
 
     queued = queue_for(encounter, wait)
     played, notices = play_queue(encounter, queued) if queued else PlayResult(False, [])
+    if not played and stand_in(encounter, wait, why):
+        return notices
     if question:
         encounter.apply(CLOCK, take_default, "default answer")
     elif not played:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.table.autoplay import answers, plays_turn
 from bot.table.encounter import Encounter
 from rules.state.position import Question
 from rules.words import listed
@@ -24,6 +25,7 @@ def waits(encounter: Encounter) -> list[Wait]:
     """The open questions if there are any, and otherwise the turns under way.
 
     Exploring has no turns, and an alert is not a wait, since it has no piece and no deadline.
+    Nobody waits for what the bot plays.
     """
     state = encounter.state
     if state.phase != "playing":
@@ -37,6 +39,7 @@ def waits(encounter: Encounter) -> list[Wait]:
                 q,
             )
             for q in state.waiting
+            if not answers(encounter, q)
         ]
     return turn_waits(encounter)
 
@@ -46,7 +49,7 @@ def turn_waits(encounter: Encounter) -> list[Wait]:
     state = encounter.state
     by_owner: dict[str | None, list[str]] = {}
     for piece in (state.pieces[name] for name in state.active):
-        if encounter.system.seats.is_awaited(piece):
+        if encounter.system.seats.is_awaited(piece) and not plays_turn(encounter, piece):
             by_owner.setdefault(piece.owner, []).append(piece.name)
     return [
         Wait(f"turn {state.turn} {owner}", owner, tuple(names)) for owner, names in by_owner.items()

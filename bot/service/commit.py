@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.importers.limits import check_state_size
+from bot.scheduling.auto_turns import AUTO, AutoRun, hold, is_due
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
 from bot.scheduling.hidden_turns import remind_gm
 from bot.scheduling.queues import drop_spent_queues
@@ -27,6 +28,10 @@ from rules.state.position import AnyState
 
 # A GM needs these in order to free room, so on a full server they are posted but not logged.
 UNLOGGED_WHEN_FULL = ("encounter takeover", "encounter pause", JOURNAL_COMMAND)
+HELD = (
+    "The bot waits here, so that you can go further back or play this turn yourself. "
+    "`/auto` has it go on."
+)
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,13 @@ def has_changed(encounter: Encounter, before: Before | None) -> bool:
     return encounter.seating != before.seating.model_copy(update={"names": encounter.seating.names})
 
 
-def commit(context: RequestContext, before: Before | None, notices: Sequence[Line]) -> None:
-    """`before` is None for an encounter that this request started."""
+def commit(
+    context: RequestContext, before: Before | None, notices: Sequence[Line], *, play_on: bool = True
+) -> None:
+    """`before` is None for an encounter that this request started.
+
+    Without `play_on`, turns that need nobody are left for the scheduler.
+    """
     encounter, user = context.encounter, context.request.user
     seating, entries = encounter.seating, [entry for entry, _ in encounter.entries]
     if before and user:
@@ -69,10 +79,10 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
         # The GM has gone back, so everyone gets a new prompt and their full time.
         seating.deadlines, seating.stopped_deadlines, awaited = [], [], set()
     # Do not play on from a restored position, or nobody could go further back.
-    if not any(entry.kind in ("undo", "rewind") for entry in entries):
-        notices = [*notices, *run_unattended(encounter)]
-        if before and end_spent_turns(context, before.state):
-            notices += run_unattended(encounter)
+    if any(entry.kind in ("undo", "rewind") for entry in entries):
+        _hold_autoplay(context)
+    else:
+        notices = [*notices, *_play_on(context, before, now=play_on)]
     seating.kicked = sorted(encounter.kicks_in_force())
     drop_spent_queues(encounter)
     sync_deadlines(encounter)
@@ -100,6 +110,44 @@ def commit(context: RequestContext, before: Before | None, notices: Sequence[Lin
         interaction=context.request.interaction,
     )
     _write(context, change, before)
+
+
+def _hold_autoplay(context: RequestContext) -> None:
+    encounter = context.encounter
+    autoplay = encounter.seating.autoplay
+    autoplay.current = autoplay.hold = autoplay.wake_at = None
+    if autoplay.in_use:
+        autoplay.attended_round = encounter.state.round
+        awaited = waits(encounter)
+        hold(encounter)
+        if waits(encounter) != awaited:
+            context.reply.tell(HELD)
+
+
+def _play_on(context: RequestContext, before: Before | None, *, now: bool) -> list[Line]:
+    encounter, request = context.encounter, context.request
+    autoplay, notices = encounter.seating.autoplay, list[Line]()
+    if request.user and autoplay.in_use and any(entry.public for entry, _ in encounter.entries):
+        autoplay.attended_round = encounter.state.round
+    if now:
+        auto = None if _is_short_of_room(context) else AutoRun(encounter)
+        notices += run_unattended(encounter, auto)
+        played = (entry for entry, _ in encounter.entries if entry.kind == "command")
+        # The bot ends its own turns, and its hidden moves must not be seen to end anyone else's.
+        by_hand = any(not entry.command.endswith(AUTO) for entry in played)
+        if before and by_hand and end_spent_turns(context, before.state):
+            notices += run_unattended(encounter, auto)
+    autoplay.wake_at = encounter.now if not now or is_due(encounter) else None
+    if autoplay.current and autoplay.current.turn != encounter.state.turn:
+        autoplay.current = None
+    return notices
+
+
+def _is_short_of_room(context: RequestContext) -> bool:
+    """On a full server, automatic turns could get a command refused, so they are stored apart."""
+    if not (context.request.user and context.encounter.seating.autoplay.in_use):
+        return False
+    return context.store.quota.bytes_used(context.request.guild) > context.quota_bytes
 
 
 def _check_allowed(context: RequestContext, before: Before) -> None:

@@ -52,17 +52,22 @@ class GameService:
     def handle(self, request: Request, *, queues: bool = True) -> Reply:
         """Whatever the reply reports is on disk by the time that it is returned.
 
-        Without `queues`, a queued turn that the command would set off is marked as failed.
+        Without `queues`, a queued turn that the command would set off is marked as failed, and
+        any other turn that needs nobody is left for the scheduler.
         """
-        return self._serve(request, _run_command if queues else _run_command_alone)
+        return self._serve(request, _run_command if queues else _run_command_alone, play_on=queues)
 
     def tick(self, channel: str, faces: tuple[int, ...] = ()) -> Reply:
         """Fires the channel's reminders and deadlines that have fallen due."""
         return self._serve(Request(channel, "", "", "", faces=faces), _run_deadlines)
 
-    def has_queued_turns(self, channel: str) -> bool:
-        record = self.store.encounters.latest(channel)
-        return record is not None and any(not queued.failed for queued in record.seating.queued)
+    def plays_unattended(self, channel: str) -> bool:
+        """Whether a command here could set off turns that are queued, passed or automatic."""
+        if (record := self.store.encounters.latest(channel)) is None:
+            return False
+        seating = record.seating
+        queued = any(not queued.failed for queued in seating.queued)
+        return bool(queued or seating.away or seating.follow_up or seating.autoplay.in_use)
 
     def halt(self, channel: str, notice: str | None = None) -> None:
         """Pauses an encounter until the next move, and stops its deadlines and queued turns.
@@ -71,9 +76,10 @@ class GameService:
         """
         while record := self.store.encounters.latest(channel):
             seating = record.seating
-            if not seating.deadlines:
+            if seating.wake_at is None:
                 return
             seating.paused, seating.deadlines = seating.paused or "for silence", []
+            seating.autoplay.wake_at = seating.autoplay.current = seating.follow_up = None
             for queued in seating.queued:
                 queued.failed = queued.failed or "The encounter was paused."
             lines = (
@@ -124,10 +130,10 @@ class GameService:
         registry = registry_for(loaded.state.system if loaded else None)
         return RequestContext(self.store, request, now, registry, self._quota_bytes, loaded)
 
-    def _serve(self, request: Request, handler: Handler) -> Reply:
+    def _serve(self, request: Request, handler: Handler, *, play_on: bool = True) -> Reply:
         for attempt in count(1):
             try:
-                return self._attempt(request, handler)
+                return self._attempt(request, handler, play_on=play_on)
             except Conflict:
                 if attempt == MOST_TRIES:
                     raise
@@ -135,7 +141,7 @@ class GameService:
                 return Reply(error=str(refusal), faces_left=request.faces)
         raise AssertionError
 
-    def _attempt(self, request: Request, handler: Handler) -> Reply:
+    def _attempt(self, request: Request, handler: Handler, *, play_on: bool) -> Reply:
         if request.interaction and self.store.encounters.handled(request.interaction):
             return Reply(error="That command has already been carried out.")
         context = self.context(request)
@@ -161,7 +167,7 @@ class GameService:
         if encounter and names_player_secret(encounter, context.seat, plain(reply.lines, {})):
             announce_look(encounter, context.seat)
         if encounter and has_changed(encounter, before):
-            commit(context, before, notices)
+            commit(context, before, notices, play_on=play_on)
         elif context.posts:
             self._post(request, context.posts)
             reply.posted = True

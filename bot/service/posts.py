@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.scheduling.auto_turns import AUTO
 from bot.scheduling.waits import Wait
 from bot.service.hand_off import Closing, closing_of
 from bot.service.prompts import Prompts
@@ -34,6 +35,9 @@ def tell_sender(context: RequestContext) -> None:
     """Adds the secret events that the sender may hear, with a private map after a secret move."""
     encounter, viewer = context.encounter, context.viewer
     entries = [entry for entry, _ in encounter.entries]
+    if viewer.all_seeing and viewer.sides:
+        # A GM who plays against the bot is not told what its hidden pieces do.
+        entries = [entry for entry in entries if entry.seat or not entry.command.endswith(AUTO)]
     private = [
         e for entry in entries for e in entry.events if e.audience and viewer.hears(e.audience)
     ]

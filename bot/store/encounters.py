@@ -194,12 +194,11 @@ def record_from(row: sa.Row[Any]) -> Record:
 
 def save_record(connection: sa.Connection, record: Record) -> int:
     """Returns how many bytes larger its row is."""
-    wakes = (deadline.remind_at or deadline.due for deadline in record.seating.deadlines)
     seating = record.seating.model_dump_json(exclude_defaults=True)
     values = vars(record) | {
         "version": record.version + 1,
         "seating": seating,
-        "wake_at": min(wakes, default=None),
+        "wake_at": record.seating.wake_at,
     }
     if not record.version:
         connection.execute(encounters.insert(), values)

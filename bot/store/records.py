@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
+from bot.store.autoplay import Autoplay
 from rules.commands.command import Call
 from rules.dice.source import Die
 from rules.model import Frozen, Model
@@ -127,6 +128,13 @@ class Seating(Model):
     follow_up: FollowUp | None = None
     refused: Refused | None = None
     kicked: list[str] = []
+    autoplay: Autoplay = Autoplay()
+
+    @property
+    def wake_at(self) -> float | None:
+        """When the scheduler next has something to do."""
+        times = [deadline.remind_at or deadline.due for deadline in self.deadlines]
+        return min((at for at in (*times, self.autoplay.wake_at) if at is not None), default=None)
 
     def drop_arrangements(self, seat: str) -> None:
         """For someone who leaves: their absence, deadlines and queued turns go."""
@@ -135,6 +143,7 @@ class Seating(Model):
         self.stopped_deadlines = [d for d in self.stopped_deadlines if d.seat != seat]
         self.queued = [queued for queued in self.queued if queued.seat != seat]
         self.refused = None
+        self.autoplay.drop_player(seat)
         if self.follow_up and self.follow_up.seat == seat:
             self.follow_up = None
 

@@ -72,15 +72,21 @@ class RequestContext:
             any(event.audience is None for event in action.events)
             or before.turn != action.state.turn
         )
-        if seating.paused == "for silence" and moved:
-            seating.paused = None
-            encounter.announce(seat, "encounter resume", "The encounter is running again.")
-        if seat.id in seating.away and moved:
-            seating.away.remove(seat.id)
+        if moved:
+            self.come_back()
         if seating.refused and seating.refused.seat == seat.id:
             seating.refused = None
         seating.passed = []
         return action
+
+    def come_back(self) -> None:
+        """Ends the sender's absence, and a pause for silence."""
+        encounter, seat = self.encounter, self.seat
+        if encounter.seating.paused == "for silence":
+            encounter.seating.paused = None
+            encounter.announce(seat, "encounter resume", "The encounter is running again.")
+        if seat.id in encounter.seating.away:
+            encounter.seating.away.remove(seat.id)
 
     def check_not_paused(self) -> None:
         if self.encounter.seating.paused == "by the GM" and not self.seat.gm:

@@ -109,6 +109,13 @@ class Encounter:
         if unmoved and context.state == self.state:
             self.note(seat, command, context.events, dice)
             return context
+        if self.seating.autoplay.in_use:
+            self.seating.autoplay.follow_pieces(
+                self.state.pieces,
+                context.state.pieces,
+                context.renamed,
+                whole_sides=not self.system.seats.has_party,
+            )
         self.state = context.state
         if unmoved:
             # Only standing orders have changed. They are stored, but make no new position.

@@ -30,6 +30,8 @@ class Reporter(Generic[S_co]):
         self.events: list[Event] = []
         self.acting: Piece | None = None
         self.revealed = False
+        # The new name of each piece that has had to give up its own.
+        self.renamed: dict[str, str] = {}
         self._seats = seats
         self._dice_rolled = self._dice_reported = 0
         self._traced: list[Trail] = []

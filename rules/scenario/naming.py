@@ -47,6 +47,7 @@ def rename(context: AnyContext, holder: Piece) -> None:
     spare = next(spare for spare in spares if fold(spare) not in taken)
     text = f"{holder.name} is now called {spare}, since a new piece takes its name."
     context.whisper(text, context.system.seats.audience(holder))
+    context.renamed[holder.name] = spare
     _renamed(context.state, holder.name, spare)
 
 

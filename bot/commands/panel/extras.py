@@ -7,6 +7,7 @@ line with `screen.say`, and make its button with `screen.play`, `choose` or `ask
 from collections.abc import Callable, Iterable
 
 from bot.commands.panel.screen import Screen, is_spent
+from bot.commands.panel.suggested_turn import suggested_turn
 from bot.scheduling.hidden_turns import reminder, yet_to_act
 from bot.table.messages import Button
 from rules.commands.command import Call
@@ -55,4 +56,4 @@ def say(screen: Screen) -> Iterable[Button]:
     yield screen.ask_for_text("Say", screen.call("say"), 0)
 
 
-EXTRAS: tuple[Extra, ...] = (move_and_attack, say, lead, hidden_turns, explore)
+EXTRAS: tuple[Extra, ...] = (suggested_turn, move_and_attack, say, lead, hidden_turns, explore)
