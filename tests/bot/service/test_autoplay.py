@@ -5,7 +5,10 @@ import pytest
 from bot.importers.scenarios import bundled_scenarios
 from bot.scheduling import auto_turns
 from rules.systems import can_autoplay, system_named
-from rules.tactics.autoplay.player import Autoplayer
+from rules.tactics.autoplay.player import Autoplayer, ending
+from rules.commands.command import Call
+from rules.tactics.autoplay.candidates import Choice
+from rules.tactics.hidden_turns import in_unexplored_ground
 from tests.bot.desk import seats_in
 
 PLAYABLE = {
@@ -30,11 +33,13 @@ def pinged(heard):
 
 
 def brawl(desk, *more, ogre="H2", begin=True):
-    """Aria and Borin go first, and nobody can fall."""
+    """Aria and Borin go first, and none of the three can be hurt."""
     desk.do("encounter start system:d20")
-    desk.do("join Aria at:B2 stats:hp:900", seat="alice")
-    desk.do("join Borin at:B4 stats:hp:900", seat="bob")
-    desk.do(f"gm add Ogre {ogre} hp:900 initiative:5")
+    desk.do("join Aria at:B2", seat="alice")
+    desk.do("join Borin at:B4", seat="bob")
+    desk.do(f"gm add Ogre {ogre} initiative:5")
+    for name in ("Aria", "Borin", "Ogre"):
+        desk.do(f"gm set {name} toughness 99")
     for line in ("gm set Aria initiative 20", "gm set Borin initiative 15", *more):
         desk.do(line)
     return desk.do("encounter begin") if begin else None
@@ -80,7 +85,7 @@ def test_a_fight_with_nobody_in_it_pauses(desk, scenario, monkeypatch):
 
 
 def test_foes_turns_come_in_one_post_with_the_next_ping(desk):
-    brawl(desk, "gm auto foes", "gm add Wolf H4 hp:900 initiative:3")
+    brawl(desk, "gm auto foes", "gm add Wolf H4 initiative:3")
     heard = end_round(desk)
     assert (len(heard.posts), pinged(heard), desk.active) == (1, {"alice"}, ["Aria"])
     assert (desk["Ogre"].at, desk["Wolf"].at) != ("H2", "H4")
@@ -96,17 +101,14 @@ def test_a_piece_answers_its_own_question(desk):
     assert any(entry.command.startswith("react") for entry in entries(desk))
 
 
-def test_auto_goes_on_after_someone_elses_answer(desk):
-    brawl(desk, "gm set Aria reach 5", ogre="C2", begin=False)
-    desk.do("@alice orders ask")
-    desk.do("gm auto Ogre coward")
-    desk.do("gm damage Ogre 600")
-    desk.do("encounter begin")
-    end_round(desk)
-    assert desk.state.waiting
-    while desk.state.waiting:
-        desk.do("react no")
-    assert desk.active == ["Aria"]
+def test_auto_goes_on_after_someone_elses_answer(desk, monkeypatch):
+    brawl(desk, "orders ask piece:Ogre", ogre="C2")
+    run = Call(path="move", options={"to": "B7", "pace": "full", "piece": "Aria"})
+    choices = [Choice("Aria", run, "run"), ending(desk.state.pieces["Aria"])]
+    monkeypatch.setattr(Autoplayer, "next_choice", lambda *_: choices.pop(0))
+    assert pinged(desk.do("@alice auto")) == {"gm"}
+    assert pinged(desk.do("react no")) == {"bob"}
+    assert (desk["Aria"].at, desk.active) == ("B7", ["Borin"])
 
 
 def test_play_it_plays_what_was_shown(desk):
@@ -120,7 +122,7 @@ def test_play_it_plays_what_was_shown(desk):
 
 
 def test_play_all_and_a_players_auto_button(desk):
-    brawl(desk, "gm add Wolf H4 hp:900 initiative:3", "gm option block_initiative true")
+    brawl(desk, "gm add Wolf H4 initiative:3", "gm option block_initiative true")
     desk.do(desk.do("@alice panel").button("Auto"), seat="alice")
     assert desk.active == ["Borin"]
     assert "not yours" in desk.refused("@alice auto Borin")
@@ -195,13 +197,14 @@ def test_settings_follow_their_pieces(desk):
 
 
 def test_nothing_plays_itself_while_paused_or_after_a_victory(desk):
-    brawl(desk, "gm add Wolf H4 initiative:3")
-    end_round(desk)
+    desk.do("encounter start system:freeform")
+    desk.do("join Aria at:B2 stats:hp:9", seat="alice")
+    desk.do("gm add Ogre H2 hp:9 initiative:99")
+    desk.do("encounter begin")
     desk.do("encounter pause")
     desk.do("gm auto foes")
     assert desk.active == ["Ogre"]
-    desk.do("gm remove Borin")
-    desk.do("gm damage Aria 2000")
+    desk.do("gm damage Aria 20")
     desk.do("encounter resume")
     assert desk["Ogre"].at == "H2"
     assert "decided" in desk.refused("auto")
@@ -249,3 +252,15 @@ def test_simulate_is_private_and_uses_no_dice(desk, scenario, monkeypatch):
     assert (desk.state, desk.record.dice_used) == before
     looks = system_named(desk.state.system).seats.announces_looks(desk.state)
     assert ("looked at" in heard.channel, bool(heard.posts)) == (looks, looks)
+
+
+def test_foes_in_unexplored_rooms_sleep(desk):
+    desk.start("smokehouse", begin=False)
+    desk.do("gm auto all")
+    desk.do("gm auto heroes guard")
+    desk.do("encounter begin")
+    desk.wait("1h")
+    state = desk.state
+    asleep = [name for name, p in state.pieces.items() if in_unexplored_ground(state, p)]
+    assert asleep
+    assert not [e for e in entries(desk) for name in asleep if e.command.endswith(f"{name} (auto)")]
