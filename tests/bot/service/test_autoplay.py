@@ -4,10 +4,10 @@ import pytest
 
 from bot.importers.scenarios import bundled_scenarios
 from bot.scheduling import auto_turns
-from rules.systems import can_autoplay, system_named
-from rules.tactics.autoplay.player import Autoplayer, ending
 from rules.commands.command import Call
+from rules.systems import can_autoplay, system_named
 from rules.tactics.autoplay.candidates import Choice
+from rules.tactics.autoplay.player import Autoplayer, ending
 from rules.tactics.hidden_turns import in_unexplored_ground
 from tests.bot.desk import seats_in
 
@@ -145,7 +145,7 @@ def test_going_back_holds_the_bot_until_auto(desk):
 
 def test_a_queued_turn_overrules_the_bot(desk):
     brawl(desk, "gm auto foes")
-    desk.do("queue piece:Ogre command:\"move H5\"")
+    desk.do('queue piece:Ogre command:"move H5"')
     end_round(desk)
     assert (desk["Ogre"].at, desk.active) == ("H5", ["Aria"])
 
