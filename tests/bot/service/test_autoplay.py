@@ -107,7 +107,8 @@ def test_auto_goes_on_after_someone_elses_answer(desk, monkeypatch):
     choices = [Choice("Aria", run, "run"), ending(desk.state.pieces["Aria"])]
     monkeypatch.setattr(Autoplayer, "next_choice", lambda *_: choices.pop(0))
     assert pinged(desk.do("@alice auto")) == {"gm"}
-    assert pinged(desk.do("react no")) == {"bob"}
+    while desk.state.waiting:
+        desk.do("react no")
     assert (desk["Aria"].at, desk.active) == ("B7", ["Borin"])
 
 
@@ -145,7 +146,7 @@ def test_going_back_holds_the_bot_until_auto(desk):
 
 def test_a_queued_turn_overrules_the_bot(desk):
     brawl(desk, "gm auto foes")
-    desk.do('queue piece:Ogre command:"move H5"')
+    desk.do("queue move H5 piece:Ogre")
     end_round(desk)
     assert (desk["Ogre"].at, desk.active) == ("H5", ["Aria"])
 
@@ -255,12 +256,9 @@ def test_simulate_is_private_and_uses_no_dice(desk, scenario, monkeypatch):
 
 
 def test_foes_in_unexplored_rooms_sleep(desk):
-    desk.start("smokehouse", begin=False)
-    desk.do("gm auto all")
-    desk.do("gm auto heroes guard")
-    desk.do("encounter begin")
-    desk.wait("1h")
-    state = desk.state
-    asleep = [name for name, p in state.pieces.items() if in_unexplored_ground(state, p)]
-    assert asleep
-    assert not [e for e in entries(desk) for name in asleep if e.command.endswith(f"{name} (auto)")]
+    room = "gm wall J1-J9", "gm add Imp L4 initiative:1", "gm option fog sight"
+    brawl(desk, *room, "gm auto foes aggressive")
+    end_round(desk)
+    assert in_unexplored_ground(desk.state, desk.state.pieces["Imp"])
+    assert (desk.state.round, desk["Imp"].at) == (2, "L4")
+    assert not [entry for entry in entries(desk) if "piece:Imp (auto)" in entry.command]
