@@ -6,6 +6,7 @@ A new system needs a party of four here.
 from rules.tactics.autoplay.player import Autoplayer
 from rules.tactics.autoplay.scoring import Scorer
 from rules.tactics.autoplay.styles import Style
+from tests.bench.armies import ARMIES_BOARD, brawl, drawn_up
 
 SIDES = ("west", "east")
 NAMES = ("Fighter", "Skirmisher", "Archer", "Fourth")
@@ -38,6 +39,16 @@ PARTIES = {
         {"kind": "artillery", "feat": "reckless-attack"},
         {"kind": "combat-mage", "feat": "improved-health"},
     ),
+    "skirmish": tuple(
+        {"morale": 2, "cr": 4, "commander": {"charisma": 2, "soldier_ranks": 5}} | own
+        for own in (
+            {"soldiers": 16, "melee": 4, "traits": ["brace", "reach"], "tactics": ["pike-square"]},
+            {"soldiers": 16, "melee": 4, "traits": ["shields"], "tactics": ["shield-wall"]},
+            {"soldiers": 8, "ac": 13, "melee": 0, "ranged": 4, "range": 100},
+            {"soldiers": 4, "soldier_hp": 20, "melee": 7, "damage": "3d8+4", "speed": 50}
+            | {"traits": ["mounted"], "intimidate": 1},
+        )
+    ),
     "stances": tuple(
         {"valour": 2, "athletics": 2, "battle": 2, "hope": 4, "weapon_skill": 3} | own
         for own in (
@@ -61,6 +72,8 @@ def mirrored(system_id, first):
         )
     ]
     board = {"size": "16x10", "walls": ["G2-G4", "K8-K10"]}
+    if system_id == "skirmish":
+        board, pieces = ARMIES_BOARD, list(map(drawn_up, pieces))
     return {"system": system_id, "map": board, "pieces": pieces}
 
 
@@ -69,6 +82,8 @@ class Brawler(Autoplayer):
 
     def choices(self, state, piece):
         tactician = self.tactician(state, piece)
+        if self.system.id == "skirmish":
+            return brawl(tactician)
         return _Brawling(tactician).choices()
 
 

@@ -81,4 +81,5 @@ def _vary(piece, more):
     for field in {"max_hp", "max_endurance", "most_health"} & kind.model_fields.keys():
         setattr(piece, field, 60)
     assert isinstance(piece, PoolPiece)
-    piece.set_pool(22 + 6 * more)
+    # Anyone can count an army's soldiers.
+    piece.set_pool(22 + 6 * more * ("soldiers" not in running_names(kind)))

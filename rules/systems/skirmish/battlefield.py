@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from rules.caching import MEGABYTE, Cache
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, Stand, block_cells, read_blocks
 from rules.geometry.sight import tiles_along
@@ -23,6 +24,7 @@ from rules.words import fold
 
 SLOW_GROUND = ("difficult", "forest", "water")
 NO_GROUND = ("impassable", "obstacle")
+LINES = Cache(MEGABYTE)
 
 
 class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
@@ -85,12 +87,13 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
     def _guards_of(self, cell: Cell) -> list[str]:
         """The names of the armies, of any side, that have this cell along their front."""
         if cell not in self._guards:
+            (x, y), held = cell, self._by_tile
             self._guards[cell] = [
                 army.name
-                for way, step in AHEAD.items()
-                for army in self.at(shapes.minus(cell, step))
-                if way in army.fronts and cell not in army.cells
-                if self.on_guard(army) and self.board.can_step(shapes.minus(cell, step), cell)
+                for way, (dx, dy) in AHEAD.items()
+                for army in held.get(Cell(x - dx, y - dy), ())
+                if way in army.fronts and not any(other is army for other in held.get(cell, ()))
+                if self.on_guard(army) and self.board.can_step(Cell(x - dx, y - dy), cell)
             ]
         return self._guards[cell]
 
@@ -127,7 +130,11 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
 
     def lobbed(self, army: Army, target: Army) -> bool:
         """Whether a shot must go over a third army, and so comes down from above."""
-        line = tiles_along(self.board.tiles, shapes.centre(army.cells), shapes.centre(target.cells))
+        ends = shapes.centre(army.cells), shapes.centre(target.cells)
+        line = LINES.get(
+            (self.board.columns, self.board.rows, ends),
+            lambda: tuple(tiles_along(self.board.tiles, *ends)),
+        )
         return any(other.name != target.name for other in visible(self.others_on(army, line)))
 
 

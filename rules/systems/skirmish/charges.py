@@ -45,8 +45,7 @@ def plan_charge(planner: SkirmishPlanner, target: Army, at: Cell | None = None) 
         if near and (touching := contact(board, army.stand_in(end), target).squares):
             ranked.append(((end != at, -touching, halves), far, run))
     for _, far, run in sorted(ranked):
-        offsets = (Cell(round(run.x * n / far), round(run.y * n / far)) for n in range(far + 1))
-        way = [plus(army.corner, offset) for offset in offsets]
+        way = straight_run(army.corner, run)
         if not _is_clear(planner, way):
             continue
         if at not in (None, way[-1]):
@@ -59,6 +58,13 @@ def plan_charge(planner: SkirmishPlanner, target: Army, at: Cell | None = None) 
         f"{army.name} cannot charge {target.name}. It needs a straight run ahead, over clear "
         f"ground, of 10 to {2 * army.pace} ft, that ends with its front against the foe."
     )
+
+
+def straight_run(start: Cell, run: Cell) -> list[Cell]:
+    """The places along a straight line, from `start` to `run` beyond it."""
+    far = max(map(abs, run))
+    offsets = (Cell(round(run.x * n / far), round(run.y * n / far)) for n in range(far + 1))
+    return [plus(start, offset) for offset in offsets]
 
 
 def _plan_ride(planner: SkirmishPlanner, targets: Sequence[Army], end: Cell | None) -> MovePlan:

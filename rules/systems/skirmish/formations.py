@@ -25,6 +25,7 @@ from rules.systems.skirmish.shapes import (
     minus,
     placed,
     plus,
+    rotated,
     shape_fault,
 )
 from rules.systems.skirmish.snares import tread
@@ -96,6 +97,12 @@ def room_for(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground
 
 def room_to_wheel(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
     return next(_rooms(battlefield, army, body, army.pace // CELL_FEET, wheeling=True), None)
+
+
+def wheeled_body(army: Army, facing: Facing) -> Body:
+    if army.formation == "shaped":
+        return rotated(army.body, army.facing, facing)
+    return arranged("block", army.squares, facing)
 
 
 def body_for(army: Army, form: str) -> Body:

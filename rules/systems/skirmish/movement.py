@@ -14,7 +14,7 @@ from rules.systems.skirmish.actors import FOE, foe_named, require_actions, stead
 from rules.systems.skirmish.battlefield import battlefield_for
 from rules.systems.skirmish.charges import plan_charge
 from rules.systems.skirmish.conduct import ACTIONS
-from rules.systems.skirmish.formations import room_to_wheel
+from rules.systems.skirmish.formations import room_to_wheel, wheeled_body
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.reforming import provoked_by, start_reforming
 from rules.systems.skirmish.routes import SkirmishPlanner
@@ -23,10 +23,8 @@ from rules.systems.skirmish.shapes import (
     CELL_FEET,
     COMPASS_WORDS,
     advance,
-    arranged,
     minus,
     placed,
-    rotated,
 )
 from rules.systems.skirmish.state import (
     Reforming,
@@ -168,11 +166,8 @@ class Turn(Action[SkirmishState, Reforming]):
             raise Illegal(f"{army.name} already faces {self.facing}.")
         context.require(not army.rooted, f"{army.name} {army.rooted}.")
         require_actions(context, army, 1)
-        body = arranged("block", army.squares, facing)
-        if army.formation == "shaped":
-            body = rotated(army.body, army.facing, facing)
         battlefield = battlefield_for(context.known, army)
-        room = room_to_wheel(battlefield, army, body)
+        room = room_to_wheel(battlefield, army, wheeled_body(army, facing))
         if room is None:
             raise Illegal(f"{army.name} has no room to wheel {self.facing}. Move clear first.")
         wheel = Reforming(piece=army.name, cells=placed(*room), facing=facing)

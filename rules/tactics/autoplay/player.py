@@ -87,7 +87,7 @@ class Autoplayer:
         return self.tactician_type(self.system, known, known.pieces[piece.name])
 
     def _choices(self, tactician: AnyTactician) -> Iterator[Choice]:
-        style = STYLES[self.styles.get(tactician.piece.name, DEFAULT_STYLE)]
+        style = tactician.style = STYLES[self.styles.get(tactician.piece.name, DEFAULT_STYLE)]
         return islice(_distinct(Scorer(tactician, style).choices()), MOST_TRIES)
 
     def _first_legal(self, state: AnyState, piece: Piece) -> Choice | None:

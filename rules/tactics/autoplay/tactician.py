@@ -13,6 +13,7 @@ from rules.state.pieces import Piece
 from rules.state.position import AnyState, Question
 from rules.tactics.autoplay.candidates import Deed, Pace, Place, average
 from rules.tactics.autoplay.knowledge import blank_sheet
+from rules.tactics.autoplay.styles import DEFAULT_STYLE, STYLES
 from rules.tactics.battlefield import Battlefield
 from rules.tactics.health import UNHURT, PoolPiece
 from rules.tactics.routes import RoutePlanner
@@ -38,6 +39,8 @@ class Tactician(ABC, Generic[S, P]):
     planner_type: type[RoutePlanner[S, P]]
     # The stats assumed for a piece whose sheet is private, where the defaults would mislead.
     typical: ClassVar[Mapping[str, Any]] = {}
+    # For a system whose deeds include their own moves, and so must follow the style themselves.
+    style = STYLES[DEFAULT_STYLE]
 
     def __init__(self, system: AnySystem, known: Known[S], piece: P) -> None:
         self.system, self.known, self.state, self.piece = system, known, known.state, piece

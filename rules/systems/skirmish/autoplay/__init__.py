@@ -1,0 +1,5 @@
+"""Armies that play themselves."""
+
+from rules.systems.skirmish.autoplay.tactician import SkirmishTactician
+
+TACTICIAN = SkirmishTactician
