@@ -95,6 +95,11 @@ def room_for(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground
     return next(chain(free, _rooms(battlefield, army, body, army.pace // CELL_FEET)), None)
 
 
+def rooms_in_place(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Iterator[Ground]:
+    """The places for a new formation that leave the army's front where it is."""
+    return _rooms(battlefield, army, body, 0)
+
+
 def room_to_wheel(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
     return next(_rooms(battlefield, army, body, army.pace // CELL_FEET, wheeling=True), None)
 
@@ -201,7 +206,7 @@ def plan_fallback(battlefield: SkirmishBattlefield, army: Army) -> Fallback | No
     threats = battlefield.threats(army)
     rooms = (
         ground
-        for ground in _rooms(battlefield, army, body_for(army, formation), 0)
+        for ground in rooms_in_place(battlefield, army, body_for(army, formation))
         if all(foe in battlefield.threats_on(army, placed(*ground)) for foe in threats)
     )
     # With no room for a block, it moves off as a crowd on the squares that it has.

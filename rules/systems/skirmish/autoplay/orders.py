@@ -13,7 +13,7 @@ from rules.systems.skirmish.autoplay.plans import Plan, Plans
 from rules.systems.skirmish.autoplay.poses import Pose
 from rules.systems.skirmish.charges import ordered_charge
 from rules.systems.skirmish.conduct import Order
-from rules.systems.skirmish.formations import FORMATIONS, body_for, feet_gained, room_for
+from rules.systems.skirmish.formations import FORMATIONS, body_for, room_for, rooms_in_place
 from rules.systems.skirmish.morale import morale_for, morale_of
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.requirements import NEEDS, knows
@@ -121,8 +121,11 @@ class Orders:
         order = Order(tactic="change-formation", form=form)
         if army.pinned or not self.can_take(order):
             return
-        room = room_for(exchange.battlefield, army, body_for(army, form))
-        if room is None or feet_gained(army, room):
+        body = body_for(army, form)
+        room = next(rooms_in_place(exchange.battlefield, army, body), None)
+        if room is None and form == "closed":
+            room = room_for(exchange.battlefield, army, body)
+        if room is None:
             return
         shape = {"at": room.at, "body": room.body, "squares": len(room.body)}
         formed = army.model_copy(
