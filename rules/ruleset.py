@@ -28,11 +28,21 @@ P = TypeVar("P", bound=Piece)
 
 @dataclass(frozen=True)
 class Reaction:
-    """A kind of question. One that `spends` something is declined when its time runs out."""
+    """A kind of question. One that `spends` something is declined when its time runs out.
+
+    Under `auto` it is declined too, unless it is `advised` or the question has its own advice.
+    """
 
     help: str
     policy: Policy = "always"
     spends: bool = False
+    advised: bool = False
+
+    def usual_policy(self, options: Options) -> Policy:
+        """For a piece with no standing orders."""
+        if self.policy not in ("ask", "auto") or options.questions == "fewer":
+            return self.policy
+        return "ask" if options.questions == "all" else "auto"
 
 
 class Ruleset(ABC, Generic[S, P]):

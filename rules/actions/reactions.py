@@ -98,13 +98,19 @@ class Orders(Action[AnyState, list[str]]):
     """Say ahead how a piece reacts, so that nobody waits for you.
 
     With no `reaction`, it shows the present orders. Without `piece`, it covers all of your pieces.
+    With `auto` you are asked while you are playing, and at other times the bot answers sensibly.
     """
 
     path = "orders"
     when = "always"
 
     reaction: Annotated[
-        Policy | None, Choice("React always, never, or ask each time", get_args(Policy), "policy")
+        Policy | None,
+        Choice(
+            "Always, never, ask each time, or auto: ask only in your own turn",
+            get_args(Policy),
+            "policy",
+        ),
     ] = None
     piece: Annotated[str | None, PieceName("Which piece", which="mine")] = None
     kind: Annotated[
@@ -120,13 +126,15 @@ class Orders(Action[AnyState, list[str]]):
 
     def apply(self, context: AnyContext, plan: list[str]) -> None:
         by_orders: dict[str, list[str]] = {}
+        reactions, options = context.system.reactions, context.state.options
+        usual = {kind: reaction.usual_policy(options) for kind, reaction in reactions.items()}
         for piece in map(context.state.pieces.__getitem__, plan):
             if self.reaction:
                 kept = piece.orders if self.kind else {}
                 piece.orders = kept | {self.kind or "all": self.reaction}
             policies = (
-                f"{kind} {piece.orders.get(kind) or piece.orders.get('all') or reaction.policy}"
-                for kind, reaction in context.system.reactions.items()
+                f"{kind} {piece.orders.get(kind) or piece.orders.get('all') or usual[kind]}"
+                for kind in usual
             )
             by_orders.setdefault(", ".join(policies), []).append(piece.name)
         sender = Audience(seat=context.seat.id)

@@ -113,17 +113,23 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         *,
         default: str | None = None,
         for_gm: bool = False,
+        advice: str | None = None,
+        obvious: bool = False,
     ) -> Question:
         """A question to put on a pending step. It is already answered if standing orders settle it.
 
         `always` takes the first option and `never` the last. `default` is for the deadline.
-        A secret piece is never asked, since the wait would give it away.
+        `advice` is the answer under `auto`. It is `obvious` if no other answer could do better, and
+        then nobody is asked. A secret piece is never asked, since the wait would give it away.
         """
         reaction = self.system.reactions[kind]
         orders = {} if for_gm else piece.orders
-        policy = orders.get(kind) or orders.get("all") or reaction.policy
+        policy = orders.get(kind) or orders.get("all") or reaction.usual_policy(self.state.options)
         default = default or options[-1 if reaction.spends else 0]
         answer = {"always": options[0], "never": options[-1]}.get(policy)
+        unasked = policy == "auto" and not self._is_present(piece, for_gm=for_gm)
+        if answer is None and (obvious or (unasked and not piece.secret)):
+            answer = advice or (options[0] if reaction.advised else default)
         if answer is None and piece.secret:
             answer = default
         self.state.questions_asked += answer is None
@@ -137,6 +143,17 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
             number=self.state.questions_asked if answer is None else 0,
             answer=answer,
         )
+
+    def _is_present(self, piece: Piece, *, for_gm: bool) -> bool:
+        """Whether the person who would answer is playing now, so that asking delays nobody."""
+        by_gm = self.seat.gm and bool(self.seat.id)
+        if for_gm or not piece.owner:
+            return by_gm
+        if piece.owner == self.seat.id or (piece is self.commanded and by_gm):
+            return True
+        # Its own action may be going on after someone else's answer.
+        started = self.state.pending[0].piece if self.state.pending else None
+        return piece.name in self.state.active and (by_gm or started == piece.name)
 
     def call_gm(self, alert: Alert) -> None:
         """While exploring: asks the GM whether a fight begins."""

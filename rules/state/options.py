@@ -47,6 +47,9 @@ class Options(Model):
     pieces_per_player: int = Field(
         3, ge=1, le=MOST_PIECES, description="How many pieces one player can take with /join"
     )
+    questions: Literal["all", "fewer", "fewest"] = Field(
+        "fewer", description="How much is asked out of turn, where there are no standing orders"
+    )
 
 
 class TurnOptions(Options):

@@ -14,7 +14,8 @@ from rules.words import one_line
 MOST_PIECES = 500
 MOST_SIDES = 8
 Edge = Literal["start", "end"]
-Policy = Literal["always", "never", "ask"]
+# `auto` asks a person only while they are playing, and otherwise answers for them.
+Policy = Literal["always", "never", "ask", "auto"]
 Name = Annotated[
     str,
     BeforeValidator(lambda value: one_line(value) if isinstance(value, str) else value),

@@ -46,7 +46,9 @@ def play(desk, script):
 def test_a_frozen_fight_plays_to_its_end_and_rewinds_to_its_start(opened, name):
     desk = opened(name)
     script, played = name.rsplit("-", 1)
-    play(desk, read_script(script)[int(played) :])
+    # An old game goes on asking every question, without being told to.
+    steps = [step for step in read_script(script) if step[0] != "gm option questions all"]
+    play(desk, steps[int(played) :])
     assert desk.state.outcome
     desk.do("gm rewind 2")
     assert (desk.view().round, desk.state.outcome) == (1, None)

@@ -27,6 +27,8 @@ def upgraded(saved: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _from_format_1(state: Json) -> Json:
     state["format"] = 2
+    # A game that is under way goes on asking what it always did.
+    state["options"] = {"questions": "all", **state.get("options", {})}
     state["hidden_turns"] = state.pop("riding", [])
     state["pending"] = [_pending_step(state, dict(frame)) for frame in state.pop("frames", [])]
     if state.get("system") == "wuxia" and "board" in state:

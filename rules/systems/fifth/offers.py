@@ -13,18 +13,26 @@ from rules.tactics.battlefield import visible_first
 
 REACTIONS = {
     "opportunity": Reaction("A melee attack on a foe who leaves your reach"),
-    "shield": Reaction("Shield, when it would turn a hit into a miss", "ask", spends=True),
+    "shield": Reaction(
+        "Shield, when it would turn a hit into a miss", "ask", spends=True, advised=True
+    ),
     "counterspell": Reaction("Counterspell, when a foe casts in sight", "ask", spends=True),
     "hellish-rebuke": Reaction("Hellish Rebuke, when a foe damages you", "ask", spends=True),
     "smite": Reaction("Divine Smite, after a melee hit", "ask", spends=True),
-    "inspiration": Reaction("A Bardic Inspiration die, when it could help", "ask", spends=True),
+    "inspiration": Reaction(
+        "A Bardic Inspiration die, when it could help", "ask", spends=True, advised=True
+    ),
     "uncanny-dodge": Reaction("Halving the damage of a hit"),
     "readied": Reaction("A readied attack or spell, when a foe comes into range"),
     "cleave": Reaction("The second attack of a cleaving weapon"),
     "push": Reaction("Pushing the target of a weapon with that mastery"),
     "leap": Reaction("Where a Chromatic Orb leaps"),
-    "legendary-action": Reaction("A legendary action, after a foe's turn", "ask", spends=True),
-    "legendary-resistance": Reaction("Turning a failed save into a success", "ask", spends=True),
+    "legendary-action": Reaction(
+        "A legendary action, after a foe's turn", "ask", spends=True, advised=True
+    ),
+    "legendary-resistance": Reaction(
+        "Turning a failed save into a success", "ask", spends=True, advised=True
+    ),
 }
 YES_OR_NO = ("yes", "no")
 COUNTER_RANGE = 60

@@ -95,7 +95,8 @@ EFFECTS = {
     "ranged-escape": "From Rearward there is no roll, and you are away for less time.",
 }
 KNOCKBACK_EFFECT = (
-    "You are asked when a blow lands. It halves the Endurance lost, rounding up, and your next "
+    "Out of your turn it is taken if it keeps you up or from being Weary, unless `/orders` say "
+    "otherwise. It halves the Endurance lost, rounding up, and your next "
     "action must be a defensive one. With no AP left, the next round pays."
 )
 SHOT_EFFECTS = {

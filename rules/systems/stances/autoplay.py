@@ -11,6 +11,7 @@ from rules.systems.stances.battlefield import REACH, StancesBattlefield
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.declaration import try_plan
 from rules.systems.stances.dice import AUTOMATIC, Trial
+from rules.systems.stances.harm import knockback_helps
 from rules.systems.stances.piece import GREAT_SIZE, QUARTERS, STAND_IN_ATTRIBUTE, Combatant
 from rules.systems.stances.registry import ACTIONS, STYLES
 from rules.systems.stances.routes import StancesPlanner
@@ -106,14 +107,11 @@ class StancesTactician(Tactician[StancesState, Combatant]):
         return self._danger(foe, self.piece.stance)
 
     def answer(self, question: Question) -> str:
-        """A Knockback spoils the next turn, so it is taken only against a blow that would tell."""
         if question.kind != "knockback":
             return super().answer(question)
         loss = next((step for step in self.state.pending if step.question == question), None)
         assert isinstance(loss, Losing)
-        left, limits = self.piece.endurance, (0, self.piece.fatigue or 0)
-        tells = any(left - loss.amount <= limit < left - (loss.amount + 1) // 2 for limit in limits)
-        return "yes" if tells else "no"
+        return "yes" if knockback_helps(self.piece, loss.amount) else "no"
 
     @cached_property
     def _may_strain(self) -> bool:

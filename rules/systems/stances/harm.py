@@ -105,7 +105,8 @@ def _next_stage(context: StancesContext, piece: Combatant, pending: Losing) -> L
         prompt = (
             f"{spend_hope(protector)} to lose {pending.amount} Endurance in {piece.name}'s place?"
         )
-        question = context.ask(protector, "protect", prompt)
+        advice = "yes" if protector.endurance > pending.amount else "no"
+        question = context.ask(protector, "protect", prompt, advice=advice)
         return pending.model_copy(update={"stage": "shielded", "question": question})
     protector = _protector(context.state, piece) if pending.answer == "yes" else None
     if protector:
@@ -128,6 +129,12 @@ def _affords_knockback(state: StancesState, piece: Combatant) -> bool:
     return piece.ap + allowance(state, piece).total - piece.borrowed >= KNOCKBACK.cost
 
 
+def knockback_helps(piece: Combatant, amount: int) -> bool:
+    """A Knockback spoils the next turn, so it is worth it only to stay up, or not to be Weary."""
+    whole, halved = piece.endurance - amount, piece.endurance - _halved(amount)
+    return halved > 0 and any(whole <= limit < halved for limit in (0, piece.fatigue or 0))
+
+
 def _brace(context: StancesContext, piece: Combatant, pending: Losing) -> Losing:
     state, amount, question = context.state, pending.amount, None
     able = piece.hero and piece.stance in KNOCKBACK.stances and _affords_knockback(state, piece)
@@ -136,7 +143,9 @@ def _brace(context: StancesContext, piece: Combatant, pending: Losing) -> Losing
             f"Knockback: lose {_halved(amount)} Endurance instead of {amount}, for "
             f"{_knockback_price(piece)} and a defensive next action?"
         )
-        question = context.ask(piece, "knockback", prompt)
+        advice = "yes" if knockback_helps(piece, amount) else "no"
+        falls_anyway = piece.endurance <= _halved(amount)
+        question = context.ask(piece, "knockback", prompt, advice=advice, obvious=falls_anyway)
     braced = {"piece": piece.name, "stage": "braced", "question": question}
     return pending.model_copy(update=braced)
 
@@ -177,7 +186,8 @@ def resist(context: StancesContext, piece: Combatant, pending: Resisting) -> Non
         fixed = Modifiers(tuple(piece.bonuses("protection"))).plus(piece.helm, "helm")
         bonus = RollBonus(fixed, piece.bonus_dice("protection"))
         result = throw(context, piece, replace(trial, bonus=bonus))
-        rolled = {"result": result, "question": ask_hope(context, piece, result)}
+        question = ask_hope(context, piece, result, advised=pending.harm == "wound")
+        rolled = {"result": result, "question": question}
         context.state.pending.append(pending.model_copy(update=rolled))
     elif not with_hope(context, piece, pending.result, pending.answer).success:
         (_wound if pending.harm == "wound" else knock_down)(context, piece)

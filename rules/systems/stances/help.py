@@ -118,7 +118,7 @@ TOPICS = {
     ),
     "hope": (
         "Cost: 1 Hope.\nIt adds an attribute to a roll. You are asked only when that would turn a "
-        "failure, and `/orders` answers ahead."
+        "failure. Out of your turn it is spent only to avoid a Wound. `/orders` changes that."
     ),
     "harm": (
         "A hit costs the weapon's damage in Endurance, plus Body for each of up to "

@@ -117,7 +117,9 @@ class Intimidate(StancesAction):
         if len(cowed) > 1:
             prompt = f"{piece.name} takes {amount} Hate. From all evenly, or from whom first?"
             options = (EVENLY, *cowed[:MOST_NAMES_OFFERED])
-            question = context.ask(piece, "ruling", prompt, options, for_gm=True)
+            losers = context.state.standing(cowed)
+            same = all(_shares(losers, amount, o) == _shares(losers, amount, None) for o in options)
+            question = context.ask(piece, "ruling", prompt, options, for_gm=True, obvious=same)
         if cowed:
             intent = intent.but(targets=cowed)
             context.state.pending.append(
@@ -156,12 +158,17 @@ def _resists(context: StancesContext, foe: Combatant, hero: Combatant) -> bool:
     return throw(context, foe, trial).success
 
 
-def _drain(context: StancesContext, foes: list[Combatant], amount: int, first: str | None) -> None:
+def _shares(foes: list[Combatant], amount: int, first: str | None) -> Counter[str]:
     """Takes Hate a point at a time: from `first` while it has any, and then from each in turn."""
     taken: Counter[str] = Counter()
     for _ in range(amount):
         if left := [foe.name for foe in foes if foe.hate > taken[foe.name]]:
             taken[min(left, key=lambda name: (name != first, taken[name]))] += 1
+    return taken
+
+
+def _drain(context: StancesContext, foes: list[Combatant], amount: int, first: str | None) -> None:
+    taken = _shares(foes, amount, first)
     for foe in foes:
         if taken[foe.name]:
             lose_hate(context, foe, taken[foe.name])

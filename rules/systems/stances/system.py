@@ -50,11 +50,13 @@ class Stances(TurnSystem[StancesState, Combatant]):
     terrain = TERRAIN
     topics = TOPICS
     reactions = {
-        "hope": Reaction("Spend 1 Hope to turn a failure", "ask", spends=True),
-        "knockback": Reaction("Halve a blow for 2 AP", "ask", spends=True),
-        "protect": Reaction("Spend 1 Hope to take a blow for your ward", "ask", spends=True),
+        "hope": Reaction("Spend 1 Hope to turn a failure", "auto", spends=True),
+        "knockback": Reaction("Halve a blow for 2 AP", "auto", spends=True),
+        "protect": Reaction("Spend 1 Hope to take a blow for your ward", "auto", spends=True),
         "feint": Reaction("Feint at a foe just before it strikes you", "never", spends=True),
-        "delay": Reaction("End a wait, and act before a foe does", "ask", spends=True),
+        "delay": Reaction(
+            "End a wait, and act before a foe does", "ask", spends=True, advised=True
+        ),
         "ruling": Reaction("The GM's call on a trait or an intimidation", "ask"),
     }
     conditions = ("weary", "wounded", "dying", "prone")

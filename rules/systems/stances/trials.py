@@ -101,14 +101,20 @@ def spend_hope(hero: Combatant) -> str:
 
 
 def ask_hope(
-    context: StancesContext, piece: Combatant, result: Result, skill: str | None = None
+    context: StancesContext,
+    piece: Combatant,
+    result: Result,
+    skill: str | None = None,
+    *,
+    advised: bool = False,
 ) -> Question | None:
     """Offers to spend Hope, but only when that would turn a failure into a success."""
     amount, attribute = _hope_adds(piece, skill)
     if not piece.hero or not piece.hope or result.success or not result.plus(amount).success:
         return None
     added = attribute + piece.if_public(f" {amount}")
-    return context.ask(piece, "hope", f"{spend_hope(piece)} to add {added}, and succeed?")
+    prompt = f"{spend_hope(piece)} to add {added}, and succeed?"
+    return context.ask(piece, "hope", prompt, advice="yes" if advised else "no")
 
 
 def with_hope(

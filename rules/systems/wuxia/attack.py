@@ -9,6 +9,7 @@ from rules.engine.action import Action
 from rules.engine.planning import PlanContext
 from rules.refusals import Illegal
 from rules.systems.wuxia.constraints import in_sight
+from rules.systems.wuxia.outcomes import harm
 from rules.systems.wuxia.piece import CLOSE_SKILLS, HEALTH_WORDS, Skill, Warrior
 from rules.systems.wuxia.rolls import (
     RIVER,
@@ -26,7 +27,7 @@ from rules.systems.wuxia.skills import (
     resisting_results,
     results,
 )
-from rules.systems.wuxia.state import CRITICAL, Attacking, RiverOrder, WuxiaContext, WuxiaState
+from rules.systems.wuxia.state import Attacking, RiverOrder, WuxiaContext, WuxiaState
 from rules.tactics.health import damage, rough_health
 
 AttackSkill = Literal["melee", "fight", "ranged"]
@@ -109,7 +110,7 @@ def land(context: WuxiaContext, action: Attacking) -> None:
     if attack.total < defense.total:
         outcome = "dodges" if defense.skill == "dodge" else "blocks"
     else:
-        amount = 1 + (attack.total - defense.total) // CRITICAL + attacker.weapon_damage
+        amount = harm(attacker, attack.total, defense.total)
         damage(context, target, amount, attacker)
         outcome = f"is hit for {amount}, {_left(target)}"
     context.say(

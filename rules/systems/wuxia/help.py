@@ -44,7 +44,9 @@ TOPICS = {
         "Your River keeps dice from one roll for another, at no cost. After a roll you may discard "
         "from it, put matched dice into it, and then take dice out into the roll. Press a button, "
         "or type `/react discard 1 store 5 5 draw 8`. To skip the question, add `river:best` or "
-        "`river:none` to a command, or set `/orders river:best`."
+        "`river:none` to a command, or set `/orders river:best`. Out of your turn the bot chooses: "
+        "it draws if that helps, and stores what the roll can spare. To be asked then too, set "
+        "`/orders ask kind:river`."
     ),
     "movement": (
         "A stretch declares a path and rolls athletics. As a full action you go the result in "

@@ -10,8 +10,8 @@ from rules.engine.planning import PlanContext
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.systems.wuxia.difficulty import Difficulties
+from rules.systems.wuxia.outcomes import difficulties_for
 from rules.systems.wuxia.piece import HEX_FEET
-from rules.systems.wuxia.progress import difficulties_for
 from rules.systems.wuxia.rolls import RIVER, able_actor, roll_skill
 from rules.systems.wuxia.routes import FREE_HEXES, LONGEST_PATH, WuxiaPlanner
 from rules.systems.wuxia.skills import (

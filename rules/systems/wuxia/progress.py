@@ -1,23 +1,16 @@
 """Deciding how far a declared move gets: its pace, the ground, and the foes in the way."""
 
-from itertools import pairwise
 from typing import get_args
 
 from rules.dice.source import RollNeeded
 from rules.geometry.cells import Stand, cell_name
-from rules.systems.wuxia.battlefield import WuxiaBattlefield
 from rules.systems.wuxia.difficulty import Difficulties
+from rules.systems.wuxia.outcomes import difficulties_for, hexes_reached, over_ground
 from rules.systems.wuxia.piece import HEX_FEET
 from rules.systems.wuxia.rolls import resist
-from rules.systems.wuxia.routes import hexes_for
 from rules.systems.wuxia.state import WHOLE_ROLL, Halt, Moving, Pace, WuxiaContext
 from rules.tactics.steps import Step, Walk
 from rules.words import counted, listed
-
-
-def difficulties_for(context: WuxiaContext, move: Moving) -> Difficulties:
-    mover = context.state.pieces[move.piece]
-    return Difficulties(WuxiaBattlefield(context.state), mover, lightfoot=bool(move.lightfoot))
 
 
 def resolve_move(context: WuxiaContext, move: Moving) -> None:
@@ -30,12 +23,15 @@ def resolve_move(context: WuxiaContext, move: Moving) -> None:
         raise RollNeeded
     if move.pace is None and move.question is None:
         prompt = _prompt(difficulties, move)
-        move.question = context.ask(difficulties.mover, "stretch", prompt, get_args(Pace))
+        obvious = _free_is_as_good(difficulties, move)
+        move.question = context.ask(
+            difficulties.mover, "stretch", prompt, get_args(Pace), obvious=obvious
+        )
         return
     if not move.paid:
         move.pace = move.pace or ("full" if move.answer == "full" else "free")
         _pay(context, difficulties, move)
-    move.halt = _past_foes(context, difficulties, move, _over_ground(difficulties, move, move.pace))
+    move.halt = _past_foes(context, difficulties, move, over_ground(difficulties, move, move.pace))
     if move.halt:
         hexes = difficulties.battlefield.last_empty(difficulties.mover, move.path, move.halt.hexes)
         start, *steps = (Step(to=c, spent=HEX_FEET * n) for n, c in enumerate(move.path))
@@ -48,11 +44,17 @@ def _unforeseeable(context: WuxiaContext, difficulties: Difficulties, move: Movi
     return guessing and difficulties.hardest(move.path) > 0
 
 
+def _free_is_as_good(difficulties: Difficulties, move: Moving) -> bool:
+    """It gives away no more than the question would, which shows how far each action goes."""
+    full, free = (hexes_reached(difficulties, move, pace) for pace in get_args(Pace))
+    costs_chi = not move.shortfall("free")
+    return full == free and not costs_chi and not difficulties.foes_on(move.path[: full + 1])
+
+
 def _prompt(difficulties: Difficulties, move: Moving) -> str:
     outlooks = []
     for pace in get_args(Pace):
-        halt = _over_ground(difficulties, move, pace)
-        hexes = difficulties.battlefield.last_empty(difficulties.mover, move.path, halt.hexes)
+        hexes = hexes_reached(difficulties, move, pace)
         where = cell_name(move.path[hexes])
         goes = f"goes {counted(hexes, 'hex', 'hexes')}, to {where}" if hexes else "goes nowhere"
         if foes := difficulties.foes_on(move.path[: hexes + 1]):
@@ -82,24 +84,6 @@ def _pay(context: WuxiaContext, difficulties: Difficulties, move: Moving) -> Non
             roll=str(roll),
             against=f"difficulty {hardest}" if hardest else "",
         )
-
-
-def _over_ground(difficulties: Difficulties, move: Moving, pace: Pace | None) -> Halt:
-    """How far the roll carries the mover, if no piece stops it."""
-    battlefield, roll = difficulties.battlefield, move.roll_at(pace)
-    result = max(0, roll.total) if roll else 0
-    for hexes, (here, onward) in enumerate(pairwise(move.path)):
-        (needed, cause, maker), name = difficulties.hindrance(onward), cell_name(onward)
-        if move.stretch and hexes == hexes_for(result):
-            return Halt(hexes, "the roll goes no further")
-        if not battlefield.can_step(here, onward):
-            return Halt(hexes, f"the way to {name} is shut")
-        if result < needed:
-            if battlefield.state.options.hide_targets:
-                # Naming the cause would tell which of two hidden numbers is the higher.
-                cause, maker = "the difficulty", None
-            return Halt(hexes, f"held by {cause} at {name}", needed, maker)
-    return Halt(len(move.path) - 1)
 
 
 def _past_foes(

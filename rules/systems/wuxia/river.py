@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,6 +63,22 @@ class River:
         others = sorted((p for p in plans if p != self.best()), key=lambda p: -self.value(p))
         written = [f"{plan} (reads {self.value(plan)})" for plan in others]
         return ["best", *written[: MOST_OPTIONS - 2], "none"]
+
+    def advice(self, merit: Callable[[int], int]) -> tuple[Plan, bool]:
+        """The plan that does best now and then keeps the best dice, and whether it is obvious.
+
+        `merit` ranks what the roll would read. A plan is obvious if no other does better, or keeps
+        a die that it does not.
+        """
+        plans = list(dict.fromkeys([Plan(), *self._plans()]))
+        merits = {value: merit(value) for value in set(map(self.value, plans))}
+
+        def worth(plan: Plan) -> tuple[int, ...]:
+            kept, value = self.kept(plan), self.value(plan)
+            return merits[value], best_set(kept), len(kept), value
+
+        chosen = max(plans, key=worth)
+        return chosen, all(Counter(self.kept(p)) <= Counter(self.kept(chosen)) for p in plans)
 
     def _plans(self) -> Iterator[Plan]:
         for face, count in Counter(self.held).items():

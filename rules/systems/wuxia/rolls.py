@@ -8,6 +8,7 @@ from rules.refusals import Illegal
 from rules.state.position import Question
 from rules.state.seats import GM_ONLY
 from rules.systems.wuxia.concealment import hides_targets
+from rules.systems.wuxia.outcomes import merit
 from rules.systems.wuxia.piece import Skill, Warrior
 from rules.systems.wuxia.river import Plan, River
 from rules.systems.wuxia.sets import best_set, spaced
@@ -95,7 +96,7 @@ def _ask_river(context: WuxiaContext, piece: Warrior, roll: Roll, stakes: str) -
         return None
     if roll.private:
         prompt = f"{piece.name} has rolled {roll.skill} unseen, and may use the River. {stakes}"
-        return context.ask(piece, "river", prompt.strip(), get_args(RiverOrder))
+        return context.ask(piece, "river", prompt.strip(), get_args(RiverOrder), advice="best")
     best = river.best()
     held = f"holds {spaced(river.held)}" if river.held else "is empty"
     gain = f"; best draws {spaced(best.draw)} and reads {river.value(best)}" if best.draw else ""
@@ -104,7 +105,8 @@ def _ask_river(context: WuxiaContext, piece: Warrior, roll: Roll, stakes: str) -
         f"{piece.name}'s {roll.skill} dice are {spaced(roll.faces)}, which read {roll.value}{shift}"
         f". The River {held}{gain}. {stakes}"
     )
-    return context.ask(piece, "river", prompt.strip(), options)
+    plan, obvious = river.advice(lambda v: merit(context, roll.model_copy(update={"value": v})))
+    return context.ask(piece, "river", prompt.strip(), options, advice=str(plan), obvious=obvious)
 
 
 def finish_roll(context: WuxiaContext, pending: Rolling) -> None:

@@ -68,7 +68,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
     topics = TOPICS
     reactions = {
         "river": Reaction(
-            "Using the River after a roll: always means draw the best", "ask", spends=True
+            "Using the River after a roll: always means draw the best", "auto", spends=True
         ),
         "stretch": Reaction(
             "A stretch's action: always means full, and never means free", "ask", spends=True

@@ -21,7 +21,8 @@ def orc(name="Orc", at="D3", **fields):
 
 
 def fight(*pieces, quiet=True, **tables):
-    """With `quiet`, nobody is asked about Knockback."""
+    """With `quiet`, nobody is asked about Knockback. All else is asked, even out of turn."""
+    tables["options"] = {"questions": "all", **tables.get("options", {})}
     game = Game("stances", *pieces, **{"map": {"size": "14x10"}} | tables)
     for each in pieces if quiet else ():
         game.do(f"orders never {each['name']} knockback")

@@ -56,6 +56,8 @@ def known(desk):
 @pytest.mark.parametrize("fog", ["off", "sight"])
 def test_a_players_export_holds_no_hidden_number(twins, fog):
     first, second = twins(fog=fog)
+    for desk in first, second:
+        desk.do("orders ask Foe river")
     first.do("gm terrain E5 difficulty:22")
     second.do("gm terrain E5 difficulty:33")
     for line, *faces in [
@@ -124,8 +126,9 @@ def test_the_roll_meets_the_true_number_and_no_preview_guesses_the_outcome(twins
     for desk in first, second:
         desk.do("end")
         desk.do("@alice stretch B2 via:C2 river:none", 1, 1, 3)
-        assert "may hide" in desk.do("@alice preview react full").private
-        desk.do("@alice react full")
+    assert "may hide" in first.do("@alice preview react full").private
+    # At the second table both actions end at C2, which the question would have shown.
+    first.do("@alice react full")
     assert (first["Hero"].at, second["Hero"].at) == ("B2", "C2")
 
 

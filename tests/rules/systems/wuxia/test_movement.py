@@ -222,6 +222,6 @@ def test_a_free_stretch_takes_no_detour_that_only_a_full_one_could_finish():
 
 
 def test_the_river_question_counts_the_ten_that_a_free_move_loses():
-    game = lane(hero(athletics=2), foe(), terrain=[hard("C2", 23)])
+    game = lane(hero(athletics=2, river=[4]), foe(), terrain=[hard("C2", 23)])
     game.do("move C3", 4, 4)
     assert "33 as a free action" in game.state.waiting[0].prompt

@@ -114,7 +114,7 @@ def test_hidden_targets_are_in_nothing_that_players_read():
         hero(athletics=3),
         foe("C3", initiative=40, tactics=2, melee=2),
         terrain=[hard("C5", 47)],
-        options={"hide_targets": True},
+        options={"hide_targets": True, "questions": "all"},
     )
     for line, *faces in [
         ("constrain C2", 6, 6),
