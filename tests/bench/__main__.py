@@ -16,6 +16,7 @@ GROUPS = (
     "load",
     "abuse",
     "autoplay",
+    "balance",
     "fifth",
     "rounds",
 )

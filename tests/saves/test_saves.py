@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from rules.systems.wars.tables import HOUSE_FIGURES
 from tests.bot.desk import Desk
 from tests.bot.store.contents import recount
 from tests.plays import parse_script, read_script
@@ -18,6 +19,7 @@ FOLDER = Path(__file__).parent
 MID_MOVE = sorted(path.stem for path in FOLDER.glob("*.txt"))
 SCRIPTED = sorted({path.stem for path in FOLDER.glob("*.sql")} - set(MID_MOVE))
 FORMAT_1_SYSTEMS = {"d20", "wuxia", "stances", "skirmish", "wars"}
+RELEASED_PRICES = {"infantry": 100, "flying-attacker": 500, "city": 400, "gold-mine": 500}
 
 
 @pytest.fixture
@@ -113,3 +115,26 @@ def test_a_frozen_fight_can_be_left_to_explore_and_begun_again(opened, name):
     desk.do("encounter begin")
     assert desk.state.round == 1
     assert desk.active
+
+
+def prices(desk):
+    return {kind: desk.state.figures.cost[kind] for kind in RELEASED_PRICES}
+
+
+def test_a_frozen_war_buys_at_its_own_prices_and_after_a_rewind(opened):
+    desk = opened("river-crossing-6")
+    assert all(HOUSE_FIGURES.cost[kind] != price for kind, price in RELEASED_PRICES.items())
+    desk.do("@alice create infantry")
+    assert (desk.state.funds_of("red"), prices(desk)) == (500 - 100, RELEASED_PRICES)
+    assert "Costs 100" in desk.do("@alice help infantry").private
+    desk.do("gm rewind 2")
+    assert prices(desk) == RELEASED_PRICES
+
+
+def test_a_frozen_export_and_saved_scenario_keep_theirs_and_a_new_war_does_not(opened):
+    desk = opened("wars-hidden")
+    desk.files["it"] = (FOLDER / "wars-hidden.json").read_bytes()
+    for start, kept in (("file:it", True), ("kept", True), ("river-crossing", False)):
+        desk.do("encounter end")
+        desk.do(f"encounter start {start}")
+        assert (prices(desk) == RELEASED_PRICES) == kept

@@ -29,7 +29,7 @@ from rules.systems.wars.harm import check_defeat, may_heal
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import TERRAIN
-from rules.systems.wars.word_order import own_piece, with_piece_first
+from rules.systems.wars.word_order import UnitFirst, own_piece, with_piece_first
 from rules.tactics.health import damage, heal
 from rules.tactics.sides import hand_over
 from rules.words import listed
@@ -106,6 +106,15 @@ class Heal(Action[WarsState]):
     target: Annotated[str, PieceName("Which unit", which="ally")]
     piece: Annotated[str | None, MINE] = None
 
+    @classmethod
+    def read(cls, call: Call, context: AnyParseContext) -> Self:
+        """The medic may come first, as in `heal Doc Pike`. Of two, a hurt first one is healed."""
+        first, second = (own_piece(context, call.options.get(name)) for name in ("target", "piece"))
+        if first and second and first.can("heal"):
+            is_patient = second.can("heal") and first.hp < first.max_hp
+            call = call if is_patient else with_piece_first(call, "target", "piece")
+        return super().read(call, context)
+
     def plan(self, context: WarsPlanContext) -> None:
         medic = choose_specialist(context, self.piece, "heal", near(context, self.target))
         patient = _neighbouring_friend(context, medic, self.target)
@@ -175,7 +184,7 @@ def _neighbouring_friend(context: WarsPlanContext, actor: Unit, name: str) -> Un
     return friend
 
 
-class Alter(Action[WarsState]):
+class Alter(UnitFirst, Action[WarsState]):
     """Have a geomancer change the terrain of a square next to it. A standard action."""
 
     path = "wars alter"

@@ -113,3 +113,10 @@ def require_explored(context: WarsPlanContext, cell: Cell) -> None:
 def require_beside(context: WarsPlanContext, piece: Unit, cell: Cell, what: str = "") -> None:
     touches = WarsBattlefield(context.known.state).touches(piece.square, cell)
     context.require(touches, f"{what or cell_name(cell)} is not next to {piece.name}, and must be.")
+
+
+def require_way(context: WarsPlanContext, unit: Unit, start: Cell, end: Cell) -> None:
+    """For a unit that boards, lands or comes out of a building: built walls stop it too."""
+    is_open = start == end or WarsBattlefield(context.known.state).slips_by(unit, start, end)
+    between = f"between {cell_name(start)} and {cell_name(end)}"
+    context.require(is_open, f"Two walls meet {between}, and nobody slips between them.")

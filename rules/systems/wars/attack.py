@@ -27,9 +27,9 @@ from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, caught, out_of_range, wall_stops_attack
 from rules.systems.wars.scores import signed
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
-from rules.systems.wars.strikes import Blow, Strike, counter, fight, strike
+from rules.systems.wars.strikes import Blow, Strike, counter_to, fight, strike
 from rules.systems.wars.tables import TRADES, Trade
-from rules.systems.wars.word_order import own_piece, with_piece_first
+from rules.systems.wars.word_order import UnitFirst, own_piece, with_piece_first
 from rules.tactics.bonuses import RollBonus
 from rules.words import fold
 
@@ -74,7 +74,7 @@ class AttackPlan(NamedTuple):
     trade: str | None
 
 
-class Attack(Action[WarsState, AttackPlan]):
+class Attack(UnitFirst, Action[WarsState, AttackPlan]):
     """Attack a unit or building.
 
     A standard action. The damage is d20 + attack - defense, and a target that can reach the
@@ -125,7 +125,7 @@ class Attack(Action[WarsState, AttackPlan]):
             copy.gain(trade)
         first, _ = self._strike(battlefield, copy, plan)
         copy.hidden = copy.fogged = False
-        _forecast(context.forecast, first, counter(battlefield, target, copy) if target else [])
+        _forecast(context.forecast, first, counter_to(battlefield, first, copy))
         for struck in (blow.target for blow in first.blows if blow.target.can("self-destruct")):
             # It explodes if it falls.
             near = caught(battlefield, struck, blast_area(battlefield, struck.square))
@@ -148,8 +148,7 @@ class Attack(Action[WarsState, AttackPlan]):
             context.revealed = True
             context.say(f"A wall under the fog stops {attacker.name}'s attack.", style="result")
             return
-        target = battlefield.pieces.get(plan.target or "")
-        fight(context, [first, *(counter(battlefield, target, attacker) if target else [])], area)
+        fight(context, [first, *counter_to(battlefield, first, attacker)], area)
 
     def _strike(
         self, battlefield: WarsBattlefield, attacker: Unit, plan: AttackPlan

@@ -178,9 +178,11 @@ class WarsBattlefield(Battlefield[WarsState, Unit]):
         return passes and self.terrain_cost(unit, cell) > 0
 
     def can_cross(self, unit: Unit, here: Cell, there: Cell) -> bool:
-        """Whether the board's walls allow the step. Only a flyer gets between two built walls."""
-        if not self.board.can_step(here, there):
-            return False
+        """Whether the board's walls and the built ones allow the step."""
+        return self.board.can_step(here, there) and self.slips_by(unit, here, there)
+
+    def slips_by(self, unit: Unit, here: Cell, there: Cell) -> bool:
+        """Only a flyer gets between two built walls that meet at a corner."""
         left, right = Cell(here.x, there.y), Cell(there.x, here.y)
         if not (self.at(left) and self.at(right)) or unit.can("flying"):
             return True

@@ -36,6 +36,8 @@ class TradeOff(Action[WarsState, str]):
         if not trade:
             feats = listed(TRADES, "or")
             raise Illegal(f"{unit.name} has nothing to trade: that takes the feat {feats}.")
+        if not context.known.state.armed(unit):
+            raise Illegal(f"{unit.name} has no attack, so it has nothing to trade.")
         if unit.has(trade):
             raise Illegal(f"{unit.name} is already using {unit.feat}.")
         context.require(

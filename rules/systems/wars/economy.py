@@ -15,6 +15,7 @@ from rules.systems.wars.actors import (
     choose_specialist,
     near,
     require_beside,
+    require_way,
 )
 from rules.systems.wars.battlefield import WarsBattlefield
 from rules.systems.wars.budget import (
@@ -31,6 +32,7 @@ from rules.systems.wars.purchases import (
 )
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import BUILDINGS, KINDS, MOST_FUNDS, UNITS
+from rules.systems.wars.word_order import UnitFirst
 from rules.tactics.battlefield import visible
 from rules.words import fold, pick
 
@@ -50,7 +52,7 @@ BUYER = Text(
 )
 
 
-class Create(Action[WarsState, Purchase]):
+class Create(UnitFirst, Action[WarsState, Purchase]):
     """Have a headquarters or base make a unit, which acts from next round.
 
     Each makes one a round, on its own square or one next to it.
@@ -68,15 +70,17 @@ class Create(Action[WarsState, Purchase]):
         unit, home = draft(self.kind, maker.side, self.feat), maker.square
         battlefield = WarsBattlefield.seen_by(context.known, maker)
         around = [cell for cell in battlefield.within(home, 1) if battlefield.touches(home, cell)]
+        around = [cell for cell in around if battlefield.slips_by(unit, home, cell)]
         at = self.at or free_squares(battlefield, unit, around, home, f"by {maker.name}")[0]
         require_beside(context, maker, at)
+        require_way(context, unit, home, at)
         return plan_purchase(context, battlefield, unit, [at])
 
     def apply(self, context: WarsContext, plan: Purchase) -> None:
         _make(context, plan, "creates")
 
 
-class Build(Action[WarsState, Purchase]):
+class Build(UnitFirst, Action[WarsState, Purchase]):
     """Have a construction unit put up a building on or next to its square. A standard action."""
 
     path = "wars build"

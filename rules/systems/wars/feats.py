@@ -9,11 +9,12 @@ from rules.systems.wars.actors import choose_piece, only_one
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.tables import FEATS
+from rules.systems.wars.word_order import UnitFirst
 
 FEAT = Choice("The unit's one feat, which is free", tuple(FEATS), "feat")
 
 
-class ChooseFeat(Action[WarsState]):
+class ChooseFeat(UnitFirst, Action[WarsState]):
     """Choose the feat of a unit that has none, or of a new one that was given the default.
 
     It takes no action, and the choice is final. Use it before the battle or in your turn.

@@ -22,13 +22,13 @@ def shield_of(battlefield: WarsBattlefield, target: Unit) -> Unit | None:
 
 
 def wound(context: WarsContext, target: Unit, amount: int, attacker: Unit) -> None:
-    """Damage from an attack, which charges both sides' officers."""
+    """Damage from an attack, which charges both officers if it is between rivals."""
     state, lost = context.state, min(amount, target.hp)
     damage(context, target, amount, attacker)
-    if state.options.officers and not target.secret:
-        for side in state.playing_sides:
-            if side in (attacker.side, target.side):
-                state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + lost)
+    rivals = [side for side in state.playing_sides if side in (attacker.side, target.side)]
+    if state.options.officers and not target.secret and len(rivals) == 2:
+        for side in rivals:
+            state.charge[side] = min(FULL_CHARGE, state.charge.get(side, 0) + lost)
     # The piece is removed before the engine looks for the defeated, so the engine would miss it.
     if lost and target.defeated:
         context.emit(Defeated(target))

@@ -107,7 +107,8 @@ RULES = {
     "fatigue": f"A run adds {PLAINS.fatigue}, which comes off attack and defense. It builds up, "
     "and clears after a turn in which the unit did not move.",
     "opportunity": "A foe that leaves a square next to your unit takes an attack from it, once a "
-    "round and for no action. A move of one square is safe.",
+    "round and for no action. A move of one square is safe, unless it is the second move of "
+    "the turn.",
 }
 
 
@@ -135,7 +136,8 @@ def help_topics(figures: Figures) -> dict[str, str]:
         "conditions": index(conditions),
         "weather": f"With the option `weather`, a d6 opens each round.\n{index(skies)}",
         "officers": (
-            "With the option `officers`, each point of damage dealt or taken adds 1 charge. "
+            "With the option `officers`, each point of damage dealt to a rival or taken from one "
+            "adds 1 charge. "
             f"`/wars power` spends it, and bonuses last until your next turn.\n{index(powers)}"
         ),
     }

@@ -16,7 +16,7 @@ from rules.systems.wars.routes import PACES, WarsPlanner
 from rules.systems.wars.state import Pace, WarsContext, WarsPlanContext, WarsState
 from rules.systems.wars.stealth import check_radar
 from rules.systems.wars.tables import PLAINS
-from rules.systems.wars.word_order import own_piece, with_piece_first
+from rules.systems.wars.word_order import UnitFirst, own_piece, with_piece_first
 from rules.tactics.movement import MoveAction, read_goal
 from rules.tactics.reactions import opportunities
 from rules.tactics.routes import AnyPlanner, Goal
@@ -36,12 +36,12 @@ class MovePlan(NamedTuple):
     fatigue: int
 
 
-class Move(MoveAction[WarsState, MovePlan]):
+class Move(UnitFirst, MoveAction[WarsState, MovePlan]):
     """Move a unit.
 
     One action, up to its speed, by the cheapest path. A double move goes twice as far and a run
-    three times, for the whole turn. Leaving a square next to a foe provokes it, unless the whole
-    move is one square. As text, the unit can come first: `move Pike E6`.
+    three times, for the whole turn. Leaving a square next to a foe provokes it, unless the move
+    is one square and the unit's first this turn. As text, the unit can come first: `move Pike E6`.
     """
 
     pace: Annotated[Pace, PACE] = "single"
@@ -131,7 +131,8 @@ class WarsWalker(Walker[WarsState, Unit]):
 
     def provoked(self, step: Step) -> Sequence[Unit]:
         squares = len(self.walk.walked) - 1 + len(self.walk.steps)
-        return super().provoked(step) if squares > 1 else ()
+        is_second_move = not (self.mover.actions or self.mover.acted)
+        return super().provoked(step) if squares > 1 or is_second_move else ()
 
     def provoke(self, foes: Sequence[Unit]) -> None:
         """The move does not pause for a foe whose standing orders decline."""

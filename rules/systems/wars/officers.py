@@ -32,7 +32,7 @@ class UsePower(Action[WarsState, str]):
         context.require(
             charge >= needed,
             f"{self.name} takes {needed} charge, and {side} has {charge}. Each point of "
-            "damage dealt or taken adds 1.",
+            "damage dealt to a rival or taken from one adds 1.",
         )
         return side
 

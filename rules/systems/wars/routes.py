@@ -59,7 +59,7 @@ class WarsPlanner(RoutePlanner[WarsState, Unit]):
         return stand.at != self.mover.at and super().is_goal(goal, stand)
 
     def route_of(self, steps: Sequence[Step], *, flying: bool = False) -> Route:
-        """A move of a single square provokes nobody."""
-        if len(steps) == 1:
+        """A move of a single square provokes nobody, unless it is the turn's second move."""
+        if len(steps) == 1 and (self.mover.actions != 1 or self.mover.acted):
             return Route(self.mover.stand, list(steps), self.speed())
         return super().route_of(steps)

@@ -12,7 +12,7 @@ from rules.systems.wars.piece import Unit
 from rules.systems.wars.reach import blast_area, can_strike, caught
 from rules.systems.wars.scores import attack_of, defense_against
 from rules.systems.wars.state import WarsContext
-from rules.tactics.battlefield import visible_first
+from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.bonuses import RollBonus
 
 FLANKING = 2
@@ -76,6 +76,12 @@ def counter(battlefield: WarsBattlefield, defender: Unit, foe: Unit) -> list[Str
         return []
     penalty = 0 if defender.can("urban-warfare") else defender.training.counter
     return [strike(battlefield, defender, [foe], "counters", (penalty, "counter"))]
+
+
+def counter_to(battlefield: WarsBattlefield, struck: Strike, attacker: Unit) -> list[Strike]:
+    """One counter at most: the first target's, or else that of another foe caught in the blast."""
+    targets = visible(blow.target for blow in struck.blows)
+    return next(filter(None, (counter(battlefield, target, attacker) for target in targets)), [])
 
 
 def opportunity_attack(context: WarsContext, foe: Unit, mover: Unit) -> None:

@@ -13,6 +13,7 @@ from rules.systems.wars.actors import (
     choose_piece,
     near,
     require_beside,
+    require_way,
     target_of,
 )
 from rules.systems.wars.battlefield import WarsBattlefield
@@ -22,6 +23,7 @@ from rules.systems.wars.budget import (
 )
 from rules.systems.wars.piece import Unit
 from rules.systems.wars.state import WarsContext, WarsPlanContext, WarsState
+from rules.systems.wars.word_order import UnitFirst
 from rules.tactics.walker import run_into
 from rules.words import listed
 
@@ -58,6 +60,7 @@ class Load(Action[WarsState, str]):
             raise Illegal(f"{unit.name} ({unit.kind}) is too bulky for a transport.")
         require_move(context, unit)
         require_beside(context, unit, transport.square, transport.name)
+        require_way(context, unit, unit.square, transport.square)
         cargo = [passenger.name for passenger in state.cargo(transport)]
         context.require(
             len(cargo) < transport.profile.holds,
@@ -74,7 +77,7 @@ class Load(Action[WarsState, str]):
         context.say(f"{unit.name} boards {transport.name}.", unit, transport)
 
 
-class Unload(Action[WarsState]):
+class Unload(UnitFirst, Action[WarsState]):
     """Land a passenger next to its transport. It is the passenger's move action."""
 
     path = "wars unload"
@@ -99,6 +102,7 @@ class Unload(Action[WarsState]):
         transport = state.pieces[unit.aboard]
         require_move(context, unit)
         require_beside(context, transport, self.to)
+        require_way(context, unit, transport.square, self.to)
         if problem := WarsBattlefield.seen_by(context.known, unit).no_room(unit, self.to):
             raise Illegal(f"{unit.name} cannot land there: {problem}.")
 

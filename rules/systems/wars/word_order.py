@@ -1,11 +1,55 @@
 """Orders that name their unit first, like `move Pike E6` and `attack Pike Moss`."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import Any, Self
 
-from rules.commands.command import Call
+from rules.commands.command import Call, Command
 from rules.commands.parsing import ParseContext
 from rules.refusals import Refusal
 from rules.systems.wars.piece import Unit
+
+
+class UnitFirst(Command):
+    """An order that may start with its unit, as in `build Spade city C5`.
+
+    The declared order of options is tried first, so a line that reads that way keeps its meaning.
+    """
+
+    @classmethod
+    def read(cls, call: Call, context: ParseContext[Any]) -> Self:
+        try:
+            return super().read(call, context)
+        except Refusal:
+            names = [parameter.name for parameter in cls.parameters()]
+            readings = list(_with_unit_first(call, names))
+            for reading in readings:
+                with suppress(Refusal):
+                    return super().read(reading, context)
+            if readings and own_piece(context, context.exactly(call.options[names[0]])):
+                # It starts with the sender's piece, so the refusal is about a later word.
+                return super().read(readings[0], context)
+            raise
+
+
+def _with_unit_first(call: Call, names: list[str]) -> Iterator[Call]:
+    """The call, with its first word as the piece and each later bare word moved up one option.
+
+    A call does not say which of its options were named, so this gives each way, fewest named first.
+    """
+    typed = call.options
+    later = [name for name in names[1:] if name in typed]
+    could_be_named = [name for name in later if name != "piece"]
+    for count in range(len(could_be_named) + 1) if later and names[0] in typed else ():
+        for named in combinations(could_be_named, count):
+            unnamed = [name for name in names if name not in named]
+            bare = [name for name in unnamed if name in typed]
+            if len(bare) > 1 and bare == unnamed[: len(bare)]:
+                places = ["piece", *(name for name in unnamed if name != "piece")]
+                kept = {name: text for name, text in typed.items() if name not in bare}
+                moved = {place: typed[name] for place, name in zip(places, bare, strict=False)}
+                yield Call(path=call.path, options=kept | moved)
 
 
 def own_piece(context: ParseContext[Any], text: str | None) -> Unit | None:

@@ -11,7 +11,7 @@ from rules.systems.wars.harm import may_heal
 from rules.systems.wars.piece import ACTIONS, Unit
 from rules.systems.wars.reach import blast_area, can_strike, caught
 from rules.systems.wars.scores import wounded
-from rules.systems.wars.strikes import counter, strike
+from rules.systems.wars.strikes import counter_to, strike
 from rules.tactics.autoplay.candidates import Deed, Effect, healing
 
 # How many of the nearest units are considered as targets, besides any buildings.
@@ -19,7 +19,7 @@ MOST_TARGETS = 4
 # The scorer counts harm to one's own side several times over. A counter is a fair price.
 COUNTER = 0.3
 # What a whole capture gains. It is more than destroying the building would.
-CAPTURE, CAPTURE_HEADQUARTERS = 1.6, 8
+CAPTURE, CAPTURE_HEADQUARTERS = 2.5, 12
 # What hiding gains for a unit with a sneak attack and for any other, and what combining gains.
 AMBUSH, HIDING, COMBINING = 0.3, 0.02, 0.12
 
@@ -98,9 +98,11 @@ class Deeds:
             return
         targets = [foe]
         if actor.can("blast"):
-            targets = caught(battlefield, actor, blast_area(battlefield, foe.square))
+            inside = caught(battlefield, actor, blast_area(battlefield, foe.square))
+            targets += (other for other in inside if other.name != foe.name)
         bonus = int(actor.at == piece.at and piece.actions == ACTIONS)
         bonus += self._front.figures.trade * self._is_reckless(foe)
-        yield from effects_of(strike(battlefield, actor, targets, "", (bonus, "")))
-        for answer in counter(battlefield, foe, actor):
+        struck = strike(battlefield, actor, targets, "", (bonus, ""))
+        yield from effects_of(struck)
+        for answer in counter_to(battlefield, struck, actor):
             yield from effects_of(answer, COUNTER)

@@ -10,6 +10,8 @@ from rules.tactics.sides import is_neutral
 
 # In squares: a foe this near a headquarters is an intruder.
 ALARM = 3
+# After this round every unit makes for a headquarters, so that an even war still ends.
+LATE = 10
 # A unit advances into danger if its group has these odds in hit points against the nearest foe's.
 # It does so anyway in one round of so many, or two wary sides would never meet.
 NEARBY, ODDS, PUSH = 6, 1.4, 4
@@ -59,6 +61,17 @@ class Front:
     def intruders(self) -> list[Unit]:
         return [foe for foe in self.fighters if self.from_home(foe) <= max(ALARM, self.range(foe))]
 
+    @property
+    def is_late(self) -> bool:
+        return self.state.round > LATE
+
+    @cached_property
+    def is_outmatched(self) -> bool:
+        """Whether the intruders have more hit points than the units at home that can hit them."""
+        near = (u for u in self.units if self.state.can_attack(u) and self.from_home(u) <= NEARBY)
+        guards = (unit for unit in near if any(map(unit.can_hit, self.intruders)))
+        return sum(foe.hp for foe in self.intruders) > sum(unit.hp for unit in guards)
+
     def intrudes(self, piece: Unit) -> bool:
         return any(foe.name == piece.name for foe in self.intruders)
 
@@ -81,7 +94,7 @@ class Front:
 
     def holds_back(self, unit: Unit) -> bool:
         """Whether it should wait for friends, or for the foe to come and take the first blow."""
-        if self.intruders or not self.fighters or self.state.round % PUSH == 0:
+        if self.intruders or not self.fighters or self.is_late or self.state.round % PUSH == 0:
             return False
         friends = (friend for friend in self.units if self.state.can_attack(friend))
         foe = self.nearest(unit.square, self.fighters)[0]
@@ -117,5 +130,6 @@ class Front:
             cell
             for cell in near
             if battlefield.terrain_cost(piece, cell) and not battlefield.board.in_fog(cell)
+            if piece.building or battlefield.slips_by(piece, centre, cell)
             if all(battlefield.may_share(piece, other) for other in battlefield.at(cell))
         ]

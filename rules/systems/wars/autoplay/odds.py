@@ -13,7 +13,8 @@ from rules.tactics.autoplay.candidates import Effect
 # Defeating a piece outright adds this share of it to the damage.
 FINISHING = 0.3
 # In infantry units.
-HEADQUARTERS_WORTH, BUILDING_WORTH, UNARMED_WORTH, RANGED_WORTH = 7, 0.6, 0.8, 1.3
+HEADQUARTERS_WORTH, EARNER_WORTH, BUILDING_WORTH = 7, 1.5, 0.6
+UNARMED_WORTH, RANGED_WORTH = 0.8, 1.3
 # The average damage to infantry is about in proportion to this plus the attack score.
 ATTACK_SCALE = 5
 
@@ -54,7 +55,8 @@ def worth_of(figures: Figures, piece: Unit) -> float:
     if piece.can("command"):
         return HEADQUARTERS_WORTH
     if piece.building:
-        return BUILDING_WORTH * (1 if piece.capturable else 0.3)
+        earns = figures.income.get(piece.kind) or piece.can("create-unit")
+        return EARNER_WORTH if earns else BUILDING_WORTH * (1 if piece.capturable else 0.3)
     if (attack := figures.attack_of(piece.kind)) is None:
         return UNARMED_WORTH
     reach = RANGED_WORTH if piece.can("ranged") or piece.can("blast") else 1

@@ -18,25 +18,33 @@ from rules.systems.wars.tables import Ability
 # What an ability multiplies a unit's strength by, beyond its attack, defense and hit points.
 ABILITIES: dict[Ability, float] = {
     "blast": 1.2,
-    "capture": 1.1,
+    "capture": 1.3,
+    "defender": 1.1,
     "flanking": 1.1,
-    "heal": 1.1,
-    "self-destruct": 1.2,
+    "shield-other": 1.15,
     "sneak-attack": 1.4,
-    "support": 1.3,
+    "support": 1.1,
 }
 # The same for each square of range past the first.
 RANGE = 0.17
+# The power to which speed counts.
+HASTE = 0.15
 # Each unit of a kind that the side already has makes the next this much less wanted.
-SAMENESS = 0.15
-# Every unit is taken to lose at least this share a round, since the foe will buy an answer to it.
-LEAST_LOSS = 0.12
+SAMENESS = 0.1
+# The least share that a unit is taken to lose to one attack. The foe will buy an answer to a flyer.
+LEAST_LOSS, FLYERS_LOSS = 0.08, 0.22
 # What counts of a foe that a unit can get to only by transport, and of one that it never can.
-FERRIED, OUT_OF_REACH = 0.45, 0.05
+FERRIED, OUT_OF_REACH = 0.3, 0.05
 # An intruder counts as this many foes.
 URGENT = 3
+# A headquarters counts as so many foes for each round that has passed.
+SIEGE = 0.4
 # How many rounds' income a side will wait for, to buy something better.
-SAVING = 1
+SAVING = 2
+# What is left of a unit's value for each round of waiting, and with a foe at the gates.
+DELAY, URGENT_DELAY = 0.93, 0.8
+# With fewer capturers than this, another is worth so many times as much.
+FEW_CAPTURERS, CAPTURERS = 2, 1.2
 # A building that pays must earn its price back by this round.
 PAYBACK_ROUND = 12
 # In squares: nothing but a tower is built with a foe this near.
@@ -55,16 +63,18 @@ def _model(kind: str) -> Unit:
 
 
 def unit_order(front: Front, maker: Unit, kinds: Collection[str]) -> Order | None:
-    """The best of these kinds for its price. None if it is worth waiting a round for."""
+    """The best of these kinds for its price. None if it is worth saving up for."""
     state, cost = front.state, front.figures.cost
     funds, income = state.funds_of(front.side), state.income(front.side)
-    budget = funds if front.intruders else funds + SAVING * income
+    budget = funds + income * (1 if front.is_outmatched else SAVING)
     if all(cost[kind] > funds for kind in kinds):
         return None
     # A building makes one unit a round, so a side with funds to spare wants strength, not bargains.
     makers = sum(piece.can("create-unit") for piece in front.forces)
     spare = max(income, funds / 2) / makers
     owned, offers = Counter(piece.kind for piece in front.forces), []
+    wants_capturers = sum(unit.can("capture") for unit in front.units) < FEW_CAPTURERS
+    delay = URGENT_DELAY if front.is_outmatched else DELAY
     sites: dict[object, Cell | None] = {}
     for kind in (kind for kind in kinds if cost[kind] <= budget):
         unit = _model(kind).model_copy(update={"side": front.side})
@@ -72,6 +82,8 @@ def unit_order(front: Front, maker: Unit, kinds: Collection[str]) -> Order | Non
             sites[gait] = _site(front, maker, unit)
         if at := sites[gait]:
             value = _strength(front, unit, at) / max(1, cost[kind], spare)
+            value *= CAPTURERS if wants_capturers and unit.can("capture") else 1
+            value *= delay ** math.ceil(max(0, cost[kind] - funds) / max(1, income))
             offers.append((value / (1 + SAMENESS * owned[kind]), kind, at))
     if not offers:
         return None
@@ -110,14 +122,16 @@ def _strength(front: Front, unit: Unit, at: Cell) -> float:
         intrudes = front.intrudes(foe)
         met = foe.can("flying") or intrudes or region.reaches(foe.square, furthest)
         target = usual if foe.building else _model(foe.kind)
-        weight = worth_of(figures, target) * (URGENT if intrudes else 1)
+        weight = worth_of(figures, target) * (URGENT if intrudes and front.is_outmatched else 1)
+        weight *= SIEGE * front.state.round if foe.building else 1
         dealt += weight * rough_share(figures, unit, target) * (1 if met else cut_off)
         weights += weight
     taken += (rough_share(figures, foe, unit) for foe in front.fighters)
     offense = dealt / weights if weights else rough_share(figures, unit, usual)
-    strength = math.sqrt(offense / max(LEAST_LOSS, sum(taken) / len(taken)))
+    least = FLYERS_LOSS if unit.can("flying") else LEAST_LOSS
+    strength = math.sqrt(offense / max(least, sum(taken) / len(taken)))
     strength *= math.prod(ABILITIES.get(ability, 1) for ability in unit.profile.abilities)
-    return strength * (1 + RANGE * (furthest - 1)) * math.sqrt(min(6, front.stride(unit)) / 5)
+    return strength * (1 + RANGE * (furthest - 1)) * math.pow(min(6, front.stride(unit)) / 5, HASTE)
 
 
 def building_order(front: Front, builder: Unit) -> Order | None:

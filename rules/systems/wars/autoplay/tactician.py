@@ -6,10 +6,11 @@ from typing import ClassVar, cast
 
 from rules.commands.command import Call
 from rules.geometry.cells import CELL_FEET, cell_name
+from rules.state.position import Question
 from rules.systems.wars.autoplay import ferries
 from rules.systems.wars.autoplay.deeds import Deeds
-from rules.systems.wars.autoplay.front import ALARM, Front
-from rules.systems.wars.autoplay.odds import rough_share, worth_of
+from rules.systems.wars.autoplay.front import ALARM, LATE, Front
+from rules.systems.wars.autoplay.odds import effects_of, rough_share, worth_of
 from rules.systems.wars.autoplay.powers import power_to_use
 from rules.systems.wars.autoplay.regions import gait_of
 from rules.systems.wars.autoplay.shopping import Order, building_order, unit_order
@@ -19,6 +20,7 @@ from rules.systems.wars.piece import ACTIONS, Unit
 from rules.systems.wars.routes import WarsPlanner
 from rules.systems.wars.scores import slowed
 from rules.systems.wars.state import WarsState
+from rules.systems.wars.strikes import counter, strike
 from rules.systems.wars.tables import UNITS
 from rules.tactics.autoplay.candidates import Deed, Pace, Place
 from rules.tactics.autoplay.tactician import Tactician
@@ -31,6 +33,8 @@ ORDER = 0.8
 DEFENDING = 0.01
 # How much a unit minds the harm that it could take, for each infantry unit that it is worth.
 WARINESS = 0.5
+# The scorer takes a risk of 1 for certain defeat, and rules the move out.
+WORST_BLOW = 0.9
 
 
 class WarsTactician(Tactician[WarsState, Unit]):
@@ -42,7 +46,7 @@ class WarsTactician(Tactician[WarsState, Unit]):
         return iter(self._deeds)
 
     def paces(self) -> Iterator[Pace]:
-        """One pace only: double when there is nothing to do and no foe to meet on the way."""
+        """A double move only when there is nothing to do, and no foe to meet on the way."""
         piece = self.piece
         if piece.building or not piece.at or not piece.actions:
             return
@@ -51,14 +55,18 @@ class WarsTactician(Tactician[WarsState, Unit]):
         if piece.can("transport") and not self.objectives():
             return
         speed, room = self.planner.speed(), self.front.room(piece)
+        if piece.actions == ACTIONS and self.battlefield.threats_to(piece):
+            # One step always fits a budget, and provokes nobody.
+            yield Pace(self.planner, budget=0.5, provokes=False)
         if self._deeds:
             yield Pace(self.planner)
         elif piece.actions == ACTIONS and (room >= 2 * speed or piece.can("transport")):
             yield Pace(WarsPlanner(self.known, piece, "double"), options={"pace": "double"})
         elif room < 0 or not (any(map(self.danger, self.foes)) and self.front.holds_back(piece)):
             yield Pace(self.planner)
-        elif room:
-            yield Pace(self.planner, budget=min(speed, room))
+        elif room > 1:
+            # One diagonal step can shorten a range by 2.
+            yield Pace(self.planner, budget=min(speed, room - 1))
 
     def uses(self, deed: Deed, place: Place) -> float:
         if place.pace and (self.piece.actions < ACTIONS or place.pace.options):
@@ -86,7 +94,7 @@ class WarsTactician(Tactician[WarsState, Unit]):
         return rough_share(self.state.figures, foe, self.piece) * self._stake
 
     def free_attack(self, foe: Unit) -> float:
-        return self.danger(foe) / WARINESS
+        return min(WORST_BLOW, self.danger(foe) / WARINESS)
 
     def stride(self, piece: Unit) -> float:
         return (self.front.stride(piece) - 1) * CELL_FEET * self.state.can_attack(piece)
@@ -94,7 +102,21 @@ class WarsTactician(Tactician[WarsState, Unit]):
     def worth(self, piece: Unit) -> float:
         if is_neutral(piece.side) and not piece.can("blockade"):
             return 0
+        if piece.can("command"):
+            return worth_of(self.state.figures, piece) * max(1, self.state.round / LATE) ** 2
         return worth_of(self.state.figures, piece) * (INTRUDER if self.front.intrudes(piece) else 1)
+
+    def answer(self, question: Question) -> str:
+        """It lets a foe go by if the counter would cost more than the free attack gains."""
+        step = next(step for step in self.state.pending if step.question == question)
+        piece, foe = self.piece, self.state.pieces.get(step.other or "")
+        if foe is None or piece.training.reflexes:
+            return super().answer(question)
+        blow = effects_of(strike(self.battlefield, piece, [foe], ""))
+        answers = map(effects_of, counter(self.battlefield, foe, piece))
+        gain = sum(effect.harm for effect in blow) * self.worth(foe)
+        loss = sum(effect.harm for answer in answers for effect in answer) * self.worth(piece)
+        return "yes" if gain >= loss else "no"
 
     def passes(self, other: Unit) -> bool:
         return self.battlefield.may_pass(self.piece, other)
@@ -209,8 +231,10 @@ class WarsTactician(Tactician[WarsState, Unit]):
             walls = [p for p in self.foes if p.can("blockade") and region.reaches(p.square)]
             return [self._ferry] if self._ferry else (walls or front.enemies)[:1]
         intruders = list(filter(front.intrudes, goals))
-        if intruders and front.from_home(piece) <= RECALL:
+        if intruders and front.from_home(piece) <= (ALARM if front.is_late else RECALL):
             return intruders[:1]
+        if front.is_late and (homes := [goal for goal in goals if goal.can("command")]):
+            return homes[:1]
         if piece.can("capture"):
             prizes = [goal for goal in goals if goal.building and not front.is_guarded(goal)]
             return (prizes or goals)[:1]

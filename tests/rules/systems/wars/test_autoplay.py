@@ -41,8 +41,20 @@ def test_infantry_captures_a_neutral_city_and_nobody_shoots_at_it():
 
 
 def test_artillery_steps_back_to_its_range_and_fires():
-    game = war(red("Gun", "E5", "artillery"), blue("Truck", "F5", "troop-transport"))
+    game = war(red("Gun", "E5", "artillery", hp=2), blue("Tank", "F5", "heavy-armor"))
     assert verbs(game) == ["move", "attack"]
+    assert game.state.pieces["Tank"].opportunities_taken == 0
+
+
+def test_it_lets_a_foe_go_by_whose_counter_would_cost_more():
+    for kind, answer in (("shock-troop", "yes"), ("heavy-armor", "no")):
+        game = war(
+            red("Foe", "E5", kind), blue("Doc", "F5", "medic", hp=9 if answer == "yes" else 2)
+        )
+        game.do("@bob orders ask Doc")
+        game.do("@alice move C5")
+        choice = autoplayer_for(game.system).next_choice(game.state, ["Doc"])
+        assert choice.call.options["answer"] == answer
 
 
 def test_a_unit_that_need_not_move_makes_a_full_attack_on_the_weaker_foe():

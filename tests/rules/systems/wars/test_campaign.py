@@ -136,10 +136,10 @@ def test_a_juggernaut_heals_only_by_a_city():
 @pytest.mark.parametrize("kind", ["headquarters", "base"])
 def test_a_building_creates_one_unit_a_round_which_acts_the_next(kind):
     game = war(red("B", "C3", kind))
-    assert "500 in funds, and juggernaut costs 1200" in game.refused("@alice create juggernaut")
+    assert "500 in funds, and juggernaut costs 800" in game.refused("@alice create juggernaut")
     assert "aquatic" in game.refused("@alice create submarine")
     game.do("@alice create infantry feat:improved-health")
-    assert (funds(game), game["Inf1"].at, hp(game, "Inf1")) == (400, "C3", 13)
+    assert (funds(game), game["Inf1"].at, hp(game, "Inf1")) == (250, "C3", 13)
     assert "no action left" in game.refused("@alice create infantry")
     assert "no action left" in game.refused("@alice move D3")
     next_round(game)
@@ -148,6 +148,7 @@ def test_a_building_creates_one_unit_a_round_which_acts_the_next(kind):
 
 def test_a_construction_unit_builds_on_a_free_square_next_to_it():
     game = war(red("E", "C3", "construction"), red("A", "C4"), ground={"aquatic": "B3"})
+    game.do("wars funds red 700")
     assert "aquatic" in game.refused("build road B3")
     assert "A (red infantry) is at C4" in game.refused("build wall C4")
     assert "not next to" in game.refused("build wall F3")
@@ -164,7 +165,7 @@ def test_a_geomancer_alters_the_next_square_but_strands_nobody():
 
 
 def test_sides_buy_a_starting_army_in_their_own_territory():
-    game = war(red("HQ", "C3", "headquarters"), begin=False, funds={"Red": 600})
+    game = war(red("HQ", "C3", "headquarters"), begin=False, funds={"Red": 800})
     assert "territory" in game.refused("@alice buy infantry H8")
     assert "You play red" in game.refused("@alice buy infantry side:blue")
     game.do("@alice buy artillery D4")
@@ -189,7 +190,7 @@ def test_a_war_starts_from_an_empty_board():
     game.do("@alice buy artillery")
     game.do("@bob buy infantry")
     game.do("encounter begin", 3, 12)
-    assert game.facts["funds"] == {"red": 100, "blue": 400}
+    assert game.facts["funds"] == {"red": 50, "blue": 250}
     game.do("@bob move G7")
 
 

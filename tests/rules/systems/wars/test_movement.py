@@ -133,9 +133,10 @@ def test_leaving_a_threatened_square_provokes_once_and_draws_a_counter():
 
 def test_a_whole_move_of_one_square_provokes_nothing():
     game = war(red("A", "C3"), blue("B", "D3"))
+    assert game.preview("move A3").provokes == ["B"]
+    assert game.preview("move B3").provokes == []
     game.do("move C2")
-    assert game.preview("move A2").provokes == ["B"]
-    assert game.preview("move C1").provokes == []
+    assert hp(game, "A") == 10
 
 
 def test_a_unit_has_one_opportunity_a_round_and_three_unanswered_with_combat_reflexes():

@@ -23,7 +23,7 @@ def test_finding_a_hidden_unit_costs_an_action_and_cannot_be_undone(line, actor,
     assert [token.name for token in game.view().tokens if token.at == "D3"] == ["S"]
 
 
-@pytest.mark.parametrize("line", ["buy infantry D3", "buy city D3"])
+@pytest.mark.parametrize("line", ["buy infantry D3", "buy base D3"])
 def test_buying_onto_a_hidden_unit_tells_the_buyer_nothing(line):
     shared = red("HQ", "C3", "headquarters"), blue("B", "H8")
     plain = war(*shared, begin=False)
@@ -68,7 +68,7 @@ def test_a_side_buys_in_its_territory_under_the_fog_but_not_into_the_water_there
     assert "aquatic" in game.told(RED)
     game.do("@alice buy infantry B3")
     game.do("@alice buy carrier-ship")
-    assert (game["Inf1"].at, game.facts["funds"]["red"]) == ("B3", 500 - 100 - 400)
+    assert (game["Inf1"].at, game.facts["funds"]["red"]) == ("B3", 500 - 250 - 250)
     assert [t.stats["kind"] for t in game.view().tokens if t.at == "D3"] == ["carrier-ship"]
 
 

@@ -12,15 +12,11 @@ ENTRY = re.compile(
 )
 
 
-@pytest.mark.skipif(not SHARED, reason="needs the rule sheet")
-def test_every_kind_has_the_price_on_the_rule_sheet():
-    text = (Path(SHARED) / "rules/wars.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| ([\d,]+) \|(.*)", text, re.MULTILINE)
-    assert HOUSE_FIGURES.cost == {
-        kind: int(price.replace(",", ""))
-        for price, kinds in rows
-        for kind in re.findall(r"[a-z-]+", kinds)
-    }
+def test_every_kind_has_the_price_in_the_manual():
+    text = (Path(__file__).parents[4] / "docs/wars.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([a-z-]+)` \| ([\d,]+) \|", text, re.MULTILINE)
+    prices = {kind: int(price.replace(",", "")) for kind, price in rows if kind in KINDS}
+    assert prices == HOUSE_FIGURES.cost
 
 
 @pytest.mark.skipif(not SHARED, reason="needs the rule text")
