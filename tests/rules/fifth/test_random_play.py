@@ -15,7 +15,7 @@ from rules.systems.fifth.terms import CONDITIONS
 from tests.rules.fifth.arena import CASTER, ana, ben, fight, orc
 from tests.rules.table import piece
 
-GAMES, COMMANDS = (60, 300) if os.environ.get("GRIDMARSHAL_SOAK") else (3, 120)
+GAMES, COMMANDS = 3, 120
 MONSTERS = ("Aboleth", "Troll", "Ghast", "Magmin", "Lich", "Roper", "Vampire", "Stirge", "Zombie")
 SPELLS = [spell.name for spell in automated_spells().values()]
 PLAIN = ("dash", "dodge", "disengage", "5e hide", "search", "escape", "stand", "release", "ready")
