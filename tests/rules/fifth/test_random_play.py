@@ -1,6 +1,5 @@
 """Random commands among creatures that have everything: no crash, and no fight that is stuck."""
 
-import os
 import random
 from contextlib import suppress
 
