@@ -297,9 +297,9 @@ def test_a_fifth_edition_party_keeps_its_slots_and_its_dying_but_no_foes_grip(de
         """
         system = "5e"
         pieces = [
-            { name = "Odo", at = "B2", owner = "bob", spells = "Bless", slots = 2, initiative = 9 },
-            { name = "Pip", at = "B4", owner = "alice", initiative = 5 },
-            { name = "Ogre", at = "C2", initiative = 7 },
+            { name = "Odo", at = "B2", owner = "bob", spells = "Bless", slots = [2] },
+            { name = "Pip", at = "B4", owner = "alice", initiative = -9 },
+            { name = "Ogre", at = "C2", initiative = -7 },
         ]
         """
     )
