@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
+from bot.commands.pace import SetPace
 from bot.commands.party import BringParty, last_with_party
 from bot.importers.scenarios import bundled_scenarios
 from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
@@ -35,6 +36,10 @@ def _against_the_bot(context: RequestContext) -> Suggestion | None:
     return Suggestion("Let the bot play the rest", "gm auto all") if suits else None
 
 
+def _fastest_pace(_: RequestContext) -> Suggestion:
+    return Suggestion("Fastest pace", SetPace.path)
+
+
 def _how_to_prepare(_: RequestContext) -> Suggestion:
     return Suggestion("How to prepare", "help setup")
 
@@ -46,6 +51,7 @@ NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (
     _begin,
     _explore,
     _against_the_bot,
+    _fastest_pace,
 )
 
 

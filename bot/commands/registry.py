@@ -14,6 +14,7 @@ from bot.commands.help import Help
 from bot.commands.history import Log, Rewind, Undo
 from bot.commands.map import ShowMap
 from bot.commands.measure import Measure
+from bot.commands.pace import SetPace
 from bot.commands.panel import Panel
 from bot.commands.party import BringParty
 from bot.commands.preview import Preview
@@ -67,6 +68,7 @@ TABLE_COMMANDS: tuple[type[TableCommand], ...] = (
     CoGm,
     Kick,
     HandOver,
+    SetPace,
     Simulate,
 )
 

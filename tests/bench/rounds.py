@@ -10,8 +10,11 @@ import simcord
 
 from bot.scheduling.waits import waits
 from bot.store.schema import encounters
+from rules.systems import can_autoplay, system_named
 from tests.bench.figures import Figure
+from tests.bench.visits import started, visits_by_round
 from tests.bot.chat.driver import Server
+from tests.bot.desk import seats_in
 
 SCENARIOS = {
     "5e": "goblin-ford",
@@ -26,6 +29,7 @@ SEED = "5eed" * 16
 ORDERS_FOR_A_SIDE = 3
 MOST_TAPS = 300
 HOURS_BETWEEN_TURNS = 3
+SEEDS, ROUNDS = 3, 3
 
 
 @asynccontextmanager
@@ -147,6 +151,28 @@ async def measure(scenario, *, by_post):
         return await Round(server, by_post=by_post).play()
 
 
+def visits(scenario, *setup):
+    """Who came to play, in each of the first rounds of several games."""
+    rounds = []
+    for seed in range(SEEDS):
+        with started(scenario, seed, *setup) as desk:
+            rounds += visits_by_round(desk, ROUNDS)
+    return rounds
+
+
+def pace_figures(system, scenario):
+    players = len(seats_in(scenario))
+    if system in ("stances", "wuxia"):
+        rounds = visits(scenario)
+        basis = f"for {players + 1} people, in the worst of {len(rounds)} rounds"
+        yield Figure(f"{system}, by default: visits", max(map(len, rounds)), players + 2, basis)
+    rounds = visits(scenario, "encounter pace")
+    basis = f"for {players} players, in the worst of {len(rounds)} rounds"
+    # The GM must come once where the bot cannot play the rules.
+    limit = players + (not can_autoplay(system_named(system)))
+    yield Figure(f"{system}, fastest pace: visits", max(map(len, rounds)), limit, basis)
+
+
 def run():
     for system, scenario in SCENARIOS.items():
         counts = asyncio.run(measure(scenario, by_post=False))
@@ -167,3 +193,4 @@ def run():
         most = turns + 1 + slow["hand-offs"]
         yield Figure(f"{system}, by post: messages", slow["messages"], most, buried)
         yield Figure(f"{system}, by post: maps", slow["maps"], turns + 1, buried)
+        yield from pace_figures(system, scenario)
