@@ -99,12 +99,8 @@ def absorb_late_end(context: RequestContext, call: Call) -> str | None:
     if call.path != "end" or encounter.entries or isinstance(request.what, Click):
         return None
     record = encounter.record
-    since = max(encounter.seating.last_posts.get(seat.id, 0) - 1, record.head - RECENT_ENTRIES)
-    recent = [
-        entry
-        for entry in context.store.encounters.entries(record.id, since)
-        if entry.kind != "note" or entry.command == "end"
-    ]
+    entries = context.store.encounters.entries(record.id, max(0, record.head - RECENT_ENTRIES))
+    recent = [entry for entry in entries if _is_play(entry)]
     last = next((entry for entry in reversed(recent) if entry.seat == seat.id), None)
     if last is None or not last.command.endswith(AUTOMATIC):
         return None
@@ -121,3 +117,11 @@ def absorb_late_end(context: RequestContext, call: Call) -> str | None:
     again = " Send `/end` again to end the turn that has begun." * bool(parsing.ready())
     context.reply.tell(f"{ended}'s turn has already ended, since nothing was left to do.{again}")
     return ended
+
+
+def _is_play(entry: Entry) -> bool:
+    """False for remarks and rulings: a GM often makes one between an attack and its `/end`."""
+    if entry.kind == "note":
+        return entry.command == "end"
+    words = entry.command.split()
+    return entry.kind != "command" or words[0] != "gm" or words[1] == "turn"

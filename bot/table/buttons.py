@@ -9,7 +9,6 @@ import hashlib
 from bot.table.encounter import Encounter
 from bot.table.messages import Button
 from rules.state.position import Question
-from rules.state.seats import Seat
 from rules.words import clipped
 
 LONGEST_ID = 100
@@ -25,25 +24,17 @@ PANEL_KINDS = ("do", "yes", "pick", "form", "text", "open")
 BACK_TO_PANEL = Button(id="open:", label="Back")
 
 
-def _stamp(*parts: object) -> str:
+def stamp_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
 
 
 def epoch_stamp(encounter: Encounter) -> str:
     """Changes with each undo or rewind that the channel sees, and with a new encounter."""
-    return _stamp(encounter.record.id, encounter.seating.epoch)
+    return stamp_of(encounter.record.id, encounter.seating.epoch)
 
 
 def turn_stamp(encounter: Encounter) -> str:
-    return _stamp(epoch_stamp(encounter), encounter.state.turn)
-
-
-def position_stamp(encounter: Encounter, seat: Seat) -> str:
-    """Changes with anything that the seat can see, and with nothing that it cannot."""
-    view = encounter.view(encounter.viewer(seat))
-    return _stamp(
-        turn_stamp(encounter), seat.id, view.tokens, view.active, view.waiting, view.board.walls
-    )
+    return stamp_of(epoch_stamp(encounter), encounter.state.turn)
 
 
 def turn_buttons(encounter: Encounter) -> tuple[Button, ...]:

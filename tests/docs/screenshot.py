@@ -24,6 +24,7 @@ async def play(server):
     await server.people["alice"].send(server.channel, "Borin, a little help here?")
     await server.click("bob", "Act", server.posts[-2])
     await server.tap("bob", "Attack Goblin1", faces=(12, 19))
+    await server.tap("bob", "End turn")
     await server.type("do move J3; end")
     await server.type('do move H5 say:"The bridge groans."; end')
     await server.click("alice", "Act")

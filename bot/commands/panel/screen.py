@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from bot.commands.panel.abbreviations import Abbreviations, written
+from bot.commands.panel.stamps import position_stamp
 from bot.commands.panel.trials import system_of
-from bot.table.buttons import LONGEST_LABEL, fits_in_id, position_stamp, turn_stamp
+from bot.table.buttons import LONGEST_LABEL, fits_in_id, turn_stamp
 from bot.table.context import RequestContext
 from bot.table.gm_look import announce_look, names_player_secret
 from bot.table.messages import Button
@@ -134,7 +135,7 @@ class Screen:
 
     @cached_property
     def _position(self) -> str:
-        return position_stamp(self.context.encounter, self.context.seat)
+        return str(position_stamp(self.context))
 
     @cached_property
     def _turn(self) -> str:

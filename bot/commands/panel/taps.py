@@ -11,10 +11,11 @@ from bot.commands.panel.chooser import form_for, show_step
 from bot.commands.panel.command import open_panel, reopen_panel
 from bot.commands.panel.review import show_review
 from bot.commands.panel.screen import Screen, Step, names_actor
+from bot.commands.panel.stamps import position_stamp
 from bot.commands.panel.trials import rehearsals
 from bot.commands.say import Say
 from bot.scheduling.follow_ups import keep_follow_up
-from bot.table.buttons import position_stamp, turn_stamp
+from bot.table.buttons import turn_stamp
 from bot.table.context import RequestContext
 from rules.actions.dispatch import allies_harmed
 from rules.commands.command import Call
@@ -24,6 +25,7 @@ from rules.engine.action import GameCommand
 from rules.refusals import Forbidden, Illegal, Refusal
 
 STALE = "That button is from an earlier moment, so nothing happened."
+CHANGED = "The position has changed, so nothing has happened yet. This is what it would do now."
 
 
 def handle_tap(
@@ -33,22 +35,53 @@ def handle_tap(
     if kind == "open":
         perform(context, Call(path="panel"))
         return
-    encounter, plays = context.encounter, kind in ("do", "yes")
-    step, _, command = ("", "", payload) if plays else payload.partition(":")
+    if kind in ("do", "yes"):
+        _handle_play(context, stamp, payload, confirmed=kind == "yes")
+        return
+    step, _, command = payload.partition(":")
     # Narration is not tied to a turn, and may have taken a while to write.
     narrates = kind == "text" and command.startswith(f"{Say.path} ")
-    if not narrates and stamp != (
-        position_stamp(encounter, context.seat) if plays else turn_stamp(encounter)
-    ):
-        context.reply.tell(STALE)
-        reopen_panel(context, None)
+    if not narrates and stamp != turn_stamp(context.encounter):
+        _refresh(context)
+        return
+    parsing = context.parse_context
+    call = Abbreviations(context.registry, parsing).expand(command)[0]
+    _navigate(context, parsing, kind, Step.read(step), call, text)
+
+
+def _handle_play(context: RequestContext, stamp: str, command: str, *, confirmed: bool) -> None:
+    now = position_stamp(context)
+    if not stamp.startswith(now.own):
+        _refresh(context)
         return
     parsing = context.parse_context
     calls = Abbreviations(context.registry, parsing).expand(command)
-    if not plays:
-        _navigate(context, parsing, kind, Step.read(step), calls[0], text)
-    elif kind == "yes" or not _asks_first(context, parsing, calls):
+    # Ending one piece's turn means the same whatever others have done meanwhile.
+    if stamp != str(now) and not (calls[0].path == "end" and "piece" in calls[0].options):
+        _ask_again(context, parsing, calls)
+    elif confirmed or not _asks_first(context, parsing, calls):
         _play(context, calls)
+
+
+def _refresh(context: RequestContext) -> None:
+    context.reply.tell(STALE)
+    reopen_panel(context, None)
+
+
+@limited_effort()
+def _ask_again(context: RequestContext, parsing: AnyParseContext, calls: Sequence[Call]) -> None:
+    """Someone else has changed the position, so show what the same commands would do now."""
+    if _are_game_commands(context, calls):
+        with suppress(Refusal):
+            screen = screen_for(context, parsing, calls[-1])
+            context.reply.tell(CHANGED)
+            show_review(screen, calls)
+            return
+    _refresh(context)
+
+
+def _are_game_commands(context: RequestContext, calls: Sequence[Call]) -> bool:
+    return all(issubclass(context.registry.find(call.path), GameCommand) for call in calls)
 
 
 def screen_for(context: RequestContext, parsing: AnyParseContext, call: Call) -> Screen:
@@ -95,7 +128,7 @@ def _navigate(
 @limited_effort()
 def _asks_first(context: RequestContext, parsing: AnyParseContext, calls: Sequence[Call]) -> bool:
     """If a command could harm the piece or an ally, shows that with a Confirm button."""
-    if not all(issubclass(context.registry.find(call.path), GameCommand) for call in calls):
+    if not _are_game_commands(context, calls):
         return False
     # A refusal is left for the command itself to make.
     with suppress(Refusal):

@@ -217,3 +217,60 @@ def test_a_wizards_panel_has_six_quick_buttons_and_a_menu_with_the_other_chances
     assert others.choices[0].startswith("Attack")
     assert "% chance" in others.notes[0]
     assert "Undo" in rows[first_menu + 1][0].choices
+
+
+@pytest.mark.parametrize("following", [(WOLF, ARIA), (ARIA, WOLF)])
+def test_a_ruling_before_a_gms_late_end_does_not_cost_the_next_piece_its_turn(desk, following):
+    desk.start(fight(ORC, *following, BORIN))
+    desk.do("move E3; move E4")
+    desk.do("gm condition Aria prone")
+    assert "already ended" in desk.do("end").private
+    assert desk.active == [following[0][0]]
+
+
+def test_an_end_after_the_gm_has_given_out_a_turn_is_meant(desk):
+    desk.start(fight(ORC, ARIA, BORIN, WOLF))
+    desk.do("move E3; move E4")
+    desk.do("gm turn Borin")
+    desk.do("end")
+    assert "Borin" not in desk.active
+
+
+def share_a_turn(desk, *pieces, system="d20"):
+    desk.start(fight(*pieces, system=system), begin=False)
+    desk.do("gm option side_initiative true")
+    desk.do("encounter begin")
+
+
+def test_an_allys_move_keeps_a_draft_and_asks_again(desk, alice):
+    share_a_turn(desk, ARIA, BORIN, ORC)
+    alice.open().tap("Move…", "Column C", "C3", "say").write("Follow me!")
+    desk.do("@bob move B7")
+    assert "position has changed" in alice.tap("Confirm").text
+    assert desk["Aria"].at == "B2"
+    assert "Follow me!" in alice.tap("Confirm").heard.channel
+    assert desk["Aria"].at == "C3"
+
+
+def test_a_confirmed_blast_asks_again_if_an_ally_has_walked_into_it(desk, alice):
+    mage = ("Aria", "B2", ALICE, 'attacks = "Fireball +4 1d8 range 60 burst 10"')
+    share_a_turn(desk, mage, ("Borin", "G8", BOB), ("Orc", "H2"), system="freeform")
+    assert "Borin" not in alice.open().tap("Fireball…", "Orc").text
+    desk.do("@bob move G3")
+    assert "harm your own side: Borin" in alice.tap("Confirm").text
+    assert not alice.heard.channel
+
+
+def test_end_turn_still_works_after_an_allys_move(desk, alice):
+    share_a_turn(desk, ARIA, BORIN, ORC)
+    alice.open()
+    desk.do("@bob move B7")
+    alice.tap("End turn")
+    assert desk.active == ["Borin"]
+
+
+def test_a_second_tap_on_a_miss_that_changed_nothing_does_not_attack_again(desk, alice):
+    desk.start(fight(("Aria", "B2", ALICE, SWORD), ("Orc", "C2", "ac = 15"), system="freeform"))
+    button = alice.open().heard.button("Sword at Orc")
+    assert "a miss" in desk.do(button, 2, seat="alice").channel
+    assert not desk.do(button, seat="alice").channel
