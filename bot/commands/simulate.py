@@ -101,4 +101,4 @@ def _report(state: AnyState, summary: Summary) -> Iterator[str]:
     for side in summary.wins:
         own = [row for row in falls if row[1] and state.pieces[row[0]].side == side]
         more = f", and {len(own) - MOST_LISTED} more" * (len(own) > MOST_LISTED)
-        yield f"Who falls, of {side}: {shares(own[:MOST_LISTED]) or 'nobody'}{more}."
+        yield f"Who falls ({side}): {shares(own[:MOST_LISTED]) or 'nobody'}{more}."

@@ -172,7 +172,8 @@ def _play(encounter: Encounter, pieces: list[Piece]) -> None:
     # If there are too many hidden pieces for one request, those that missed a turn go first.
     in_order = player.in_order(state, {piece.name for piece in pieces})
     piece = max(in_order, key=lambda piece: piece.missed_turns if piece.secret else 0)
-    given, end = encounter.seating.autoplay.during(state.turn).commands, ending(piece).call
+    turn = encounter.seating.autoplay.during(state.turn)
+    given, end = turn.commands, ending(piece).call
     if _is_done(encounter, piece):
         _send(encounter, piece, end)
         return
@@ -190,6 +191,9 @@ def _play(encounter: Encounter, pieces: list[Piece]) -> None:
     given[piece.name] = MOST_COMMANDS
     if encounter.system.seats.turn_piece(piece):
         _send(encounter, piece, end)
+    else:
+        # Playing pieces one at a time never ends their side's turn.
+        turn.pieces.pop(piece.name, None)
 
 
 def _send(encounter: Encounter, piece: Piece, call: Call) -> None:

@@ -10,6 +10,7 @@ from rules.commands.command import Call
 from rules.effort import limited_effort, unlimited_effort
 from rules.refusals import Refusal
 from rules.systems import can_autoplay
+from rules.tactics.autoplay.player import NOTHING_TO_DO
 
 
 def suggested_turn(screen: Screen) -> Iterable[Button]:
@@ -31,7 +32,8 @@ def suggested_turn(screen: Screen) -> Iterable[Button]:
     plan = None
     with suppress(Refusal), unlimited_effort(), limited_effort():
         plan = autoplayer(encounter).describe(encounter.state, piece.name)
-    if plan:
+    # One piece cannot end its side's turn.
+    if plan and (seats.turn_piece(piece) or plan != NOTHING_TO_DO):
         screen.say(f"Suggested: {plan}.")
         if screen.context.request.seated:
             screen.context.reply.tell(f"Play it: `{own_turn}`")

@@ -21,6 +21,7 @@ from rules.tactics.autoplay.tactician import AnyTactician
 # How many refused commands are tried before a piece gives up on its turn.
 MOST_TRIES = 8
 MOST_DESCRIBED = 6
+NOTHING_TO_DO = "End the turn"
 TIMES = {1: "", 2: " twice"}
 
 
@@ -66,7 +67,7 @@ class Autoplayer:
             state = self._imagine(state, choice.call)
         runs = [(label, len(list(same))) for label, same in groupby(labels)]
         line = ", ".join(label + TIMES.get(count, f" {count} times") for label, count in runs)
-        return line[:1].upper() + line[1:] or "End the turn"
+        return line[:1].upper() + line[1:] or NOTHING_TO_DO
 
     def choices(self, state: AnyState, piece: Piece) -> Iterator[Choice]:
         """Best first, and not yet checked against the rules. With none, its turn is done."""

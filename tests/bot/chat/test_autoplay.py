@@ -6,7 +6,7 @@ from tests.bot.service.test_autoplay import PLAYABLE
 
 
 def state_of(server):
-    return server.service.context(server.request("gm")).encounter.state
+    return server.bot.service.context(server.request("gm")).encounter.state
 
 
 @pytest.mark.parametrize("scenario", PLAYABLE)

@@ -24,6 +24,10 @@ def no_time_limit(monkeypatch):
     monkeypatch.setattr(auto_turns, "MOST_SECONDS", 60)
 
 
+def has_party(system):
+    return system_named(system).seats.has_party
+
+
 def entries(desk):
     return list(desk.service.store.encounters.entries(desk.record.id))
 
@@ -58,7 +62,7 @@ def test_one_person_plays_a_round_of_any_scenario(desk, scenario):
         if piece.owner in others:
             desk.do(f'gm auto "{piece.name}"')
     desk.do("gm auto all")
-    party = system_named(desk.state.system).seats.has_party
+    party = has_party(desk.state.system)
     for side in () if party else {p.side for p in desk.state.pieces.values() if p.owner in others}:
         desk.do(f'gm auto "{side}"')
     heard = [desk.do("encounter begin"), desk.wait("1m")]
@@ -262,3 +266,23 @@ def test_foes_in_unexplored_rooms_sleep(desk):
     assert in_unexplored_ground(desk.state, desk.state.pieces["Imp"])
     assert (desk.state.round, desk["Imp"].at) == (2, "L4")
     assert not [entry for entry in entries(desk) if "piece:Imp (auto)" in entry.command]
+
+
+@pytest.mark.parametrize("scenario", [n for n in ONE_EACH if not has_party(PLAYABLE[n])])
+def test_playing_pieces_one_at_a_time_never_ends_a_sides_turn(desk, scenario):
+    desk.start(scenario)
+    side = desk.state.side_to_act
+    for name in desk.active:
+        desk.send(f'auto "{name}"')
+        while desk.state.waiting:
+            desk.do("auto")
+    assert desk.state.side_to_act == side
+
+
+def test_a_gm_who_plays_is_not_told_of_the_bots_hidden_moves(desk):
+    lurker = "gm add Lurker L8 hidden:true initiative:1 speed:5"
+    brawl(desk, lurker, "gm assign Borin gm", "gm auto foes aggressive")
+    desk.do("@alice end")
+    heard = desk.do("end")
+    assert desk["Lurker"].at != "L8"
+    assert ("Lurker" in heard.private + heard.channel, heard.reply.view) == (False, None)
