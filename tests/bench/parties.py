@@ -49,6 +49,18 @@ PARTIES = {
             | {"traits": ["mounted"], "intimidate": 1},
         )
     ),
+    "5e": tuple(
+        {"level": 3, "con": 14} | own
+        for own in (
+            {"hp": 28, "ac": 18, "str": 16, "attacks": "Longsword, Javelin"}
+            | {"features": ["Second Wind", "Action Surge"]},
+            {"hp": 24, "ac": 15, "dex": 16, "attacks": "Shortsword, Scimitar"}
+            | {"features": ["Sneak Attack", "Cunning Action"]},
+            {"hp": 24, "ac": 15, "dex": 16, "attacks": "Longbow, Shortsword"},
+            {"hp": 20, "ac": 13, "wis": 16, "attacks": "Dagger", "slots": [4, 2]}
+            | {"spells": "Fire Bolt, Healing Word, Shield, Shatter"},
+        )
+    ),
     "stances": tuple(
         {"valour": 2, "athletics": 2, "battle": 2, "hope": 4, "weapon_skill": 3} | own
         for own in (

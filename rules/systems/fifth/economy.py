@@ -81,13 +81,13 @@ def payment_for(state: FifthState, piece: Combatant, deed: Deed) -> Payment | No
     return "bonus_action" if deed.name in UNARMED_NAMES and piece.knows("Martial Arts") else None
 
 
-def _entry(deed: Deed) -> str:
+def routine_entry(deed: Deed) -> str:
     """How it is listed in `attacks_made`. A spell has a star before its name."""
     return "*" * deed.is_spell + deed.name
 
 
 def _continues(piece: Combatant, deed: Deed) -> bool:
-    made = [*piece.attacks_made, _entry(deed)]
+    made = [*piece.attacks_made, routine_entry(deed)]
     if piece.multiattack:
         return any(fits_routine(routine, made) for routine in piece.multiattack)
     return is_strike(deed) and len(made) <= attacks_per_action(piece)
@@ -177,7 +177,7 @@ def pay(piece: Combatant, use: Use, payment: Payment | None) -> None:
     if payment == "legendary":
         piece.spent[LEGENDARY] = piece.spent.get(LEGENDARY, 0) + deed.legendary_cost
     if payment == "sequence" or (payment == "action" and (is_strike(deed) or piece.multiattack)):
-        piece.attacks_made.append(_entry(deed))
+        piece.attacks_made.append(routine_entry(deed))
     if payment in ("action", "sequence", "haste") and has_property(piece, deed, "light"):
         note_use(piece, f"{LIGHT} {deed.name}")
     if payment in ("action", "haste") and deed.is_spell:

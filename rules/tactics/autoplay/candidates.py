@@ -80,6 +80,8 @@ class Pace:
 
     budget: how far it goes, if not the planner's speed.
     provokes: whether the foes that the planner names for a step get a free attack.
+    first: a command that makes this pace possible, such as a dash. The move is then chosen afresh.
+    price: what the move must gain to be worth that command.
     """
 
     planner: AnyPlanner
@@ -87,6 +89,8 @@ class Pace:
     options: Mapping[str, str] = field(default_factory=dict)
     budget: float | None = None
     provokes: bool = True
+    first: "Choice | None" = None
+    price: float = 0
 
 
 class Place(NamedTuple):

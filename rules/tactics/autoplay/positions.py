@@ -43,7 +43,7 @@ class Positions:
             stand, pace, cost, risk, _ = place
             score = -self.style.caution * self.exposure.at(stand) if stand else 0
             if pace:
-                score -= risk + RESTLESSNESS + STEP * cost / pace.planner.cell_cost
+                score -= risk + pace.price + RESTLESSNESS + STEP * cost / pace.planner.cell_cost
             self._standings[place] = score
         return score
 
@@ -113,6 +113,8 @@ class Positions:
     def move(self, place: Place) -> Choice:
         """The command that goes there."""
         assert place.pace is not None
+        if place.pace.first:
+            return place.pace.first
         tactician, stand, options = self.tactician, place.stand, dict(place.pace.options)
         to = tactician.state.board.grid.name(stand.at) if stand else place.beside or ""
         if stand and stand.altitude != self.piece.stand.altitude:

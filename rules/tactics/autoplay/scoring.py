@@ -17,8 +17,6 @@ FRIENDLY_FIRE = 2.5
 BETTER_BLOW, BETTER_SHOT = 2, 1.3
 # What each cell of progress toward a distant foe gains.
 PROGRESS = 0.1
-# In the first rounds a piece lets the foe come to it. If it always did, two sides would never meet.
-PATIENT_ROUNDS = 2
 # The share of its stride at which a piece stops short, leaving some for slow steps near the foe.
 SHORT_OF = 0.7
 
@@ -38,13 +36,15 @@ class Scorer(Positions):
         tactician, deeds = self.tactician, list(self.tactician.deeds())
         if self.style.flees_at >= tactician.health() > 0 and tactician.foes:
             yield from self._moves(self._retreats())
-            yield from self.ranked(deeds, moving=False)
+            yield from self.ranked([*deeds, *tactician.last_resorts()], moving=False)
             return
         yield from self.ranked([deed for deed in deeds if deed.free], moving=False)
         waits = self.style.waits and not any(map(self._sees, tactician.foes))
         yield from self.ranked([deed for deed in deeds if not deed.free], moving=not waits)
         if not waits and self.piece.at and self.places:
-            yield from self.maneuvers(armed=bool(deeds))
+            yield from self.maneuvers(armed=tactician.is_armed(deeds))
+        if not waits:
+            yield from self.ranked(list(tactician.last_resorts()), moving=False)
 
     # Deeds
 
@@ -156,7 +156,8 @@ class Scorer(Positions):
             return 0
         if tactician.stops_short():
             return SHORT_OF * tactician.stride(self.piece) / CELL_FEET
-        patient = tactician.state.round <= PATIENT_ROUNDS and not tactician.shooting_range()
+        early = tactician.state.round <= tactician.patient_rounds
+        patient = early and not tactician.shooting_range()
         return tactician.stride(tactician.foes[0]) / CELL_FEET + 1 if patient else 0
 
     def _retreats(self) -> list[tuple[float, Place]]:

@@ -1,7 +1,7 @@
 """The part of the autoplayer that a system writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -37,6 +37,8 @@ class Tactician(ABC, Generic[S, P]):
     """
 
     planner_type: type[RoutePlanner[S, P]]
+    # For so many rounds a piece lets the foe come to it. If it always did, none would ever meet.
+    patient_rounds = 2
     # The stats assumed for a piece whose sheet is private, where the defaults would mislead.
     typical: ClassVar[Mapping[str, Any]] = {}
     # For a system whose deeds include their own moves, and so must follow the style themselves.
@@ -58,6 +60,14 @@ class Tactician(ABC, Generic[S, P]):
     def uses(self, deed: Deed, place: Place) -> float:
         """How many times it could do the deed this turn after going there. 0 rules it out."""
         return 1
+
+    def last_resorts(self) -> Iterable[Deed]:
+        """Deeds for where it stands, once it has no other deed or move worth making."""
+        return ()
+
+    def is_armed(self, deeds: Sequence[Deed]) -> bool:
+        """Whether it has yet to attack. An archer that has attacked looks for safety."""
+        return bool(deeds)
 
     def shooting_range(self) -> float:
         """In feet, how far off the piece likes to fight. 0 if it would rather close."""

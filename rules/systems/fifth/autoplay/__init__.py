@@ -1,0 +1,5 @@
+"""What a fifth edition piece offers the autoplayer."""
+
+from rules.systems.fifth.autoplay.tactician import FifthTactician
+
+TACTICIAN = FifthTactician
