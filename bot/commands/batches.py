@@ -156,7 +156,7 @@ def _perform_each(context: RequestContext, calls: list[Call]) -> None:
             irreversible = any(entry.barrier for entry, _ in encounter.entries)
             earlier_calls_stand = irreversible or (index > 0 and question_open)
             if earlier_calls_stand and encounter.record.head == head:
-                encounter.seating.refused = refused
+                encounter.seating.keep_refused(refused)
                 left = "; ".join(map(str, calls[index:]))
                 context.reply.tell(f"Stopped at `{call}`: {refusal}", f"Not done: `{left}`")
                 return

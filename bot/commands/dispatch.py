@@ -17,6 +17,7 @@ from rules.commands.narration import OPTION as NARRATION_OPTION
 from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER
 from rules.effort import limited_effort
+from rules.engine.hostility import HELD_FOR_GM
 from rules.refusals import Illegal
 
 # The rules cannot read the store. A game command that needs something stored has a function here,
@@ -52,7 +53,6 @@ def perform(context: RequestContext, call: Call) -> str | None:
             context.check_quota()
         table_command.run(context)
         return None
-    encounter = context.encounter
     if ended := absorb_late_end(context, call):
         if words := call.options.get(NARRATION_OPTION, "").strip():
             perform(context, Call(path="say", options={"text": words, "piece": ended}))
@@ -61,13 +61,23 @@ def perform(context: RequestContext, call: Call) -> str | None:
         if (filled := fill_options(context, call)) is None:
             return None
         call = filled
+    return _play(context, command, call)
+
+
+def _play(context: RequestContext, command: type[Command], call: Call) -> str | None:
+    """A move that is refused, or that calls the GM, is kept for `/gm waive`."""
+    encounter = context.encounter
     try:
-        return context.act(operation_for(encounter.system, call), str(call)).setback
+        setback = context.act(operation_for(encounter.system, call), str(call)).setback
     except Illegal as refusal:
         if command.gm_only:
             raise
         refused = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn)
         raise Waivable(str(refusal), refused) from refusal
+    if setback == HELD_FOR_GM:
+        held = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn, held=True)
+        encounter.seating.keep_refused(held)
+    return setback
 
 
 def _has_attachment(command: type[Command], call: Call) -> bool:

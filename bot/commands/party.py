@@ -48,7 +48,18 @@ class BringParty(TableCommand):
         for art in {piece.art for piece in party if piece.art}:
             context.keep_picture(context.store.encounters.blob(last.record.id, art))
         names = [piece.name for piece in party]
-        context.act(lambda action: bring_party(action, last.state, names), self.path)
+        replaces = encounter.state.phase == "setup" and not _was_brought(context)
+        context.act(lambda action: bring_party(action, last.state, names, replaces), self.path)
+
+
+def _was_brought(context: RequestContext) -> bool:
+    """Whether a `/gm party` led to this position. One that was taken back does not count."""
+    encounter = context.encounter
+    entries = {e.sequence: e for e in context.store.encounters.entries(encounter.record.id, 0)}
+    entry = entries.get(encounter.position)
+    while entry and entry.command != BringParty.path:
+        entry = entries.get(entry.basis)
+    return entry is not None
 
 
 def last_with_party(context: RequestContext) -> Encounter | None:

@@ -194,7 +194,7 @@ class GameService:
     def _keep_for_waiver(self, request: Request, refused: Refused) -> None:
         record = self.store.encounters.latest(request.channel)
         if record and refused.seat in record.seating.names:
-            record.seating.refused = refused
+            record.seating.keep_refused(refused)
             self.store.encounters.commit(Change(record))
 
 

@@ -100,11 +100,15 @@ class FollowUp(Frozen):
 
 
 class Refused(Frozen):
-    """The last command that the rules refused, kept for `/gm waive`."""
+    """The last command that the rules refused, kept for `/gm waive`.
+
+    A `held` one was an attack while exploring, and the GM has been asked about it.
+    """
 
     seat: str
     call: Call
     turn: int
+    held: bool = False
 
 
 class Seating(Model):
@@ -135,6 +139,14 @@ class Seating(Model):
         """When the scheduler next has something to do."""
         times = [deadline.remind_at or deadline.due for deadline in self.deadlines]
         return min((at for at in (*times, self.autoplay.wake_at) if at is not None), default=None)
+
+    def held_in(self, turn: int) -> bool:
+        return bool(self.refused and self.refused.held and self.refused.turn == turn)
+
+    def keep_refused(self, refused: Refused | None) -> None:
+        """A held command stays, so that the GM allows the one that they were asked about."""
+        if not (refused and self.held_in(refused.turn)):
+            self.refused = refused
 
     def drop_arrangements(self, seat: str) -> None:
         """For someone who leaves: their absence, deadlines and queued turns go."""

@@ -36,7 +36,9 @@ def exploring_buttons(encounter: Encounter) -> tuple[Button, ...]:
     begin = Button(id=f"turn:{stamp}:encounter begin", label="Begin (GM)")
     if alert == "fight":
         go_on = Button(id=f"turn:{stamp}:encounter explore", label="No fight (GM)")
-        return begin.model_copy(update={"style": "main"}), go_on, catch_up
+        allow = Button(id=f"turn:{stamp}:gm waive", label="Allow it (GM)")
+        answers = (allow, go_on) if encounter.seating.held_in(encounter.state.turn) else (go_on,)
+        return begin.model_copy(update={"style": "main"}), *answers, catch_up
     return (act, catch_up, begin) if alert else (act, catch_up)
 
 

@@ -75,6 +75,10 @@ class Action(GameCommand[S], Generic[S, Plan]):
         """Whether, while exploring, the command calls the GM in place of being carried out."""
         return self.when == "turn" and is_hostile(self, context)
 
+    def intent(self, plan: Plan) -> str:
+        """What the GM is told that the piece wants to do, if the command calls the GM."""
+        return "attack"
+
     @final
     def perform(self, context: ActionContext[S], planning: PlanContext[S]) -> None:
         self.permit(planning)
@@ -82,9 +86,14 @@ class Action(GameCommand[S], Generic[S, Plan]):
             plan = self.plan(planning)
         if planning.commanded:
             context.command(planning.commanded, uses_turn=planning.uses_turn)
-        if context.state.exploring and not context.waived and self.starts_fight(planning, plan):
-            call_gm_instead(context)
-            return
+        if context.state.exploring and self.starts_fight(planning, plan):
+            if not context.waived:
+                call_gm_instead(context, self.intent(plan))
+                return
+            if context.state.alert:
+                # The waiver is the GM's answer. A foe that is still in sight calls the GM again.
+                context.state.alert = None
+                context.state.turn += 1
         with no_refusals():
             self.apply(context, plan)
         if self.signed and any(event.audience is None for event in context.events):

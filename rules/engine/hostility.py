@@ -7,6 +7,8 @@ from rules.engine.context import AnyContext
 from rules.engine.planning import AWAITING_GM, AnyPlanContext
 from rules.refusals import Illegal
 
+HELD_FOR_GM = "Nothing is rolled until the GM answers."
+
 
 def is_hostile(command: Command, context: AnyPlanContext) -> bool:
     """Whether a planned command is aimed at a foe or a place, or rolls to hit anyone."""
@@ -28,7 +30,7 @@ def is_hostile(command: Command, context: AnyPlanContext) -> bool:
     return bool(at_a_foe or forecast.harmed or (others and forecast.chance))
 
 
-def call_gm_instead(context: AnyContext) -> None:
+def call_gm_instead(context: AnyContext, intent: str) -> None:
     """Nothing is spent or rolled. It refuses if the GM is the sender, or is already called."""
     if context.seat.gm:
         raise Illegal(
@@ -37,6 +39,7 @@ def call_gm_instead(context: AnyContext) -> None:
         )
     if context.state.alert == "fight":
         raise Illegal(AWAITING_GM)
-    context.say(f"{context.actor.name} wants to attack. Nothing is rolled yet.", style="result")
+    context.say(f"{context.actor.name} wants to {intent}. Nothing is rolled yet.", style="result")
     context.forecast.notes.append("This calls the GM, who may begin a fight.")
     context.call_gm("fight")
+    context.setback = HELD_FOR_GM

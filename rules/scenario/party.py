@@ -18,11 +18,20 @@ from rules.words import listed, look_alike
 LOCAL_OPTIONS = frozenset({"fog", "first_side"})
 
 
-def bring_party(context: AnyContext, earlier: AnyState, names: Sequence[str]) -> None:
-    """Before play begins, the party takes the places of any ready-made pieces that are free."""
+def bring_party(
+    context: AnyContext, earlier: AnyState, names: Sequence[str], replaces: bool
+) -> None:
+    """Before play begins, the party takes the places of any ready-made pieces that are free.
+
+    If it `replaces`, it also takes those of the same characters, who have joined afresh.
+    """
     state, earlier = context.state, _party_alone(context, earlier, names)
     party = list(earlier.pieces.values())
-    leaving = [piece for piece in state.pieces.values() if _gives_way(context, piece, party)]
+    leaving = [
+        piece
+        for piece in state.pieces.values()
+        if _gives_way(context, piece, party if replaces else ())
+    ]
     staying = [piece.name for piece in state.pieces.values() if piece not in leaving]
     here = [p.name for p in party if any(look_alike(p.name, name) for name in staying)]
     arriving = [piece for piece in party if piece.name not in here]
@@ -41,7 +50,7 @@ def bring_party(context: AnyContext, earlier: AnyState, names: Sequence[str]) ->
         piece.at = places.pop(piece.name if piece.name in places else next(iter(places), ""), None)
         _enter(context, piece, {other.name for other in arriving})
         context.system.carried_over(state, piece, earlier)
-    _report(context, arriving, [piece.name for piece in leaving], here)
+    _report(context, arriving, leaving, here)
     for piece in arriving:
         context.system.added(context, piece)
 
@@ -86,13 +95,18 @@ def _enter(context: AnyContext, piece: Piece, party: set[str]) -> None:
 
 
 def _report(
-    context: AnyContext, arrived: Sequence[Piece], left: Sequence[str], here: Sequence[str]
+    context: AnyContext, arrived: Sequence[Piece], left: Sequence[Piece], here: Sequence[str]
 ) -> None:
     name = context.state.board.grid.name
     for group in filter(None, ([p for p in arrived if p.secret == s] for s in (False, True))):
         places = (f"{p.name} at {name(p.at)}" if p.at else p.name for p in group)
         context.say(f"The party arrives: {listed(places)}.", *group, style="ruling")
-    if gone := [free for free in left if free not in context.state.pieces]:
+    if replaced := [piece.name for piece in left if piece.owner and not piece.claimable]:
+        context.whisper(
+            f"Already here, and now as in the last encounter: {listed(replaced)}. "
+            "`/undo` takes this back."
+        )
+    if gone := [p.name for p in left if p.claimable and p.name not in context.state.pieces]:
         context.whisper(f"To make way for them, these free pieces are gone: {listed(gone)}.")
     if here:
         context.whisper(f"Not brought, since the name is taken here: {listed(here)}.")

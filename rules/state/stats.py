@@ -18,7 +18,8 @@ from rules.state.reasons import described, place, reason
 from rules.words import clipped, fold, listed, pick, quoted
 
 M = TypeVar("M", bound=BaseModel)
-LONGEST_SUMMARY = 700
+LONGEST_SUMMARY = 900
+LONGEST_PART = 200
 
 
 @cache
@@ -221,11 +222,16 @@ def shown(value: JsonValue) -> str:
 
 
 def sheet_summary(piece: Piece) -> str:
-    """The stats that differ from a blank piece's, in one line. Attacks are given by name."""
+    """The stats that differ from a blank piece's, in one line. Attacks are given by name.
+
+    Lists come last and are cut short one by one, so that no number is lost to a long spell book.
+    """
     names = set(stat_names(type(piece)))
     values = piece.model_dump(mode="json", include=names, exclude_defaults=True)
-    parts = (f"{name} {shown(_names_alone(value))}" for name, value in values.items())
-    return clipped(" · ".join(parts), LONGEST_SUMMARY)
+    ordered = sorted(values.items(), key=lambda item: isinstance(item[1], list))
+    parts = [f"{name} {shown(_names_alone(value))}" for name, value in ordered]
+    summary = clipped(" · ".join(clipped(part, LONGEST_PART) for part in parts), LONGEST_SUMMARY)
+    return summary if summary == " · ".join(parts) else f"{summary} `/status piece:` has it all."
 
 
 def _names_alone(value: JsonValue) -> JsonValue:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rules.engine.context import AnyContext
-from rules.state.pieces import Edge, Piece
+from rules.state.pieces import Condition, Edge, Piece
 from rules.visibility.redaction import known_zones
 
 
@@ -12,22 +12,27 @@ def count_down(context: AnyContext, anchor: Piece, edge: Edge) -> None:
     for bearer in context.state.pieces.values():
         for held in bearer.conditions:
             if held.rounds is not None and (held.anchor, held.edge) == (anchor.name, edge):
-                held.rounds -= 1
-                if held.rounds <= 0:
-                    bearer.lose(held.name)
-                # It may still have the condition from another source.
-                if held.rounds <= 0 and not bearer.has(held.name):
-                    context.say(f"{bearer.name} is no longer {held.name}.", bearer, style="note")
+                shorten(context, bearer, held, 1)
     if edge == "start":
         count_down_zones(context, anchor.name)
 
 
-def count_down_zones(context: AnyContext, anchor: str | None) -> None:
+def shorten(context: AnyContext, bearer: Piece, held: Condition, rounds: int) -> None:
+    """Takes rounds off a timed condition, and ends it if none is left."""
+    held.rounds = max(0, (held.rounds or 0) - rounds)
+    if not held.rounds:
+        bearer.lose(held.name)
+        # It may still have the condition from another source.
+        if not bearer.has(held.name):
+            context.say(f"{bearer.name} is no longer {held.name}.", bearer, style="note")
+
+
+def count_down_zones(context: AnyContext, anchor: str | None, rounds: int = 1) -> None:
     """Call with no anchor as each later round starts, for zones that were placed in no turn."""
     state = context.state
     for zone in [zone for zone in state.zones if zone.rounds and zone.anchor == anchor]:
         seen = known_zones(state)
-        zone.rounds = (zone.rounds or 0) - 1
+        zone.rounds = max(0, (zone.rounds or 0) - rounds)
         if not zone.rounds:
             state.zones = [other for other in state.zones if other is not zone]
             if len(known_zones(state)) < len(seen):

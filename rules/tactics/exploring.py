@@ -7,10 +7,9 @@ from rules.refusals import Illegal
 from rules.state.options import TurnOptions
 from rules.state.position import PendingStep
 from rules.tactics.durations import count_down_all, count_down_zones
-from rules.tactics.hidden_turns import some_names
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.routes import RoutePlanner
-from rules.tactics.sightings import foes_in_sight
+from rules.tactics.sightings import foes_in_sight, report_sighting
 from rules.tactics.state import TacticalPiece, TacticalState
 
 S = TypeVar("S", bound=TacticalState[TacticalPiece, PendingStep, TurnOptions])
@@ -86,5 +85,4 @@ class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
         for piece in self.named(state, list(state.pieces)):
             self.refresh(state, piece)
         if state.alert != "fight" and (foes := foes_in_sight(state, state.pieces.values())):
-            context.announce(f"The party sees {some_names(foes)}.", "result")
-            context.call_gm("fight")
+            report_sighting(context, foes)

@@ -1,15 +1,15 @@
 """Walking while exploring: fog lifts and time passes at each step, and a party follows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Generic
 
 from rules.engine.context import ActionContext
-from rules.geometry.cells import Cell
+from rules.geometry.cells import CELL_FEET, Cell
 from rules.state.seats import PUBLIC
 from rules.tactics.battlefield import visible
 from rules.tactics.exploring import ExploringSystem, P, S
 from rules.tactics.following import route_behind
-from rules.tactics.sightings import foes_in_sight
+from rules.tactics.sightings import foes_in_sight, report_sighting
 from rules.tactics.steps import Route, Step, Walk
 from rules.tactics.walker import Walker
 from rules.visibility.redaction import known_to
@@ -31,15 +31,13 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         # A hidden piece lifts no fog and takes no time, since either would give it away.
         self.scouts = self.mover.in_party and not self.mover.secret
         self.speed = max(SLOWEST, system.planner_type(context.known, self.mover).speed())
-        self.already_seen = self._foes_in_sight()
-        self.sees_more = False
+        self.already_seen = {foe.name for foe in self._foes_in_sight()}
         self.party = visible(p for p in self.battlefield.pieces.values() if p.in_party)
         # Places where there is nothing new to see, since the leader has just been there.
         self.looked_from: frozenset[Cell] = frozenset()
 
-    def _foes_in_sight(self) -> set[str]:
-        state = self.context.state
-        return {foe.name for foe in foes_in_sight(state, state.pieces.values())}
+    def _foes_in_sight(self) -> list[P]:
+        return foes_in_sight(self.context.state, self.battlefield.pieces.values())
 
     def read_position(self) -> None:
         """Nobody else moves during the walk, so one index of their places does for every step."""
@@ -48,7 +46,9 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         return ()
 
     def can_go_on(self) -> bool:
-        return super().can_go_on() and not self.sees_more
+        """After a sighting it stops at the next free place: a step back could hide the foe."""
+        halts = self.walk.sighted and not self.battlefield.in_the_way(self.mover, self.mover.stand)
+        return super().can_go_on() and not halts
 
     def take(self, step: Step) -> None:
         super().take(step)
@@ -60,7 +60,10 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
     def _look(self) -> None:
         if not self.context.rehearsal:
             self.context.update_fog()
-        self.sees_more = not self._foes_in_sight() <= self.already_seen
+        if new := [foe for foe in self._foes_in_sight() if foe.name not in self.already_seen]:
+            self.already_seen |= {foe.name for foe in new}
+            self.walk.sighted = True
+            report_sighting(self.context, new)
 
     def _pass_time(self, cost: float) -> None:
         """Everyone walks at the same time, so the clock is that of whoever has walked longest."""
@@ -77,7 +80,7 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         super().run()
 
     def report_arrival(self, *, stopped: bool) -> None:
-        if stopped and (self.sees_more or self.walk.trapped):
+        if stopped and (self.walk.sighted or self.walk.trapped):
             self.draw(stopped=True)
             text = f"{self.mover.name} stops at {self.place(self.mover.stand)}."
             self.context.say(text, self.mover)
@@ -94,9 +97,8 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         context, leader, pieces = self.context, self.mover, self.battlefield.pieces
         line, came, stuck = [leader.name], list[P](), list[P]()
         trail = [step.to for step in self.shown if not step.altitude]
-        for follower in (pieces[name] for name in self.walk.followers if name in pieces):
-            if follower.secret or follower.defeated:
-                continue
+        named = visible(pieces[name] for name in self.walk.followers if name in pieces)
+        for follower in self._in_turn([p for p in named if p.at and not p.defeated], line):
             # It knows what the whole party knows, so it walks into the traps that nobody has found.
             known = known_to(self.system, context.state, PUBLIC)
             route, arrives = route_behind(self.system.planner_type(known, follower), line, trail)
@@ -113,6 +115,17 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         if stuck:
             places = listed(f"{piece.name} at {self.place(piece.stand)}" for piece in stuck)
             context.announce(f"Left behind, with no safe way through: {places}.", "result")
+
+    def _in_turn(self, followers: list[P], line: Sequence[str]) -> Iterator[P]:
+        """Any that is already beside the growing line goes next, or another would walk past it."""
+        pieces, space = self.battlefield.pieces, self.battlefield.space
+        while followers:
+            beside = (
+                index
+                for index, follower in enumerate(followers)
+                if any(space.feet(follower.stand, pieces[n].stand) <= CELL_FEET for n in line)
+            )
+            yield followers.pop(next(beside, 0))
 
     def _walk(self, follower: P, route: Route, looked_from: Sequence[Cell]) -> bool:
         """Returns whether it got to the end of its route."""

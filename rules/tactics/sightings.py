@@ -1,11 +1,13 @@
 """Which foes an exploring party can see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from rules.engine.context import AnyContext
 from rules.geometry.regions import tiles_in_sight
 from rules.state.position import AnyState
 from rules.tactics.battlefield import visible
+from rules.tactics.hidden_turns import some_names
 from rules.tactics.state import TacticalPiece
 from rules.visibility.fog import SIGHT_CELLS
 
@@ -33,3 +35,8 @@ def foes_in_sight(state: AnyState, pieces: Iterable[P]) -> list[P]:
         if foe.at
         if not seen.isdisjoint(foe.tiles(board) or [board.tiles.at(board.grid.centre(foe.at))])
     ]
+
+
+def report_sighting(context: AnyContext, foes: Sequence[TacticalPiece]) -> None:
+    context.announce(f"The party sees {some_names(foes)}.", "result")
+    context.call_gm("fight")

@@ -52,6 +52,7 @@ class Walk(PendingStep):
     seen_from: the first of `walked` that is public, if the mover set off in secret.
     paused: whether the channel has been told of a pause in it.
     trapped: whether a trap has stopped it.
+    sighted: whether a foe has come into sight on the way, while exploring.
     followers: the pieces that walk after it once it ends, while exploring.
     """
 
@@ -63,6 +64,7 @@ class Walk(PendingStep):
     seen_from: int = 0
     paused: bool = False
     trapped: bool = False
+    sighted: bool = False
     followers: list[str] = []
 
     @classmethod

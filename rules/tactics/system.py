@@ -32,7 +32,12 @@ from rules.tactics.health import (
 )
 from rules.tactics.party import Follow, Lead
 from rules.tactics.reactions import Opportunity, accepted
-from rules.tactics.rest import FULL_REST, end_conditions, heal_fully
+from rules.tactics.rest import (
+    FULL_REST,
+    end_conditions,
+    heal_fully,
+    pass_time_elsewhere,
+)
 from rules.tactics.routes import Goal
 from rules.tactics.state import TacticalPiece, TacticalState, present_pairs
 from rules.tactics.steps import Walk
@@ -157,6 +162,7 @@ class TacticalSystem(ExploringSystem[S, P], Generic[S, P]):
         for piece in pieces:
             heal_fully(context, piece)
             end_conditions(context, piece)
+        pass_time_elsewhere(context, pieces)
 
     # Pending steps
 

@@ -37,7 +37,7 @@ from rules.systems.d20.state import (
 from rules.systems.d20.strikes import defense_of, strike_now
 from rules.systems.d20.suggestions import fast_maneuver_targets, suggestions
 from rules.tactics.reactions import Opportunity, accepted
-from rules.tactics.rest import end_conditions, heal_fully
+from rules.tactics.rest import end_conditions, heal_fully, pass_time_elsewhere
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
 from rules.visibility.known import Known
@@ -139,6 +139,7 @@ class D20(TacticalSystem[D20State, Fighter]):
             elif piece.injuries:
                 heal(context, piece, piece.injuries)
             end_conditions(context, piece, ENDED_BY_REST)
+        pass_time_elsewhere(context, pieces)
 
     def react(self, context: D20Context, fact: Fact) -> None:
         match fact:

@@ -65,9 +65,14 @@ class BasicAction(Action[FifthState, Payment | None]):
 class OwnAction(BasicAction):
     """One that has no target."""
 
+    # While exploring it would cost nothing, and would last into the first round of a fight.
+    needs_turns: ClassVar[bool] = False
+
     piece: Annotated[str | None, MINE] = None
 
     def plan(self, context: FifthPlanning) -> Payment | None:
+        if self.needs_turns and context.known.state.exploring:
+            raise Illegal("That lasts for one turn of a fight, and there are no turns now.")
         piece, payment = self.paying(context, self.piece)
         self.check(context, piece)
         return payment
@@ -80,7 +85,7 @@ class Dash(OwnAction):
     """Gain your speed again in movement, for this turn."""
 
     path = "5e dash"
-    simple = True
+    simple = needs_turns = True
 
     def check(self, context: FifthPlanning, piece: Combatant) -> None:
         context.require(piece.best_speed, f"{piece.name}'s speed is 0.")
@@ -96,7 +101,7 @@ class Disengage(OwnAction):
     """Move for the rest of this turn without provoking opportunity attacks."""
 
     path = "5e disengage"
-    simple = True
+    simple = needs_turns = True
 
     def check(self, context: FifthPlanning, piece: Combatant) -> None:
         context.require(not piece.has(DISENGAGED.name), f"{piece.name} has already disengaged.")
@@ -110,6 +115,7 @@ class Dodge(OwnAction):
     """Until your next turn, attacks on you have disadvantage and your Dexterity saves advantage."""
 
     path = "5e dodge"
+    needs_turns = True
 
     def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
         hold(context.state, piece, DODGING)

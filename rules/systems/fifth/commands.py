@@ -14,7 +14,7 @@ from rules.refusals import Illegal, Unreadable
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
 from rules.systems.fifth.conditions import READY
-from rules.systems.fifth.economy import has_turn, payment_for, shortage
+from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
 from rules.systems.fifth.effects import Effect
 from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
 from rules.systems.fifth.interpreter import begin
@@ -123,6 +123,11 @@ class DeedAction(Action[FifthState, Use]):
 
     def starts_fight(self, context: FifthPlanning, plan: Use) -> bool:
         return is_harmful(plan.deed) or super().starts_fight(context, plan)
+
+    def intent(self, plan: Use) -> str:
+        if is_strike(plan.deed):
+            return super().intent(plan)
+        return f"{'cast' if plan.deed.is_spell else 'use'} {plan.deed.name}"
 
     def apply(self, context: FifthContext, plan: Use) -> None:
         begin(context, context.actor, plan, payment_for(context.state, context.actor, plan.deed))

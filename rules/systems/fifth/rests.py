@@ -9,13 +9,14 @@ from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import own_deeds
 from rules.systems.fifth.state import FifthContext
 from rules.systems.fifth.statuses import cure
+from rules.tactics.rest import NIGHT_ROUNDS
 from rules.words import counted, listed
 
 RESTS = {
     "short": "An hour: spends Hit Dice on wounds, and restores Action Surge and its like",
     "long": "Eight hours: restores hit points, Hit Dice, slots and features",
 }
-ROUNDS = {"short": 600, "long": 4800}
+ROUNDS = {"short": 600, "long": NIGHT_ROUNDS}
 HIT_DICE = "Hit Dice"
 PACT_MAGIC = "Pact Magic"
 # These outlast a rest only if something keeps them up.

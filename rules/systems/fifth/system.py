@@ -55,6 +55,7 @@ from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
 from rules.systems.fifth.zones import exposures_at, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.reactions import accepted
+from rules.tactics.rest import pass_time_elsewhere
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
 from rules.visibility.known import Known
@@ -247,6 +248,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     def rest(self, context: FifthContext, pieces: Sequence[Combatant], kind: str) -> None:
         for piece in pieces:
             rests.rest(context, piece, kind)
+        pass_time_elsewhere(context, pieces, rests.ROUNDS[kind])
         tidy(context)
 
     def added(self, context: FifthContext, piece: Combatant) -> None:

@@ -39,7 +39,7 @@ from rules.systems.skirmish.walker import SkirmishWalker, flee
 from rules.tactics.battlefield import visible, visible_first
 from rules.tactics.initiative import TurnSystem
 from rules.tactics.reactions import Opportunity
-from rules.tactics.rest import end_conditions
+from rules.tactics.rest import end_conditions, pass_time_elsewhere
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import counted, fold
@@ -135,6 +135,7 @@ class Skirmish(TurnSystem[SkirmishState, Army]):
         for army in pieces:
             army.carried = 0
             end_conditions(context, army, ("routing", "prone", "disarmed", "grappled"))
+        pass_time_elsewhere(context, pieces)
 
     def resume(self, context: SkirmishContext, pending: AnyPending) -> None:
         match pending:

@@ -33,7 +33,7 @@ from rules.systems.stances.state import (
 )
 from rules.systems.stances.trials import with_hope
 from rules.tactics.initiative import TurnSystem
-from rules.tactics.rest import end_conditions, heal_fully
+from rules.tactics.rest import end_conditions, heal_fully, pass_time_elsewhere
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
 from rules.words import counted, fold
@@ -129,6 +129,7 @@ class Stances(TurnSystem[StancesState, Combatant]):
         for piece in pieces:
             end_conditions(context, piece, ("weary", "prone"))
             heal_fully(context, piece)
+        pass_time_elsewhere(context, pieces)
 
     def resume(self, context: StancesContext, pending: AnyPending) -> None:
         piece = context.state.pieces[pending.piece]

@@ -40,7 +40,7 @@ from rules.systems.wuxia.walker import WuxiaWalker
 from rules.tactics import health
 from rules.tactics.battlefield import visible
 from rules.tactics.initiative import TurnSystem
-from rules.tactics.rest import FULL_REST, end_conditions, heal_fully
+from rules.tactics.rest import FULL_REST, end_conditions, heal_fully, pass_time_elsewhere
 from rules.tactics.steps import Walk
 from rules.view.model import Overlay, Token, Zone
 from rules.visibility.known import Known
@@ -122,6 +122,7 @@ class Wuxia(TurnSystem[WuxiaState, Warrior]):
         for piece in pieces:
             heal_fully(context, piece)
             end_conditions(context, piece)
+        pass_time_elsewhere(context, pieces)
 
     def resume(self, context: WuxiaContext, pending: AnyPending) -> None:
         match pending:

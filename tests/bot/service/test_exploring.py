@@ -91,3 +91,15 @@ def test_the_panel_leads_to_doors_and_to_the_edge_of_the_fog(desk, grid):
 def test_a_scout_who_does_not_follow_is_offered_moves_of_its_own(desk):
     explore(desk, "@alice follow off")
     assert "Go to the door at F3" in Phone(desk, "alice").open().labels
+
+
+def test_the_gm_allows_the_attack_that_was_asked_about_with_one_tap(desk):
+    meet_the_ghoul(desk)
+    desk.do("encounter explore")
+    desk.do("@alice move N3")
+    asked = desk.do("@alice attack Ghoul")
+    desk.refused("@bob move A1")
+    desk.refused(asked.button("Allow it (GM)"), seat="alice")
+    assert "Aria attacks Ghoul" in desk.do(asked.button("Allow it (GM)")).channel
+    assert (desk.state.exploring, desk.state.alert) == (True, None)
+    assert desk["Bram"].at != "A1"

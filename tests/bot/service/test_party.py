@@ -110,6 +110,27 @@ def test_bringing_the_party_twice_in_play_heals_nobody(desk):
     assert "already has Aria and Borin" in desk.refused("gm party")
 
 
+def test_bringing_the_party_twice_before_play_takes_back_no_rest(desk):
+    desk.start(ROOM)
+    desk.do("gm damage Aria 3")
+    next_encounter(desk)
+    desk.do("gm party")
+    desk.do("gm rest")
+    assert "already has Aria and Borin" in desk.refused("gm party")
+    desk.do("gm remove Borin")
+    desk.do("gm party")
+    assert (desk["Aria"].health.left, desk["Borin"].health.left) == (20, 30)
+
+
+def test_the_gm_is_told_when_the_party_replaces_a_piece_that_has_joined(desk):
+    desk.start(ROOM)
+    next_encounter(desk)
+    desk.do("gm party")
+    desk.do("undo")
+    desk.do("@alice join Aria stats:hp:99")
+    assert "now as in the last encounter: Aria" in desk.do("gm party").private
+
+
 def test_another_gm_gets_no_piece_that_was_a_secret_from_them(desk):
     desk.start(ROOM)
     desk.do("do gm add Spy at:A8 owner:bob hidden:true")

@@ -185,6 +185,13 @@ def test_an_attack_calls_the_gm_and_rolls_nothing(system):
     assert "Aria attacks Guard" in game.do("@alice attack Guard", waived=True)
 
 
+@both_systems
+def test_a_timed_zone_does_not_outlast_a_rest(system):
+    game = tomb(system)
+    game.do("gm zone Smoke A1 difficult:true rounds:5")
+    assert "Smoke is gone" in game.do("gm rest")
+
+
 def test_healing_needs_no_fight_and_no_actions():
     game = tomb()
     game.do('gm set Aria attacks "Cure: heals 2"')
