@@ -9,6 +9,7 @@ from bot.table.encounter import Encounter
 from renderers.narration import Line
 from rules.actions.dispatch import operation_for
 from rules.commands.command import Call
+from rules.engine.context import AnyContext
 from rules.refusals import Refusal
 from rules.state.seats import Seat
 from rules.words import listed
@@ -72,8 +73,13 @@ def _play_next(encounter: Encounter, seat: Seat, queued: Queued) -> str | None:
     """Returns any refusal as text. Raising it would cancel the command that began this turn."""
     ending = Call(path="end", options={"piece": queued.piece} if queued.piece else {})
     call, turn = queued.plan[0].call if queued.plan else ending, encounter.state.turn
+
+    def play(action: AnyContext) -> None:
+        action.queued = True
+        operation_for(encounter.system, call)(action)
+
     try:
-        action = encounter.apply(seat, operation_for(encounter.system, call), f"{call} (queued)")
+        action = encounter.apply(seat, play, f"{call} (queued)")
     except Refusal as refusal:
         return f"`{call}`: {refusal}"
     # A fallback replaces a whole turn, so drop it once any command has been played.

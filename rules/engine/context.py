@@ -31,6 +31,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
     commanded: the piece that the command was given to.
     waived: whether the GM has let it through despite the rules.
     setback: a failure, in words, that stops the commands listed or queued after this one.
+    queued: whether it was posted ahead, so that its sender is not there to be asked.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         self.rolled = False
         self.commanded: Piece | None = None
         self.setback: str | None = None
+        self.queued = False
 
     @property
     def known(self) -> Known[S_co]:
@@ -146,6 +148,8 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
 
     def _is_present(self, piece: Piece, *, for_gm: bool) -> bool:
         """Whether the person who would answer is playing now, so that asking delays nobody."""
+        if self.queued:
+            return False
         by_gm = self.seat.gm and bool(self.seat.id)
         if for_gm or not piece.owner:
             return by_gm

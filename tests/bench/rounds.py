@@ -10,7 +10,6 @@ import simcord
 
 from bot.scheduling.waits import waits
 from bot.store.schema import encounters
-from rules.systems import can_autoplay, system_named
 from tests.bench.figures import Figure
 from tests.bench.visits import started, visits_by_round
 from tests.bot.chat.driver import Server
@@ -168,9 +167,7 @@ def pace_figures(system, scenario):
         yield Figure(f"{system}, by default: visits", max(map(len, rounds)), players + 2, basis)
     rounds = visits(scenario, "encounter pace")
     basis = f"for {players} players, in the worst of {len(rounds)} rounds"
-    # The GM must come once where the bot cannot play the rules.
-    limit = players + (not can_autoplay(system_named(system)))
-    yield Figure(f"{system}, fastest pace: visits", max(map(len, rounds)), limit, basis)
+    yield Figure(f"{system}, fastest pace: visits", max(map(len, rounds)), players, basis)
 
 
 def run():

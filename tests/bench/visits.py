@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from bot.scheduling.waits import waits
 from bot.store.schema import encounters
-from rules.systems import autoplayer_for, can_autoplay
+from rules.systems import autoplayer_for
 from tests.bot.desk import Desk
 
 MOST_COMMANDS = 400
@@ -44,8 +44,6 @@ def visits_by_round(desk, rounds):
 def _command(encounter, wait):
     if wait.question:
         return f'react "{wait.question.default}" piece:"{wait.question.piece}"'
-    if not can_autoplay(encounter.system):
-        return "end"
     choice = autoplayer_for(encounter.system).next_choice(encounter.state, wait.pieces)
     return choice.call if choice else "end"
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.systems import can_autoplay, system_named
 from tests.bench.rounds import SCENARIOS
 from tests.bench.visits import start, visits_by_round
 from tests.bot.desk import seats_in
@@ -13,7 +12,7 @@ from tests.bot.service.duel import DUEL
 def test_at_the_fastest_pace_each_player_comes_once_a_round_and_the_gm_never(desk, system):
     start(desk, SCENARIOS[system], 1, "encounter pace")
     rounds = visits_by_round(desk, 1 if system == "wars" else 2)
-    people = {*seats_in(SCENARIOS[system])} | ({"gm"}, set())[can_autoplay(system_named(system))]
+    people = {*seats_in(SCENARIOS[system])}
     assert sorted(rounds[0]) == sorted(people)
     for visits in rounds:
         assert len(visits) == len(set(visits))
@@ -94,3 +93,11 @@ def test_a_players_own_question_pings_nobody_again_and_only_stops_the_clock(desk
     desk.wait("1h")
     assert pinged(asked) + pinged(desk.do("@alice react best")) == []
     assert [deadline.due for deadline in desk.record.seating.deadlines] == [due + 3600] * 2
+
+
+def test_a_queued_turn_does_not_call_its_player_back_for_the_river(desk):
+    desk.start("willow-bridge", 7, 2)
+    desk.do("@bob queue constrain D5")
+    desk.do("@alice end")
+    desk.do("end", 5, 5, 1)
+    assert (desk.active, desk.state.constraints[0].difficulty) == (["Ox"], 25)

@@ -30,3 +30,15 @@ def test_only_the_fewest_questions_leave_out_the_gms_rulings(questions, waiting)
     game = fight(hero(traits=["bold"]), orc(), options={"questions": questions})
     game.do("@alice trait bold bonus")
     assert game.waiting == waiting
+
+
+def test_with_side_initiative_a_hero_who_cuts_in_brings_no_ally_along():
+    options = {"side_initiative": True, "first_side": "foes"}
+    game = fight(hero(), hero("Bram", "B3", owner="bob"), orc(), options=options)
+    for line in ("end", "@bob end", "@alice delay", "@alice react yes"):
+        game.do(line)
+    assert (game.state.round, game.active) == (2, ["Aria"])
+    game.do("@alice end")
+    assert game.active == ["Orc"]
+    game.do("end")
+    assert game.active == ["Bram"]
