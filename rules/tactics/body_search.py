@@ -75,8 +75,13 @@ class BodyTable:
         provokes[provokes.copy()] = list(map(met.provokes, self._cells(provokes)))
         body, walled, edges = set(self._body), self._walled(), []
         for dx, dy in COMPASS.values():
-            entered = {Cell(x + dx, y + dy) for x, y in body} - body
+            moved = {Cell(x + dx, y + dy) for x, y in body}
+            entered = moved - body
             allowed = self._count(barred | walled[dx, dy], entered) == 0
+            for across in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+                # A wall that is met end on would split the body.
+                joined = [c for c in entered if (c.x - across[0], c.y - across[1]) in moved]
+                allowed &= self._count(walled[across], joined) == 0
             sources = np.flatnonzero(allowed & self._ahead(free, dx, dy))
             price = cell_cost * (1.5 if dx and dy else 1.0) * (1 + (self._count(slow, entered) > 0))
             price += RISK_PRICE * (provokes + self._count(snares, entered))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from rules.caching import MEGABYTE, Cache
 from rules.geometry.board import Board
@@ -78,7 +79,7 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
         """The foes that threaten any of those cells, in the order of the scenario."""
         guards = {name for cell in cells for name in self._guards_of(cell)}
         names = {name for name in guards if self.pieces[name].side != army.side}
-        return [foe for foe in self.armies if foe.name in names] if names else []
+        return [self.pieces[name] for name in sorted(names, key=lambda name: self._ranks[name])]
 
     def threats(self, army: Army) -> list[Army]:
         """The visible foes that threaten the army."""
@@ -102,13 +103,20 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
         return [army for army in self.pieces.values() if not army.defeated]
 
     @cached_property
+    def chargers(self) -> list[Army]:
+        return [army for army in self.armies if army.conduct.charged]
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {name: rank for rank, name in enumerate(self.pieces)}
+
+    @cached_property
     def screens(self) -> dict[str, Army]:
         """The armies in Screening Defense, by the name of the ally that each protects now."""
         screens = {}
-        for army in visible(self.armies):
+        for army in visible(army for army in self.armies if army.tactic == "screening-defense"):
             ward = self.state.standing(army.order.ally)
-            on_duty = army.tactic == "screening-defense"
-            if on_duty and ward and self.adjacent(army, ward) and self.share_a_foe(army, ward):
+            if ward and self.adjacent(army, ward) and self.share_a_foe(army, ward):
                 screens[ward.name] = army
         return screens
 
@@ -161,18 +169,32 @@ def known_to_owner(system: AnyRuleset, state: SkirmishState, army: Army) -> Know
     return known_to(system, state, viewer)
 
 
-def can_enter(board: Board, cells: Collection[Cell], step: Cell) -> bool:
-    """Whether walls, terrain and fog allow a step in that direction into each of the cells."""
+def can_enter(board: Board, army: Army, to: Cell, cells: Collection[Cell], step: Cell) -> bool:
+    """Whether walls, terrain and fog allow the step that puts the army's top left at `to`.
+
+    `cells` are those that the step enters.
+    """
     if not all(map(board.tiles.contains, cells)) or not board.fog.isdisjoint(cells):
         return False
     if board.terrain and any(board.ground(cell).kind in NO_GROUND for cell in cells):
         return False
-    return board.solid.empty or not any(board.walled_off(shapes.minus(c, step), c) for c in cells)
+    if board.solid.empty:
+        return True
+    # A wall that is met end on would split the army, so its ranks are checked too.
+    seams = ((shapes.plus(a, to), shapes.plus(b, to)) for a, b in shapes.seams(army.body, step))
+    crossings = ((shapes.minus(cell, step), cell) for cell in cells)
+    return not any(board.walled_off(a, b) for a, b in chain(crossings, seams))
 
 
 def front_cells(board: Board, army: Army) -> list[Cell]:
-    pairs = beyond(army.cells, [AHEAD[facing] for facing in army.fronts])
-    return list(dict.fromkeys(out for cell, out in pairs if board.can_step(cell, out)))
+    if army.defeated:
+        return []
+    sides = (shapes.side_of(army.body, AHEAD[way]) for way in army.fronts)
+    (x, y), found = army.corner, []
+    for (ax, ay), (bx, by) in chain.from_iterable(sides):
+        if board.can_step(Cell(x + ax, y + ay), out := Cell(x + bx, y + by)):
+            found.append(out)
+    return list(dict.fromkeys(found))
 
 
 def contact(board: Board, army: Army, target: Army, ways: Iterable[Facing] = ()) -> Contact:

@@ -54,6 +54,8 @@ class Conduct(Model):
     # Whether foes have had their chance at it for shooting from where it stands.
     shot_provoked: bool = False
     total_cover: bool = False
+    # Whether its next diagonal step is a long one.
+    odd_diagonal: bool = False
     aims: list[Aim] = []
     snared: float = 0
     lost: int = 0

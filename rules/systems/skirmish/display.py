@@ -86,10 +86,9 @@ def _subline(state: SkirmishState) -> str:
     actions = (
         "routing" if army.has("routing") else f"{counted(army.conduct.actions, 'action')} left"
     )
-    later = [
-        n for n in state.order if n not in state.done + state.active and state.pieces[n].takes_turns
-    ]
-    then = f"then {later[0]}" if later else "then the attacks land"
+    begun = {*state.done, *state.active}
+    later = next((n for n in state.order if n not in begun and state.pieces[n].takes_turns), None)
+    then = f"then {later}" if later else "then the attacks land"
     return " · ".join(filter(None, [actions, order, then]))
 
 

@@ -8,7 +8,12 @@ from typing import NamedTuple
 from rules.geometry.cells import Cell, cell_name
 from rules.refusals import Illegal
 from rules.state.facts import Entered
-from rules.systems.skirmish.battlefield import SkirmishBattlefield, battlefield_for, known_to_owner
+from rules.systems.skirmish.battlefield import (
+    SkirmishBattlefield,
+    battlefield_for,
+    front_cells,
+    known_to_owner,
+)
 from rules.systems.skirmish.conduct import Order
 from rules.systems.skirmish.piece import Army, Formation
 from rules.systems.skirmish.shapes import (
@@ -30,6 +35,7 @@ from rules.systems.skirmish.shapes import (
 )
 from rules.systems.skirmish.snares import tread
 from rules.systems.skirmish.state import SkirmishContext, SkirmishPlanContext
+from rules.tactics.battlefield import visible
 from rules.tactics.walker import run_into
 from rules.words import listed
 
@@ -100,14 +106,33 @@ def rooms_in_place(battlefield: SkirmishBattlefield, army: Army, body: Body) -> 
     return _rooms(battlefield, army, body, 0)
 
 
-def room_to_wheel(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground | None:
-    return next(_rooms(battlefield, army, body, army.pace // CELL_FEET, wheeling=True), None)
+def room_to_wheel(battlefield: SkirmishBattlefield, army: Army, facing: Facing) -> Ground | None:
+    """The nearest place within one move. A column wheels on its head.
+
+    On its middle, a column would carry its front half its length or more for one action.
+    """
+    is_shaped, most = army.formation == "shaped", army.pace // CELL_FEET
+    body = (
+        rotated(army.body, army.facing, facing)
+        if is_shaped
+        else arranged("block", army.squares, facing)
+    )
+    far = bounds(army.body)[1]
+    depth, breadth = far if AHEAD[army.facing].x else reversed(far)
+    if not is_shaped or depth <= breadth + 1:
+        return next(_rooms(battlefield, army, body, most, wheeling=True), None)
+    start = minus(_head(army.cells, army.facing), _head(body, facing))
+    places = (Cell(x, y) for y in range(-most, most + 1) for x in range(-most, most + 1))
+    near = sorted((half_squares(*shift) // 2, math.hypot(*shift), shift) for shift in places)
+    rooms = (Ground(plus(start, shift), body) for squares, _, shift in near if squares <= most)
+    return next((room for room in rooms if not _fault(battlefield, army, room)), None)
 
 
-def wheeled_body(army: Army, facing: Facing) -> Body:
-    if army.formation == "shaped":
-        return rotated(army.body, army.facing, facing)
-    return arranged("block", army.squares, facing)
+def _head(cells: Body, facing: Facing) -> Cell:
+    """The middle square of the foremost rank."""
+    foremost = max(advance(cell, facing) for cell in cells)
+    rank = sorted(cell for cell in cells if advance(cell, facing) == foremost)
+    return rank[len(rank) // 2]
 
 
 def body_for(army: Army, form: str) -> Body:
@@ -115,7 +140,14 @@ def body_for(army: Army, form: str) -> Body:
 
 
 def _on_the_map(battlefield: SkirmishBattlefield, army: Army, body: Body) -> Ground:
-    """The army's top left, moved to stay on the map, to keep a square, or to gain no ground."""
+    """The army's top left, moved to stay on the map, to keep a square, or to gain no ground.
+
+    An army whose front is against a foe keeps it there.
+    """
+    ahead = visible(battlefield.others_on(army, front_cells(battlefield.board, army)))
+    engaged = army.formation != "hedgehog" and any(other.side != army.side for other in ahead)
+    if engaged and (room := next(rooms_in_place(battlefield, army, body), None)):
+        return room
     last = minus(Cell(battlefield.board.columns - 1, battlefield.board.rows - 1), bounds(body)[1])
     at = Cell(min(army.corner.x, last.x), min(army.corner.y, last.y))
     unfit = set(placed(at, body)).isdisjoint(army.cells) or feet_gained(army, Ground(at, body))

@@ -14,7 +14,7 @@ from rules.systems.skirmish.actors import FOE, foe_named, require_actions, stead
 from rules.systems.skirmish.battlefield import battlefield_for
 from rules.systems.skirmish.charges import plan_charge
 from rules.systems.skirmish.conduct import ACTIONS
-from rules.systems.skirmish.formations import room_to_wheel, wheeled_body
+from rules.systems.skirmish.formations import room_to_wheel
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.reforming import provoked_by, start_reforming
 from rules.systems.skirmish.routes import SkirmishPlanner
@@ -167,7 +167,7 @@ class Turn(Action[SkirmishState, Reforming]):
         context.require(not army.rooted, f"{army.name} {army.rooted}.")
         require_actions(context, army, 1)
         battlefield = battlefield_for(context.known, army)
-        room = room_to_wheel(battlefield, army, wheeled_body(army, facing))
+        room = room_to_wheel(battlefield, army, facing)
         if room is None:
             raise Illegal(f"{army.name} has no room to wheel {self.facing}. Move clear first.")
         wheel = Reforming(piece=army.name, cells=placed(*room), facing=facing)

@@ -8,6 +8,7 @@ from rules.engine.planning import PlanContext
 from rules.geometry.cells import Stand
 from rules.refusals import Illegal
 from rules.systems.skirmish import morale
+from rules.systems.skirmish.attack import provoke_by_shooting
 from rules.systems.skirmish.battlefield import SkirmishBattlefield, known_to_owner
 from rules.systems.skirmish.charges import ordered_charge
 from rules.systems.skirmish.conduct import Order
@@ -149,6 +150,9 @@ def _carry_out(
         context.state.pending.append(Fleeing(piece=army.name, moves=1))
     elif order.tactic == "false-retreat":
         army.conduct.actions = 0
+    elif army.name in context.state.done and order.tactic in ("covering-fire", "spellbreaker"):
+        # Such a shot provokes as the army's turn ends, and that has gone by.
+        provoke_by_shooting(context, army)
     elif order.tactic == "rally":
         army.lose("routing")
     elif order.tactic == "set-spikes":

@@ -50,10 +50,8 @@ def aims_of(battlefield: SkirmishBattlefield, army: Army) -> list[Aim]:
         return army.conduct.aims
     if army.tactic in PRESSING and any(map(battlefield.state.standing, army.order.targets)):
         return [Aim(target=army.order.targets[0], weapon=army.order.weapon)]
-    chargers = battlefield.armies if "brace" in army.traits else []
-    received = [
-        foe for foe in chargers if foe.conduct.charged and charge_received(battlefield, army, foe)
-    ]
+    chargers = battlefield.chargers if "brace" in army.traits else []
+    received = [foe for foe in chargers if charge_received(battlefield, army, foe)]
     if received or not battlefield.state.options.strike_back or army.secret:
         return [Aim(target=foe.name) for foe in received[:1]]
     ahead = battlefield.others_on(army, front_cells(battlefield.board, army))

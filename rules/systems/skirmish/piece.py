@@ -229,7 +229,7 @@ class Army(PoolPiece):
 
     @property
     def defeated(self) -> bool:
-        return not self.soldiers or self.has("fled")
+        return not self.soldiers or bool(self.conditions and self.has("fled"))
 
     @property
     def corner(self) -> Cell:

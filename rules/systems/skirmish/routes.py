@@ -68,7 +68,9 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
         return self.mover.reach_feet
 
     def can_step(self, here: Stand, there: Stand) -> bool:
-        return can_enter(self.board, self._edge(here, there), minus(there.at, here.at))
+        return can_enter(
+            self.board, self.mover, there.at, self._edge(here, there), minus(there.at, here.at)
+        )
 
     def step_cost(self, here: Stand, there: Stand, cells: int = 1) -> float:
         diagonal = here.at.x != there.at.x and here.at.y != there.at.y
@@ -86,8 +88,12 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
         return bool(self.provoked(here, there)) + sum(cell in self.snares for cell in edge)
 
     def route_of(self, steps: Sequence[Step], *, flying: bool = False) -> Route:
-        whole = [Step(to=step.to, spent=in_feet(step.spent / HALF_SQUARE)) for step in steps]
+        whole = [Step(to=step.to, spent=self._rounded(step.spent)) for step in steps]
         return super().route_of(whole)
+
+    def _rounded(self, cost: float) -> int:
+        """The half square that an earlier move of this round was forgiven is paid now."""
+        return in_feet(cost / HALF_SQUARE + self.mover.conduct.odd_diagonal)
 
     @cached_property
     def snares(self) -> set[Cell]:
@@ -96,7 +102,8 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
     def within(self, feet: float, via: Sequence[Cell] = ()) -> TileSearch | BodySearch:
         """The search for every place whose rounded cost is that many feet at most."""
         radius = int(feet // CELL_FEET)
-        limit, mover = radius * CELL_FEET + HALF_SQUARE, self.mover
+        mover = self.mover
+        limit = radius * CELL_FEET + HALF_SQUARE * (not mover.conduct.odd_diagonal)
         if via or radius <= LONGEST_SHORT_MOVE:
             return self.search(limit, via=via)
         table = BodyTable(self.board, mover.stand.at, mover.body, radius)
@@ -153,7 +160,7 @@ class SkirmishPlanner(RoutePlanner[SkirmishState, Army]):
                 front = contact(self.board, there, other).squares
                 side = contact(self.board, there, other, AHEAD).squares
             # A wider front is worth a longer way, but not a second move action.
-            feet = in_feet(cost / HALF_SQUARE)
+            feet = self._rounded(cost)
             is_double = bool(side) and feet > self.mover.pace
             ranked.append(((not front, not side, is_double, -front, gap, cost, risk), node, feet))
         ranked.sort()

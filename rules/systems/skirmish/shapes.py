@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from rules.caching import MEGABYTE, Cache
@@ -15,7 +16,8 @@ Body = tuple[Cell, ...]
 AHEAD: dict[Facing, Cell] = {"n": Cell(0, -1), "e": Cell(1, 0), "s": Cell(0, 1), "w": Cell(-1, 0)}
 BEHIND: dict[Facing, Facing] = {"n": "s", "e": "w", "s": "n", "w": "e"}
 COMPASS_WORDS = {"n": "north", "e": "east", "s": "south", "w": "west"}
-PLACED_BODIES = Cache(6 * MEGABYTE)
+PLACED_BODIES = Cache(4 * MEGABYTE)
+SMALL_BODY = 12
 
 
 def plus(cell: Cell, step: Cell) -> Cell:
@@ -41,9 +43,32 @@ def in_feet(halves: float) -> int:
     return int(halves) // 2 * CELL_FEET
 
 
-@PLACED_BODIES.keep
 def placed(at: Cell, body: Body) -> Body:
+    return (_placed_small if len(body) <= SMALL_BODY else _placed_large)(at, body)
+
+
+def _placed(at: Cell, body: Body) -> Body:
     return tuple(plus(cell, at) for cell in body)
+
+
+# Every army's cells are asked for many times in a command, and `lru_cache` is much the quicker.
+_placed_small = lru_cache(maxsize=2048)(_placed)
+_placed_large = PLACED_BODIES.keep(_placed)
+
+
+@PLACED_BODIES.keep
+def side_of(body: Body, step: Cell) -> tuple[tuple[Cell, Cell], ...]:
+    """`beyond`, for a body and one step."""
+    return tuple(beyond(body, [step]))
+
+
+@PLACED_BODIES.keep
+def seams(body: Body, step: Cell) -> tuple[tuple[Cell, Cell], ...]:
+    """The pairs of a body's neighbouring squares that a step brings side by side on new ground."""
+    held, leading = set(body), {cell for cell, _ in beyond(body, [step])}
+    pairs = ((cell, plus(cell, way)) for cell in body for way in (AHEAD["e"], AHEAD["s"]))
+    joined = (pair for pair in pairs if pair[1] in held and not leading.isdisjoint(pair))
+    return tuple((a, b) for a, b in joined if step not in (minus(a, b), minus(b, a)))
 
 
 def bounds(cells: Collection[Cell]) -> tuple[Cell, Cell]:

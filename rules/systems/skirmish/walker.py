@@ -5,7 +5,13 @@ from typing import NamedTuple
 from rules.engine.planning import Forecast
 from rules.geometry.cells import Cell, cell_name
 from rules.systems.skirmish import morale
-from rules.systems.skirmish.battlefield import SkirmishBattlefield, camp_of, can_enter, contact
+from rules.systems.skirmish.battlefield import (
+    SLOW_GROUND,
+    SkirmishBattlefield,
+    camp_of,
+    can_enter,
+    contact,
+)
 from rules.systems.skirmish.conduct import Aim
 from rules.systems.skirmish.formations import Fallback, fall_back, fall_back_unplanned
 from rules.systems.skirmish.piece import Army
@@ -93,14 +99,20 @@ class SkirmishWalker(Walker[SkirmishState, Army]):
         battlefield, army = self.battlefield, self.mover
         others = battlefield.occupants(army, step.stand(army))
         return (
-            can_enter(battlefield.board, self._edge(step), minus(step.to, army.corner))
+            can_enter(
+                battlefield.board, army, step.to, self._edge(step), minus(step.to, army.corner)
+            )
             and all(battlefield.may_pass(army, other) for other in others)
             and all(map(self._opens_ranks, visible(others)))
         )
 
     def take(self, step: Step) -> None:
         walk = self.walk
-        fresh = [cell for cell in self._edge(step) if cell not in walk.trodden]
+        edge, ground = self._edge(step), self.battlefield.board.ground
+        fresh = [cell for cell in edge if cell not in walk.trodden]
+        # On slow ground a diagonal costs a whole number of squares.
+        if all(minus(step.to, self.mover.corner)):
+            self.mover.conduct.odd_diagonal ^= all(ground(c).kind not in SLOW_GROUND for c in edge)
         super().take(step)
         walk.trodden += fresh
         tread(self.context, self.mover, fresh)

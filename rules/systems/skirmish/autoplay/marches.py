@@ -25,7 +25,10 @@ class Marches:
         for other in exchange.others.values():
             taken |= other.mask
         self._free = ~self.masks.covering(start.army.body, taken) | self.home
-        self._limits = [halves_in(start.army.pace * n) for n in range(1, actions + 1)]
+        self._limits = [
+            halves_in(start.army.pace * n) - start.army.conduct.odd_diagonal
+            for n in range(1, actions + 1)
+        ]
         self._levels = self._flood(self._free)
         self.within = [self.home, *(sum(self._levels[: most + 1]) for most in self._limits)]
 

@@ -10,7 +10,7 @@ from rules.systems.skirmish.autoplay.marches import Marches
 from rules.systems.skirmish.autoplay.odds import halves_in, is_shooter
 from rules.systems.skirmish.autoplay.poses import Pose
 from rules.systems.skirmish.conduct import ACTIONS, Aim
-from rules.systems.skirmish.formations import plan_fallback, room_to_wheel, wheeled_body
+from rules.systems.skirmish.formations import plan_fallback, room_to_wheel
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import Facing
 
@@ -124,7 +124,7 @@ class Plans:
 
     def _wheels(self, way: Facing, leaving: float) -> Iterator[Plan]:
         exchange, army, actions = self.exchange, self.army, self.army.conduct.actions - 1
-        room = room_to_wheel(exchange.battlefield, army, wheeled_body(army, way))
+        room = room_to_wheel(exchange.battlefield, army, way)
         if room is None:
             return
         turned = army.model_copy(update={"facing": way, "at": room.at, "body": room.body})
