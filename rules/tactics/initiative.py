@@ -196,7 +196,8 @@ class TurnSystem(System[S, P], Generic[S, P]):
         everyone = self.named(state, state.order)
         visible_owners = {piece.owner for piece in visible(everyone) if piece.takes_turns}
         self._close_hidden_turns(context, visible_owners)
-        to_come = [p for p in everyone if p.name not in state.done + state.active]
+        begun = {*state.done, *state.active}
+        to_come = [p for p in everyone if p.name not in begun]
         seen = visible(to_come)
         if state.pending:
             return

@@ -35,6 +35,9 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
         super().__init__(state)
         self._guards: dict[Cell, list[str]] = {}
 
+    def at(self, tile: Cell) -> Sequence[Army]:
+        return self._holders.get(tile, ())
+
     def on_guard(self, piece: Army) -> bool:
         return not piece.unable_to_use("melee")
 
@@ -88,7 +91,7 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
     def _guards_of(self, cell: Cell) -> list[str]:
         """The names of the armies, of any side, that have this cell along their front."""
         if cell not in self._guards:
-            (x, y), held = cell, self._by_tile
+            (x, y), held = cell, self._holders
             self._guards[cell] = [
                 army.name
                 for way, (dx, dy) in AHEAD.items()
@@ -101,6 +104,16 @@ class SkirmishBattlefield(Battlefield[SkirmishState, Army]):
     @cached_property
     def armies(self) -> list[Army]:
         return [army for army in self.pieces.values() if not army.defeated]
+
+    @cached_property
+    def _holders(self) -> dict[Cell, tuple[Army, ...]]:
+        """An army's squares share one tuple. A list for each kept the garbage collector busy."""
+        holders: dict[Cell, tuple[Army, ...]] = {}
+        for army in self.pieces.values():
+            alone = (army,)
+            for cell in army.cells:
+                holders[cell] = holders.get(cell, ()) + alone
+        return holders
 
     @cached_property
     def chargers(self) -> list[Army]:

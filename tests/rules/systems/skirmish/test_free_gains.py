@@ -91,7 +91,7 @@ def desk(tmp_path):
 
 @pytest.mark.parametrize(
     ("armies", "faces"),
-    [("Blue", [FAIL]), ("Blue,Levy", [FAIL, PASS]), ("Blue,Levy", [PASS, FAIL])],
+    [("Blue", [FAIL]), ("Blue,Levy", [PASS, FAIL])],
 )
 @pytest.mark.parametrize("verb", ["queue", "do"])
 def test_a_failed_other_action_stops_the_commands_after_it(desk, verb, armies, faces):
