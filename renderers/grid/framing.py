@@ -124,6 +124,10 @@ def _subjects(view: View) -> Iterator[tuple[Sequence[Cell], tuple[int, int]]]:
     wanted = [t for t in near if t.name in involved] + foes[:1] + [t for t in near if t.in_party]
     for cells in (*first, *(placed[token.name] for token in wanted), *moves, *actors):
         yield cells, LARGEST_FRAME
+    # An exploring party needs to see its ways on, with the cells on both sides of each.
+    doors = view.board.doors if view.exploring else ()
+    for x, y in sorted((d.middle for d in doors), key=lambda point: math.dist(point, anchor)):
+        yield cells_at(view, (Point(x - 0.5, y - 0.5), Point(x + 0.5, y + 0.5))), USUAL_FRAME
     for token in near:
         if not token.defeated:
             yield placed[token.name], USUAL_FRAME

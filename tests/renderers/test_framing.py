@@ -10,6 +10,7 @@ from renderers.grid.pixel_grid import PixelGrid, cell_mask
 from renderers.picture import draw_map
 from rules.geometry.board import Board
 from rules.geometry.cells import Cell, cell_name
+from rules.geometry.walls import read_walls
 from rules.view.model import Arrow, Focus, Zone
 from tests.renderers.views import cells, piece, view_of
 
@@ -119,3 +120,11 @@ def test_a_blast_is_kept_in_view():
     blast = Zone("blast", "Fireball", cells=cells(BIG, "AC28:AG32"))
     view = view_of(BIG, piece(BIG, "Mira", "T30"), active=("Mira",), overlay={"zones": (blast,)})
     assert len(viewport_for(view, Focus()).visible_cells(blast.cells)) == 25
+
+
+def test_an_exploring_party_is_shown_the_door_ahead():
+    board = BIG.changed(
+        walls=tuple(w._replace(kind="door") for w in read_walls("T30-T31", BIG.tiles))
+    )
+    view = view_of(board, piece(board, "Aria", "J30", in_party=True), exploring=True)
+    assert viewport_for(view, Focus()).shows(board.tiles.centre(board.tiles.read("T30")), -0.45)
