@@ -3,8 +3,11 @@
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 from traceback import format_tb
 
+from bot.scheduling.hidden_turns import yet_to_act
+from bot.scheduling.spent_turns import AUTO, keeping_hidden_turns
 from bot.scheduling.waits import Wait, awaited_names
 from bot.store.autoplay import Hold
 from bot.table.autoplay import answers, asked_by, autoplayer, is_asleep, plays_turn
@@ -14,6 +17,7 @@ from rules.actions.reactions import answer_question
 from rules.commands.command import Call
 from rules.dice.source import ImpossibleFace
 from rules.effort import TooMuchEffort, limited_effort
+from rules.engine.context import AnyContext
 from rules.refusals import Refusal
 from rules.state.events import Event
 from rules.state.pieces import Piece
@@ -24,8 +28,6 @@ from rules.tactics.autoplay.player import ending
 from rules.tactics.autoplay.simulation import MOST_COMMANDS
 from rules.words import listed
 
-# How the journal marks a command that the bot chose.
-AUTO = " (auto)"
 UNATTENDED_ROUNDS = 3
 # A step costs more with each piece, and stores a larger state, so a large fight gets fewer.
 MOST_STEPS, FEWEST_STEPS, STEPS_TIMES_PIECES = 90, 4, 3000
@@ -198,7 +200,23 @@ def _play(encounter: Encounter, pieces: list[Piece]) -> None:
 
 def _send(encounter: Encounter, piece: Piece, call: Call) -> None:
     operation = operation_for(encounter.system, call)
+    if call.path == "end" and not (piece.secret or piece.owner or asked_by(encounter, piece)):
+        # A line for each of thirty goblins' turns ending would bury what they did.
+        operation = partial(_end_quietly, piece.name)
+    if call.path == "end" and _would_skip_hidden(encounter, piece):
+        operation = keeping_hidden_turns(operation, piece)
     encounter.apply(_seat_for(encounter, piece), operation, f"{call}{AUTO}")
+
+
+def _end_quietly(name: str, action: AnyContext) -> None:
+    action.system.end(action, [action.state.pieces[name]])
+
+
+def _would_skip_hidden(encounter: Encounter, piece: Piece) -> bool:
+    """Whether the GM has a hidden piece to play by hand, whose turn would end with this one's."""
+    if piece.secret or piece.owner or not encounter.system.seats.turn_piece(piece):
+        return False
+    return bool(yet_to_act(encounter, GM))
 
 
 def _seat_for(encounter: Encounter, piece: Piece) -> Seat:

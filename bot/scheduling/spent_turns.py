@@ -15,7 +15,7 @@ from rules.tactics.suggestions import doors
 from rules.words import listed
 
 # How the journal marks commands that nobody gave at that moment.
-AUTOMATIC, QUEUED = " (automatic)", " (queued)"
+AUTOMATIC, QUEUED, AUTO = " (automatic)", " (queued)", " (auto)"
 # How far back the journal is searched for the sender's last command.
 RECENT_ENTRIES = 100
 
@@ -66,7 +66,7 @@ def _end(encounter: Encounter, piece: Piece, cause: Entry) -> None:
     if not seat.gm and seat.id != piece.owner:
         seat = encounter.seat(piece.owner or encounter.seating.gms[0])
     call = Call(path="end", options={"piece": piece.name})
-    ending = _keeping_hidden_turns(operation_for(encounter.system, call), piece)
+    ending = keeping_hidden_turns(operation_for(encounter.system, call), piece)
     public = encounter.known(Seat(piece.owner or "", ""))
     # If the next turn starts with dice, ending this one would stop its last move being undone.
     if not cause.barrier and rehearse(encounter.system, public, seat, ending).rolled:
@@ -80,7 +80,7 @@ def _end(encounter: Encounter, piece: Piece, cause: Entry) -> None:
         encounter.entries[-1] = entry.model_copy(update=joined), state
 
 
-def _keeping_hidden_turns(ending: Operation, piece: Piece) -> Operation:
+def keeping_hidden_turns(ending: Operation, piece: Piece) -> Operation:
     def end(action: AnyContext) -> None:
         state = action.state
         ending(action)
@@ -111,7 +111,9 @@ def absorb_late_end(context: RequestContext, call: Call) -> str | None:
     own_turn = any(parsing.known.pieces[n].owner in (seat.id, None) for n in parsing.ready())
     later = recent[recent.index(last) + 1 :]
     # Once someone else has played, a turn of the sender's own is one that they were pinged for.
-    if own_turn and any(entry.seat and not entry.command.endswith(QUEUED) for entry in later):
+    if own_turn and any(
+        entry.seat and not entry.command.endswith((QUEUED, AUTO)) for entry in later
+    ):
         return None
     encounter.note(seat, "end", [])
     again = " Send `/end` again to end the turn that has begun." * bool(parsing.ready())

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.importers.limits import check_state_size
-from bot.scheduling.auto_turns import AUTO, AutoRun, hold, is_due
+from bot.scheduling.auto_turns import AutoRun, hold, is_due
 from bot.scheduling.deadlines import run_unattended, sync_deadlines
 from bot.scheduling.hidden_turns import remind_gm
 from bot.scheduling.queues import drop_spent_queues
-from bot.scheduling.spent_turns import end_spent_turns
+from bot.scheduling.spent_turns import AUTO, end_spent_turns
 from bot.scheduling.waits import waits
 from bot.service.embargo import exposes_secrets
 from bot.service.posts import Earlier, channel_post, tell_sender, with_merge_key

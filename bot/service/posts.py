@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.scheduling.auto_turns import AUTO
+from bot.scheduling.spent_turns import AUTO
 from bot.scheduling.waits import Wait
 from bot.service.hand_off import Closing, closing_of
 from bot.service.prompts import Prompts

@@ -33,3 +33,18 @@ async def test_the_foes_turns_and_the_next_ping_are_one_message_with_one_map(ser
     assert f"<@{server.people['bob'].id}>" in post.content
     assert f"<@{server.people['gm'].id}>" not in post.content
     assert len(post.attachments) == 1
+
+
+async def test_a_pass_that_overruns_does_not_refuse_the_end_before_it(server, monkeypatch, caplog):
+    def overrun(*_):
+        raise MemoryError
+
+    await server.start("bridge")
+    for line in ("encounter begin", "@bob away", "@alice end"):
+        await server.type(line)
+    monkeypatch.setattr("bot.scheduling.deadlines._stop_waiting", overrun)
+    await server.type("end")
+    assert state_of(server).active == ["Borin"]
+    await server.sweep(10)
+    assert "so the encounter is paused" in server.last
+    caplog.clear()

@@ -73,7 +73,8 @@ def test_one_person_plays_a_round_of_any_scenario(desk, scenario):
         heard += [desk.do("auto", seat="gm" if asks_gm else me), desk.wait("1m")]
     assert desk.state.round > 1 or desk.state.outcome
     assert desk.record.seating.autoplay.hold is None
-    assert not set(others) & set().union(*map(pinged, heard))
+    undecided = [each for each in heard if "Victory" not in each.channel]
+    assert not set(others) & set().union(*map(pinged, undecided))
 
 
 @pytest.mark.parametrize("scenario", ONE_EACH)
@@ -286,3 +287,10 @@ def test_a_gm_who_plays_is_not_told_of_the_bots_hidden_moves(desk):
     heard = desk.do("end")
     assert desk["Lurker"].at != "L8"
     assert ("Lurker" in heard.private + heard.channel, heard.reply.view) == (False, None)
+
+
+def test_a_hidden_piece_that_the_gm_plays_keeps_its_turn_for_their_next_piece(desk):
+    others = "gm add Lurker L8 hidden:true initiative:6", "gm add Wolf H4 initiative:3"
+    brawl(desk, *others, "gm set Ogre speed 5", "gm auto Ogre")
+    end_round(desk)
+    assert set(desk.state.active) == {"Wolf", "Lurker"}
