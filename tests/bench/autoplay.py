@@ -17,6 +17,7 @@ from rules.engine.views import view_of
 from rules.state.seats import PUBLIC
 from rules.systems import SYSTEM_IDS, autoplayer_for, can_autoplay, system_named
 from rules.tactics.autoplay.simulation import Game, simulate
+from tests.bench import duels
 from tests.bench.figures import Figure, timed, times
 from tests.bench.parties import PARTIES, SIDES, Brawler, mirrored
 from tests.bench.scenes import scenario
@@ -26,6 +27,7 @@ MOST_NOT_WON = 30
 TURN_LIMIT = 10
 CROWD, TURNS = 50, 25
 STALL_GAMES = 5
+DUELS_A_GAME = 5
 
 
 def run(systems=SYSTEM_IDS, games=GAMES) -> Iterator[Figure]:
@@ -33,6 +35,8 @@ def run(systems=SYSTEM_IDS, games=GAMES) -> Iterator[Figure]:
         yield _against_the_brawler(system, games)
         yield _turn_in_a_crowd(system)
         yield _stalls(system)
+        if system.id == "5e":
+            yield from duels.run(DUELS_A_GAME * games)
 
 
 def _against_the_brawler(system, games):

@@ -26,6 +26,7 @@ class Exposure:
         self._space, self._board = battlefield.space, battlefield.board
         level = self._board.grid_kind == "square" and self._space.diagonal == "equal"
         self._distance: Callable[[Point, Point], float] = _squares_apart if level else math.dist
+        self._hazards = tactician.lasting_hazards()
         self._foes = []
         for foe in tactician.foes[:MOST_FOES] if piece.at else ():
             others = (p for p in battlefield.threats_to(foe) if not p.secret)
@@ -47,6 +48,11 @@ class Exposure:
             else:
                 total += danger * TOO_FAR * charge / apart
         return total
+
+    def hazard(self, stand: Stand) -> float:
+        """The worst risk of staying on any of the tiles there."""
+        tiles = self._space.tiles_under(stand) if self._hazards else ()
+        return max((self._hazards.get(tile, 0) for tile in tiles), default=0)
 
     def nearest(self, stand: Stand) -> float:
         """In cells, how far off the nearest foe is."""

@@ -41,7 +41,9 @@ class Positions:
         """The score of going there and staying, apart from any deed."""
         if (score := self._standings.get(place)) is None:
             stand, pace, cost, risk, _ = place
-            score = -self.style.caution * self.exposure.at(stand) if stand else 0
+            score = 0
+            if stand:
+                score -= self.style.caution * self.exposure.at(stand) + self.exposure.hazard(stand)
             if pace:
                 score -= risk + pace.price + RESTLESSNESS + STEP * cost / pace.planner.cell_cost
             self._standings[place] = score

@@ -108,7 +108,7 @@ class Scorer(Positions):
     def maneuvers(self, *, armed: bool) -> Iterator[Choice]:
         """Toward the fight or, for an archer, to a good place to shoot from."""
         tactician, stand = self.tactician, self.piece.stand
-        feet, battlefield = tactician.shooting_range(), tactician.battlefield
+        feet = tactician.shooting_range()
         shots = [Deed("", tactician.call("attack"), None, foe, feet) for foe in tactician.targets]
         shots = shots[:2] if feet else []
         has_shot = any(
@@ -121,7 +121,7 @@ class Scorer(Positions):
             yield from self._moves([(urge + self.standing(place), place) for place in places])
             if has_shot:
                 return
-        if any(battlefield.in_reach(self.piece, foe) for foe in tactician.objectives()[:1]):
+        if tactician.has_closed():
             return
         approach = Approach(tactician)
         if door := approach.door():

@@ -73,6 +73,10 @@ class Tactician(ABC, Generic[S, P]):
         """In feet, how far off the piece likes to fight. 0 if it would rather close."""
         return 0
 
+    def has_closed(self) -> bool:
+        """Whether it is as near to its first objective as it needs to be."""
+        return any(self.battlefield.in_reach(self.piece, foe) for foe in self.objectives()[:1])
+
     def stops_short(self) -> bool:
         """Whether ending a move beside a foe would only hand that foe the first blows."""
         return False
@@ -111,6 +115,10 @@ class Tactician(ABC, Generic[S, P]):
             risk = min(1, damage / (left or 10)) + CONDITION_RISK * bool(zone.condition)
             risks |= {tile: risks.get(tile, 0) + risk for tile in zone.tiles}
         return risks
+
+    def lasting_hazards(self) -> Mapping[Cell, float]:
+        """The risk of staying on each tile that has one."""
+        return {}
 
     def passes(self, other: P) -> bool:
         """Whether it plans moves through the other's space. By default, never a standing foe's."""

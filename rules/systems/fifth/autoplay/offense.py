@@ -113,6 +113,9 @@ class Offense:
                 return []
         elif objection(battlefield, actor, self.deed, foes[0]):
             return []
+        if actor.at != self.piece.at:
+            # A charge is measured from where the move began.
+            actor = actor.model_copy(update={"run_from": self.piece.at})
         return self._effects(battlefield, actor, self.use, foes)
 
     # Areas
@@ -199,7 +202,9 @@ class Offense:
         statuses = (effect.status for effect in deed.effects if effect.status)
         hindered = sum(expected.conditions.get(s.name, 0) * hindrance(s, foe) for s in statuses)
         # What is dealt past the foe's last hit point may go to another foe instead.
-        return min(harm, 1 + harm / 10) + max(0, 1 - harm) * hindered
+        return min(harm, 1 + harm / 10) + max(0, 1 - harm) * hindered * self.outlook.round_share(
+            foe
+        )
 
     @cached_property
     def _action(self) -> list[RuleDeed]:

@@ -1,5 +1,6 @@
 """How the fight looks to one piece: what it can use, whom it fears, and what a turn is worth."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from statistics import fmean
@@ -37,6 +38,8 @@ SLOT_PRICE, LEVEL_PRICE = 0.2, 0.15
 CANTRIP_BIAS, BOW_BIAS = 1.4, 1.01
 # A weapon that can be swung or thrown counts as a bow if it has this range.
 BOW_RANGE = 60
+# The GM would have to move a piece for it, as for a trample, a leap or an engulfing.
+NEEDS_A_MOVE = re.compile(r"\b(moves up to|to jump|throws|in the [\w ]+'s space)\b")
 
 
 class Option(NamedTuple):
@@ -49,7 +52,9 @@ class Option(NamedTuple):
 
 def is_left_to_gm(deed: Deed) -> bool:
     """Whether the point of it is in its note. An attack with a note on the side is not."""
-    return bool(deed.note) and not (deed.is_attack or deed.damage or deed.heal)
+    if not deed.note or deed.is_attack:
+        return False
+    return not (deed.damage or deed.heal) or bool(NEEDS_A_MOVE.search(deed.note))
 
 
 def is_shot(deed: Deed) -> bool:
@@ -197,10 +202,17 @@ class Outlook(Tactician[FifthState, Combatant]):
         return sorted(able, key=self.gap)[:6]
 
     @cached_property
+    def _side_damage(self) -> float:
+        return max(1, USUAL_CHANCE * sum(map(usual_damage, self.standing)))
+
+    @cached_property
     def rounds(self) -> float:
         """How many more rounds the fight is likely to last."""
-        damage = USUAL_CHANCE * sum(map(usual_damage, self.standing))
-        return min(MOST_ROUNDS, sum(foe.hp for foe in self.targets) / max(1, damage))
+        return min(MOST_ROUNDS, sum(foe.hp for foe in self.targets) / self._side_damage)
+
+    def round_share(self, foe: Combatant) -> float:
+        """Under 1 for a foe that will last so long that losing a round matters less to it."""
+        return min(1, MOST_ROUNDS * self._side_damage / max(1, foe.hp))
 
     def price(self, use: Use) -> float:
         """What it gives up by spending the slot or the daily use."""

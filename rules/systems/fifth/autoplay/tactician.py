@@ -7,25 +7,25 @@ from rules.engine.system import AnySystem
 from rules.geometry.cells import CELL_FEET, Cell
 from rules.state.position import Question
 from rules.systems.fifth.autoplay import answers, maneuvers
-from rules.systems.fifth.autoplay.estimates import guessed_sheet, mean
+from rules.systems.fifth.autoplay.estimates import guessed_sheet, weapons_of
+from rules.systems.fifth.autoplay.hazards import bearable_feet, zone_risks
 from rules.systems.fifth.autoplay.offense import Offense
 from rules.systems.fifth.autoplay.outlook import Option, Outlook
 from rules.systems.fifth.autoplay.support import Support, mark
+from rules.systems.fifth.battlefield import melee_reach
 from rules.systems.fifth.casting import entry_for, prepared, spell_of
 from rules.systems.fifth.economy import action_payment, has_bonus_action
 from rules.systems.fifth.features import bonus_action_options
 from rules.systems.fifth.movement import FifthPlanner
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthState, SpellZone
-from rules.systems.fifth.targeting import is_harmful
+from rules.systems.fifth.targeting import is_harmful, longest_range
 from rules.tactics.autoplay.candidates import Choice, Deed, Pace, Place
-from rules.tactics.autoplay.tactician import CONDITION_RISK, GRADE_SHARES
+from rules.tactics.autoplay.tactician import GRADE_SHARES
 from rules.visibility.known import Known
 
-# What a Dash or a Disengage must gain over a plain move.
-PACE_PRICE = 0.01
-# A spell's zone is never thought so deadly that a piece would wait outside it for ever.
-MOST_ZONE_RISK = 0.6
+# What a move must gain. A second in a row, or a Dash or a Disengage, must gain more.
+MOVE_PRICE, SECOND_PRICE = 0.008, 0.02
 BONUS_PAYMENTS = ("bonus_action", "light")
 
 
@@ -107,16 +107,27 @@ class FifthTactician(Outlook):
         cowed = self.foes and self.foes[0] in self._feared and not self.favourite_range
         if piece.at is None or not piece.best_speed or (cowed and not self._flees):
             return
+        if self._is_done():
+            return
+        bearable = bearable_feet(self)
+        price = SECOND_PRICE if piece.run_from else MOVE_PRICE
         if self.feet_left:
-            yield Pace(self.planner)
-        if self._can_take("dash") and self._wants_to_dash():
-            faster = FifthPlanner(self.known, piece.model_copy(update={"dashes": piece.dashes + 1}))
-            yield Pace(faster, first=self._basic("dash"), price=PACE_PRICE)
+            yield Pace(self.planner, budget=bearable, price=price)
         slips_away = piece.has("disengaged") or (piece.knows("Flyby") and piece.flying_speed)
         pinned = self.feet_left and self.battlefield.threats_to(piece) and not slips_away
         if pinned and self._can_take("disengage") and (self._flees or self._is_quick("disengage")):
             first = self._basic("disengage")
-            yield Pace(self.planner, provokes=False, first=first, price=PACE_PRICE)
+            yield Pace(self.planner, provokes=False, first=first, price=price + MOVE_PRICE)
+        elif self._can_take("dash") and bearable is None and self._wants_to_dash():
+            faster = FifthPlanner(self.known, piece.model_copy(update={"dashes": piece.dashes + 1}))
+            yield Pace(faster, first=self._basic("dash"), price=price + MOVE_PRICE)
+
+    def _is_done(self) -> bool:
+        """Most turns end beside a foe, and there it saves time not to look for a move."""
+        if self.piece.action or self._flees or not self.has_closed():
+            return False
+        aimed = (longest_range(o.use.deed) or o.use.deed.area for o in self.options)
+        return not any(aimed) and not self.shooting_range()
 
     def _basic(self, action: str) -> Choice:
         return Choice(self.piece.name, self.call(f"5e {action}"), action)
@@ -136,15 +147,21 @@ class FifthTactician(Outlook):
         """Only if a plain move will not bring an attack. Walls can show that only after it."""
         if not self.foes or self._flees:
             return bool(self.foes)
-        piece, foe, battlefield = self.piece, self.foes[0], self.battlefield
-        stopped = self.feet_left < 2 * CELL_FEET
-        usual = (o.use.deed for o in self.options if Offense(self, o).is_sidearm)
-        feet = self.favourite_range or max((deed.range or 0 for deed in usual), default=0)
-        if self._is_quick("dash") and not self.favourite_range:
-            feet = 0
-        if stopped:
-            return not battlefield.within(piece, foe, int(max(feet, battlefield.reach(piece))))
-        return self.gap(foe) > self.feet_left + max(feet, battlefield.reach(piece))
+        thrown = (o.use.deed.range or 0 for o in self.options if Offense(self, o).is_sidearm)
+        farthest = 0 if self._is_quick("dash") else max(thrown, default=0)
+        feet = max(self.favourite_range, farthest, self._reach)
+        if self.feet_left < 2 * CELL_FEET:
+            return not self.battlefield.within(self.piece, self.foes[0], int(feet))
+        return self.gap(self.foes[0]) > self.feet_left + feet
+
+    @cached_property
+    def _reach(self) -> int:
+        """That of its weapons that do damage. A roper's tentacles only hold."""
+        damaging = (weapon for weapon in weapons_of(self.piece) if weapon.damage)
+        return max([CELL_FEET, *map(melee_reach, damaging)])
+
+    def has_closed(self) -> bool:
+        return any(self.battlefield.in_reach(self.piece, f, self._reach) for f in self.foes[:1])
 
     @property
     def _flees(self) -> bool:
@@ -164,18 +181,7 @@ class FifthTactician(Outlook):
         return other.side == self.piece.side or other.incapacitated
 
     def hazards(self) -> Mapping[Cell, float]:
-        risks = dict(super().hazards())
-        for zone in self.state.spell_zones:
-            if risk := self._zone_risk(zone):
-                tiles = self.state.zone_tiles(zone.name).union(zone.fringe)
-                risks |= {tile: max(risks.get(tile, 0), risk) for tile in tiles}
-        return risks
+        return {**super().hazards(), **zone_risks(self, ("enters", "step", "start", "end"))}
 
-    def _zone_risk(self, zone: SpellZone) -> float:
-        deed, source = zone.deed, self.state.pieces.get(zone.source or "")
-        friendly = source is not None and source.side == self.piece.side
-        if not (deed.zone and deed.area and set(deed.zone.triggers) - {"appears"}):
-            return 0
-        if friendly and deed.area.affects == "foes":
-            return 0
-        return min(MOST_ZONE_RISK, max(CONDITION_RISK, self.share(mean(deed.damage))))
+    def lasting_hazards(self) -> Mapping[Cell, float]:
+        return zone_risks(self, ("start", "end"))
