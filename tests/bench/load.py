@@ -55,11 +55,22 @@ def _fights(host, count, *lines):
     return fights
 
 
+async def _sync_servers(host, fights):
+    """A server's commands are synced once, after an upgrade, so that is no part of the burst."""
+    synced = host.discord.synced_guilds
+    await host.until(lambda: synced)
+    # A server that sends a command need not wait for its sweep.
+    for channel, gm in fights[:SERVERS]:
+        await host.answer(await host.slash(channel, gm, "help", {}))
+    await host.until(lambda: synced >= {channel.guild for channel, _ in fights})
+
+
 async def _burst(url):
     """A `/move` in every channel, spread over one second."""
     async with Host(url, pace="usual") as host:
         (first, gm), *fights = _fights(host, CHANNELS + 1)
         bot, move = await host.start(workers=2), {"to": "D4", "piece": "Aria"}
+        await _sync_servers(host, fights)
         await host.answer(await host.slash(first, gm, "move", move))
         alone = await host.slash(first, gm, "move", move | {"to": "D5"})
         await host.answer(alone)

@@ -20,6 +20,7 @@ async def play(server):
     await server.type("encounter begin")
     await server.type('@alice move Goblin1 say:"Aria vaults the barrels, blade first."')
     await server.type("@alice attack Goblin1", 9, 6)
+    await server.type("@alice end")
     await server.type('do attack Aria say:"The goblin stabs wildly."; end', 8)
     await server.people["alice"].send(server.channel, "Borin, a little help here?")
     await server.click("bob", "Act", server.posts[-2])

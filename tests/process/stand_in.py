@@ -103,6 +103,7 @@ class StandIn:
         self.gateway = Gateway(list(GUILDS))
         self.channels, self.exchanges, self.files = {}, {}, {}
         self.faults, self.downloads, self.syncs = [], 0, 0
+        self.synced_guilds = set()
         self.ids = count(10**18)
 
     async def __aenter__(self):
@@ -205,7 +206,8 @@ class StandIn:
         self.syncs += 1
         return _json([])
 
-    def sync_guild(self, *_):
+    def sync_guild(self, request, _):
+        self.synced_guilds.add(int(request.match_info["guild"]))
         return _json([])
 
     def download(self, request, _):
