@@ -13,7 +13,7 @@ from playwright.async_api import BrowserType
 from tests.bench.rounds import table
 from tests.docs.pictures import FOLDER
 
-WIDTH, HEIGHT = 400, 2820
+WIDTH, HEIGHT = 400, 3210
 
 
 async def play(server):

@@ -23,7 +23,7 @@ from rules.words import listed
 MOST_REHEARSALS = 40
 MOST_OFFERS = 20
 # More buttons than this crowd a phone's screen.
-MOST_QUICK, MOST_QUICK_OF_A_KIND = 6, 2
+MOST_QUICK = 6
 # The options of an attack that leaves the choice of weapon to the rules.
 PLAIN = {"target", "piece"}
 AIMING = ("target", "also", "to")
@@ -52,12 +52,13 @@ class Offer(NamedTuple):
 
 
 def quickest(offers: Sequence[Offer], room: int) -> list[Offer]:
-    """Those that get a button, in their order. A different deed is preferred to a third target."""
+    """Those that get a button, in their order. A new kind of deed comes before more targets."""
     seen: Counter[tuple[str, ...]] = Counter()
     ranks = []
     for number, offer in enumerate(offers):
         seen[offer.kind] += 1
-        ranks.append((offer.trial is None, seen[offer.kind] > MOST_QUICK_OF_A_KIND, number))
+        repeats = seen[offer.kind] > (2 if offer.attacks else 1)
+        ranks.append((offer.trial is None, repeats, number))
     chosen = sorted(number for *_, number in sorted(ranks)[: min(room, MOST_QUICK)])
     return [offers[number] for number in chosen]
 
