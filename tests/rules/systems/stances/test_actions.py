@@ -42,7 +42,9 @@ def facts(monkeypatch):
 
 
 def test_the_commands_their_options_and_their_words_are_the_released_ones():
-    assert [command.usage() for command in SYSTEM.actions] == RELEASED_COMMANDS.splitlines()
+    # Narration came later, as the last option.
+    usages = [command.usage().removesuffix(" [say]") for command in SYSTEM.actions]
+    assert usages == RELEASED_COMMANDS.splitlines()
     assert list(STYLES) == ["normal", "defensive", "charge", "dual", "feint", "blindside"]
     assert list(PACES) == ["normal", "stealth", "climb"]
     assert list(TRAIT_USES) == ["automatic", "unforeseen", "bonus", "experience"]
