@@ -4,7 +4,7 @@
 """
 
 from abc import ABC
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -13,7 +13,7 @@ from rules.geometry.board import GridKind
 from rules.geometry.cells import CELL_FEET
 from rules.refusals import Illegal
 from rules.state.options import Options
-from rules.state.pieces import Piece, Policy
+from rules.state.pieces import Condition, Piece, Policy
 from rules.state.position import AnyState, Question
 from rules.state.seats import Viewer
 from rules.state.stat_block import Conversion, StatBlock
@@ -115,6 +115,12 @@ class Ruleset(ABC, Generic[S, P]):
             f"The {self.id} rules cannot use stat blocks or character sheets. "
             "The 5e and freeform rules can."
         )
+
+    def read_condition(
+        self, known: Known[S], text: str, read_usual: Callable[[str], Condition]
+    ) -> Condition:
+        """The words of `gm condition`. A system takes its own terms out before `read_usual`."""
+        return read_usual(text)
 
     def read_answer(self, known: Known[S], question: Question, text: str) -> str:
         """The option that a typed answer means. Refuses text that means none."""

@@ -1,6 +1,7 @@
 """The GM naming a condition, with its length and what it adds."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated
 
 from rules.commands.parameters import (
@@ -55,7 +56,8 @@ class SetCondition(Action[AnyState, list[Condition]]):
             held = [{each.name: each for each in piece.conditions} for piece in pieces]
             nouns = (f"condition on {piece.name} called" for piece in pieces)
             return [own[pick(self.name, own, noun)] for own, noun in zip(held, nouns, strict=True)]
-        condition = read_condition(context.system, self.name, self.bonus)
+        read_usual = partial(read_condition, context.system, bonus=self.bonus)
+        condition = context.system.read_condition(context.known, self.name, read_usual)
         condition.rounds = condition.rounds or self.rounds
         for piece in pieces:
             check_room_for(piece, condition)

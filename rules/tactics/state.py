@@ -61,7 +61,9 @@ class TacticalState(State[P_co, Step_co, O_co], Generic[P_co, Step_co, O_co]):
     blast: Blast | None = None
 
     def engaged_with(self, name: str) -> list[str]:
-        return [b if a == name else a for a, b in self.engagements if name in (a, b)]
+        """A state as one piece sees it can lack the other of a pair."""
+        others = (b if a == name else a for a, b in self.engagements if name in (a, b))
+        return [other for other in others if other in self.pieces]
 
     def disengage(self, name: str) -> None:
         self.engagements = [pair for pair in self.engagements if name not in pair]

@@ -22,6 +22,7 @@ from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.rolls import skill_test
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode
 from rules.systems.fifth.statuses import end, end_on, hold
+from rules.tactics.battlefield import visible
 from rules.words import listed
 
 HIDE_DC, FIRST_AID_DC, USUAL_ESCAPE_DC = 15, 10, 10
@@ -135,9 +136,11 @@ class Hide(OwnAction):
     def check(self, context: FifthPlanning, piece: Combatant) -> None:
         battlefield = FifthBattlefield(context.known.state)
         context.require(not piece.has(HIDING), f"{piece.name} is already hiding.")
-        foes = (foe for foe in battlefield.foes(piece) if battlefield.sees(foe, piece))
+        # With no map, only a foe that is next to it is known to be looking.
+        near = battlefield.foes(piece) if piece.at else visible(battlefield.threats_to(piece))
+        foes = (foe for foe in near if battlefield.sees(foe, piece))
         watching = [
-            foe.name for foe in foes if battlefield.cover(foe.stand, piece) < THREE_QUARTERS
+            foe.name for foe in foes if battlefield.cover(foe.place, piece) < THREE_QUARTERS
         ]
         context.require(
             not watching, f"{listed(watching)} can see {piece.name}. Get out of sight first."
@@ -164,7 +167,7 @@ class Search(OwnAction):
         total = roll_check(context, piece, "perception", None, "searches", mode=mode)
         for foe in battlefield.foes(piece):
             held = foe.held(HIDING)
-            if held and total >= held.amount and battlefield.has_line(piece.stand, foe.stand):
+            if held and total >= held.amount and battlefield.has_line(piece.place, foe.place):
                 end(context, foe, held)
 
 
@@ -225,6 +228,8 @@ class Assist(BasicAction):
         )
         if target.name == piece.name or target.dead:
             raise Illegal(f"{piece.name} can assist only another living piece.")
+        if target.hp == 0 and target.has("stable"):
+            raise Illegal(f"{target.name} is already stable.")
         by_touch = target.side != piece.side or target.incapacitated
         near = FifthBattlefield(context.known.state).in_reach(piece, target, CELL_FEET)
         context.require(near or not by_touch, f"{target.name} is not within 5 ft. Move closer.")

@@ -9,6 +9,7 @@ from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import holds
 from rules.systems.fifth.rolls import D20Test, asked_for, d20_bonus, is_dodging, leanings
 from rules.systems.fifth.state import RollMode
+from rules.systems.fifth.terms import ABILITIES
 from rules.systems.fifth.weapons import weapon_ability
 
 # A heavy weapon needs this score.
@@ -38,12 +39,18 @@ def attack_test(
     bad += ["frightened"] * battlefield.is_afraid(user)
     grapplers = {held.source for held in user.conditions if "grappled" in held.names}
     bad += ["grappled"] * bool(grapplers and target.name not in grapplers)
-    if "heavy" in deed.properties and (user.str if melee_reach(deed) else user.dex) < HEAVY:
-        bad.append("heavy weapon")
+    bad += ["heavy weapon"] * _is_too_heavy(user, deed)
     if deed.advantage_if and holds(deed.advantage_if, battlefield, user, target):
         good.append(deed.name)
     asked_for(roll, good, bad)
     return D20Test(d20_bonus(user, deed.bonus or 0, rolls), good, bad)
+
+
+def _is_too_heavy(user: Combatant, deed: Deed) -> bool:
+    """A sheet that gives no scores is taken to be strong enough for its own weapons."""
+    if "heavy" not in deed.properties or all(getattr(user, name) == 10 for name in ABILITIES):
+        return False
+    return (user.str if melee_reach(deed) else user.dex) < HEAVY
 
 
 def applies_to(battlefield: FifthBattlefield, held: Held, attacker: Combatant) -> bool:
@@ -70,7 +77,7 @@ def _from_target(
         # An outline helps only those who can see it, and a blur fools only ordinary eyes.
         if "attacked" in status.advantage and not (unseen and "never_invisible" in status.flags):
             good.append(f"{status.name} target")
-        if "attacked" in status.disadvantage and not battlefield.senses(user, target.stand):
+        if "attacked" in status.disadvantage and not battlefield.senses(user, target.place):
             bad.append(f"{status.name} target")
     if unseen:
         bad.append("blinded" if unseen == "blinded" else "unseen target")
@@ -92,7 +99,7 @@ def _from_position(
     bad: list[str],
 ) -> None:
     if is_ranged(battlefield, user, deed, target):
-        far = deed.long_range and battlefield.distance(user, target) > (deed.range or 0)
+        far = user.at and deed.long_range and battlefield.distance(user, target) > (deed.range or 0)
         foes = (other for other in battlefield.next_to(user) if other.side != user.side)
         bad += ["long range"] * bool(far)
         bad += ["foe within 5 ft"] * any(battlefield.sees(foe, user) for foe in foes)
@@ -116,7 +123,7 @@ def armor_class_against(
     battlefield: FifthBattlefield, user: Combatant, deed: Deed, target: Combatant
 ) -> Modifiers:
     """A conjured weapon strikes from beside its target, so the map gives no cover from it."""
-    return armor_class(target, battlefield.cover(None if deed.zone else user.stand, target))
+    return armor_class(target, battlefield.cover(None if deed.zone else user.place, target))
 
 
 def hits(face: int, total: int, ac: int) -> bool:

@@ -1,5 +1,6 @@
 """Reach, cover and sight in fifth edition."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from rules.geometry.cells import CELL_FEET, Cell, Stand
@@ -15,13 +16,20 @@ from rules.tactics.state import TacticalBattlefield
 COVER_BONUS = {Cover.NONE: 0, Cover.SOME: 2, Cover.HARD: 5, Cover.TOTAL: 5}
 # A line that only clips the corner of a cell does not pass through it.
 CLIPPED = 0.01
+# A creature gives cover if this much of the line, in cells, passes through its space.
+IN_THE_WAY = 0.5
+# With no map, anything that reaches further than this, in feet, reaches everyone.
+LONGEST_MELEE = 10
+# These are melee weapons, even on a sheet that gives only their range.
+THROWN = ("dagger", "handaxe", "javelin", "light hammer", "spear", "trident")
 
 
 def melee_reach(deed: Deed) -> int:
     """0 for a deed that is not used in melee."""
     if deed.reach is not None:
         return deed.reach
-    return CELL_FEET if deed.is_attack and deed.range is None else 0
+    swung = deed.range is None or deed.name.lower() in THROWN
+    return CELL_FEET if deed.is_attack and swung else 0
 
 
 def is_plain_attack(deed: Deed) -> bool:
@@ -53,9 +61,14 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
 
     def provoked(self, mover: Combatant, here: Stand, there: Stand) -> list[Combatant]:
         foes = super().provoked(mover, here, there)
-        if not foes or mover.has("disengaged") or (mover.knows("Flyby") and mover.flying_speed):
+        return foes and self.may_strike_leaving(mover, foes)
+
+    def may_strike_leaving(self, mover: Combatant, foes: list[Combatant]) -> list[Combatant]:
+        """Those of the foes that get an opportunity attack. One that is dragged along does not."""
+        if mover.has("disengaged") or (mover.knows("Flyby") and mover.can_fly):
             return []
-        return [foe for foe in foes if self.may_take_opportunity(foe, mover)]
+        left = (foe for foe in foes if not has_from(foe, "grappled", mover))
+        return [foe for foe in left if self.may_take_opportunity(foe, mover)]
 
     def may_take_opportunity(self, piece: Combatant, target: Combatant) -> bool:
         barred = piece.flagged("no_opportunity_attacks") or is_charmed_by(piece, target)
@@ -63,6 +76,8 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
 
     def within(self, piece: Combatant, other: Combatant, feet: int) -> bool:
         """That near, with no wall that hides one from the other."""
+        if not self.state.has_map:
+            return feet > LONGEST_MELEE or self.in_reach(piece, other)
         if piece.at is None or other.at is None:
             return False
         near = self.in_reach(piece, other, CELL_FEET) or self.distance(piece, other) <= feet
@@ -70,18 +85,37 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
 
     def next_to(self, piece: Combatant) -> list[Combatant]:
         """The visible, able pieces within 5 ft of it."""
-        near = visible(self.near(piece.stand)) if piece.at else []
+        near = visible(self.near(piece.stand) if piece.at else self.pieces.values())
         able = (other for other in near if other.name != piece.name and self.on_guard(other))
         return [other for other in able if self.in_reach(other, piece, CELL_FEET)]
 
-    def has_line(self, eye: Stand, target: Stand) -> bool:
-        return wall_cover(self.space, eye, target) is not Cover.TOTAL
+    def has_line(self, eye: Stand | None, target: Stand | None) -> bool:
+        return not (eye and target) or wall_cover(self.space, eye, target) is not Cover.TOTAL
 
     def cover(self, eye: Stand | None, target: Combatant) -> int:
         """What cover adds to AC and to Dexterity saves, from the map or from the GM's condition."""
         named = Cover.HARD if target.has(COVERS[1]) else Cover(target.has(COVERS[0]))
         mapped = cover_between(self.space, eye, target.stand) if eye and target.at else Cover.NONE
+        if eye and target.at and self.state.options.creature_cover and not (named or mapped):
+            mapped = Cover(self._is_screened(eye, target))
         return COVER_BONUS[max(named, mapped)]
+
+    def _is_screened(self, eye: Stand, target: Combatant) -> bool:
+        """Whether a creature that is on its feet, and not far smaller, stands between them."""
+        space, levels = self.space, sorted((eye.altitude, target.altitude))
+        crossed = tiles_along(self.board.tiles, space.centre(eye), space.centre(target.stand))
+        lengths: dict[str, float] = defaultdict(float)
+        for tile, length in crossed.items():
+            for other in self.at(tile):
+                lengths[other.name] += length
+        between = visible(self.pieces[name] for name, n in lengths.items() if n >= IN_THE_WAY)
+        return any(
+            not (other.name == target.name or other.has("prone") or space.overlap(eye, other.stand))
+            and other.size_rank >= target.size_rank - 1
+            and other.altitude <= levels[0]
+            and levels[1] < other.altitude + other.span * CELL_FEET
+            for other in between
+        )
 
     def sees(self, viewer: Combatant, target: Combatant) -> bool:
         return self.why_unseen(viewer, target) is None
@@ -90,15 +124,15 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
         """A word for what keeps the viewer from seeing the target, or None if it sees it."""
         if viewer.name == target.name:
             return None
-        if target.hidden or viewer.at is None or target.at is None:
+        if target.hidden or self.state.is_off_board(viewer) or self.state.is_off_board(target):
             return "hidden"
         invisible = target.has("invisible") and not target.flagged("never_invisible")
-        if invisible and not self.senses(viewer, target.stand):
+        if invisible and not self.senses(viewer, target.place):
             return "invisible"
-        return self.why_unseen_at(viewer, target.stand)
+        return self.why_unseen_at(viewer, target.place)
 
-    def why_unseen_at(self, viewer: Combatant, stand: Stand) -> str | None:
-        eye = viewer.stand
+    def why_unseen_at(self, viewer: Combatant, stand: Stand | None) -> str | None:
+        eye = viewer.place
         if not self.has_line(eye, stand):
             return "behind a wall"
         if viewer.has("unconscious"):
@@ -107,6 +141,8 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
             return None
         if viewer.has("blinded"):
             return "blinded"
+        if eye is None or stand is None:
+            return None
         for name, dark, tiles in self._obscuring:
             crossed = tiles_along(self.board.tiles, *map(self.space.centre, (eye, stand)))
             line = [tile for tile, length in crossed.items() if length > CLIPPED]
@@ -119,23 +155,23 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
         murk = concealment_between(self.space, eye, stand, darkvision=in_dark)
         return "obscured" if murk is Concealment.TOTAL else None
 
-    def senses(self, viewer: Combatant, stand: Stand) -> bool:
+    def senses(self, viewer: Combatant, stand: Stand | None) -> bool:
         """Whether blindsight or truesight reaches there."""
         return self._in_sense(viewer, stand, max(viewer.blindsight, viewer.truesight))
 
-    def _in_sense(self, viewer: Combatant, stand: Stand, feet: int) -> bool:
-        return bool(feet) and self.space.feet(viewer.stand, stand) <= feet
+    def _in_sense(self, viewer: Combatant, stand: Stand | None, feet: int) -> bool:
+        return bool(feet) and (stand is None or self.space.feet(viewer.stand, stand) <= feet)
 
     def feared(self, piece: Combatant) -> list[Combatant]:
         held = (held for held in piece.conditions if "frightened" in held.names)
         sources = (self.pieces.get(each.source or "") for each in held)
-        return [source for source in sources if source and source.at and not source.dead]
+        return [p for p in sources if p and not p.dead and not self.state.is_off_board(p)]
 
     def is_afraid(self, piece: Combatant) -> bool:
         """Frightened, with the source in line of sight. The GM's condition has no source."""
         if any("frightened" in held.names and not held.source for held in piece.conditions):
             return True
-        return any(self.has_line(piece.stand, foe.stand) for foe in self.feared(piece))
+        return any(self.has_line(piece.place, foe.place) for foe in self.feared(piece))
 
     def grappled_by(self, piece: Combatant) -> list[Combatant]:
         holding = (p for p in self.pieces.values() if p.conditions)

@@ -5,9 +5,9 @@ from typing import Any
 
 from rules.systems.fifth.effects import Deed, Effect, Save, Status
 from rules.systems.fifth.entries import Spell
-from rules.systems.fifth.features import steps_reached
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.spellbook import book_spell, spell_key
+from rules.systems.fifth.terms import steps_reached
 
 # What an entry can set and still stand for the book's spell.
 OVERRIDES = ("cost", "uses", "recharge", "short_rest", "pool", "once_a_round", "legendary_cost")

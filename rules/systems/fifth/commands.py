@@ -11,11 +11,12 @@ from rules.commands.parameters import (
 from rules.commands.places import TARGET, Spot
 from rules.engine.action import Action
 from rules.refusals import Illegal, Unreadable
-from rules.systems.fifth.battlefield import FifthBattlefield
+from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
 from rules.systems.fifth.conditions import READY
 from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
 from rules.systems.fifth.effects import Effect
+from rules.systems.fifth.expectation import targets_of
 from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
 from rules.systems.fifth.interpreter import begin
 from rules.systems.fifth.parameters import (
@@ -118,6 +119,10 @@ class DeedAction(Action[FifthState, Use]):
         if payment_for(state, piece, use.deed) in ("light", "nick"):
             use = use.model_copy(update={"extra": "light"})
         use = aimed(context, piece, use, spots)
+        if piece.has("charmed") and is_harmful(use.deed):
+            for target in targets_of(FifthBattlefield(state), piece, use):
+                charmed = f"{piece.name} is charmed by {target.name}, and cannot harm it."
+                context.require(not is_charmed_by(piece, target), charmed)
         forecast_deed(context, piece, use)
         return use
 

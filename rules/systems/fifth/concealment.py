@@ -2,16 +2,21 @@
 
 from rules.systems.fifth.conditions import Held
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.offers import is_secret_offer
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.state import FifthState, SpellZone
+from rules.systems.fifth.state import AnyPending, FifthState, Offer, Saving, SpellZone
+from rules.tactics.state import present_pairs
 
 # What a zone shows of itself. Its DC, dice and bonus are on its maker's sheet.
 EVIDENT = ("name", "zone", "area", "level", "concentration")
+SOME_REACTION = "reaction"
 
 
 def conceal(state: FifthState) -> None:
     """The state is a shallow copy that has lost its secret pieces."""
     state.pieces = {name: _concealed(state, piece) for name, piece in state.pieces.items()}
+    state.engagements = present_pairs(state, state.engagements)
+    state.pending = [_concealed_step(state, step) for step in state.pending]
     fog = state.board.fog
     if state.burst and fog:
         cells = tuple(cell for cell in state.burst.cells if cell not in fog)
@@ -31,6 +36,16 @@ def _concealed(state: FifthState, piece: Combatant) -> Combatant:
     held = [h if is_known(h) else h.model_copy(update={"source": None}) for h in piece.conditions]
     immune_to = [each for each in piece.immune_to if each.rpartition("/")[0] in state.pieces]
     return piece.model_copy(update={"conditions": held, "immune_to": immune_to, "spent": spent})
+
+
+def _concealed_step(state: FifthState, step: AnyPending) -> AnyPending:
+    """Which reaction a GM's piece is weighing, and what a save is to avoid, are on its sheet."""
+    if isinstance(step, Saving):
+        return step.model_copy(update={"effects": ()})
+    if isinstance(step, Offer) and is_secret_offer(state, step):
+        question = step.question and step.question.model_copy(update={"kind": SOME_REACTION})
+        return step.model_copy(update={"kind": SOME_REACTION, "question": question})
+    return step
 
 
 def _concealed_zone(state: FifthState, zone: SpellZone) -> SpellZone:

@@ -21,9 +21,14 @@ FEET_PER_FALL_DIE, MOST_FALL_DICE = 10, 20
 
 def push(context: FifthContext, user: Combatant, target: Combatant, feet: int) -> None:
     """Straight away from the user, or toward it if `feet` is below 0, until something stops it."""
-    battlefield = FifthBattlefield(context.state)
+    battlefield, verb = FifthBattlefield(context.state), "pushed" if feet > 0 else "pulled"
+    if user.at is None or target.at is None:
+        context.state.disengage(target.name)
+        if feet < 0 and not context.state.has_map:
+            context.state.engagements.append((user.name, target.name))
+        context.say(f"{target.name} is {verb} {abs(feet)} ft.", target, style="result")
+        return
     start, path = target.stand, _push_path(battlefield, user, target, feet)
-    verb = "pushed" if feet > 0 else "pulled"
     if not path:
         context.say(f"{target.name} has no room to be {verb}.", target, style="result")
         return

@@ -90,7 +90,7 @@ def _advantages(battlefield: FifthBattlefield) -> Iterator[tuple[str, str, D20Te
     """
     state = battlefield.state
     actors = visible(state.pieces[name] for name in state.active) if not state.outcome else []
-    for piece in (piece for piece in actors[:MOST_ACTORS] if piece.at and not piece.incapacitated):
+    for piece in (piece for piece in actors[:MOST_ACTORS] if not piece.incapacitated):
         deeds = [unarmed_strike(piece)]
         if piece.in_party:
             spells = (spell for spell in map(spell_of, piece.spells) if spell.is_attack)

@@ -57,7 +57,7 @@ def expect(
     if deed.is_attack:
         chance, damage, effects = _attack(battlefield, user, use, target)
     elif deed.save:
-        origin = _origin(battlefield, user, use)
+        origin = origin_of(battlefield, user, use)
         cover = battlefield.cover(origin, target) if deed.save.ability == "dex" else 0
         chance = failure_chance(target, deed.save, magical=deed.is_spell, cover=cover)
         damage = _saved_damage(target, deed.save, deed.damage, effects, chance)
@@ -75,8 +75,8 @@ def expect(
     return Expectation(chance, damage, healing, conditions)
 
 
-def _origin(battlefield: FifthBattlefield, user: Combatant, use: Use) -> Stand:
-    return Template(battlefield, user, use.deed, use.places).origin if use.deed.area else user.stand
+def origin_of(battlefield: FifthBattlefield, user: Combatant, use: Use) -> Stand | None:
+    return Template(battlefield, user, use.deed, use.places).origin if use.deed.area else user.place
 
 
 def _attack(

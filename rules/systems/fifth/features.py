@@ -4,12 +4,13 @@ import re
 
 from rules.systems.fifth.effects import Deed, Duration, Effect, Status
 from rules.systems.fifth.piece import Combatant, split_feature
-from rules.systems.fifth.terms import DAMAGE_TYPES
+from rules.systems.fifth.terms import DAMAGE_TYPES, steps_reached
 from rules.words import fold
 
 POTION, LAY_ON_HANDS, INSPIRATION = "Potion of Healing", "Lay On Hands", "Bardic Inspiration"
 RAGE, SECOND_WIND, ACTION_SURGE = "Rage", "Second Wind", "Action Surge"
 RECKLESS, LEGENDARY_RESISTANCE = "Reckless Attack", "Legendary Resistance"
+EXTRA_ATTACKS = {"Extra Attack": 2, "Two Extra Attacks": 3, "Three Extra Attacks": 4}
 UNTIL_NEXT_TURN_ENDS = Duration(edge="end")
 
 # Every feature that the rules act on, with its line of help.
@@ -18,12 +19,14 @@ FEATURES = {
     INSPIRATION: "`/5e use`, bonus action: an ally gets a die, offered when it could save a roll",
     "Cunning Action": "Dash, Disengage or Hide as a bonus action",
     "Evasion": "A Dexterity save for half takes none on a success, and half on a failure",
-    "Extra Attack": "Two attacks for one action. For more, set `attacks_per_action`",
+    "Extra Attack": "Two attacks for one action",
+    "Two Extra Attacks": "Three attacks for one action",
+    "Three Extra Attacks": "Four attacks for one action",
     "Flyby": "Flying out of reach provokes nobody",
     LAY_ON_HANDS: "`/5e use`, bonus action: heals by touch from a pool of 5 for each level",
     LEGENDARY_RESISTANCE: "Offers to turn a failed save into a success, 3 times or as numbered",
     "Magic Resistance": "Advantage on saves against spells",
-    "Martial Arts": "A better Unarmed Strike, and one more as a bonus action",
+    "Martial Arts": "Dexterity and a better die for fists and monk weapons, and a bonus strike",
     "Nimble Escape": "Disengage or Hide as a bonus action",
     "Pack Tactics": "Advantage on a target that an able ally is next to",
     POTION: "`/5e use`, bonus action: heals 2d4+2 by touch. A number says how many are carried",
@@ -41,33 +44,19 @@ FEATURES = {
 }
 
 
-def steps_reached(level: int, *levels: int) -> int:
-    return sum(level >= each for each in levels)
-
-
 def amount(piece: Combatant, feature: str, usual: int) -> int:
     """The number after the feature's name on the sheet, or else the usual one."""
     found = re.search(r"(?<![\dd])\d{1,3}(?![\dd])", piece.feature(feature) or "")
     return int(found[0]) if found else usual
 
 
-def dice(piece: Combatant, feature: str, usual: str) -> str:
-    """The dice after the feature's name on the sheet, or else the usual ones."""
-    found = re.search(r"\b([1-9]\d?)?d(4|6|8|10|12)\b", piece.feature(feature) or "")
-    return f"{found[1] or 1}d{found[2]}" if found else usual
-
-
 def attacks_per_action(piece: Combatant) -> int:
-    return max(piece.attacks_per_action, 2 if piece.knows("Extra Attack") else 1)
+    counts = (count for name, count in EXTRA_ATTACKS.items() if piece.knows(name))
+    return max([piece.attacks_per_action, *counts])
 
 
 def sneak_attack_dice(piece: Combatant) -> str:
-    return dice(piece, "Sneak Attack", f"{(piece.level + 1) // 2}d6")
-
-
-def martial_arts_die(piece: Combatant) -> str | None:
-    usual = f"1d{6 + 2 * steps_reached(piece.level, 5, 11, 17)}"
-    return dice(piece, "Martial Arts", usual) if piece.knows("Martial Arts") else None
+    return piece.feature_dice("Sneak Attack", f"{(piece.level + 1) // 2}d6")
 
 
 def legendary_resistances(piece: Combatant) -> int:
@@ -89,7 +78,7 @@ def bonus_action_options(piece: Combatant) -> tuple[str, ...]:
 
 def not_automated(features: list[str]) -> list[str]:
     """The names of those that the rules do not act on."""
-    known = {*map(fold, FEATURES), "weapon mastery", ""}
+    known = {*map(fold, FEATURES), ""}
     names = dict.fromkeys(split_feature(text)[0] for text in features)
     return [name for name in names if fold(name) not in known]
 
@@ -129,7 +118,7 @@ def _deed(piece: Combatant, name: str) -> Deed | None:
         deed = limited(2 + steps_reached(level, 3, 6, 12, 17))
         changes = {"effects": giving(_raging(level))}
     elif name == INSPIRATION:
-        die = dice(piece, name, f"1d{6 + 2 * steps_reached(level, 5, 10, 15)}")
+        die = piece.feature_dice(name, f"1d{6 + 2 * steps_reached(level, 5, 10, 15)}")
         added = {"inspiration": "+1d" + die.partition("d")[2]}
         status = Status(name="inspired", dice=added, duration=Duration(rounds=600))
         deed = limited(piece.modifier("cha"))

@@ -209,6 +209,9 @@ def revive(context: FifthContext, piece: Combatant) -> bool:
     if not health.room_to_rise(context, piece, piece.model_copy(update={"dead": False, "hp": 1})):
         return False
     piece.dead, piece.died_in, piece.hp = False, None, max(1, piece.hp)
-    piece.exhaustion, piece.drained = min(5, piece.exhaustion), min(piece.drained, piece.max_hp - 1)
+    piece.drained = min(piece.drained, piece.max_hp - 1)
+    piece.exhaustion = max(0, piece.exhaustion - 1)
+    if piece.exhaustion:
+        piece.gain("exhaustion")
     wake(piece)
     return True

@@ -43,7 +43,7 @@ CONDITIONS = {
     "petrified": f"It is incapacitated, cannot move, and takes half of all damage. {EASY_PREY}",
     "poisoned": "Its attacks and checks have disadvantage.",
     "prone": "Its attacks have disadvantage. Attacks on it have advantage from 5 ft, and "
-    "disadvantage from further. It crawls at half speed, until `/5e stand`.",
+    "disadvantage from further. It crawls at half speed, until `/5e stand`. `/5e prone` is free.",
     "restrained": "It cannot move. Its attacks and Dexterity saves have disadvantage, and attacks "
     "on it have advantage.",
     "stunned": f"It is incapacitated. {EASY_PREY}",
@@ -80,6 +80,8 @@ RULES = {
     "More: `/help` with `advantage`, `conditions`, `spells`, `features`, `masteries`, `dying`, "
     "`homebrew`, `legendary`, `rests`, or the name of a spell or a weapon.\n"
     f"{ATTRIBUTION}",
+    "no map": "With `grid:none`, `/move` names whom to go next to, or yourself to get away. Melee "
+    "needs that, and any range will do. For an area, name all whom it catches, with commas.",
     "advantage": "Roll two d20s and keep the higher, or with disadvantage the lower. Any of each "
     "cancel out. The bot counts conditions, unseen attackers, long range, shooting with a foe "
     "within 5 ft, Dodge, Help and features. Each roll names its sources, and the map lists them "
@@ -95,7 +97,7 @@ RULES = {
     "or a cube at a cell or a piece, and a cone or a line toward one. A wall takes its middle, or "
     "its two ends with a comma between them. `/preview` draws it and names who is caught.",
     "legendary": "After each foe's turn, the GM is asked whether a legendary creature acts, and "
-    "is told what a yes would do. For another choice, answer no and give `/5e use` with `piece:`. "
+    "is told what a yes would do. To choose, answer `another` and give `/5e use` with `piece:`. "
     "`/orders always kind:legendary-action` saves the wait.",
     "homebrew": "Type an attack or a spell on one line, with commas between its terms:\n"
     "`Venom Whip: +5 to hit, reach 10, 1d4+3 slashing, DC 12 con save or poisoned for 1 round`\n"

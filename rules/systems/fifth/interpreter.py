@@ -10,6 +10,8 @@ from rules.systems.fifth.damage import Part, parts_of, roll_parts
 from rules.systems.fifth.displacement import teleport
 from rules.systems.fifth.economy import Payment, pay
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.engagements import for_this_board
+from rules.systems.fifth.expectation import origin_of
 from rules.systems.fifth.harm import take_damage
 from rules.systems.fifth.hits import effects_on, own_damage
 from rules.systems.fifth.offers import offer_counterspells
@@ -89,6 +91,9 @@ def perform(context: FifthContext, step: Performing) -> None:
     user = state.pieces[step.piece]
     if not step.announced:
         use = use.model_copy(update={"deed": prepared(user, use.deed)})
+        if use.deed.area and not state.has_map:
+            near = tuple(state.engaged_with(user.name))
+            use = for_this_board(state, use.model_copy(update={"targets": near}))
         _announce(context, user, use)
     deed = use.deed
     if deed.concentration and not use.again:
@@ -121,6 +126,10 @@ def _strikes_at_once(use: Use) -> bool:
     return use.deed.zone is not None and "appears" in use.deed.zone.triggers and not use.again
 
 
+def _is_fiery(deed: Deed) -> bool:
+    return any(part.kind == "fire" for part in own_damage(deed, []))
+
+
 def _lift_marks(context: FifthContext, user: Combatant, deed: Deed) -> None:
     for piece in context.state.pieces.values():
         for held in piece.conditions:
@@ -135,7 +144,7 @@ def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatan
     caught = area_targets(template, use)
     # Otherwise `/undo` would be refused only when a secret piece was caught.
     context.revealed = True
-    if deed.damage and any(part.kind == "fire" for part in parts_of(deed.damage)):
+    if _is_fiery(deed):
         burn_webs(context, user, template.cells)
     if deed.zone is None:
         state.burst = Burst(name=deed.name, cells=tuple(template.cells))
@@ -161,7 +170,7 @@ def _reach(context: FifthContext, user: Combatant, use: Use, targets: list[Comba
             steps.append(
                 Strike(piece=user.name, other=target.name, use=use, healing=healing, struck=again)
             )
-    if deed.damage and not deed.area and any(part.kind == "fire" for part in parts_of(deed.damage)):
+    if state.spell_zones and not deed.area and _is_fiery(deed):
         under = FifthBattlefield(state).space.tiles_under
         burn_webs(context, user, (t for piece in visible(targets) for t in under(piece.stand)))
     state.pending += reversed(steps)
@@ -185,7 +194,7 @@ def _savings(
     shared = own_damage(deed, [effect for effect in deed.effects if effect.when is None])
     varies = len(targets) == 1 and not deed.area and any(e.when and e.damage for e in deed.effects)
     amounts = _roll_once(context, targets[0], shared, "damage") if shared and not varies else {}
-    origin = Template(battlefield, user, deed, use.places).origin if deed.area else user.stand
+    origin = origin_of(battlefield, user, use)
     steps = []
     for target in targets:
         if not is_veiled(context, target) and _is_unaffected(context, user, deed, target):

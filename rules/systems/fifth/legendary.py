@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.systems.fifth.areas import needs_aim, starts_from_user
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.economy import shortage
+from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.expectation import expect, targets_of
 from rules.systems.fifth.offers import offer
 from rules.systems.fifth.piece import Combatant
@@ -16,12 +17,14 @@ from rules.tactics.suggestions import NEAREST
 
 # In choosing, a condition counts as this much damage.
 CONDITION_WORTH = 5
+ANOTHER = "another"
 
 
 def aimed_at(
     battlefield: FifthBattlefield, piece: Combatant, use: Use, foe: Combatant
 ) -> Use | None:
     """The use aimed at that foe, or None if the foe is out of its range."""
+    use = for_this_board(battlefield.state, use)
     deed = use.deed
     if deed.area is None:
         reaches = not (deed.zone or deed.teleport or objection(battlefield, piece, deed, foe))
@@ -53,18 +56,19 @@ def _legendary_uses(battlefield: FifthBattlefield, piece: Combatant) -> Iterator
 
 def offer_legendary_action(context: FifthContext, piece: Combatant) -> None:
     """The channel sees only the question. Which action it would be is told to the GM alone."""
-    if is_veiled(context, piece) or piece.secret or piece.at is None or context.state.outcome:
+    state = context.state
+    if is_veiled(context, piece) or piece.secret or state.is_off_board(piece) or state.outcome:
         return
-    battlefield = FifthBattlefield(context.state)
+    battlefield = FifthBattlefield(state)
     options = [(worth(battlefield, piece, use), use) for use in _legendary_uses(battlefield, piece)]
     value, use = max(options, key=lambda option: option[0], default=(0, None))
     if use is None or value <= 0:
         return
     step = Offer(piece=piece.name, kind="legendary-action", use=use)
-    offer(context, step, f"Does {piece.name} take a legendary action?")
+    offer(context, step, f"Does {piece.name} take a legendary action?", ("yes", ANOTHER, "no"))
     if step.answer is None:
         targets = ", ".join(dict.fromkeys(t.name for t in targets_of(battlefield, piece, use)))
         context.whisper(
-            f"Yes uses {use.deed.name} on {targets}. For another, answer no and use `/5e use`.",
+            f"Yes uses {use.deed.name} on {targets}. To choose, answer {ANOTHER}, then `/5e use`.",
             context.system.seats.audience(piece),
         )

@@ -1,4 +1,4 @@
-"""`/move` and `/5e stand`: movement that can be split around actions."""
+"""`/move`, `/5e stand` and `/5e prone`: movement that can be split around actions."""
 
 from itertools import pairwise
 from typing import Annotated
@@ -10,7 +10,8 @@ from rules.refusals import Illegal
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.conditions import READY
 from rules.systems.fifth.displacement import put_near
-from rules.systems.fifth.economy import action_payment, has_turn
+from rules.systems.fifth.economy import action_payment, has_readied, has_turn
+from rules.systems.fifth.engagements import check_move, set_off
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState
 from rules.systems.fifth.zones import occupants
@@ -45,14 +46,16 @@ class FifthPlanner(RoutePlanner[FifthState, Combatant]):
         self.extra = extra_cost(battlefield, mover)
         self._on_its_turn = has_turn(known.state, mover)
         foes = (p for p in battlefield.pieces.values() if p.side != mover.side and not p.dead)
-        crossed = (p for p in foes if p.size != "tiny" and battlefield.may_pass(mover, p))
+        # Only a foe at the mover's own height is in its way.
+        level = (p for p in foes if p.at and abs(p.altitude - mover.altitude) < CELL_FEET)
+        crossed = (p for p in level if p.size != "tiny" and battlefield.may_pass(mover, p))
         battlefield.slowed |= {tile for piece in crossed for tile in piece.tiles(self.board)}
 
     def speed(self) -> float:
         return self._budget(self.mover.walking_speed)
 
     def fly_speed(self) -> float | None:
-        return self._budget(self.mover.flying_speed) if self.mover.flying_speed else None
+        return self._budget(self.mover.flying_speed) if self.mover.can_fly else None
 
     def _budget(self, speed: int) -> float:
         """The extra cost is not in the steps of this planner, so it comes off the budget."""
@@ -80,28 +83,37 @@ def planner_for(
     return HinderedPlanner(known, mover, toward) if hindered else planner
 
 
-class Move(MoveAction[FifthState]):
+class Move(MoveAction[FifthState, Route | None]):
     """Move, by the cheapest path. You can move again with what is left, before or after attacking.
 
-    Leaving a foe's reach provokes an opportunity attack, unless you have disengaged.
+    Leaving a foe's reach provokes an opportunity attack, unless you have disengaged. With no map,
+    name whom to go next to, or yourself to get away from everyone.
     """
 
     piece: Annotated[str | None, MINE] = None
     flank: Annotated[bool, FLANK] = False
     altitude: Annotated[int | None, ALTITUDE] = None
 
-    def plan(self, context: FifthPlanning) -> Route:
+    def plan(self, context: FifthPlanning) -> Route | None:
         mover, state = context.controlled(self.piece), context.known.state
-        if has_turn(state, mover) or not (mover.has(READY) and mover.can_react):
+        if has_turn(state, mover) or not (has_readied(mover) and mover.can_react):
             context.actor(self.piece)
-        if mover.at is None:
+        if state.is_off_board(mover):
             raise Illegal(f"{mover.name} is not on the board. The GM can use `/gm place`.")
         stuck = mover.flagged("speed_zero")
         why = f" while it is {stuck}" if stuck else ": its speed is 0"
         context.require(mover.best_speed, f"{mover.name} cannot move{why}.")
+        if not state.has_map:
+            fresh = not has_turn(state, mover) or mover.left_of(mover.best_speed)
+            context.require(
+                fresh, f"{mover.name} has already moved. `/5e dash` gives another move."
+            )
+            check_move(context, mover, self.to.piece or mover.name)
+            return None
         if self.altitude or mover.altitude:
             grounded = f"{mover.name} cannot fly. The GM can set its `fly` or `altitude`."
             context.require(mover.flying_speed, grounded)
+            context.require(mover.can_fly, f"{mover.name} is prone. Use `/5e stand` first.")
         planner = planner_for(context.known, mover, self.to.piece)
         goal = read_goal(
             context, planner, self.to, self.via, altitude=self.altitude, flank=self.flank
@@ -133,12 +145,15 @@ class Move(MoveAction[FifthState]):
             hints.append(f"`/5e dash` gives it {mover.best_speed} ft more.")
         return " ".join(filter(None, hints))
 
-    def apply(self, context: FifthContext, plan: Route) -> None:
+    def apply(self, context: FifthContext, plan: Route | None) -> None:
         mover = context.actor
         if not has_turn(context.state, mover) and mover.has(READY) and mover.reaction:
             mover.reaction -= 1
             mover.moved = mover.dashes = 0
             mover.lose(READY)
+        if plan is None:
+            set_off(context, mover, self.to.piece or mover.name)
+            return
         mover.run_from = mover.at
         pace = WAIVED if context.waived else CRAWLING * mover.has("prone")
         context.state.pending.append(Walk.along(plan, mover.name, pace))
@@ -179,10 +194,12 @@ class FifthWalker(Walker[FifthState, Combatant]):
 
     def after_arrival(self) -> None:
         context, mover = self.context, self.mover
-        for held in FifthBattlefield(context.state).grappled_by(mover):
-            near = FifthBattlefield(context.state).in_reach(mover, held, CELL_FEET)
-            behind = self.walk.walked[-2:][0].to
-            if not near and len(self.walk.walked) > 1 and put_near(context, held, behind):
+        walked = self.walk.walked
+        for held in FifthBattlefield(context.state).grappled_by(mover) if walked[1:] else ():
+            if FifthBattlefield(context.state).in_reach(mover, held, CELL_FEET):
+                continue
+            held.altitude = mover.altitude
+            if put_near(context, held, walked[-2].to):
                 where = self.place(held.stand)
                 context.say(f"{mover.name} drags {held.name} to {where}.", mover, held)
 
@@ -201,7 +218,7 @@ class StandUp(Action[FifthState]):
         held = piece.flagged("cannot_stand") or piece.flagged("speed_zero")
         why = f" while it is {held}" if held else ": its speed is 0"
         context.require(piece.best_speed and not held, f"{piece.name} cannot stand{why}.")
-        cost, left = piece.best_speed // 2, piece.left_of(piece.best_speed)
+        cost, left = piece.standing_cost, piece.left_of(piece.best_speed)
         context.require(
             cost <= left, f"Standing takes {cost} ft, and {piece.name} has {left:g} ft."
         )
@@ -209,6 +226,27 @@ class StandUp(Action[FifthState]):
 
     def apply(self, context: FifthContext, plan: None) -> None:
         piece = context.actor
-        piece.moved += piece.best_speed // 2
+        piece.moved += piece.standing_cost
         piece.lose("prone")
-        context.say(f"{piece.name} stands up, for {piece.best_speed // 2} ft.")
+        context.say(f"{piece.name} stands up, for {piece.standing_cost} ft.")
+
+
+class DropProne(Action[FifthState]):
+    """Drop prone, for nothing. Attacks on you from more than 5 ft away then have disadvantage."""
+
+    path = "5e prone"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> None:
+        piece = context.actor(self.piece)
+        if piece.has("prone"):
+            raise Illegal(f"{piece.name} is already prone.")
+        context.require(piece.best_speed, f"{piece.name} cannot drop prone: its speed is 0.")
+        if piece.altitude and not piece.hover:
+            context.forecast.notes.append(f"{piece.name} falls {piece.altitude} ft.")
+            context.forecast.harmed.append(piece.name)
+
+    def apply(self, context: FifthContext, plan: None) -> None:
+        context.actor.gain("prone")
+        context.say(f"{context.actor.name} drops prone.")

@@ -36,6 +36,19 @@ REACTIONS = {
 }
 YES_OR_NO = ("yes", "no")
 COUNTER_RANGE = 60
+# The channel sees every question, so a GM's piece is asked without naming what is on its sheet.
+OCCASIONS = {
+    "shield": "that hit",
+    "uncanny-dodge": "that hit",
+    "counterspell": "that spell",
+    "hellish-rebuke": "that damage",
+    "smite": "its own hit",
+    "legendary-resistance": "that failed save",
+}
+
+
+def is_secret_offer(state: FifthState, step: Offer) -> bool:
+    return step.kind in OCCASIONS and not state.pieces[step.piece].in_party
 
 
 def offer(
@@ -45,9 +58,15 @@ def offer(
     piece = context.state.pieces[step.piece]
     if is_veiled(context, piece):
         return
-    step.question = context.ask(piece, step.kind, prompt, options)
+    if is_secret_offer(context.state, step):
+        discreet = f"Does {piece.name} react to {OCCASIONS[step.kind]}?"
+        step.question = context.ask(piece, step.kind, discreet)
+        if step.answer is None:
+            context.whisper(prompt)
+    else:
+        step.question = context.ask(piece, step.kind, prompt, options)
     if step.answer != "no":
-        # The question shows what a GM's piece can do, and `/undo` could not take that back.
+        # The question shows that a GM's piece can react, and `/undo` could not take that back.
         context.revealed |= not piece.in_party and not piece.secret
         context.state.pending.append(step)
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from rules.systems.fifth.battlefield import melee_reach
 from rules.systems.fifth.conditions import Held
-from rules.systems.fifth.damage import parts_of, roll_parts
 from rules.systems.fifth.displacement import push
 from rules.systems.fifth.economy import SLOT
 from rules.systems.fifth.effects import Effect, Save, Status
-from rules.systems.fifth.harm import die, fall_unconscious, heal, revive, stabilise, take_damage
+from rules.systems.fifth.harm import die, fall_unconscious, heal, revive, stabilise
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import Amounts, FifthContext, Performing, Saving, Use
 from rules.systems.fifth.statuses import cure, give
@@ -59,7 +58,7 @@ class Landing:
             give(context, bearer, *self._with_origin(effect.status))
         if target.dead:
             return
-        if effect.push and user and user.at and target.at:
+        if effect.push and user:
             push(context, user, target, effect.push)
         ailing = [condition for condition in effect.cures if target.has(condition)]
         for condition in ailing[: 1 if effect.cures_one else None]:
@@ -132,9 +131,3 @@ class Landing:
             kept = " It keeps the slot." * bool(slot)
             text = f"{caster.name}'s {step.use.deed.name} is countered.{kept}"
             self.context.say(text, caster, style="result")
-
-
-def deal(context: FifthContext, user: Combatant | None, target: Combatant, dice: str) -> Amounts:
-    """Rolls damage that needs no attack roll or save, and deals it."""
-    amounts, roll = roll_parts(context, parts_of(dice))
-    return take_damage(context, target, amounts, user, roll=roll)

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from rules.geometry.cells import CELL_FEET, Cell
+from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.model import Model
 from rules.state.pieces import Count, Internal
 from rules.systems.fifth.bestiary.weapons import BARE, wielded
@@ -15,7 +15,7 @@ from rules.systems.fifth.conditions import CONCENTRATING, RULES, Held, with_impl
 from rules.systems.fifth.effects import Flag, Status
 from rules.systems.fifth.entries import Attack
 from rules.systems.fifth.sheet import Sheet
-from rules.systems.fifth.terms import SIZES, SKILLS, Ability
+from rules.systems.fifth.terms import SIZES, SKILLS, Ability, steps_reached
 from rules.tactics.health import Pool
 from rules.words import fold
 
@@ -162,6 +162,11 @@ class CreatureInPlay(Sheet):
     def knows(self, feature: str) -> bool:
         return self.feature(feature) is not None
 
+    def feature_dice(self, feature: str, usual: str) -> str:
+        """The dice after the feature's name on the sheet, or else the usual ones."""
+        found = re.search(r"\b([1-9]\d?)?d(4|6|8|10|12)\b", self.feature(feature) or "")
+        return f"{found[1] or 1}d{found[2]}" if found else usual
+
     def modifier(self, ability: Ability) -> int:
         score: int = getattr(self, ability)
         return (score - 10) // 2
@@ -177,9 +182,19 @@ class CreatureInPlay(Sheet):
         return self.skills.get(skill, self.modifier(SKILLS[skill]))
 
     @property
+    def martial_arts_die(self) -> str | None:
+        usual = f"1d{6 + 2 * steps_reached(self.level, 5, 11, 17)}"
+        return self.feature_dice("Martial Arts", usual) if self.knows("Martial Arts") else None
+
+    @property
     def base_ac(self) -> int:
         warded = self.flagged("mage_armor")
         return max(self.ac, MAGE_ARMOR + self.modifier("dex")) if warded else self.ac
+
+    @property
+    def place(self) -> Stand | None:
+        """Where it stands, or None with no map."""
+        return self.stand if self.at else None
 
     @property
     def size_rank(self) -> int:
@@ -198,8 +213,17 @@ class CreatureInPlay(Sheet):
         return self._modified(max(self.fly, MAGICAL_FLIGHT * bool(self.flagged("flying"))))
 
     @property
+    def can_fly(self) -> bool:
+        """A prone creature can only crawl, unless it is hovering."""
+        return bool(self.flying_speed) and (bool(self.altitude) or not self.has("prone"))
+
+    @property
     def best_speed(self) -> int:
         return max(self.walking_speed, self.flying_speed)
+
+    @property
+    def standing_cost(self) -> int:
+        return (self.walking_speed or self.flying_speed) // 2
 
     def left_of(self, speed: int) -> float:
         """The feet that it can still go this turn at that speed."""
@@ -231,9 +255,9 @@ class Combatant(Scores, CreatureInPlay):
         for index, attack in enumerate(self.attacks):
             if attack.model_fields_set <= BARE:
                 modifiers = {"str": self.modifier("str"), "dex": self.modifier("dex")}
-                mastery = self.knows("Weapon Mastery")
+                mastery, die = self.knows("Weapon Mastery"), self.martial_arts_die
                 if found := wielded(
-                    attack.name, modifiers, self.proficiency_bonus, mastery=mastery
+                    attack.name, modifiers, self.proficiency_bonus, mastery=mastery, monk_die=die
                 ):
                     self.attacks[index] = Attack.model_validate(found | attack.model_dump())
         return self

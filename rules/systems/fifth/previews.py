@@ -2,7 +2,8 @@
 
 AC is a target number: every attack's post shows it, unless the GM has set `hide_targets`. A save
 bonus or a resistance is a secret until the party has seen it in play, so no chance or expected
-damage is worked out from it before then.
+damage is worked out from it before then. Whether it can see an attacker is no secret: the source
+lets a creature tell that of anyone whom it can see.
 """
 
 from collections import Counter
@@ -37,13 +38,7 @@ def as_party_knows(piece: Combatant, deed: Deed) -> Combatant:
     facts["features"] = [name for name in ("Magic Resistance",) if name in seen]
     # It is taken to be whatever the deed needs, and as hurt as it looks.
     facts["type"] = deed.only.types[0] if deed.only and deed.only.types else "creature"
-    facts |= {
-        "hp": 25 * piece.pool.grade,
-        "max_hp": 100,
-        "drained": 0,
-        "blindsight": 0,
-        "truesight": 0,
-    }
+    facts |= {"hp": 25 * piece.pool.grade, "max_hp": 100, "drained": 0}
     return piece.model_copy(update=facts)
 
 

@@ -4,10 +4,18 @@ from rules.systems.fifth.advantage import armor_class_against, hits
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.conditions import READY
 from rules.systems.fifth.displacement import push
-from rules.systems.fifth.economy import count_use, note_use, pay, payment_for, shortage
+from rules.systems.fifth.economy import (
+    OWED,
+    count_use,
+    legendary_left,
+    note_use,
+    pay,
+    payment_for,
+    shortage,
+)
 from rules.systems.fifth.features import LEGENDARY_RESISTANCE
 from rules.systems.fifth.interpreter import begin
-from rules.systems.fifth.legendary import aimed_at
+from rules.systems.fifth.legendary import ANOTHER, aimed_at
 from rules.systems.fifth.offers import inspiration_die, offer, ready_spell, slot_words
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import best_against, named_use, usual_attacks
@@ -44,7 +52,11 @@ def accept(context: FifthContext, step: Offer) -> None:
     state = context.state
     piece, other = state.pieces[step.piece], state.pieces.get(step.other or "")
     changed = state.pending[-1] if state.pending else None
-    if step.kind in BEGUN and step.use:
+    if step.kind == "legendary-action" and step.answer == ANOTHER:
+        # Its own turn may be next, and that renews its legendary actions.
+        piece.spent[OWED] = legendary_left(piece)
+        context.say(f"The GM chooses {piece.name}'s legendary action.", piece, style="note")
+    elif step.kind in BEGUN and step.use:
         use = step.use
         present = tuple(name for name in use.targets if name in state.pieces)
         begin(
@@ -112,7 +124,7 @@ def _smite(context: FifthContext, piece: Combatant, answer: str, strike: Strike)
 def offer_readied(context: FifthContext, mover: Combatant) -> None:
     """The mover has taken a step. Each foe that waits for someone in range may now act."""
     state = context.state
-    waiting = (p for p in state.pieces.values() if p.conditions and p.side != mover.side and p.at)
+    waiting = (p for p in state.pieces.values() if p.conditions and p.side != mover.side)
     for piece in [] if mover.secret else reversed(visible_first(waiting)):
         held, battlefield = piece.held(READY), FifthBattlefield(state)
         if held is None or not held.automatic or piece.name in state.active:

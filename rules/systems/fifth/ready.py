@@ -60,6 +60,7 @@ class Ready(Action[FifthState, Use | None]):
         piece.attacks_made = []
         level = max(plan.slot, plan.deed.level or 0) if plan else 0
         origin = Held(name=READY, deed=name, amount=level, automatic=not self.trigger)
+        origin.magical = bool(plan and plan.deed.is_spell)
         hold(state, piece, Status(name=READY, duration=Duration()), origin)
         when = self.trigger or "a foe moves into range"
         context.say(f"{piece.name} readies {name or 'an action'}, for when: {when.rstrip('.')}.")

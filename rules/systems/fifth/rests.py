@@ -32,13 +32,25 @@ def rest(context: FifthContext, piece: Combatant, kind: str) -> None:
         )
         return
     if piece.hp == 0 and kind == "short":
-        context.say(f"{piece.name} is still unconscious, and gains nothing.", piece, style="result")
+        _lie_for_an_hour(context, piece)
         return
     _pass_time(context, piece, ROUNDS[kind])
     if kind == "long":
         _long_rest(context, piece)
     else:
         _short_rest(context, piece)
+
+
+def _lie_for_an_hour(context: FifthContext, piece: Combatant) -> None:
+    """A stable creature regains 1 hit point after 1d4 hours. Its condition counts them down."""
+    held = piece.held("stable")
+    assert held is not None
+    held.amount = (held.amount or context.roll(4)) - 1
+    if held.amount:
+        text = f"{piece.name} gains nothing, and will wake in {counted(held.amount, 'hour')}."
+        context.say(text, piece, style="result")
+    else:
+        heal(context, piece, 1)
 
 
 def _pass_time(context: FifthContext, piece: Combatant, rounds: int) -> None:

@@ -156,6 +156,23 @@ def initiative_test(piece: Combatant) -> D20Test:
     return D20Test(d20_bonus(piece, base, ("check", "dex check")), good, bad)
 
 
+def shares_initiative(piece: Combatant, other: Combatant) -> bool:
+    """Two of the GM's of one kind do, unless only one is surprised, or the like."""
+    alike = (piece.side, _kind(piece)) == (other.side, _kind(other))
+    ours = piece.in_party or other.in_party
+    return alike and not ours and initiative_test(piece) == initiative_test(other)
+
+
+def _kind(piece: Combatant) -> object:
+    """Outside the bestiary, that is the same figures under one name, as in Thug1 and Thug2."""
+    return piece.monster or (
+        piece.name.rstrip("0123456789 "),
+        piece.ac,
+        piece.max_hp,
+        piece.attacks,
+    )
+
+
 def evades(piece: Combatant, save: Save) -> bool:
     able = piece.knows("Evasion") and not piece.incapacitated
     return able and save.half and save_ability(piece, save) == "dex"

@@ -1,5 +1,6 @@
 """Keeping a piece consistent when the GM adds it, changes it or removes it."""
 
+from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.conditions import Held, with_implied
 from rules.systems.fifth.harm import DEATH_SAVES, die, fall_unconscious, revive, wake
 from rules.systems.fifth.piece import Combatant
@@ -65,10 +66,20 @@ def follow_change(context: FifthContext, piece: Combatant, stat: str) -> None:
 def _adopt_conditions(context: FifthContext, piece: Combatant) -> None:
     """The GM's commands and zones give plain conditions, which become `Held` ones here."""
     plain = [each for each in piece.conditions if type(each) is not Held]
-    piece.conditions = [h if type(h) is Held else Held(**h.model_dump()) for h in piece.conditions]
-    for condition in plain:
+    adopted = [Held(**each.model_dump()) for each in plain]
+    piece.conditions = [*(each for each in piece.conditions if type(each) is Held), *adopted]
+    for condition in adopted:
+        source = context.state.pieces.get(condition.source or "")
         if condition.name == "exhaustion":
-            piece.exhaustion = min(DEADLY_EXHAUSTION, piece.exhaustion + 1)
+            piece.exhaustion = condition.amount or min(DEADLY_EXHAUSTION, piece.exhaustion + 1)
+            context.say(f"{piece.name} has exhaustion {piece.exhaustion}.", piece, style="note")
+        if source:
+            context.say(f"{source.name} is the cause of it.", piece, source, style="note")
+        if source and condition.name == "grappled":
+            condition.amount = FifthBattlefield(context.state).reach(source)
+        if condition.save:
+            text = f"{piece.name} tries a {condition.save.ability} save as each of its turns ends."
+            context.say(text, piece, style="note")
         if "prone" in with_implied(condition.name):
             piece.gain("prone")
         if condition.name in piece.immune:
@@ -82,6 +93,7 @@ def _adopt_conditions(context: FifthContext, piece: Combatant) -> None:
 def forget(context: FifthContext, gone: Combatant) -> None:
     """What a removed piece kept up ends with it."""
     state = context.state
+    state.disengage(gone.name)
     for piece in state.pieces.values():
         for held in [held for held in piece.conditions if held.source == gone.name]:
             held.source = None

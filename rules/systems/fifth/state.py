@@ -28,6 +28,7 @@ class FifthOptions(TurnOptions):
         True, description="Allies who are next in the order act in any order"
     )
     flanking: bool = Field(False, description="Allies on opposite sides of a foe have advantage")
+    creature_cover: bool = Field(False, description="A creature in the way gives half cover")
 
 
 class Use(Frozen):
@@ -142,10 +143,10 @@ class Offer(PendingStep):
 
 
 class Chore(PendingStep):
-    """Something that happens by itself at the edge of a turn."""
+    """Something that happens by itself at the edge of a turn, or a move to `other` with no map."""
 
     type: Literal["chore"] = "chore"
-    task: Literal["recharge", "regenerate", "legendary"]
+    task: Literal["recharge", "regenerate", "legendary", "move"]
 
 
 AnyPending = (
@@ -188,6 +189,13 @@ class FifthState(TacticalState[Combatant, Pending, FifthOptions]):
         copy = self.model_validate(rest | {"board": self.board})
         copy.pieces = pieces
         return copy
+
+    @property
+    def has_map(self) -> bool:
+        return self.board.grid_kind != "none"
+
+    def is_off_board(self, piece: Combatant) -> bool:
+        return piece.at is None and self.has_map
 
     def zone_tiles(self, name: str) -> frozenset[Cell]:
         found = (zone.tiles for zone in self.zones if zone.name == name and not zone.hidden)

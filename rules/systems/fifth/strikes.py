@@ -13,7 +13,7 @@ from rules.systems.fifth.advantage import (
     hits,
     is_ranged,
 )
-from rules.systems.fifth.battlefield import FifthBattlefield, melee_reach
+from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by, melee_reach
 from rules.systems.fifth.casting import slot_levels
 from rules.systems.fifth.damage import Part, doubled, halved, roll_parts
 from rules.systems.fifth.economy import note_use
@@ -234,7 +234,10 @@ class Striker:
     def _others_near(self, feet: int) -> list[Combatant]:
         struck = (self.target.name, *self.step.struck)
         foes = (foe for foe in self.battlefield.foes(self.user) if foe.name not in struck)
-        return [foe for foe in foes if self.battlefield.within(self.target, foe, feet)]
+        near = (
+            f for f in foes if not self.target.at or self.battlefield.within(self.target, f, feet)
+        )
+        return [foe for foe in near if not is_charmed_by(self.user, foe)]
 
     def _offer_target(self, kind: str, foes: list[Combatant], prompt: str) -> None:
         if foes:

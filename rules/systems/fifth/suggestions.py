@@ -8,6 +8,7 @@ from rules.systems.fifth.areas import needs_aim
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.commands import OFFERED
 from rules.systems.fifth.economy import action_payment, has_bonus_action, is_strike, shortage
+from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.expectation import targets_of
 from rules.systems.fifth.features import ACTION_SURGE, INSPIRATION, bonus_action_options
 from rules.systems.fifth.legendary import aimed_at
@@ -43,10 +44,12 @@ def has_nothing_left(state: FifthState, piece: Combatant) -> bool:
 
 
 def suggestions(known: Known[FifthState], piece: Combatant) -> Iterator[Suggestion]:
-    if piece.at is None:
+    state = known.state
+    if state.is_off_board(piece):
         return
-    state, planner = known.state, planner_for(known, piece)
-    battlefield, uses = planner.battlefield, affordable(state, piece)
+    planner = planner_for(known, piece)
+    battlefield = planner.battlefield
+    uses = [for_this_board(state, use) for use in affordable(state, piece)]
     foes = battlefield.foes(piece)[:NEAREST]
     can_attack = any(not shortage(state, piece, use) for use in usual_attacks(state, piece))
     can_act = bool(action_payment(piece, simple=True) or bonus_action_options(piece))
@@ -61,7 +64,7 @@ def suggestions(known: Known[FifthState], piece: Combatant) -> Iterator[Suggesti
     yield from _on_its_own_side(piece, uses)
     if piece.movement:
         yield from for_each(foes[:2], "Move next to {}", "move {}")
-        yield from advance_on(planner, foes[0]) if foes else ()
+        yield from advance_on(planner, foes[0]) if foes and piece.at else ()
     aimed = (
         use.deed for use in uses if use.deed.teleport or use.deed.area or longest_range(use.deed)
     )
@@ -85,7 +88,7 @@ def _healing(
     battlefield: FifthBattlefield, piece: Combatant, uses: list[Use]
 ) -> Iterator[Suggestion]:
     """For the ally who is worst off, if any is badly hurt."""
-    allies = [p for p in visible(battlefield.pieces.values()) if p.side == piece.side and p.at]
+    allies = [p for p in visible(battlefield.pieces.values()) if p.side == piece.side]
     hurt = sorted(
         (p for p in allies if not p.dead and p.pool.grade <= 2), key=lambda p: p.pool.grade
     )

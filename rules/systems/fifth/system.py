@@ -1,11 +1,12 @@
 """The fifth edition system, as the engine sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rules.commands.command import Suggestion
 from rules.dice.source import RollNeeded
 from rules.scenario.placement import check_room
 from rules.state.facts import Entered, Fact, TurnEnded
+from rules.state.pieces import Condition
 from rules.state.seats import Viewer
 from rules.state.stat_block import Conversion, StatBlock
 from rules.systems.fifth import (
@@ -28,12 +29,19 @@ from rules.systems.fifth.concealment import conceal
 from rules.systems.fifth.features import not_automated
 from rules.systems.fifth.help import CONDITIONS, TERRAIN, topics
 from rules.systems.fifth.interpreter import begin, expose, leave_to_gm, perform
-from rules.systems.fifth.movement import FifthPlanner, FifthWalker, Move, StandUp, planner_for
+from rules.systems.fifth.movement import (
+    DropProne,
+    FifthPlanner,
+    FifthWalker,
+    Move,
+    StandUp,
+    planner_for,
+)
 from rules.systems.fifth.offers import REACTIONS
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.reactions import accept, offer_lapsed, offer_readied
 from rules.systems.fifth.repertoire import opportunity_use
-from rules.systems.fifth.rolls import initiative_test
+from rules.systems.fifth.rolls import initiative_test, shares_initiative
 from rules.systems.fifth.saves import resume_save, save_lapsed
 from rules.systems.fifth.state import (
     AnyPending,
@@ -51,6 +59,7 @@ from rules.systems.fifth.state import (
 )
 from rules.systems.fifth.strikes import Striker
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
+from rules.systems.fifth.typed_conditions import read_typed
 from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
 from rules.systems.fifth.zones import exposures_at, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
@@ -65,6 +74,7 @@ from rules.words import fold
 class Fifth(TacticalSystem[FifthState, Combatant]):
     id = "5e"
     summary = "Fifth edition: attacks, spells and conditions, enforced on the map"
+    grids = ("square", "hex", "gridless", "none")
     state_type = FifthState
     piece_type = Combatant
     options_type = FifthOptions
@@ -74,7 +84,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     actions = (
         *(Move, commands.MakeAttack, commands.Cast, commands.UseFeature),
         *(actions.Dash, actions.Disengage, actions.Dodge, actions.Assist, actions.Hide),
-        *(ready.Ready, grappling.Grapple, grappling.Shove, StandUp),
+        *(ready.Ready, grappling.Grapple, grappling.Shove, StandUp, DropProne),
         *(actions.Escape, actions.Search, grappling.Release, checks.MakeSave, checks.MakeCheck),
     )
     terrain = TERRAIN
@@ -96,15 +106,10 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     # Turns
 
     def roll_initiative(self, context: FifthContext, piece: Combatant) -> tuple[int, str]:
-        """The GM's monsters of one kind share a roll. A secret one lends its roll to nobody."""
-        for other in visible(self.named(context.state, context.state.order)):
-            alike = (other.monster, other.side) == (piece.monster, piece.side)
-            if (
-                piece.monster
-                and alike
-                and other.initiative is None
-                and not (piece.in_party or other.in_party)
-            ):
+        """The GM's monsters of one kind share a roll. A secret one lends it to no visible one."""
+        rolled = self.named(context.state, context.state.order)
+        for other in rolled if piece.secret else visible(rolled):
+            if other.initiative is None and shares_initiative(piece, other):
                 return other.rolled_initiative, ""
         return initiative_test(piece).roll(context)[1:]
 
@@ -195,13 +200,14 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
 
     def lapsed(self, state: FifthState, pending: AnyPending) -> bool:
         piece = state.pieces[pending.piece]
+        gone = state.is_off_board(piece)
         match pending:
             case Performing():
-                return pending.countered or piece.at is None or (piece.dead and pending.announced)
+                return pending.countered or gone or (piece.dead and pending.announced)
             case Strike():
                 target = state.pieces[pending.other]
                 wasted = target.dead and pending.use.deed.damage and pending.stage == "roll"
-                return bool(wasted) or piece.at is None or target.at is None
+                return bool(wasted) or gone or state.is_off_board(target)
             case Saving():
                 return save_lapsed(state, pending)
             case Offer():
@@ -226,6 +232,11 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         begin(context, piece, use, None)
 
     # The GM's rulings
+
+    def read_condition(
+        self, known: Known[FifthState], text: str, read_usual: Callable[[str], Condition]
+    ) -> Condition:
+        return read_typed(known.state, text, read_usual)
 
     def hurt(
         self,

@@ -8,6 +8,7 @@ from rules.refusals import Illegal, Unreadable
 from rules.systems.fifth.areas import Template, needs_aim, starts_from_user
 from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by, melee_reach
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import plain_objection
 from rules.systems.fifth.state import FifthPlanning, Use
@@ -45,16 +46,28 @@ def objection(
         return f"{user.name} is charmed by {name}, and cannot harm it."
     if not reach:
         return None if deed.note else f"{deed.name} works only on {user.name}. Give no target."
-    if user.at is None or target.at is None:
-        return f"{name} is not on the board."
-    if not battlefield.in_reach(user, target, max(melee_reach(deed), CELL_FEET)):
-        feet = battlefield.distance(user, target)
-        if not battlefield.has_line(user.stand, target.stand) or (feet <= reach and not deed.range):
-            return f"{name} has total cover from {user.name}."
-        if feet > reach and not _held_by(user, deed, target):
-            return f"{name} is {feet:g} ft away, and {deed.name} reaches {reach} ft. Move closer."
+    if too_far := _out_of_reach(battlefield, user, deed, target):
+        return too_far
     if deed.sight and not battlefield.sees(user, target):
         return f"{deed.name} needs a target that {user.name} can see, and it cannot see {name}."
+    return None
+
+
+def _out_of_reach(
+    battlefield: FifthBattlefield, user: Combatant, deed: Deed, target: Combatant
+) -> str | None:
+    state, name, reach = battlefield.state, target.name, longest_range(deed)
+    if state.is_off_board(user) or state.is_off_board(target):
+        return f"{name} is not on the board."
+    if battlefield.in_reach(user, target, max(melee_reach(deed), CELL_FEET)):
+        return None
+    if not state.has_map:
+        return None if deed.range else f"{user.name} is not next to {name}. Use `/move` first."
+    feet = battlefield.distance(user, target)
+    if not battlefield.has_line(user.stand, target.stand) or (feet <= reach and not deed.range):
+        return f"{name} has total cover from {user.name}."
+    if feet > reach and not _held_by(user, deed, target):
+        return f"{name} is {feet:g} ft away, and {deed.name} reaches {reach} ft. Move closer."
     return None
 
 
@@ -76,15 +89,19 @@ def area_targets(template: Template, use: Use) -> list[Combatant]:
 
 def aimed(context: FifthPlanning, user: Combatant, use: Use, spots: Sequence[Spot]) -> Use:
     """The use with its targets and places. Refuses what cannot be reached."""
-    deed, battlefield = use.deed, FifthBattlefield(context.known.state)
-    if user.at is None:
+    state = context.known.state
+    use = for_this_board(state, use)
+    deed, battlefield = use.deed, FifthBattlefield(state)
+    if state.is_off_board(user):
         raise Illegal(f"{user.name} is not on the board. The GM can place it with `/gm place`.")
     pieces = [battlefield.pieces[spot.piece] for spot in spots if spot.piece]
-    if any(piece.at is None for piece in pieces):
+    if any(map(state.is_off_board, pieces)):
         raise Illegal("That piece is not on the board.")
-    places = [spot.cell or battlefield.pieces[spot.piece or ""].stand.at for spot in spots]
+    places = [at for spot in spots if (at := spot.cell or state.pieces[spot.piece or ""].at)]
     targets: Sequence[Combatant] = []
-    if deed.teleport:
+    if not state.has_map:
+        targets = _targets(context, battlefield, user, deed, spots)
+    elif deed.teleport:
         places = _destination(context, battlefield, user, deed, spots)
         targets = pieces
     elif deed.area:

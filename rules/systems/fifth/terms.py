@@ -20,5 +20,9 @@ Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 SIZES: tuple[Size, ...] = get_args(Size)
 Mastery = Literal["cleave", "graze", "nick", "push", "sap", "slow", "topple", "vex"]
 MASTERIES: tuple[Mastery, ...] = get_args(Mastery)
-Property = Literal["finesse", "light", "heavy", "thrown", "monk"]
+Property = Literal["finesse", "light", "heavy", "thrown", "loading", "monk"]
 Cost = Literal["action", "bonus_action", "reaction", "legendary", "free"]
+
+
+def steps_reached(level: int, *levels: int) -> int:
+    return sum(level >= each for each in levels)

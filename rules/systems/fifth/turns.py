@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import counter_name, is_used_up, prepared, spell_of
-from rules.systems.fifth.economy import LEGENDARY, legendary_left
+from rules.systems.fifth.economy import LEGENDARY, OWED, legendary_left
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.engagements import arrive
 from rules.systems.fifth.features import amount, stops_regeneration
 from rules.systems.fifth.harm import NO_REGENERATION, die, heal, repeat_save
 from rules.systems.fifth.legendary import offer_legendary_action
 from rules.systems.fifth.piece import Combatant
+from rules.systems.fifth.reactions import offer_readied
 from rules.systems.fifth.requirements import holds
 from rules.systems.fifth.saves import DEATH_SAVE, immunity
 from rules.systems.fifth.state import (
@@ -23,9 +25,12 @@ from rules.systems.fifth.state import (
     Saving,
     Use,
 )
+from rules.systems.fifth.statuses import end
 from rules.systems.fifth.upkeep import count_movement
 from rules.systems.fifth.zones import end_timed_zones, exposures_at
 from rules.tactics.battlefield import visible
+
+RAGE_ROUNDS, LONGEST_RAGE = "rounds of rage", 100
 
 
 def refresh(state: FifthState, piece: Combatant) -> None:
@@ -46,6 +51,7 @@ def start_turn(context: FifthContext, piece: Combatant) -> None:
     state = context.state
     _forget_last_turn(state, piece)
     refresh(state, piece)
+    _count_rage(context, piece)
     steps: list[AnyPending] = [*_death_save(piece)]
     if piece.knows("Regeneration"):
         steps.append(Chore(piece=piece.name, task="regenerate"))
@@ -71,6 +77,7 @@ def end_turn(context: FifthContext, piece: Combatant) -> None:
     piece.action = piece.bonus_action = piece.movement = 0
     piece.attacks_made, piece.run_from = [], None
     piece.lose("surprised")
+    piece.spent.pop(OWED, None)
     end_timed_zones(context, piece)
     _forget_last_turn(state, piece)
     legends = (
@@ -79,6 +86,14 @@ def end_turn(context: FifthContext, piece: Combatant) -> None:
     for legend in legends if not piece.secret and not piece.defeated else ():
         steps.append(Chore(piece=legend.name, task="legendary"))
     _queue(state, steps)
+
+
+def _count_rage(context: FifthContext, piece: Combatant) -> None:
+    rounds, held = piece.spent.pop(RAGE_ROUNDS, 0) + 1, piece.held("raging")
+    if held and rounds >= LONGEST_RAGE:
+        end(context, piece, held)
+    elif held:
+        piece.spent[RAGE_ROUNDS] = rounds
 
 
 def _forget_last_turn(state: FifthState, piece: Combatant) -> None:
@@ -99,16 +114,18 @@ def _lasting_damage(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
 
 def _auras(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
     """A secret piece's aura waits until the piece is revealed."""
-    for source in visible(state.pieces.values()) if piece.at else ():
+    for source in () if state.is_off_board(piece) else visible(state.pieces.values()):
         for aura in (deed for deed in source.attacks if deed.trigger == "aura" and deed.area):
             if (
-                source.at is None
+                state.is_off_board(source)
                 or source.incapacitated
                 or immunity(source, aura.name) in piece.immune_to
             ):
                 continue
             battlefield, deed = FifthBattlefield(state), prepared(source, aura)
-            inside = any(p is piece for p in Template(battlefield, source, deed, ()).caught())
+            inside = battlefield.in_reach(source, piece)
+            if state.has_map:
+                inside = any(p is piece for p in Template(battlefield, source, deed, ()).caught())
             if inside and holds(deed.only, battlefield, source, piece):
                 yield Exposure(piece=piece.name, other=source.name, use=Use(deed=deed))
 
@@ -124,6 +141,9 @@ def do_chore(context: FifthContext, step: Chore) -> None:
     piece = context.state.pieces[step.piece]
     if step.task == "legendary":
         offer_legendary_action(context, piece)
+    elif step.task == "move":
+        arrive(context, piece, context.state.pieces[step.other or piece.name])
+        offer_readied(context, piece)
     elif step.task == "regenerate":
         _regenerate(context, piece)
     else:

@@ -1,7 +1,7 @@
 """Ending whatever has lost its cause: a spell with no concentration, a grapple with no grip."""
 
 from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.conditions import CONCENTRATING, Held
+from rules.systems.fifth.conditions import CONCENTRATING, READY, Held
 from rules.systems.fifth.displacement import fall
 from rules.systems.fifth.economy import has_turn
 from rules.systems.fifth.harm import die
@@ -53,18 +53,28 @@ def _tidy_piece(context: FifthContext, piece: Combatant) -> None:
     piece.hp = min(piece.hp, piece.full_hp)
     if not piece.dead and (piece.exhaustion >= DEADLY_EXHAUSTION or piece.full_hp == 0):
         die(context, piece)
-    if piece.altitude and piece.at and _falls(piece) and context.state.phase == "playing":
+    if (
+        piece.altitude
+        and piece.at
+        and _falls(context.state, piece)
+        and context.state.phase == "playing"
+    ):
         fall(context, piece)
 
 
-def _falls(piece: Combatant) -> bool:
+def _falls(state: FifthState, piece: Combatant) -> bool:
+    grapplers = (state.pieces.get(h.source or "") for h in piece.conditions if h.name == "grappled")
+    if any(other and other.altitude and other.can_fly for other in grapplers):
+        return False
     if not piece.dead and (piece.hover or piece.flagged("flying")):
         return False
     return piece.incapacitated or piece.has("prone") or not piece.flying_speed
 
 
 def _has_lapsed(state: FifthState, piece: Combatant, held: Held) -> bool:
-    if held.name in ("raging", "dodging", "ready") and piece.incapacitated:
+    if held.name in ("raging", "dodging", READY) and piece.incapacitated:
+        return True
+    if held.name == READY and held.magical and piece.concentrating_on != held.deed:
         return True
     if held.zone and not any(
         z.name == held.zone and piece.name in z.inside for z in state.spell_zones

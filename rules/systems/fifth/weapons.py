@@ -5,7 +5,6 @@ from functools import lru_cache
 from rules.systems.fifth.battlefield import melee_reach
 from rules.systems.fifth.bestiary.weapons import find_weapon, weapon_traits
 from rules.systems.fifth.effects import Deed, Effect, Requirement, Save, Status
-from rules.systems.fifth.features import martial_arts_die
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.terms import SIZES, Ability, Property
 from rules.words import fold
@@ -46,7 +45,7 @@ def unarmed_strike(piece: Combatant) -> Deed:
     own = next((deed for deed in piece.attacks if fold(deed.name) == fold(UNARMED)), None)
     if own:
         return own
-    modifier, die = _unarmed_modifier(piece), martial_arts_die(piece)
+    modifier, die = _unarmed_modifier(piece), piece.martial_arts_die
     damage = f"{die}{modifier:+}" if die else str(max(0, 1 + modifier))
     bonus = modifier + piece.proficiency_bonus
     return Deed(name=UNARMED, bonus=bonus, damage=f"{damage} bludgeoning")

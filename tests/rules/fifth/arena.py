@@ -24,7 +24,7 @@ def orc(at="D3", name="Orc", **fields):
 
 
 def fight(*pieces, size="16x12", grid="square", **tables):
-    layout = {"size": size, "grid": grid} | tables.pop("map", {})
+    layout = {"grid": grid} | ({} if grid == "none" else {"size": size}) | tables.pop("map", {})
     return Game("5e", *(pieces or (ana(), orc())), map=layout, **tables)
 
 

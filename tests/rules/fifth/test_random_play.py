@@ -14,10 +14,11 @@ from rules.systems.fifth.terms import CONDITIONS
 from tests.rules.fifth.arena import CASTER, ana, ben, fight, orc
 from tests.rules.table import piece
 
-GAMES, COMMANDS = 3, 120
+GAMES, COMMANDS = 4, 120
 MONSTERS = ("Aboleth", "Troll", "Ghast", "Magmin", "Lich", "Roper", "Vampire", "Stirge", "Zombie")
 SPELLS = [spell.name for spell in automated_spells().values()]
 PLAIN = ("dash", "dodge", "disengage", "5e hide", "search", "escape", "stand", "release", "ready")
+PLAIN += ("prone",)
 
 
 def any_line(game, chance):
@@ -35,7 +36,7 @@ def any_line(game, chance):
     deed = quote(chance.choice([*(deed.name for deed in actor.attacks), *FEATURES]))
     own = [f"cast {spell} {spot}"] * 6 + [f"use {deed} {spot}", f"attack {other}", "end"] * 3
     own += [f"move {spot}"] * 3 + [f"{verb} {other}" for verb in ("grapple", "shove", "assist")]
-    own += [chance.choice(PLAIN), chance.choice(PLAIN), f"ready {spell}"]
+    own += [chance.choice(PLAIN), chance.choice(PLAIN), f"ready {spell}", "end", "end"]
     rulings = [f"gm {verb} {other} 20" for verb in ("damage", "heal")] + [
         f"gm place {other} {cell}"
     ]
@@ -51,7 +52,7 @@ def any_line(game, chance):
 
 @pytest.mark.parametrize("number", range(GAMES))
 def test_random_play(number):
-    chance, grid = random.Random(number), ("square", "hex", "gridless")[number % 3]
+    chance, grid = random.Random(number), ("square", "hex", "gridless", "none")[number % 4]
 
     def sheet():
         spells = ["Shield", "Counterspell", "Hellish Rebuke", *chance.sample(SPELLS, 20)]
@@ -60,6 +61,7 @@ def test_random_play(number):
         return CASTER | {"spells": spells, "features": features, "attacks": weapons, "level": 5}
 
     at = ["7,7", "7,17", "17,7", "32,32"] if grid == "gridless" else ["B2", "B4", "D2", "F6"]
+    at = [None] * 4 if grid == "none" else at
     monster = piece("It", "foes", at[3], monster=chance.choice(MONSTERS))
     pieces = ana(at[0], **sheet()), ben(at[1], **sheet()), orc(at[2], **sheet()), monster
     game, accepted = fight(*pieces, size="10x10", grid=grid, seed=str(number)), 0

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import get_args
 
+from rules.dice.notation import read_dice
 from rules.refusals import Unreadable
 from rules.systems.fifth.bestiary import srd
 from rules.systems.fifth.bestiary.records import WeaponRecord
@@ -60,18 +61,28 @@ def with_weapon_traits(attack: Fields) -> Fields:
 
 
 def wielded(
-    name: str, modifiers: Mapping[str, int], proficiency: int, *, mastery: bool
+    name: str,
+    modifiers: Mapping[str, int],
+    proficiency: int,
+    *,
+    mastery: bool,
+    monk_die: str | None = None,
 ) -> Fields | None:
-    """The attack of a creature that is proficient with the weapon of that name, if there is one."""
+    """The attack of a creature that is proficient with the weapon of that name, if there is one.
+
+    `monk_die` is its Martial Arts die.
+    """
     weapon = find_weapon(name)
     if weapon is None:
         return None
     traits = weapon_traits(weapon)
     usual = "str" if weapon.kind == "Melee" else "dex"
-    choices = (usual, "str", "dex") if "finesse" in traits["properties"] else (usual,)
+    monk_die = monk_die if "monk" in traits["properties"] else None
+    choices = (usual, "str", "dex") if monk_die or "finesse" in traits["properties"] else (usual,)
     ability = max(choices, key=modifiers.__getitem__)
     versatile = find(r"Versatile \((\w+)\)", " ".join(weapon.properties))
     dice = versatile[1] if versatile and find(TWO_HANDED, fold(name)) else weapon.damage_dice
+    dice = max(dice, monk_die or dice, key=lambda text: read_dice(text).maximum)
     # A blowgun's fixed damage takes no modifier.
     added = f"{modifiers[ability]:+}" if modifiers[ability] and "d" in dice else ""
     return traits | {

@@ -14,7 +14,7 @@ def test_a_weapon_by_name_takes_its_figures_from_the_sheet():
     assert attacks("Glaive, Rapier, light crossbow", level=5) == [
         "Glaive: +6 to hit, damage 1d10+3 slashing, reach 10, heavy",
         "Rapier: +7 to hit, damage 1d8+4 piercing, reach 5, finesse",
-        "light crossbow: +7 to hit, damage 1d8+4 piercing, range 80/320",
+        "light crossbow: +7 to hit, damage 1d8+4 piercing, range 80/320, loading",
     ]
 
 
