@@ -88,9 +88,11 @@ class Screen:
         return call
 
     def missing(self, call: Call) -> int | None:
-        """The place of the first required option that the call lacks."""
-        parameters = enumerate(self.parameters(call))
-        return next((n for n, p in parameters if p.required and p.name not in call.options), None)
+        """The place of the first option that is required and lacking, or is given as `""`."""
+        given = (
+            call.options.get(p.name, "" if p.required else None) for p in self.parameters(call)
+        )
+        return next((n for n, value in enumerate(given) if value == ""), None)
 
     def play(self, label: str, calls: Sequence[Call], *, confirmed: bool = False) -> Button:
         """Gives the commands. Unless `confirmed`, it asks first if they could harm an ally."""

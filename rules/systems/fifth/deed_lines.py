@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from rules.systems.fifth.effects import Deed, Effect, Save
+from rules.systems.fifth.effects import Deed, Duration, Effect, Save
 from rules.systems.fifth.terms import ABILITY_NAMES, CONDITIONS, MASTERIES, Property
 from rules.tactics.attack_terms import NotUnderstood, read_terms
 from rules.words import counted, quoted
@@ -21,13 +21,17 @@ SAVE = (
 )
 CONDITION = "|".join([*CONDITIONS, "burning"])
 RIDER = re.compile(
-    rf"(?:{SAVE} or )?(?:(?P<kind>push|pull) (?P<feet>\d+){FEET}|(?P<condition>{CONDITION})"
-    r"(?: (?:for )?(?P<count>\d+) (?P<unit>round|minute|hour)s?)?"
+    rf"(?:{SAVE} or )?(?:(?P<kind>push|pull)(?:ed)? (?P<feet>\d+){FEET}"
+    rf"|(?P<condition>(?:{CONDITION})(?: and (?:{CONDITION}))*)"
+    r"(?: (?:for )?(?P<count>\d+) (?P<unit>round|minute|hour)s?"
+    r"| until (?:the )?(?P<edge>start|end) of (?P<whose>its|your) next turn)?"
     r"(?P<ends> \(?save ends\)?)?(?: \(?escape dc ?(?P<escape>\d+)\)?)?)"
 )
+SAVE_OR_DAMAGE = re.compile(rf"{SAVE} or (?:takes? )?(?P<damage>\d*d\d.*?)(?: damage)?")
+HALF = re.compile("half(?: damage)?(?: on (?:a )?(?:success|(?:successful )?save))?")
 # Each pattern, with the fields that it sets. A number stands for that group of the match.
 CLAUSES: list[tuple[str, Fields]] = [
-    (r"level (\d)", {"level": 1}),
+    (r"level (\d+)", {"level": 1}),
     (r"(\d)(?:st|nd|rd|th)[ -]level", {"level": 1}),
     ("cantrip", {"level": "0"}),
     ("bonus action", {"cost": "bonus_action"}),
@@ -70,6 +74,8 @@ def read_deed(line: str) -> Fields:
             raise NotUnderstood(f"{quoted(term.written)} means nothing in these rules")
         elif term.value == "ranged" and "range" not in terms:
             raise NotUnderstood(f"{quoted(term.written)} needs a distance, like range 60")
+    if int(fields.get("long_range", 9999)) < int(fields.get("range", 0)):
+        raise NotUnderstood("the long range comes second, like range 80/320")
     return {"name": name, **_completed(fields)}
 
 
@@ -96,18 +102,33 @@ def _read_clause(clause: str, fields: Fields) -> bool:
         fields["area"] = {"shape": SHAPES.get(area["shape"], area["shape"]), "size": area["size"]}
     elif clause in get_args(Property):
         fields.setdefault("properties", []).append(clause)
-    elif found := re.fullmatch(SAVE, clause):
-        fields["save"] = _save(found)
-    elif re.fullmatch("half(?: damage)?(?: on (?:a )?(?:success|save))?", clause):
-        if "save" not in fields:
-            raise NotUnderstood("half damage needs a save before it, like dex save")
-        fields["save"]["half"] = True
     elif found := RIDER.fullmatch(clause):
         fields.setdefault("effects", []).append(_rider(found))
     elif clause == "save ends" and "status" in fields.get("effects", [{}])[-1]:
         fields["effects"][-1]["status"]["save_ends"] = True
     elif found := re.fullmatch(r"\+(.+) per (?:slot )?level", clause):
         fields["scaling"] = found[1]
+    else:
+        return _read_save_clause(clause, fields)
+    return True
+
+
+def _read_save_clause(clause: str, fields: Fields) -> bool:
+    if found := re.fullmatch(SAVE, clause):
+        if "save" in fields:
+            raise NotUnderstood("it has two saves. Say what each avoids, like `str save or prone`")
+        fields["save"] = _save(found)
+    elif found := SAVE_OR_DAMAGE.fullmatch(clause):
+        fields.setdefault("effects", []).append({"save": _save(found), "damage": found["damage"]})
+    elif HALF.fullmatch(clause):
+        saved = [each for each in (fields, *fields.get("effects", [])) if "save" in each]
+        if not saved:
+            raise NotUnderstood("half damage needs a save before it, like dex save")
+        saved[-1]["save"]["half"] = True
+    elif re.match(rf"{SAVE} or ", clause):
+        raise NotUnderstood(
+            f"{quoted(clause)} is not understood. A save can avoid damage, a push or a condition"
+        )
     else:
         return False
     return True
@@ -122,7 +143,11 @@ def _rider(found: re.Match[str]) -> Fields:
     effect: Fields = {"save": _save(found)} if found["ability"] else {}
     if found["kind"]:
         return effect | {"push": int(found["feet"]) * (1 if found["kind"] == "push" else -1)}
-    status: Fields = {"name": found["condition"], "save_ends": bool(found["ends"])}
+    name, *also = found["condition"].split(" and ")
+    status: Fields = {"name": name, "also": also, "save_ends": bool(found["ends"])}
+    if found["edge"]:
+        whose = "user" if found["whose"] == "your" else "target"
+        status["duration"] = {"edge": found["edge"], "of": whose}
     if found["count"]:
         rounds = int(found["count"]) * ROUNDS[found["unit"]]
         status["duration"] = {"rounds": rounds, "edge": "end", "of": "target"}
@@ -139,6 +164,8 @@ def _completed(fields: Fields) -> Fields:
         fields["effects"] = effects = [{"save": save} | effect for effect in effects]
     elif not attack and "save" not in fields and effects and "save" in effects[0]:
         fields["save"] = effects[0].pop("save")
+        if "damage" in effects[0] and "damage" not in fields:
+            fields["damage"] = effects.pop(0)["damage"]
     for effect in effects:
         if effect.get("status", {}).get("save_ends") and "save" not in fields | effect:
             raise NotUnderstood("`save ends` needs a save, like `wis save or frightened`")
@@ -182,12 +209,21 @@ def save_phrase(save: Save) -> str:
     return f"DC {save.dc} " * bool(save.dc) + f"{save.ability} save" + " for half" * save.half
 
 
+def _duration_phrase(duration: Duration) -> str:
+    if duration.rounds == 1 and (duration.edge, duration.of) != ("end", "target"):
+        whose = "your" if duration.of == "user" else "its"
+        return f"until the {duration.edge} of {whose} next turn"
+    return f"for {counted(max(1, duration.rounds), 'round')}"
+
+
 def _rider_phrase(effect: Effect) -> str:
     words = f"{'push' if effect.push > 0 else 'pull'} {abs(effect.push)}" * bool(effect.push)
+    if effect.save and effect.damage:
+        words = effect.damage
     if status := effect.status:
-        words = status.name
+        words = " and ".join((status.name, *status.also))
         if status.duration:
-            words += f" for {counted(max(1, status.duration.rounds), 'round')}"
+            words += f" {_duration_phrase(status.duration)}"
         words += " save ends" * status.save_ends
         words += f" escape DC {status.escape_dc}" * bool(status.escape_dc)
     return f"{save_phrase(effect.save)} or {words}" if words and effect.save else words

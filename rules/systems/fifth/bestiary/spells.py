@@ -6,6 +6,7 @@ areas are drawn, and the note points to the rest.
 
 import re
 from functools import cache
+from textwrap import shorten
 
 from rules.systems.fifth.bestiary import srd
 from rules.systems.fifth.bestiary.qualifiers import TIME, read_rounds
@@ -26,7 +27,6 @@ from rules.systems.fifth.bestiary.wording import (
     whole,
 )
 from rules.systems.fifth.effects import Deed
-from rules.words import clipped
 
 UPGRADE = r" (?:Using a Higher-Level Spell Slot|Cantrip Upgrade)\. "
 # Their first roll comes later than the casting, or depends on a choice that the caster makes.
@@ -37,6 +37,13 @@ NOT_AT_ONCE = {
 }  # fmt: skip
 # A failed save surely gives this condition for as long as the spell lasts.
 LASTING_CONDITIONS = {"Black Tentacles": "restrained", "Fear": "frightened"}
+# The prose gives these areas late, or in words of its own. A wall of panels is laid in a line.
+AREAS = {
+    "Call Lightning": ("sphere", 5), "Earthquake": ("sphere", 100), "Flaming Sphere": ("cube", 5),
+    "Plant Growth": ("sphere", 100), "Reverse Gravity": ("sphere", 50),
+    "Wall of Force": ("wall", 100), "Wall of Ice": ("wall", 100), "Wall of Stone": ("wall", 100),
+}  # fmt: skip
+GROUND = r"Difficult Terrain|Obscured|Cover\b|blocks line of sight"
 LONGEST_GIST, FURTHEST = 220, 9999
 
 
@@ -47,14 +54,18 @@ def spell_deed(name: str) -> Deed:
     text, upgrade = [*re.split(UPGRADE, spell.description, maxsplit=1), ""][:2]
     deed, prose = _heading(spell), sentences(text)
     _place(deed, spell, text)
-    rest = None if name in NOT_AT_ONCE else read_first_roll(deed, prose)
+    rest = None if name in NOT_AT_ONCE or name in AREAS else read_first_roll(deed, prose)
     _add_dice(deed, ". ".join(rest[:2]) if rest is not None and "damage" in deed else text)
     if name in LASTING_CONDITIONS:
         deed["effects"] = [{"status": {"name": LASTING_CONDITIONS[name]}}]
     scales = _read_scaling(deed, upgrade)
     notes = [] if _takes_one_action(spell) else [f"Casting time: {spell.casting_time}."]
+    if rest is not None and "zone" in deed:
+        # What the area does to sight and movement is often said before its save.
+        rest = [*(each for each in prose if each not in rest and find(GROUND, each)), *rest]
     if rest := prose if rest is None else rest:
-        notes.append(clipped(". ".join(rest).replace("It does so", "It saves") + ".", LONGEST_GIST))
+        gist = ". ".join(rest).replace("It does so", "It saves") + "."
+        notes.append(shorten(gist, LONGEST_GIST, placeholder="…"))
     if upgrade and not scales:
         notes.append("It grows stronger at higher levels.")
     if notes:
@@ -92,6 +103,11 @@ def _heading(spell: SpellRecord) -> Fields:
 
 def _place(deed: Fields, spell: SpellRecord, text: str) -> None:
     """Gives it its area, or else the number of its targets."""
+    if spell.name in AREAS:
+        deed["area"] = dict(zip(("shape", "size"), AREAS[spell.name], strict=True))
+        if "rounds" in deed and spell.name != "Call Lightning":
+            deed["zone"] = {"triggers": [], "duration": {"rounds": deed["rounds"]}}
+        return
     opening = ". ".join(sentences(text)[:3])
     wall = find(r"\bwall\b[^.]*? up to (\d+) feet long", text)
     found = ({"shape": "wall", "size": int(wall[1])}, wall[0]) if wall else read_area(opening)

@@ -48,3 +48,22 @@ def test_damage_that_may_not_come_at_once_is_rolled_but_not_dealt(name, dice):
 
 def test_every_note_is_brief():
     assert max(len(spell_deed(name).note) for name in srd.spells()) < 450
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Insect Plague", "Difficult Terrain"),
+        ("Cloudkill", "Heavily Obscured"),
+        ("Blade Barrier", "Three-Quarters Cover"),
+    ],
+)
+def test_what_an_area_does_to_the_ground_is_not_skipped(name, words):
+    assert words in spell_deed(name).note
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("Wall of Stone", 100), ("Call Lightning", 5), ("Reverse Gravity", 50)]
+)
+def test_an_area_in_unusual_words_is_drawn(name, size):
+    assert spell_deed(name).area.size == size
