@@ -3,6 +3,7 @@
 from typing import Generic, TypeVar
 
 from rules.engine.context import ActionContext
+from rules.geometry.cells import Cell
 from rules.refusals import Illegal
 from rules.state.options import TurnOptions
 from rules.state.position import PendingStep
@@ -41,6 +42,10 @@ class ExploringSystem(TurnSystem[S, P], Generic[S, P]):
         count_down_all(context, context.state.pieces.values(), "start")
         count_down_all(context, context.state.pieces.values(), "end")
         count_down_zones(context, None)
+
+    def hazards(self, state: S, piece: P) -> frozenset[Cell]:
+        """Tiles where the system's own effects would harm the piece. A follower keeps off them."""
+        return frozenset()
 
     def close_fight(self, context: ActionContext[S]) -> None:
         super().close_fight(context)

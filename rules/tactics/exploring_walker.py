@@ -101,7 +101,9 @@ class ExploringWalker(Walker[S, P], Generic[S, P]):
         for follower in self._in_turn([p for p in named if p.at and not p.defeated], line):
             # It knows what the whole party knows, so it walks into the traps that nobody has found.
             known = known_to(self.system, context.state, PUBLIC)
-            route, arrives = route_behind(self.system.planner_type(known, follower), line, trail)
+            planner = self.system.planner_type(known, follower)
+            hazards = self.system.hazards(known.state, follower)
+            route, arrives = route_behind(planner, line, trail, hazards)
             if route and route.steps:
                 if not self._walk(follower, route, trail if follower.span == leader.span else []):
                     continue

@@ -13,7 +13,7 @@ from rules.tactics.zones import entered
 
 
 def route_behind(
-    planner: AnyPlanner, line: Sequence[str], trail: Sequence[Cell]
+    planner: AnyPlanner, line: Sequence[str], trail: Sequence[Cell], hazards: frozenset[Cell]
 ) -> tuple[Route | None, bool]:
     """The follower's route, and whether it ends with the party. No route means that it stays.
 
@@ -32,12 +32,12 @@ def route_behind(
         return None, True
     last_in_line = Goal(beside=line[-1], altitude=mover.stand.altitude)
     steps = _in_footsteps(planner, trail) if mover.span == ahead[0].span else []
-    steps = _until_harm(planner, steps)
+    steps = _until_harm(planner, steps, hazards)
     if not any(is_with_party(step.stand(mover)) for step in steps):
         route = planner.route(last_in_line, math.inf)
         if route is None and isinstance(planner.space, TiledSpace):
             route = planner.route_toward(last_in_line._replace(beside=line[0]))
-        steps = _until_harm(planner, route.steps) if route else []
+        steps = _until_harm(planner, route.steps, hazards) if route else []
     for count, step in enumerate(steps, 1):
         if is_with_party(step.stand(mover)):
             return planner.route_of(steps[:count]), True
@@ -46,12 +46,13 @@ def route_behind(
     return planner.route_of(steps), False
 
 
-def _until_harm(planner: AnyPlanner, steps: Sequence[Step]) -> list[Step]:
+def _until_harm(planner: AnyPlanner, steps: Sequence[Step], hazards: frozenset[Cell]) -> list[Step]:
     """Only a piece's own player may send it into a zone that is known to be harmful."""
     mover: Piece = planner.mover
     stands = [mover.stand, *(step.stand(mover) for step in steps)]
     for count, move in enumerate(pairwise(stands)):
-        if any(zone.harmful for zone in entered(planner.battlefield.state, planner.space, *move)):
+        harmful = any(z.harmful for z in entered(planner.battlefield.state, planner.space, *move))
+        if harmful or not hazards.isdisjoint(planner.space.tiles_under(move[1])):
             return list(steps[:count])
     return list(steps)
 

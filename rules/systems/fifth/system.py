@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rules.commands.command import Suggestion
 from rules.dice.source import RollNeeded
+from rules.geometry.cells import Cell
 from rules.scenario.placement import check_room
 from rules.state.facts import Entered, Fact, TurnEnded
 from rules.state.pieces import Condition
@@ -61,7 +62,7 @@ from rules.systems.fifth.strikes import Striker
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.typed_conditions import read_typed
 from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
-from rules.systems.fifth.zones import exposures_at, watch_zones
+from rules.systems.fifth.zones import exposures_at, harmful_tiles, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.reactions import accepted
 from rules.tactics.rest import pass_time_elsewhere
@@ -136,6 +137,9 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         super().pass_round(context)
         turns.pass_round(context)
         tidy(context)
+
+    def hazards(self, state: FifthState, piece: Combatant) -> frozenset[Cell]:
+        return harmful_tiles(state, piece)
 
     def settle(self, context: FifthContext) -> None:
         """A piece that can neither act nor move is not waited for."""

@@ -112,6 +112,18 @@ def occupants(
     )
 
 
+def harmful_tiles(state: FifthState, piece: Combatant) -> frozenset[Cell]:
+    """The tiles of the zones that would go on acting on the piece after they have appeared."""
+    tiles = set[Cell]()
+    for zone in state.spell_zones:
+        rule, area, source = zone.deed.zone, zone.deed.area, state.pieces.get(zone.source or "")
+        own_aura = area and area.shape == "emanation" and zone.source == piece.name
+        spared = own_aura or (area and source and not affects(area, source, piece))
+        if rule and set(rule.triggers) - {"appears"} and not spared:
+            tiles |= state.zone_tiles(zone.name)
+    return frozenset(tiles)
+
+
 def exposure(zone: SpellZone, piece: Combatant, trigger: str) -> Exposure | None:
     """The step for a piece that the zone catches, unless it has done so once this turn."""
     rule = zone.deed.zone

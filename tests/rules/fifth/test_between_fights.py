@@ -68,3 +68,16 @@ def test_a_long_spell_book_crowds_no_number_out_of_a_joiners_sheet():
     spells = ", ".join(f"Incantation of the {word} Moon" for word in map(chr, range(65, 80)))
     told = game.do(f"@bob join Mage stats:'level:9 spells:\"{spells}\" features:Evasion cha:30'")
     assert all(words in told for words in ("cha 30", "Evasion", "`/status piece:` has it all"))
+
+
+@pytest.mark.parametrize(
+    ("spell", "follows"),
+    [('"Spike Growth" K3', False), ('"Fog Cloud" K3', True), ('"Spirit Guardians"', True)],
+)
+def test_a_follower_keeps_out_of_a_spell_that_would_harm_it(spell, follows):
+    spells = "Spike Growth, Fog Cloud, Spirit Guardians"
+    game = exploring(ana("B3", spells=spells, con=30, **CASTER), ben("A3"))
+    game.do(f"@alice cast {spell}", waived=True)
+    told = game.do("@alice lead J3")
+    assert (game["Ben"].at, game["Ben"].stats["hp"]) == ("I3" if follows else "F3", 100)
+    assert ("Left behind" not in told) == follows
