@@ -20,11 +20,15 @@ YES, NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 
 @dataclass(frozen=True)
 class ParameterType:
-    """`completer` replaces the type's own completions. It does not limit what can be read."""
+    """`completer` replaces the type's own completions. It does not limit what can be read.
+
+    `is_name` says whether several bare words are one name, like Fire Bolt, and need no quotes.
+    """
 
     help: str
     _: KW_ONLY
     completer: Completer | None = None
+    is_name: Callable[[str], bool] | None = None
 
     def read(self, text: str, context: AnyParseContext) -> object:
         raise NotImplementedError

@@ -11,6 +11,8 @@ from rules.refusals import Unreadable
 from rules.words import fold, pick, quoted
 
 LONGEST_COMMAND = 4000
+# In words, for a name with no quotes.
+LONGEST_NAME = 5
 
 
 class CommandRegistry:
@@ -129,15 +131,24 @@ def _fill(
             options[flag.name] = "true"
         else:
             words.append(token)
-    for index, token in enumerate(words):
+    while words:
+        token = words[0]
         if not unfilled:
             raise Unreadable(
                 f"{quoted(token.written)} is one word too many for `{command.usage()}`. "
                 "Put quotes around a name with spaces."
             )
         parameter = unfilled.pop(0)
-        if parameter is rest and (len(words) > index + 1 or token.name):
-            options[parameter.name] = " ".join(later.written for later in words[index:])
+        if parameter is rest and (len(words) > 1 or token.name):
+            options[parameter.name] = " ".join(later.written for later in words)
             break
-        options[parameter.name] = token.value
+        count = _words_in_name(parameter, words)
+        options[parameter.name] = " ".join(word.value for word in words[:count])
+        del words[:count]
     return options
+
+
+def _words_in_name(parameter: Parameter, words: list[Word]) -> int:
+    is_name, values = parameter.type.is_name, [word.value for word in words[:LONGEST_NAME]]
+    counts = range(len(values), 1, -1)
+    return next((count for count in counts if is_name and is_name(" ".join(values[:count]))), 1)

@@ -13,9 +13,13 @@ from rules.systems.fifth.rolls import D20Test, certain_failure, check_test, save
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode
 from rules.systems.fifth.terms import ABILITY_NAMES, SKILLS, Ability
 from rules.tactics.bonuses import roll_part
+from rules.words import fold
 
 BY_NAME: dict[str, Ability] = {name.lower(): ability for ability, name in ABILITY_NAMES.items()}
 DC = Number("The number to meet, if you know it", 1, 99)
+SKILL = Choice(
+    "A skill or an ability", (*SKILLS, *BY_NAME), "skill", is_name=lambda text: fold(text) in SKILLS
+)
 
 
 def roll_check(
@@ -97,7 +101,7 @@ class MakeCheck(CalledRoll):
 
     path = "5e check"
 
-    skill: Annotated[str, Choice("A skill or an ability", (*SKILLS, *BY_NAME), "skill")]
+    skill: Annotated[str, SKILL]
     dc: Annotated[int | None, DC] = None
     roll: Annotated[RollMode | None, ROLL] = None
     piece: Annotated[str | None, MINE] = None

@@ -15,7 +15,7 @@ from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, uses_left
 from rules.systems.fifth.conditions import READY
 from rules.systems.fifth.economy import has_turn, is_strike, payment_for, shortage
-from rules.systems.fifth.effects import Effect
+from rules.systems.fifth.effects import Deed, Effect
 from rules.systems.fifth.expectation import targets_of
 from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
 from rules.systems.fifth.interpreter import begin
@@ -25,6 +25,7 @@ from rules.systems.fifth.parameters import (
     attack_names,
     choices_of,
     feature_names,
+    is_book_name,
     spell_choices,
     spell_names,
 )
@@ -41,6 +42,7 @@ from rules.systems.fifth.repertoire import (
 from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE, SHIELD, SMITE
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, RollMode, Use
 from rules.systems.fifth.targeting import aimed, is_harmful, longest_range
+from rules.systems.fifth.weapons import UNARMED, is_weapon
 from rules.words import fold, pick
 
 CURING_POISON = 5
@@ -145,14 +147,16 @@ def _first_piece(context: FifthPlanning, spots: Sequence[Spot]) -> Combatant | N
 class MakeAttack(DeedAction):
     """Attack with a weapon, a breath or a spell.
 
-    Without `with`, it takes the most damaging attack that reaches and costs no slot. Give the
+    Without `with`, it takes the most damaging weapon that reaches, or else a cantrip. Give the
     command again for each further attack of Extra Attack or a multiattack, or with a light weapon.
     """
 
     path = "attack"
 
     target: Annotated[Spot, TARGET]
-    with_: Annotated[str | None, Text("Which attack", completer=attack_names)] = None
+    with_: Annotated[
+        str | None, Text("Which attack", completer=attack_names, is_name=is_book_name)
+    ] = None
     roll: Annotated[RollMode | None, ROLL] = None
     piece: Annotated[str | None, MINE] = None
 
@@ -175,8 +179,21 @@ def _usual_attack(context: FifthPlanning, piece: Combatant, target: Combatant | 
     state = context.known.state
     uses = usual_attacks(state, piece)
     affordable = [use for use in uses if not shortage(state, piece, use)] or uses
-    best = target and best_against(FifthBattlefield(state), piece, affordable, target)
-    return best or max(affordable, key=lambda use: longest_range(use.deed))
+    battlefield = FifthBattlefield(state)
+    if target:
+        weapons = [use for use in affordable if _is_to_hand(battlefield, piece, use.deed, target)]
+        for choices in (weapons, affordable):
+            if best := best_against(battlefield, piece, choices, target):
+                return best
+    return max(affordable, key=lambda use: longest_range(use.deed))
+
+
+def _is_to_hand(
+    battlefield: FifthBattlefield, piece: Combatant, deed: Deed, target: Combatant
+) -> bool:
+    """Whether it is a weapon, or a monk's fists, with the target short of long range."""
+    armed = is_weapon(deed) or (deed.name == UNARMED and piece.knows("Martial Arts"))
+    return armed and not (deed.range and not battlefield.within(piece, target, deed.range))
 
 
 class Cast(DeedAction):
@@ -189,7 +206,7 @@ class Cast(DeedAction):
 
     path = "5e cast"
 
-    spell: Annotated[str, Text("Which spell", completer=spell_names)]
+    spell: Annotated[str, Text("Which spell", completer=spell_names, is_name=is_book_name)]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
     level: Annotated[int | None, Number("The slot's level; by default the lowest", 1, 9)] = None
     choice: Annotated[
@@ -217,7 +234,9 @@ class UseFeature(DeedAction):
 
     path = "5e use"
 
-    feature: Annotated[str, Text("Like Second Wind or Rage", completer=feature_names)]
+    feature: Annotated[
+        str, Text("Like Second Wind or Rage", completer=feature_names, is_name=is_book_name)
+    ]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
     amount: Annotated[int | None, Number("For Lay On Hands: how much to heal", 0, 999)] = None
     piece: Annotated[str | None, MINE] = None

@@ -2,7 +2,7 @@
 
 from rules.systems.fifth.conditions import Held
 from rules.systems.fifth.effects import Deed
-from rules.systems.fifth.offers import is_secret_offer
+from rules.systems.fifth.offers import OCCASIONS, is_secret_offer
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import AnyPending, FifthState, Offer, Saving, SpellZone
 from rules.tactics.state import present_pairs
@@ -29,13 +29,16 @@ def _concealed(state: FifthState, piece: Combatant) -> Combatant:
     def is_known(held: Held) -> bool:
         return held.source is None or held.source in state.pieces
 
-    # Whether a monster's breath has recharged is the GM's secret.
+    # Whether a monster's breath has recharged is the GM's secret, and its orders name its spells.
     spent = piece.spent if piece.in_party else {}
-    if all(map(is_known, piece.conditions)) and not piece.immune_to and spent == piece.spent:
+    orders = {k: v for k, v in piece.orders.items() if piece.in_party or k not in OCCASIONS}
+    unchanged = (spent, orders) == (piece.spent, piece.orders) and not piece.immune_to
+    if unchanged and all(map(is_known, piece.conditions)):
         return piece
     held = [h if is_known(h) else h.model_copy(update={"source": None}) for h in piece.conditions]
     immune_to = [each for each in piece.immune_to if each.rpartition("/")[0] in state.pieces]
-    return piece.model_copy(update={"conditions": held, "immune_to": immune_to, "spent": spent})
+    changes = {"conditions": held, "immune_to": immune_to, "spent": spent, "orders": orders}
+    return piece.model_copy(update=changes)
 
 
 def _concealed_step(state: FifthState, step: AnyPending) -> AnyPending:

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import pairwise
 
 from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
 from rules.refusals import Full
@@ -37,11 +38,17 @@ def push(context: FifthContext, user: Combatant, target: Combatant, feet: int) -
     move_secret_pieces_aside(context, target)
     context.say(f"{target.name} is {verb} {distance} ft to {where}.", target, style="result")
     context.trace(target, [start.at, path[-1].at], verb, keep=True)
-    for here, there in zip([start, *path], path, strict=False):
-        if target.at == path[-1].at:
-            target.move_to(there)
-            _arrive(context, battlefield, target, here)
-            target.move_to(path[-1])
+    pass_over(context, target, [start, *path])
+
+
+def pass_over(context: FifthContext, piece: Combatant, path: list[Stand]) -> None:
+    """The piece has been moved to the end of the path. This sets off what lay on the way."""
+    battlefield = FifthBattlefield(context.state)
+    for here, there in pairwise(path):
+        if piece.at == path[-1].at:
+            piece.move_to(there)
+            _arrive(context, battlefield, piece, here)
+            piece.move_to(path[-1])
 
 
 def _push_path(

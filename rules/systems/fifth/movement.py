@@ -9,7 +9,7 @@ from rules.geometry.cells import CELL_FEET, Stand
 from rules.refusals import Illegal
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.conditions import READY
-from rules.systems.fifth.displacement import put_near
+from rules.systems.fifth.displacement import pass_over, put_near
 from rules.systems.fifth.economy import action_payment, has_readied, has_turn
 from rules.systems.fifth.engagements import check_move, set_off
 from rules.systems.fifth.piece import Combatant
@@ -198,10 +198,12 @@ class FifthWalker(Walker[FifthState, Combatant]):
         for held in FifthBattlefield(context.state).grappled_by(mover) if walked[1:] else ():
             if FifthBattlefield(context.state).in_reach(mover, held, CELL_FEET):
                 continue
+            way = [held.stand, *(step.stand(held) for step in walked[:-2])]
             held.altitude = mover.altitude
             if put_near(context, held, walked[-2].to):
                 where = self.place(held.stand)
                 context.say(f"{mover.name} drags {held.name} to {where}.", mover, held)
+                pass_over(context, held, [*way, held.stand])
 
 
 class StandUp(Action[FifthState]):

@@ -13,16 +13,20 @@ from rules.commands.parameters import (
 from rules.commands.places import PlaceOrPiece, Places, Spot
 from rules.geometry.grids import FEET_POINT
 from rules.refusals import Unreadable
+from rules.systems.fifth.bestiary.weapons import find_weapon
 from rules.systems.fifth.casting import spell_of
 from rules.systems.fifth.economy import is_strike
 from rules.systems.fifth.effects import Deed
+from rules.systems.fifth.features import FEATURES
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import (
     own_deeds,
 )
-from rules.systems.fifth.spellbook import book_spell
+from rules.systems.fifth.spellbook import automated_spells, book_spell, spell_key
 from rules.systems.fifth.state import RollMode
 from rules.systems.fifth.targeting import is_harmful
+from rules.systems.fifth.weapons import UNARMED
+from rules.words import fold
 
 MOST_SPOTS = 30
 ROLL = Choice("For a reason that the bot cannot see", get_args(RollMode), "roll")
@@ -43,6 +47,20 @@ class Targets(PlaceOrPiece, Places):
 
 
 TARGETS = Targets("A piece, several with commas, or a cell", completer=piece_completions)
+
+
+def is_book_name(text: str) -> bool:
+    """Whether these words are the whole name of a spell, a feature or a weapon."""
+    if fold(text) in map(fold, (*FEATURES, UNARMED)) or spell_key(text) in automated_spells():
+        return True
+    # The source's other spells are slow to load, and `Fireball D4` is plainly not one of them.
+    words = text.split()
+    if any(spell_key(" ".join(words[:n])) in automated_spells() for n in range(1, len(words))):
+        return False
+    spell = book_spell(text)
+    return bool(find_weapon(text)) or (
+        spell is not None and spell_key(spell.name) == spell_key(text)
+    )
 
 
 def likely_piece(context: AnyParseContext) -> Combatant | None:

@@ -35,7 +35,7 @@ def as_party_knows(piece: Combatant, deed: Deed) -> Combatant:
     }
     facts |= dict.fromkeys(ABILITIES, 10) | {"ac": piece.base_ac}
     facts["saves"] = {a: piece.save_bonus(a) for a in ABILITIES if f"{a} save" in seen}
-    facts["features"] = [name for name in ("Magic Resistance",) if name in seen]
+    facts["features"] = [name for name in ("Magic Resistance", "Evasion") if name in seen]
     # It is taken to be whatever the deed needs, and as hurt as it looks.
     facts["type"] = deed.only.types[0] if deed.only and deed.only.types else "creature"
     facts |= {"hp": 25 * piece.pool.grade, "max_hp": 100, "drained": 0}

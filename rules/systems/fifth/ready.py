@@ -14,7 +14,7 @@ from rules.systems.fifth.economy import (
     spend,
 )
 from rules.systems.fifth.effects import Duration, Status
-from rules.systems.fifth.parameters import attack_names
+from rules.systems.fifth.parameters import attack_names, is_book_name
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState, Use
 from rules.systems.fifth.statuses import hold, start_timer, stop_concentrating
 
@@ -28,7 +28,9 @@ class Ready(Action[FifthState, Use | None]):
 
     path = "5e ready"
 
-    with_: Annotated[str | None, Text("Which attack or spell", completer=attack_names)] = None
+    with_: Annotated[
+        str | None, Text("Which attack or spell", completer=attack_names, is_name=is_book_name)
+    ] = None
     trigger: Annotated[str | None, Text("What you are waiting for", longest=100)] = None
     piece: Annotated[str | None, MINE] = None
 

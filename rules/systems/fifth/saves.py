@@ -116,6 +116,7 @@ def _resist(context: FifthContext, piece: Combatant, step: Saving) -> None:
         parts = [part for e in step.effects if e.damage for part in parts_of(e.damage)]
         amounts, roll = roll_parts(context, typed(parts))
     if amounts and evasion:
+        learn(context, piece, "Evasion")
         text = f"{piece.name} evades {'all' if step.passed else 'half'} of it."
         context.say(text, piece, style="note")
     if step.passed or evasion:

@@ -248,3 +248,35 @@ def test_with_no_map_an_area_takes_those_named():
     game = no_map(ana(None, spells=["Fireball"], **CASTER), orc(None), orc(None, "Two"))
     game.do("cast Fireball Orc,Two", *[1] * 8, 1, 20)
     assert (lost(game), lost(game, "Two")) == (8, 4)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("use Second Wind", "uses Second Wind"), ("cast Fire Bolt Orc", "casts Fire Bolt on Orc"),
+     ("cast Shield of Faith", "casts Shield of Faith"), ("cast Fire Orc", "Fire Bolt on Orc"),
+     ("cast Dispel Magic Orc", "Dispel Magic on Orc"), ("check sleight of hand 12", "DC 12"),
+     ("attack Orc Light Crossbow advantage", "advantage: as asked")],
+)  # fmt: skip
+def test_the_sources_names_need_no_quotes(line, words):
+    sheet = {"spells": "Fire Bolt, Shield of Faith, Dispel Magic", "features": ["Second Wind"]}
+    assert words in fight(ana(attacks="Light Crossbow", **sheet | CASTER), orc("H3")).do(line)
+
+
+@pytest.mark.parametrize(("at", "used"), [("D3", "Dagger"), ("K3", "Fire Bolt")])
+def test_attack_takes_a_weapon_in_range_before_a_cantrip(at, used):
+    game = fight(ana(level=11, attacks="Dagger", spells="Fire Bolt", **CASTER), orc(at))
+    assert f"with {used}" in game.do("attack Orc")
+
+
+def test_a_dragged_foe_suffers_the_ground_that_it_crosses():
+    game = fight(ana("F3", str=16), orc("G3"))
+    game.do("grapple Orc", 1)
+    game.do("gm zone Coals F3 damage:1d6")
+    game.do("move C3", 4)
+    assert lost(game) == 4
+
+
+def test_a_players_state_lacks_a_monsters_orders_for_its_spells():
+    game = fight(ana(), orc(spells="Shield", slots=[2]))
+    game.do("orders always kind:shield piece:Orc")
+    assert not game.known(Seat("alice", "alice")).pieces["Orc"].orders
