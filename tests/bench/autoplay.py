@@ -27,7 +27,7 @@ MOST_NOT_WON = 30
 TURN_LIMIT = 10
 CROWD, TURNS = 50, 25
 STALL_GAMES = 5
-DUELS_A_GAME = 5
+DUELS_A_GAME = 3
 
 
 def run(systems=SYSTEM_IDS, games=GAMES) -> Iterator[Figure]:
