@@ -44,7 +44,7 @@ class _Move:
     def __init__(self, tactician: AnyTactician, pace: Pace, altitude: int, *, aloft: bool) -> None:
         self.tactician, self.pace, self.altitude, self.aloft = tactician, pace, altitude, aloft
         self.ground = ground_for(tactician, aloft=aloft)
-        self.blocked: set[Cell] = set()
+        self.blocked = set(tactician.barred())
         self.taken: set[Cell] = set()
         self.threatened: set[Cell] = set()
 

@@ -120,6 +120,10 @@ class Tactician(ABC, Generic[S, P]):
         """The risk of staying on each tile that has one."""
         return {}
 
+    def barred(self) -> Iterable[Cell]:
+        """The places that a rule keeps it out of this turn, such as nearer to what it fears."""
+        return ()
+
     def passes(self, other: P) -> bool:
         """Whether it plans moves through the other's space. By default, never a standing foe's."""
         harmless = other.side == self.piece.side or other.defeated

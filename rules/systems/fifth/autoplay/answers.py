@@ -4,6 +4,8 @@ from rules.state.position import Question
 from rules.systems.fifth.autoplay.outlook import Outlook
 from rules.systems.fifth.autoplay.statuses import PENALTY, hindrance
 from rules.systems.fifth.autoplay.support import hit_damage
+from rules.systems.fifth.effects import Effect
+from rules.systems.fifth.repertoire import named_use
 from rules.systems.fifth.spellbook import book_spell
 from rules.systems.fifth.state import Performing, Saving, Strike
 
@@ -51,7 +53,16 @@ def _is_worth_resisting(outlook: Outlook) -> bool:
     saving = next((s for s in steps if isinstance(s, Saving) and s.piece == piece.name), None)
     if saving is None or saving.purpose == "end":
         return True
-    statuses = (effect.status for effect in saving.effects if effect.status)
+    effects = _at_stake(outlook, saving)
+    statuses = (effect.status for effect in effects if effect.status)
     disabling = any(hindrance(status, piece) > 2 * PENALTY for status in statuses)
-    deadly = any(effect.outcome in ("dies", "drops") for effect in saving.effects)
+    deadly = any(effect.outcome in ("dies", "drops") for effect in effects)
     return disabling or deadly or sum(saving.amounts.values()) >= TELLING_DAMAGE * piece.hp
+
+
+def _at_stake(outlook: Outlook, saving: Saving) -> tuple[Effect, ...]:
+    """The save's own effects are concealed, so they come from its cause's sheet or the book."""
+    name, user = saving.use.deed.name, outlook.state.pieces.get(saving.other or "")
+    use = named_use(outlook.state, user, name) if user else None
+    deed = use.deed if use else book_spell(name)
+    return deed.effects if deed else ()

@@ -26,7 +26,9 @@ CORNERED = 0.6
 def recoveries(outlook: Outlook) -> Iterator[Deed]:
     piece = outlook.piece
     speed = piece.best_speed
-    able = speed and not piece.flagged("cannot_stand") and piece.left_of(speed) >= speed // 2
+    able = (
+        speed and not piece.flagged("cannot_stand") and piece.left_of(speed) >= piece.standing_cost
+    )
     if piece.has("prone") and able:
         yield Deed("stand up", outlook.call("5e stand"), gain=FIRST, free=True)
     if not action_payment(piece):
@@ -34,7 +36,7 @@ def recoveries(outlook: Outlook) -> Iterator[Deed]:
     # A piece that is only grappled can fight its grappler just as well in melee.
     if is_held(piece) and (piece.has("restrained") or outlook.favourite_range):
         yield Deed("try to break free", outlook.call("5e escape"), gain=outlook.turn, tag="action")
-    for ally in (ally for ally in outlook.allies if ally.at and ally.incapacitated):
+    for ally in (ally for ally in outlook.allies if ally.incapacitated):
         asleep = ally.hp and any("help" in held.rule.ends_on for held in ally.conditions)
         if gain := WAKING if asleep else stabilising(ally) / 2:
             label = f"wake {ally.name}" if asleep else f"give {ally.name} first aid"

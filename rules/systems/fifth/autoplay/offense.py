@@ -15,6 +15,7 @@ from rules.systems.fifth.autoplay.statuses import hindrance
 from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by, melee_reach
 from rules.systems.fifth.economy import is_strike
 from rules.systems.fifth.effects import Deed as RuleDeed
+from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.expectation import expect, targets_of
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import plain_objection
@@ -31,6 +32,7 @@ NOTED_ATTACK, NOTED = 0.95, 0.6
 LINGERING = 0.5
 # A foe that is down and not dead may regenerate, and only these are likely to stop that.
 CAUTERISING = ("fire", "acid")
+USUAL_CATCH = 2
 
 
 class Offense:
@@ -44,7 +46,7 @@ class Offense:
         """Those that it would move for. A piece that fights in melee does not move to throw."""
         deed, outlook = self.deed, self.outlook
         if deed.area:
-            yield from self._areas()
+            yield from self._areas() if outlook.state.has_map else self._area_with_no_map()
             return
         shoots = deed.range and (outlook.favourite_range or not self.is_sidearm)
         for foe in self._targets:
@@ -145,6 +147,21 @@ class Offense:
                     gain=-outlook.price(self.use),
                     tag=self.option.payment,
                 )
+
+    def _area_with_no_map(self) -> Iterator[Deed]:
+        """It claims no more than two foes, and none that is next to an ally."""
+        outlook, piece = self.outlook, self.piece
+        use, battlefield = for_this_board(outlook.state, self.use), outlook.battlefield
+        allies = [a for a in outlook.allies if a.name != piece.name and not a.dead]
+        apart = (f for f in outlook.targets if not any(battlefield.in_reach(f, a) for a in allies))
+        foes = [f for f in apart if not objection(battlefield, piece, use.deed, f)][:USUAL_CATCH]
+        if names := [foe.name for foe in foes]:
+            yield Deed(
+                outlook.label(self.option, names),
+                outlook.command(self.option, names),
+                partial(self._effects, use=use, foes=foes),
+                gain=-outlook.price(use),
+            )
 
     def _can_aim(self, battlefield: FifthBattlefield, actor: Combatant, cell: Cell) -> bool:
         deed, feet, aim = self.deed, battlefield.space.feet, Stand(cell)

@@ -32,6 +32,9 @@ from rules.systems.fifth.weapons import UNARMED
 from rules.tactics.autoplay.tactician import Tactician
 
 MOST_ROUNDS = 4
+MOST_SHARE = 0.9
+# Added to the risk of an opportunity attack, so that a slightly better target does not tempt it.
+RELUCTANCE = 0.2
 # In turns of its usual attacks: what any slot or daily use is worth, and each level of a slot.
 SLOT_PRICE, LEVEL_PRICE = 0.2, 0.15
 # A cantrip is preferred to a weapon that is this much stronger, and a bow to an equal sword.
@@ -73,6 +76,7 @@ class Outlook(Tactician[FifthState, Combatant]):
     def foes(self) -> list[Combatant]:
         """Those who are out of it are left alone while any other stands."""
         foes = self.battlefield.foes(self.piece)
+        foes = foes if self.state.has_map else sorted(foes, key=self.gap)
         return [foe for foe in foes if not is_out_of_it(foe)] or foes
 
     def worth(self, piece: Combatant) -> float:
@@ -87,14 +91,15 @@ class Outlook(Tactician[FifthState, Combatant]):
 
     def free_attack(self, foe: Combatant) -> float:
         weapon = best_weapon(foe)
-        return self.share(raw_damage(weapon) * hit_chance(weapon, self.piece) if weapon else 1)
+        damage = raw_damage(weapon) * hit_chance(weapon, self.piece) if weapon else 1
+        return min(MOST_SHARE, RELUCTANCE + self.share(damage))
 
     def danger(self, foe: Combatant) -> float:
         return 0 if foe.incapacitated else self.share(usual_damage(foe) * USUAL_CHANCE)
 
     def share(self, damage: float) -> float:
         """Of its health. It stays under 1, since a blow can miss."""
-        return min(0.9, damage / max(1, self.piece.hp + self.piece.temp_hp))
+        return min(MOST_SHARE, damage / max(1, self.piece.hp + self.piece.temp_hp))
 
     # What it can use
 
@@ -102,6 +107,8 @@ class Outlook(Tactician[FifthState, Combatant]):
     def options(self) -> list[Option]:
         found = []
         for use, listed in self._uses():
+            if not self.state.has_map and (use.deed.zone or use.deed.teleport):
+                continue
             deed = use.deed
             endless = deed.cost == "free" and not (deed.uses or deed.recharge or deed.once_a_round)
             if endless or is_left_to_gm(deed) or shortage(self.state, self.piece, use):
@@ -182,7 +189,15 @@ class Outlook(Tactician[FifthState, Combatant]):
         return max(self.planner.speed(), self.planner.fly_speed() or 0)
 
     def gap(self, other: Combatant) -> float:
-        return self.battlefield.distance(self.piece, other)
+        """In feet. With no map, any piece that it is not next to is one short move away."""
+        if self.state.has_map:
+            return self.battlefield.distance(self.piece, other)
+        near = other.name == self.piece.name or self.battlefield.in_reach(self.piece, other)
+        return CELL_FEET if near else 2 * CELL_FEET
+
+    @cached_property
+    def allies(self) -> list[Combatant]:
+        return [ally for ally in super().allies if not self.state.is_off_board(ally)]
 
     # The scale of the fight
 
@@ -198,7 +213,7 @@ class Outlook(Tactician[FifthState, Combatant]):
     @cached_property
     def standing(self) -> list[Combatant]:
         """The piece and its nearest allies that can act."""
-        able = (ally for ally in self.allies if ally.at and not ally.incapacitated)
+        able = (ally for ally in self.allies if not ally.incapacitated)
         return sorted(able, key=self.gap)[:6]
 
     @cached_property

@@ -46,7 +46,7 @@ class Support:
     def deeds(self) -> Iterator[Deed]:
         outlook, deed = self.outlook, self.deed
         feet = longest_range(deed) or (deed.area.size if deed.area else 0)
-        near = (a for a in outlook.allies if a.at and outlook.gap(a) <= feet + outlook.feet_left)
+        near = (a for a in outlook.allies if outlook.gap(a) <= feet + outlook.feet_left)
         allies = near if feet else [self.piece]
         scale = WHOLE_ACTION if deed.cost == "action" else 1
         helped = [Effect(ally, -scale * gain) for ally in allies if (gain := self._gain(ally)) > 0]
@@ -62,11 +62,13 @@ class Support:
         names, more = [effect.piece.name for effect in helped], {}
         if self.deed.name == LAY_ON_HANDS:
             more["amount"] = str(round(self._healing(first)))
+        # It moves only to get in range.
+        in_range = self._effects(helped, outlook.battlefield, self.piece)
         return Deed(
             outlook.label(self.option, names),
             outlook.command(self.option, names, **more),
             partial(self._effects, helped),
-            first,
+            None if in_range else first,
             feet,
             melee=feet <= CELL_FEET,
             gain=0 if self.deed.heal else -outlook.price(self.use),

@@ -26,6 +26,9 @@ from rules.visibility.known import Known
 
 # What a move must gain. A second in a row, or a Dash or a Disengage, must gain more.
 MOVE_PRICE, SECOND_PRICE = 0.008, 0.02
+# What is left of a foe's danger for a piece that means to stand next to it.
+BOLDNESS = 0.2
+MOST_STEPS = 24
 BONUS_PAYMENTS = ("bonus_action", "light")
 
 
@@ -59,12 +62,16 @@ class FifthTactician(Outlook):
     # Deeds
 
     def deeds(self) -> Iterator[Deed]:
-        if self.piece.at is None or self.piece.incapacitated:
+        if not self._is_able:
             return
         yield from maneuvers.recoveries(self)
         yield from maneuvers.features(self)
         for option in self.options:
             yield from self._deeds_of(option)
+
+    @property
+    def _is_able(self) -> bool:
+        return not (self.piece.incapacitated or self.state.is_off_board(self.piece))
 
     def _deeds_of(self, option: Option) -> Iterator[Deed]:
         deed = option.use.deed
@@ -79,7 +86,7 @@ class FifthTactician(Outlook):
             yield from Support(self, option).deeds()
 
     def last_resorts(self) -> Iterator[Deed]:
-        if self.piece.at and not self.piece.incapacitated:
+        if self._is_able:
             for option in self.options:
                 yield from Offense(self, option).throws()
             yield from maneuvers.leftovers(self)
@@ -89,12 +96,7 @@ class FifthTactician(Outlook):
 
     def uses(self, deed: Deed, place: Place) -> float:
         """A deed's effects already count the further attacks of its action."""
-        if place.pace is None or place.stand is None:
-            return 1
-        feet = self.battlefield.space.feet
-        if self._feared and any(feet(place.stand, f.stand) < self.gap(f) for f in self._feared):
-            return 0
-        if place.pace.first is None:
+        if place.pace is None or place.pace.first is None:
             return 1
         if self._is_quick(place.pace.first.label):
             return int(deed.tag not in BONUS_PAYMENTS)
@@ -104,16 +106,18 @@ class FifthTactician(Outlook):
 
     def paces(self) -> Iterator[Pace]:
         piece = self.piece
-        cowed = self.foes and self.foes[0] in self._feared and not self.favourite_range
-        if piece.at is None or not piece.best_speed or (cowed and not self._flees):
+        if self.state.is_off_board(piece) or not piece.best_speed or self._is_done():
             return
-        if self._is_done():
+        if not self.state.has_map:
+            # Here a move's risk is not worked out, so it stays by a foe that it is next to.
+            free = self.feet_left and not self.battlefield.threats_to(piece)
+            yield from [Pace(self.planner)] if free else []
             return
         bearable = bearable_feet(self)
         price = SECOND_PRICE if piece.run_from else MOVE_PRICE
         if self.feet_left:
             yield Pace(self.planner, budget=bearable, price=price)
-        slips_away = piece.has("disengaged") or (piece.knows("Flyby") and piece.flying_speed)
+        slips_away = piece.has("disengaged") or (piece.knows("Flyby") and piece.can_fly)
         pinned = self.feet_left and self.battlefield.threats_to(piece) and not slips_away
         if pinned and self._can_take("disengage") and (self._flees or self._is_quick("disengage")):
             first = self._basic("disengage")
@@ -167,9 +171,20 @@ class FifthTactician(Outlook):
     def _flees(self) -> bool:
         return self.health() <= self.style.flees_at
 
-    @cached_property
-    def _feared(self) -> list[Combatant]:
-        return self.battlefield.feared(self.piece)
+    def barred(self) -> Iterator[Cell]:
+        """A frightened piece cannot go nearer to what it fears."""
+        board, space, here = self.state.board, self.battlefield.space, self.piece.stand
+        for foe in self.battlefield.feared(self.piece):
+            steps, gap = min(MOST_STEPS, 2 * self.piece.best_speed // CELL_FEET), self.gap(foe)
+            for tile in board.tiles.within(board.tiles.at(space.centre(here)), steps + here.span):
+                place = board.grid.at(board.tiles.centre(tile))
+                if space.feet(here._replace(at=place), foe.stand) < gap:
+                    yield place
+
+    def danger(self, foe: Combatant) -> float:
+        """A bold piece that fights in melee has no use for a safer place."""
+        bold = self.style.caution < 1 and not self.shooting_range()
+        return super().danger(foe) * (BOLDNESS if bold else 1)
 
     def shooting_range(self) -> float:
         """With Flyby, a piece that has struck gets out of reach until its next turn."""

@@ -7,6 +7,7 @@ import pytest
 
 from rules.systems import autoplayer_for
 from rules.systems.fifth.bestiary import srd
+from rules.tactics.autoplay.simulation import simulate
 from tests.bench import duels
 from tests.rules.autoplay import play_turn, send
 from tests.rules.table import Game, piece
@@ -105,6 +106,19 @@ def test_a_frightened_piece_does_not_try_to_go_nearer():
     game.do("@alice 5e use Dread It")
     game.do("@alice end")
     assert turn(game) == ["dodge"]
+
+
+def test_a_frightened_piece_still_goes_for_a_foe_in_the_other_direction():
+    dread = "Dread: range 60, DC 30 wis save or frightened"
+    game = fight(hero("Aria", "A1", attacks=dread), monster("Zombie", "D1"), hero("Bo", "H1"))
+    game.do("@alice 5e use Dread It")
+    game.do("@alice end")
+    assert targets(game) == ["Bo"]
+
+
+def test_it_does_not_provoke_for_a_slightly_better_target():
+    heroes = hero("Aria", "A1", **SWORD), hero("Bo", "F1", hp=15)
+    assert targets(fight(monster("Zombie", "B1"), *heroes)) == ["Aria"]
 
 
 def test_it_steps_out_of_a_moonbeam():
@@ -292,6 +306,18 @@ def test_a_monster_plays_a_turn_and_ends_it(kind):
     game = fight(monster(kind, "H4"), hero("Aria", "D4", hp=300), hero("Borin", "C6", hp=300))
     assert turn(game)
     assert "It" not in game.active
+
+
+def test_a_fight_with_no_map_is_played_to_its_end():
+    wizard = hero("Mirel", None, spells="Fire Bolt, Fireball, Web, Misty Step", **CASTER)
+    cleric = hero("Odo", None, spells="Sacred Flame, Bless, Healing Word", **CASTER)
+    foes = monster("Ogre", None), monster("Hell Hound", None, "Hound")
+    pieces = [wizard, hero("Aria", None, **SWORD), cleric, *foes]
+    pieces = [each | {"initiative": 9 - n} for n, each in enumerate(pieces)]
+    game = Game("5e", *pieces, map={"grid": "none"}, options={"block_initiative": False})
+    assert turn(game) == ["cast Fireball"]
+    assert turn(game) == ["move", "attack Longsword"]
+    assert next(simulate(game.system, game.state, "seed", autoplayer_for(game.system))).winner
 
 
 def test_the_exact_odds_of_a_duel_that_can_be_worked_out_by_hand():
