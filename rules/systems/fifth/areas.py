@@ -69,13 +69,28 @@ class Template:
         hot = (t for t in self._around() if 0.5 < self._past_wall(centre(t)) <= FRINGE + 0.5)
         return self._reached(hot)
 
-    def caught(self) -> list[Combatant]:
+    @cached_property
+    def levels(self) -> tuple[int, int]:
+        """The lowest and the highest altitude that it reaches. A cylinder stands on the ground if
+        it can, and still reach the piece that it is aimed at."""
+        height, aimed = self.area.height, self._aimed_at.altitude
+        if height is None:
+            return max(0, aimed - self.area.size), aimed + self.area.size
+        floor = max(0, aimed - height) if height and self.area.shape != "wall" else 0
+        return floor, floor + height
+
+    @cached_property
+    def _aimed_at(self) -> Stand:
+        there = self.battlefield.at(self.battlefield.board.tiles.at(self.points[0]))
+        return next((piece.stand for piece in there if not piece.secret), self.aim)
+
+    def caught(self, *, any_side: bool = False) -> list[Combatant]:
         """The living pieces that it affects, in the order to roll for them."""
         user, under = self.user, self.battlefield.space.tiles_under
         pieces = [
             piece
             for piece in self.battlefield.pieces.values()
-            if piece.at and not piece.dead and affects(self.area, user, piece)
+            if piece.at and not piece.dead and (any_side or affects(self.area, user, piece))
             if not (self.from_user and piece.name == user.name and self.area.affects != "allies")
         ]
         covered = (t for piece in pieces for t in under(piece.stand) if self._covers(t))
@@ -98,10 +113,10 @@ class Template:
 
     def _is_level(self, piece: Combatant) -> bool:
         """Whether it is neither too high nor too low to be caught."""
+        if self.area.height is not None:
+            return is_within(self.levels, piece)
         space = self.battlefield.space
-        aimed_at = self.battlefield.at(self.battlefield.board.tiles.at(self.points[0]))
-        heights = [space.height(self.origin), space.height(self.aim)]
-        heights += [space.height(other.stand) for other in aimed_at if not other.secret][:1]
+        heights = [space.height(stand) for stand in (self.origin, self.aim, self._aimed_at)]
         if not self.from_user:
             heights = heights[-1:]
         slack = {"line": self.area.width, "cone": self.area.size / 2, "wall": 20}
@@ -132,16 +147,30 @@ class Template:
     def _past_wall(self, point: Point) -> float:
         """How far the point is toward the wall's hot side. Infinite beyond either end."""
         if self.choice.startswith("ring"):
-            outward = math.dist(point, self.source) - RING
+            outward = (math.dist(point, self.source) - RING) / self._thickness(self.source, point)
             return outward if self.choice.endswith("outward") else -outward
         if len(self.points) == 1:
             along, aside = _turned(point, self.home, self.source)
             past, fits = along - math.dist(self.home, self.source), _across(aside, self.size)
+            past /= self._thickness(self.home, self.source)
         else:
             along, past = _turned(point, *self.points[:2])
             fits = -0.5 < along < math.dist(*self.points[:2]) + 0.5
+            past /= self._thickness(*self.points[:2])
             past *= -1 if _turned(self.home, *self.points[:2])[1] > 0 else 1
         return (-past if self.choice.startswith("near") else past) if fits else math.inf
+
+    def _thickness(self, start: Point, toward: Point) -> float:
+        """In cells. A slanted wall on squares is thicker, so no diagonal step slips through."""
+        if self.battlefield.board.grid_kind == "hex":
+            return 1
+        heading = math.atan2(toward.y - start.y, toward.x - start.x)
+        return abs(math.cos(heading)) + abs(math.sin(heading))
+
+
+def is_within(levels: tuple[int, int], piece: Combatant) -> bool:
+    head = piece.altitude + (piece.span - 1) * CELL_FEET
+    return head >= levels[0] and piece.altitude <= levels[1]
 
 
 def affects(area: Area, user: Combatant, piece: Combatant) -> bool:

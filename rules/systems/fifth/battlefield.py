@@ -9,7 +9,7 @@ from rules.geometry.sight import tiles_along
 from rules.systems.fifth.conditions import COVERS
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.state import FifthState
+from rules.systems.fifth.state import FifthState, SpellZone
 from rules.tactics.battlefield import visible
 from rules.tactics.state import TacticalBattlefield
 
@@ -129,9 +129,11 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
         invisible = target.has("invisible") and not target.flagged("never_invisible")
         if invisible and not self.senses(viewer, target.place):
             return "invisible"
-        return self.why_unseen_at(viewer, target.place)
+        return self.why_unseen_at(viewer, target.place, lit=bool(target.flagged("never_invisible")))
 
-    def why_unseen_at(self, viewer: Combatant, stand: Stand | None) -> str | None:
+    def why_unseen_at(
+        self, viewer: Combatant, stand: Stand | None, *, lit: bool = False
+    ) -> str | None:
         eye = viewer.place
         if not self.has_line(eye, stand):
             return "behind a wall"
@@ -143,17 +145,27 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
             return "blinded"
         if eye is None or stand is None:
             return None
-        for name, dark, tiles in self._obscuring:
-            crossed = tiles_along(self.board.tiles, *map(self.space.centre, (eye, stand)))
-            line = [tile for tile, length in crossed.items() if length > CLIPPED]
+        for zone, dark, tiles in self._obscuring:
+            low, high = zone.levels
+            line = (
+                tile for tile, altitude in self._sight_line(eye, stand) if low <= altitude <= high
+            )
             pierced = dark and self._in_sense(viewer, stand, viewer.truesight)
-            if not pierced and not tiles.isdisjoint([*line, *self.space.tiles_under(stand)]):
-                return name
+            if not pierced and not tiles.isdisjoint(line):
+                return zone.name
         if not self.space.terrain.murky:
             return None
         in_dark = self._in_sense(viewer, stand, max(viewer.darkvision, viewer.truesight))
-        murk = concealment_between(self.space, eye, stand, darkvision=in_dark)
+        murk = concealment_between(self.space, eye, stand, darkvision=in_dark or lit)
         return "obscured" if murk is Concealment.TOTAL else None
+
+    def _sight_line(self, eye: Stand, stand: Stand) -> list[tuple[Cell, float]]:
+        """Each tile that the line passes through or over, with its altitude there."""
+        crossed = tiles_along(self.board.tiles, *map(self.space.centre, (eye, stand)))
+        line = [tile for tile, length in crossed.items() if length > CLIPPED]
+        rise = (stand.altitude - eye.altitude) / max(1, len(line) - 1)
+        on_the_way = [(tile, eye.altitude + index * rise) for index, tile in enumerate(line)]
+        return on_the_way + [(tile, stand.altitude) for tile in self.space.tiles_under(stand)]
 
     def senses(self, viewer: Combatant, stand: Stand | None) -> bool:
         """Whether blindsight or truesight reaches there."""
@@ -178,9 +190,9 @@ class FifthBattlefield(TacticalBattlefield[FifthState, Combatant]):
         return [other for other in holding if has_from(other, "grappled", piece)]
 
     @cached_property
-    def _obscuring(self) -> list[tuple[str, bool, frozenset[Cell]]]:
-        zones = ((zone.name, zone.deed.zone) for zone in self.state.spell_zones)
-        return [(n, z.dark, self.state.zone_tiles(n)) for n, z in zones if z and z.obscures]
+    def _obscuring(self) -> list[tuple[SpellZone, bool, frozenset[Cell]]]:
+        rules = ((zone, zone.deed.zone) for zone in self.state.spell_zones)
+        return [(z, r.dark, self.state.zone_tiles(z.name)) for z, r in rules if r and r.obscures]
 
 
 def has_from(piece: Combatant, condition: str, source: Combatant) -> bool:

@@ -201,7 +201,8 @@ class Cast(DeedAction):
 
     It takes the lowest slot that will do, unless you give a `level`. With no `target`, it is on
     you. Name a piece twice to give it two rays. Cast Moonbeam or Spiritual Weapon again to move
-    it, or Hex or Hunter's Mark once the target is down: that takes no slot.
+    it, or Hex or Hunter's Mark once the target is down: that takes no slot. Moonbeam goes by way
+    of each cell that you name.
     """
 
     path = "5e cast"

@@ -59,6 +59,8 @@ def _concealed_zone(state: FifthState, zone: SpellZone) -> SpellZone:
         source=source.name if source else None,
         deed=zone.deed if source and source.in_party else plain,
         fringe=tuple(cell for cell in zone.fringe if cell not in state.board.fog),
+        levels=zone.levels,
+        spared=[name for name in zone.spared if name in state.pieces],
         at=zone.at if source else None,
         inside=[name for name in zone.inside if name in state.pieces],
     )

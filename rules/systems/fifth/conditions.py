@@ -49,6 +49,8 @@ class Held(Condition):
     amount: a grapple's reach, a hider's Stealth total, the slot level of a readied spell, or the
         hours until a stable creature wakes.
     automatic: a readied action goes off by itself when a foe moves into its range.
+    level, choice: how the spell that is concentrated on was cast.
+    movable: that spell is a mark whose target has dropped, so it can go to another.
     """
 
     source: Name | None = None
@@ -60,6 +62,9 @@ class Held(Condition):
     concentration: bool = False
     amount: Count = 0
     automatic: bool = False
+    level: Count = 0
+    choice: Name | None = None
+    movable: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:

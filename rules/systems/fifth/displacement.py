@@ -13,6 +13,7 @@ from rules.systems.fifth.damage import parts_of, roll_parts
 from rules.systems.fifth.harm import take_damage
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthContext
+from rules.systems.fifth.zones import tread
 from rules.tactics.health import move_secret_pieces_aside
 from rules.tactics.zones import enter, entered
 
@@ -47,6 +48,7 @@ def pass_over(context: FifthContext, piece: Combatant, path: list[Stand]) -> Non
     for here, there in pairwise(path):
         if piece.at == path[-1].at:
             piece.move_to(there)
+            tread(context.state, piece, here.at)
             _arrive(context, battlefield, piece, here)
             piece.move_to(path[-1])
 

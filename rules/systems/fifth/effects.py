@@ -66,6 +66,7 @@ class Requirement(Data):
     wounded: the target has lost any hit points.
     charge: the user has just moved this far straight toward the target.
     max_hp, min_hp: the target's hit points now are at most, or at least, this.
+    sees: it stands in no spell's fog or darkness that it cannot see through.
     """
 
     max_size: Size | None = None
@@ -81,6 +82,7 @@ class Requirement(Data):
     charge: Feet = 0
     max_hp: Count | None = None
     min_hp: Count | None = None
+    sees: bool = False
 
 
 class Save(Data):
@@ -189,17 +191,19 @@ class Effect(Data):
 
 
 class Area(Data):
-    """`size` is a radius, a length or a side. A cylinder counts as a sphere.
+    """`size` is a radius, a length or a side. A cylinder is a sphere with a `height`.
 
     A sphere, a cube or a wall is placed within the deed's `range`. A cube with no range, a cone, a
     line and an emanation start from the user.
     affects: whom it catches. `foes` and `allies` stand for "creatures of your choice".
+    height: how tall it is, if that is not its size. With 0, it lies on the ground.
     """
 
     shape: Literal["sphere", "cube", "cone", "line", "emanation", "wall"]
     size: Annotated[int, Field(ge=5, le=1000)]
     width: Annotated[int, Field(ge=5, le=100)] = 5
     affects: Literal["all", "others", "foes", "allies"] = "all"
+    height: Feet | None = None
 
 
 class Zone(Data):
@@ -209,7 +213,7 @@ class Zone(Data):
         `enters`, at the `start` or `end` of its turn, or for each `step` of 5 ft.
     later_save: whether the save is allowed after the zone has appeared.
     obscures: nobody sees into it, out of it or through it. Truesight does if it is `dark`.
-    flammable: fire burns it away.
+    flammable: fire burns it away. light: it glows, so a `dark` zone can dispel it.
     moves: how far its user can move it on a later turn, by casting it again with no slot.
     """
 
@@ -220,6 +224,7 @@ class Zone(Data):
     obscures: bool = False
     dark: bool = False
     flammable: bool = False
+    light: bool = False
     once_a_turn: bool = False
     later_save: bool = True
     moves: Feet = 0
@@ -253,6 +258,7 @@ class Deed(Data):
     spread: the other targets must be this near the first, and need not be in range.
     leaps: when two of its damage dice match, it attacks another creature within `spread`.
     only: who can be a target. sight: the user must see the target.
+    willing: a foe cannot be its target.
     add_modifier: the user's `spell_mod` is added to the healing, or else to the damage.
     teleport: how far the user teleports. With 2 `targets`, it can bring an ally who is next to it.
     level: makes it a spell, and 0 a cantrip. rounds: how long its concentration can last.
@@ -266,6 +272,7 @@ class Deed(Data):
         or to a creature that starts its turn in the area (`aura`).
     roll: dice that are rolled and shown, for the GM to apply.
     note: what is left to the GM. The post says so each time that it is used.
+    caveat: a detail of an automated spell that the table cannot know. The post says it too.
     """
 
     name: Name
@@ -288,6 +295,7 @@ class Deed(Data):
     leaps: bool = False
     only: Requirement | None = None
     sight: bool = False
+    willing: bool = False
     damage: DiceText | None = None
     heal: DiceText | None = None
     temp_hp: DiceText | None = None
@@ -309,6 +317,7 @@ class Deed(Data):
     trigger: Literal["death", "turn_end", "aura"] | None = None
     roll: DiceText | None = None
     note: Note = ""
+    caveat: Note = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -321,6 +330,15 @@ class Deed(Data):
     @property
     def is_attack(self) -> bool:
         return self.bonus is not None or self.spell_attack
+
+    @property
+    def marks(self) -> bool:
+        return any(effect.status and effect.status.marked_damage for effect in self.effects)
+
+    @property
+    def waits(self) -> bool:
+        """Whether it leaves a zone that does nothing until later."""
+        return bool(self.area and self.zone and "appears" not in self.zone.triggers)
 
     @property
     def is_spell(self) -> bool:

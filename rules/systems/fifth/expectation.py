@@ -9,6 +9,7 @@ from rules.geometry.cells import Stand
 from rules.systems.fifth.advantage import always_critical, armor_class_against, attack_test, hits
 from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
+from rules.systems.fifth.catches import area_targets
 from rules.systems.fifth.damage import doubled, mean_damage, parts_of
 from rules.systems.fifth.effects import Effect, Save
 from rules.systems.fifth.hits import (
@@ -22,9 +23,9 @@ from rules.systems.fifth.hits import (
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import holds
 from rules.systems.fifth.rolls import certain_failure, certain_success, evades, save_test
+from rules.systems.fifth.spellbook import MISSILE
 from rules.systems.fifth.state import Use
 from rules.systems.fifth.statuses import is_immune
-from rules.systems.fifth.targeting import area_targets
 
 
 class Expectation(NamedTuple):
@@ -42,7 +43,7 @@ class Expectation(NamedTuple):
 def targets_of(battlefield: FifthBattlefield, user: Combatant, use: Use) -> list[Combatant]:
     """Those whom an aimed use would reach. A target of several rays is listed for each."""
     if use.deed.area:
-        return area_targets(Template(battlefield, user, use.deed, use.places, use.choice), use)
+        return area_targets(battlefield, user, use)
     return [] if use.deed.teleport else [battlefield.pieces[name] for name in use.targets]
 
 
@@ -57,12 +58,13 @@ def expect(
     if deed.is_attack:
         chance, damage, effects = _attack(battlefield, user, use, target)
     elif deed.save:
-        origin = origin_of(battlefield, user, use)
+        origin = origin_of(battlefield, user, use, target)
         cover = battlefield.cover(origin, target) if deed.save.ability == "dex" else 0
         chance = failure_chance(target, deed.save, magical=deed.is_spell, cover=cover)
         damage = _saved_damage(target, deed.save, deed.damage, effects, chance)
     else:
-        damage = mean_damage(own_damage(deed, effects), target)
+        warded = deed.name == MISSILE and target.has("shielded")
+        damage = 0 if warded else mean_damage(own_damage(deed, effects), target)
     conditions: dict[str, float] = {}
     for effect in effects:
         fails = failure_chance(target, effect.save, magical=deed.is_spell) if effect.save else 1
@@ -75,7 +77,13 @@ def expect(
     return Expectation(chance, damage, healing, conditions)
 
 
-def origin_of(battlefield: FifthBattlefield, user: Combatant, use: Use) -> Stand | None:
+def origin_of(
+    battlefield: FifthBattlefield, user: Combatant, use: Use, target: Combatant
+) -> Stand | None:
+    """Where cover is judged from. A bolt that leaps comes from its first target."""
+    first = battlefield.pieces.get(use.targets[0]) if use.deed.spread and use.targets else None
+    if first and first.name != target.name:
+        return first.place
     return Template(battlefield, user, use.deed, use.places).origin if use.deed.area else user.place
 
 

@@ -6,6 +6,8 @@ from rules.state.seats import PUBLIC
 from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import prepared
+from rules.systems.fifth.catches import area_targets
+from rules.systems.fifth.conditions import CONCENTRATING
 from rules.systems.fifth.damage import Part, parts_of, roll_parts
 from rules.systems.fifth.displacement import teleport
 from rules.systems.fifth.economy import Payment, pay
@@ -19,6 +21,7 @@ from rules.systems.fifth.outcomes import Landing
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import holds
 from rules.systems.fifth.saves import immunity
+from rules.systems.fifth.spellbook import SMITE
 from rules.systems.fifth.state import (
     Amounts,
     Burst,
@@ -32,7 +35,7 @@ from rules.systems.fifth.state import (
     is_veiled,
 )
 from rules.systems.fifth.statuses import concentrate, end, end_on, prolong_rage, stop_concentrating
-from rules.systems.fifth.targeting import area_targets, is_harmful
+from rules.systems.fifth.targeting import is_harmful
 from rules.systems.fifth.upkeep import tidy
 from rules.systems.fifth.zones import burn_webs, exposure, place_zone
 from rules.tactics.areas import visible_names
@@ -50,15 +53,15 @@ def begin(context: FifthContext, user: Combatant, use: Use, payment: Payment | N
             user.lose("concentrating")
     _announce(context, user, use)
     cast = deed.is_spell and not use.again
-    if cast and not deed.is_attack:
-        # An attack gives its caster away only once it is rolled.
-        end_on(context, user, "hostility")
     if deed.concentration and not use.again:
         stop_concentrating(context, user)
         tidy(context)
     context.state.pending.append(Performing(piece=user.name, use=use))
     if cast and not user.secret:
         offer_counterspells(context, user, deed.name)
+    if cast and not deed.is_attack:
+        # An unseen caster shows too late to be countered. An attack shows it once it is rolled.
+        end_on(context, user, "hostility")
 
 
 def _announce(context: FifthContext, user: Combatant, use: Use) -> None:
@@ -78,7 +81,8 @@ def _announce(context: FifthContext, user: Combatant, use: Use) -> None:
         words.append(f"({', '.join(filter(None, details))})")
     named = visible(targets) or targets
     if use.places and not deed.teleport and not (deed.zone and deed.is_attack and named):
-        words.append(f"at {listed(map(state.board.grid.name, use.places))}")
+        places = [state.board.grid.name(place) for place in use.places]
+        words.append(f"to {places[0]}" if use.again else f"at {listed(places)}")
         named = []
     elif named and not deed.teleport:
         also_self = ["itself"] * (user.name in use.targets)
@@ -97,11 +101,12 @@ def perform(context: FifthContext, step: Performing) -> None:
         _announce(context, user, use)
     deed = use.deed
     if deed.concentration and not use.again:
-        concentrate(state, user, deed)
+        concentrate(state, user, use)
+    _add_smite(context, use)
     if deed.teleport and use.places:
         passenger = next((state.pieces.get(n) for n in use.targets if n != user.name), None)
         teleport(context, user, use.places[0], passenger, blind=not deed.sight)
-    if use.again and not deed.zone:
+    if use.again and deed.marks:
         _lift_marks(context, user, deed)
     if deed.area:
         targets = _lay_area(context, user, use)
@@ -115,15 +120,17 @@ def perform(context: FifthContext, step: Performing) -> None:
             )
     if deed.save and any(target.side != user.side for target in visible(targets)):
         prolong_rage(state, user)
-    if deed.note or deed.roll:
+    if deed.note or deed.roll or (deed.caveat and not use.again):
         state.pending.append(Remainder(piece=user.name, use=use))
     if targets:
         _reach(context, user, use, targets)
 
 
-def _strikes_at_once(use: Use) -> bool:
-    """Whether a zone acts as it appears. One that is moved catches pieces in `watch_zones`."""
-    return use.deed.zone is not None and "appears" in use.deed.zone.triggers and not use.again
+def _add_smite(context: FifthContext, use: Use) -> None:
+    """Divine Smite adds to the hit that is waiting for it."""
+    pending = context.state.pending
+    if use.deed.name == SMITE and pending and isinstance(pending[-1], Strike):
+        pending[-1].smite = max(1, use.slot)
 
 
 def _is_fiery(deed: Deed) -> bool:
@@ -131,6 +138,8 @@ def _is_fiery(deed: Deed) -> bool:
 
 
 def _lift_marks(context: FifthContext, user: Combatant, deed: Deed) -> None:
+    if cast := user.held(CONCENTRATING):
+        cast.movable = False
     for piece in context.state.pieces.values():
         for held in piece.conditions:
             if (held.source, held.deed) == (user.name, deed.name) and held.rule.marked_damage:
@@ -141,15 +150,17 @@ def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatan
     """Draws the area, leaves any zone, and returns those whom it strikes at once."""
     state, deed = context.state, use.deed
     template = Template(FifthBattlefield(state), user, deed, use.places, use.choice)
-    caught = area_targets(template, use)
+    caught = area_targets(template.battlefield, user, use)
     # Otherwise `/undo` would be refused only when a secret piece was caught.
     context.revealed = True
     if _is_fiery(deed):
         burn_webs(context, user, template.cells)
     if deed.zone is None:
         state.burst = Burst(name=deed.name, cells=tuple(template.cells))
-    elif zone := place_zone(context, user, use, template.cells, template.fringe):
-        if not _strikes_at_once(use):
+    elif zone := place_zone(context, user, use, template.cells, template.fringe, template.levels):
+        if use.targets:
+            zone.spared = [p.name for p in template.caught() if p.name not in use.targets]
+        if deed.waits:
             return []
         caught = [piece for piece in caught if exposure(zone, piece, "appears")]
     context.say(f"It catches {visible_names(caught)}.", user, style="result")
@@ -194,13 +205,12 @@ def _savings(
     shared = own_damage(deed, [effect for effect in deed.effects if effect.when is None])
     varies = len(targets) == 1 and not deed.area and any(e.when and e.damage for e in deed.effects)
     amounts = _roll_once(context, targets[0], shared, "damage") if shared and not varies else {}
-    origin = origin_of(battlefield, user, use)
     steps = []
     for target in targets:
         if not is_veiled(context, target) and _is_unaffected(context, user, deed, target):
             continue
         effects = effects_on(battlefield, user, deed, target)
-        own = own_damage(deed, effects)
+        own, origin = own_damage(deed, effects), origin_of(battlefield, user, use, target)
         differs = own and (varies or own != shared) and not is_veiled(context, target)
         step = Saving(
             piece=target.name,
@@ -232,6 +242,8 @@ def leave_to_gm(context: FifthContext, step: Remainder) -> None:
         context.say(f"{deed.name} rolls {total}.", user, roll=f"{shown} = {total}", style="result")
     if deed.note:
         _tell_note(context, user, deed, user)
+    if deed.caveat:
+        context.say(f"Left to the GM: {deed.caveat}.", user, style="note")
 
 
 def _tell_note(context: FifthContext, user: Combatant, deed: Deed, about: Combatant) -> None:

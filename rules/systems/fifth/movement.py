@@ -14,7 +14,7 @@ from rules.systems.fifth.economy import action_payment, has_readied, has_turn
 from rules.systems.fifth.engagements import check_move, set_off
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthContext, FifthPlanning, FifthState
-from rules.systems.fifth.zones import occupants
+from rules.systems.fifth.zones import occupants, tread
 from rules.tactics.movement import ALTITUDE, FLANK, MoveAction, read_goal
 from rules.tactics.routes import AnyPlanner, Goal, RoutePlanner
 from rules.tactics.steps import Route, Step, Walk
@@ -191,6 +191,7 @@ class FifthWalker(Walker[FifthState, Combatant]):
     def take(self, step: Step) -> None:
         super().take(step)
         self.mover.moved = min(99_999, self.mover.moved + step.spent - self.walk.walked[-2].spent)
+        tread(self.context.state, self.mover, self.walk.walked[-2].to)
 
     def after_arrival(self) -> None:
         context, mover = self.context, self.mover

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from rules.ruleset import Reaction
 from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, usual_level
+from rules.systems.fifth.casting import (
+    entry_for,
+    prepared,
+    slot_levels,
+    spell_of,
+    takes_slot,
+    usual_level,
+)
 from rules.systems.fifth.economy import shortage
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.spellbook import COUNTERSPELL, REBUKE
@@ -89,6 +96,11 @@ def slot_words(use: Use) -> str:
     return f" with a level {use.slot} slot" if use.slot else ""
 
 
+def slot_options(piece: Combatant, use: Use) -> list[str]:
+    higher = slot_levels(piece, use.slot + 1) if use.slot else []
+    return ["yes", *(f"level {level}" for level in higher), "no"]
+
+
 def offer_counterspells(context: FifthContext, caster: Combatant, spell: str) -> None:
     state, battlefield = context.state, FifthBattlefield(context.state)
     foes = (piece for piece in state.pieces.values() if piece.side != caster.side and piece.spells)
@@ -107,7 +119,12 @@ def offer_rebuke(context: FifthContext, piece: Combatant, source: Combatant) -> 
         return
     if battlefield.within(piece, source, use.deed.range or 0) and battlefield.sees(piece, source):
         step = Offer(piece=piece.name, other=source.name, kind="hellish-rebuke", use=use)
-        offer(context, step, f"Does {piece.name} cast {REBUKE} on {source.name}{slot_words(use)}?")
+        offer(
+            context,
+            step,
+            f"Does {piece.name} cast {REBUKE} on {source.name}{slot_words(use)}?",
+            slot_options(piece, use),
+        )
 
 
 def inspiration_die(piece: Combatant) -> str | None:

@@ -7,13 +7,10 @@ from rules.systems.fifth.conditions import Held
 from rules.systems.fifth.displacement import push
 from rules.systems.fifth.economy import SLOT
 from rules.systems.fifth.effects import Effect, Save, Status
-from rules.systems.fifth.harm import die, fall_unconscious, heal, revive, stabilise
+from rules.systems.fifth.harm import die, fall_unconscious, heal, revive, stabilise, wake
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import Amounts, FifthContext, Performing, Saving, Use
 from rules.systems.fifth.statuses import cure, give
-
-# Revivify works for a minute.
-ROUNDS_TO_REVIVE = 10
 
 
 class Landing:
@@ -55,7 +52,11 @@ class Landing:
         if effect.drain:
             self._drain(effect)
         if effect.status and (bearer := user if effect.on_user else target) and not bearer.dead:
+            was_down = bearer.hp == 0
             give(context, bearer, *self._with_origin(effect.status))
+            if was_down and bearer.hp:
+                wake(bearer)
+                context.say(f"{bearer.name} wakes, and is prone.", bearer, style="note")
         if target.dead:
             return
         if effect.push and user:
@@ -98,7 +99,8 @@ class Landing:
         if outcome == "counters":
             self._counter()
         elif outcome == "revives":
-            self._revive()
+            if target.dead and revive(context, target):
+                context.say(f"{target.name} returns to life, with 1 hp.", target, style="result")
         elif outcome == "dies_at_zero" and target.hp == 0:
             if not target.dead:
                 die(context, target)
@@ -111,14 +113,6 @@ class Landing:
             fall_unconscious(context, target)
         elif outcome == "stable_at_zero" and target.hp == 0:
             stabilise(context, target)
-
-    def _revive(self) -> None:
-        context, target = self.context, self.target
-        died_in = target.died_in if target.dead else None
-        if died_in is None or context.state.round - died_in > ROUNDS_TO_REVIVE:
-            context.say(f"{target.name} is beyond this spell.", target, style="result")
-        elif revive(context, target):
-            context.say(f"{target.name} returns to life, with 1 hp.", target, style="result")
 
     def _counter(self) -> None:
         caster, steps = self.target, reversed(self.context.state.pending)

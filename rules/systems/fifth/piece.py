@@ -127,8 +127,13 @@ class CreatureInPlay(Sheet):
         return next((status.name for status, _ in self.statuses() if flag in status.flags), None)
 
     def _unstacked(self) -> Iterator[Held]:
-        """Two castings of one spell do not add up."""
-        return iter({(held.name, held.deed): held for held in self.conditions}.values())
+        """Two castings of one spell do not add up. The stronger counts."""
+        kept: dict[tuple[str, str | None], Held] = {}
+        for held in self.conditions:
+            other = kept.get((held.name, held.deed))
+            if not other or abs(sum(held.bonuses.values())) >= abs(sum(other.bonuses.values())):
+                kept[held.name, held.deed] = held
+        return iter(kept.values())
 
     def bonuses(self, stat: str) -> list[tuple[int, str]]:
         return [(h.bonuses[stat], h.name) for h in self._unstacked() if stat in h.bonuses]

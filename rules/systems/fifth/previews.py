@@ -9,6 +9,7 @@ lets a creature tell that of anyone whom it can see.
 from collections import Counter
 
 from rules.systems.fifth.advantage import armor_class_against, attack_test
+from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.damage import mean_damage
 from rules.systems.fifth.deed_lines import save_phrase
@@ -19,6 +20,7 @@ from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthPlanning, Use
 from rules.systems.fifth.targeting import is_harmful
 from rules.systems.fifth.terms import ABILITIES
+from rules.tactics.areas import visible_names
 from rules.words import counted
 
 MOST_LINES = 12
@@ -49,8 +51,13 @@ def forecast_deed(context: FifthPlanning, user: Combatant, use: Use) -> None:
         forecast.notes.append(f"It spends a level {use.slot} slot.")
     if deed.concentration and not use.again and user.concentrating_on:
         forecast.notes.append(f"It ends {user.name}'s {user.concentrating_on}.")
-    if is_harmful(deed):
+    if is_harmful(deed) or (deed.area and deed.roll):
         forecast.harmed += dict.fromkeys(target.name for target in targets)
+    if deed.area and deed.zone and deed.damage:
+        _forecast_later(context, Template(battlefield, user, deed, use.places, use.choice))
+    if deed.waits:
+        forecast.notes.append(f"Inside it: {visible_names(targets)}. Nothing is rolled yet.")
+        return
     rolls = Counter(target.name for target in targets)
     chance = None
     for name, count in list(rolls.items())[:MOST_LINES]:
@@ -59,6 +66,16 @@ def forecast_deed(context: FifthPlanning, user: Combatant, use: Use) -> None:
         chance = _forecast_target(context, battlefield, user, use, known, count)
     if len(rolls) == 1 and chance is not None:
         forecast.chance = lambda: chance
+
+
+def _forecast_later(context: FifthPlanning, template: Template) -> None:
+    """Names those on a wall's hot side."""
+    hot = {
+        p.name: p for tile in template.fringe for p in template.battlefield.at(tile) if not p.dead
+    }
+    if hot:
+        context.forecast.notes.append(f"On its hot side: {visible_names(list(hot.values()))}.")
+        context.forecast.harmed += [name for name in hot if name not in context.forecast.harmed]
 
 
 def _forecast_target(

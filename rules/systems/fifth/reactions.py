@@ -9,17 +9,15 @@ from rules.systems.fifth.economy import (
     count_use,
     legendary_left,
     note_use,
-    pay,
     payment_for,
     shortage,
 )
 from rules.systems.fifth.features import LEGENDARY_RESISTANCE
 from rules.systems.fifth.interpreter import begin
 from rules.systems.fifth.legendary import ANOTHER, aimed_at
-from rules.systems.fifth.offers import inspiration_die, offer, ready_spell, slot_words
+from rules.systems.fifth.offers import inspiration_die, offer, ready_spell
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.repertoire import best_against, named_use, usual_attacks
-from rules.systems.fifth.spellbook import SMITE
 from rules.systems.fifth.state import (
     FifthContext,
     FifthState,
@@ -35,7 +33,7 @@ from rules.tactics.bonuses import roll_part
 
 PUSH_FEET = 10
 # Kinds whose offer holds a whole deed, to be begun as it stands.
-BEGUN = ("shield", "counterspell", "hellish-rebuke", "readied", "legendary-action")
+BEGUN = ("shield", "counterspell", "hellish-rebuke", "smite", "readied", "legendary-action")
 
 
 def offer_lapsed(state: FifthState, step: Offer) -> bool:
@@ -57,14 +55,8 @@ def accept(context: FifthContext, step: Offer) -> None:
         piece.spent[OWED] = legendary_left(piece)
         context.say(f"The GM chooses {piece.name}'s legendary action.", piece, style="note")
     elif step.kind in BEGUN and step.use:
-        use = step.use
-        present = tuple(name for name in use.targets if name in state.pieces)
-        begin(
-            context,
-            piece,
-            use.model_copy(update={"targets": present}),
-            payment_for(state, piece, use.deed),
-        )
+        use = _as_answered(state, piece, step, step.use)
+        begin(context, piece, use, payment_for(state, piece, use.deed))
     elif step.kind in ("cleave", "leap") and step.use:
         _strike_again(context, piece, step, step.use)
     elif step.kind == "push" and other:
@@ -78,8 +70,6 @@ def accept(context: FifthContext, step: Offer) -> None:
     elif step.kind == "uncanny-dodge" and isinstance(changed, Strike) and piece.can_react:
         changed.halved, piece.reaction = True, piece.reaction - 1
         context.say(f"{piece.name} halves the damage with Uncanny Dodge.", piece)
-    elif step.kind == "smite" and isinstance(changed, Strike):
-        _smite(context, piece, step.answer or "", changed)
 
 
 def _strike_again(context: FifthContext, piece: Combatant, step: Offer, use: Use) -> None:
@@ -113,12 +103,12 @@ def _inspire(context: FifthContext, piece: Combatant, step: Strike | Saving) -> 
     context.say(text, piece, roll=shown)
 
 
-def _smite(context: FifthContext, piece: Combatant, answer: str, strike: Strike) -> None:
-    level = int(answer[-1]) if answer.startswith("level") and answer[-1].isdecimal() else None
-    if use := ready_spell(context.state, piece, SMITE, level=level):
-        pay(piece, use, "bonus_action")
-        strike.smite = max(1, use.slot)
-        context.say(f"{piece.name} casts {SMITE}{slot_words(use)}.", piece)
+def _as_answered(state: FifthState, piece: Combatant, step: Offer, use: Use) -> Use:
+    """With any higher slot that the answer names, and without targets that are gone."""
+    present = tuple(name for name in use.targets if name in state.pieces)
+    if (answer := step.answer or "").startswith("level "):
+        use = ready_spell(state, piece, use.deed.name, level=int(answer[-1])) or use
+    return use.model_copy(update={"targets": present})
 
 
 def offer_readied(context: FifthContext, mover: Combatant) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.systems.fifth.battlefield import FifthBattlefield, is_plain_attack, melee_reach
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, usual_level
-from rules.systems.fifth.conditions import READY
+from rules.systems.fifth.conditions import CONCENTRATING, READY
 from rules.systems.fifth.economy import has_turn
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.entries import ANY_SPELL, Spell
@@ -62,10 +62,8 @@ def _in_effect(state: FifthState, piece: Combatant, spell: Deed, choice: str | N
     zone = own_zone(state, piece, spell.name)
     if zone and spell.zone and spell.zone.moves:
         return Use(deed=zone.deed, again=True)
-    for other in state.pieces.values():
-        for held_ in other.conditions if other.hp == 0 else ():
-            if (held_.source, held_.deed) == (piece.name, spell.name) and held_.rule.marked_damage:
-                return Use(deed=prepared(piece, spell, 1, choice), choice=choice, again=True)
+    if (cast := piece.held(CONCENTRATING)) and cast.movable:
+        return Use(deed=prepared(piece, spell, 1, cast.choice), choice=cast.choice, again=True)
     return None
 
 

@@ -44,6 +44,7 @@ def holds(
         or (need.wounded and target.hp >= target.full_hp)
         or (need.max_hp is not None and target.hp > need.max_hp)
         or (need.min_hp is not None and target.hp < need.min_hp)
+        or (need.sees and battlefield.why_unseen_at(target, target.place) not in (None, "obscured"))
         or (need.charge and _closed_by(battlefield, user, target) < need.charge)
     )
 

@@ -10,6 +10,7 @@ from rules.systems.fifth.effects import Deed
 from rules.words import fold
 
 SHIELD, COUNTERSPELL, REBUKE, SMITE = "Shield", "Counterspell", "Hellish Rebuke", "Divine Smite"
+MISSILE = "Magic Missile"
 
 
 def spell_key(name: str) -> str:

@@ -34,7 +34,8 @@ class FifthOptions(TurnOptions):
 class Use(Frozen):
     """A deed as it is being used: scaled, with its user's figures filled in, and aimed.
 
-    places: the cells that it is aimed at. slot: the level of the slot spent on it.
+    places: the cells that it is aimed at. For a zone that is moved, its goal and then waypoints.
+    slot: the level of the slot spent on it.
     roll: advantage or disadvantage for a reason that the bot cannot see.
     extra: it is an attack that adds no ability modifier to its damage.
     again: it moves or repeats a spell that is already in effect.
@@ -160,6 +161,8 @@ class SpellZone(Model):
 
     fringe: cells outside it that harm a creature whose turn ends there.
     at: where it was aimed. inside: the pieces that were in it when it was last looked at.
+    levels: the lowest and the highest altitude that it reaches. spared: those it leaves alone.
+    trodden: the feet that each piece has gone in it since the last whole 5.
     """
 
     name: Name
@@ -168,6 +171,9 @@ class SpellZone(Model):
     fringe: tuple[Cell, ...] = ()
     at: Cell | None = None
     inside: list[str] = []
+    levels: tuple[int, int] = (0, 0)
+    spared: list[str] = []
+    trodden: dict[str, float] = {}
 
 
 class Burst(Frozen):

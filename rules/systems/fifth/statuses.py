@@ -3,9 +3,9 @@
 from rules.scenario.conditions import MOST_CONDITIONS, now_acting, start_counting
 from rules.state.pieces import Timed
 from rules.systems.fifth.conditions import CONCENTRATING, Held, with_implied
-from rules.systems.fifth.effects import Deed, Duration, Ending, Status
+from rules.systems.fifth.effects import Duration, Ending, Status
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.state import FifthContext, FifthState
+from rules.systems.fifth.state import FifthContext, FifthState, Use
 from rules.words import listed
 
 DEADLY_EXHAUSTION = 6
@@ -113,12 +113,14 @@ def cure(context: FifthContext, piece: Combatant, condition: str) -> None:
             context.say(f"{piece.name} is no longer {condition}.", piece, style="note")
 
 
-def concentrate(state: FifthState, piece: Combatant, deed: Deed) -> None:
+def concentrate(state: FifthState, piece: Combatant, use: Use) -> None:
     """`amount` is 1 if it goes on with nothing to show for it.
 
     So does a spell that the GM runs, and an area, whose ending would show that nobody hid in it.
     """
+    deed = use.deed
     held = Held(name=CONCENTRATING, deed=deed.name, amount=int(bool(deed.note or deed.area)))
+    held.level, held.choice = max(use.slot, deed.level or 0), use.choice
     if deed.rounds:
         start_timer(state, held, Duration(rounds=deed.rounds), piece.name, piece.name)
     piece.conditions.append(held)

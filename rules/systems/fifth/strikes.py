@@ -14,7 +14,6 @@ from rules.systems.fifth.advantage import (
     is_ranged,
 )
 from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by, melee_reach
-from rules.systems.fifth.casting import slot_levels
 from rules.systems.fifth.damage import Part, doubled, halved, roll_parts
 from rules.systems.fifth.economy import note_use
 from rules.systems.fifth.effects import Deed
@@ -27,17 +26,22 @@ from rules.systems.fifth.hits import (
     mastery_effect,
     own_damage,
 )
-from rules.systems.fifth.offers import offer, offer_inspiration, ready_spell, slot_words
+from rules.systems.fifth.offers import (
+    offer,
+    offer_inspiration,
+    ready_spell,
+    slot_options,
+    slot_words,
+)
 from rules.systems.fifth.outcomes import Landing
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import holds
-from rules.systems.fifth.spellbook import SHIELD, SMITE
+from rules.systems.fifth.spellbook import MISSILE, SHIELD, SMITE
 from rules.systems.fifth.state import Amounts, FifthContext, Offer, Strike
 from rules.systems.fifth.statuses import end_on, prolong_rage
 from rules.systems.fifth.terms import SIZES
 
 SHIELD_BONUS = 5
-MISSILE = "Magic Missile"
 MOST_CHOICES = 4
 
 
@@ -133,7 +137,7 @@ class Striker:
         # One answer covers all the darts that are aimed at it.
         if (
             helps
-            and not step.struck
+            and (self.deed.is_attack or not step.struck)
             and (use := ready_spell(self.context.state, target, SHIELD, target.name))
         ):
             asking = Offer(piece=target.name, other=self.user.name, kind="shield", use=use)
@@ -155,10 +159,9 @@ class Striker:
         if not (step.hit and deed.is_attack and melee_reach(deed)) or deed.is_spell or target.dead:
             return
         if use := ready_spell(context.state, user, SMITE):
-            higher = [f"level {level}" for level in slot_levels(user, use.slot + 1) if use.slot]
             asking = Offer(piece=user.name, other=target.name, kind="smite", use=use)
             prompt = f"Does {user.name} cast {SMITE} on {target.name}{slot_words(use)}?"
-            offer(context, asking, prompt, ["yes", *higher, "no"])
+            offer(context, asking, prompt, slot_options(user, use))
 
     def _offer_dodge(self) -> None:
         target = self.target

@@ -65,10 +65,7 @@ def suggestions(known: Known[FifthState], piece: Combatant) -> Iterator[Suggesti
     if piece.movement:
         yield from for_each(foes[:2], "Move next to {}", "move {}")
         yield from advance_on(planner, foes[0]) if foes and piece.at else ()
-    aimed = (
-        use.deed for use in uses if use.deed.teleport or use.deed.area or longest_range(use.deed)
-    )
-    yield from (with_any_target(deed.name) for deed in aimed if deed.name != UNARMED)
+    yield from filter(None, map(_to_be_aimed, uses))
     if can_act:
         yield from (Suggestion(name.title(), name) for name in ("dash", "dodge"))
         if battlefield.threats_to(piece):
@@ -82,6 +79,17 @@ def _command(use: Use, *targets: Combatant) -> str:
     if is_strike(use.deed):
         return f"attack {quote(names)} with:{quote(use.deed.name)}"
     return f"5e {verb} {quote(use.deed.name)}" + f" target:{quote(names)}" * bool(names)
+
+
+def _to_be_aimed(use: Use) -> Suggestion | None:
+    """A button that asks for the target. For a spell, more targets or a slot can follow."""
+    deed = use.deed
+    aims = needs_aim(deed) if deed.area else deed.teleport or longest_range(deed)
+    if deed.is_spell and aims:
+        return Suggestion(f"{deed.name}…", f'{_command(use)} target:""')
+    if deed.is_spell and (deed.area or deed.temp_hp):
+        return Suggestion(deed.name, _command(use))
+    return with_any_target(deed.name) if (aims or deed.area) and deed.name != UNARMED else None
 
 
 def _healing(

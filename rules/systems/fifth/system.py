@@ -62,7 +62,7 @@ from rules.systems.fifth.strikes import Striker
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.typed_conditions import read_typed
 from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
-from rules.systems.fifth.zones import exposures_at, harmful_tiles, watch_zones
+from rules.systems.fifth.zones import harmful_tiles, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.reactions import accepted
 from rules.tactics.rest import pass_time_elsewhere
@@ -168,7 +168,6 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
             if not context.state.exploring:
                 offer_readied(context, mover)
             if context.state.spell_zones:
-                context.state.pending += exposures_at(context.state, mover, "step")
                 watch_zones(context)
 
     # Pending steps

@@ -1,24 +1,30 @@
 """Whom and where a deed can be aimed at. All of it reads only what the sender knows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rules.commands.places import Spot
 from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.refusals import Illegal, Unreadable
-from rules.systems.fifth.areas import Template, needs_aim, starts_from_user
+from rules.systems.fifth.areas import needs_aim, starts_from_user
 from rules.systems.fifth.battlefield import FifthBattlefield, is_charmed_by, melee_reach
+from rules.systems.fifth.catches import area_targets, way_of
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.requirements import plain_objection
-from rules.systems.fifth.state import FifthPlanning, Use
+from rules.systems.fifth.state import FifthPlanning, FifthState, Use
 from rules.systems.fifth.zones import own_zone, weapon_place
+from rules.tactics.sides import is_neutral
 from rules.words import counted
+
+# Revivify works for a minute.
+ROUNDS_TO_REVIVE = 10
 
 
 def is_harmful(deed: Deed) -> bool:
-    marks = any(e.push or e.damage or (e.status and e.status.marked_damage) for e in deed.effects)
-    return bool(deed.is_attack or deed.save or deed.damage or marks)
+    hurts = any(effect.push or effect.damage for effect in deed.effects)
+    return bool(deed.is_attack or deed.save or deed.damage or deed.marks or hurts)
 
 
 def revives(deed: Deed) -> bool:
@@ -36,10 +42,8 @@ def objection(
 ) -> str | None:
     """Why the user cannot aim the deed at the target from where it stands, as a sentence."""
     name, reach = target.name, longest_range(deed)
-    if target.dead != revives(deed):
-        return f"{name} is dead." if target.dead else f"{name} is not dead."
-    if wanted := plain_objection(deed.only, user, target):
-        return f"{deed.name} needs a target that is {wanted}."
+    if unfit := _unfit(battlefield.state, user, deed, target):
+        return unfit
     if name == user.name:
         return f"{name} cannot aim {deed.name} at itself." if is_harmful(deed) else None
     if is_harmful(deed) and is_charmed_by(user, target):
@@ -51,6 +55,18 @@ def objection(
     if deed.sight and not battlefield.sees(user, target):
         return f"{deed.name} needs a target that {user.name} can see, and it cannot see {name}."
     return None
+
+
+def _unfit(state: FifthState, user: Combatant, deed: Deed, target: Combatant) -> str | None:
+    name, died_in = target.name, target.died_in
+    if target.dead != revives(deed):
+        return f"{name} is dead." if target.dead else f"{name} is not dead."
+    if target.dead and (died_in is None or state.round - died_in > ROUNDS_TO_REVIVE):
+        return f"{deed.name} cannot reach {name}, who is over a minute dead or has no body."
+    if deed.willing and target.side != user.side and not is_neutral(target.side):
+        return f"{deed.name} needs a willing target, and {name} is a foe."
+    wanted = plain_objection(deed.only, user, target)
+    return wanted and f"{deed.name} needs a target that is {wanted}."
 
 
 def _out_of_reach(
@@ -76,17 +92,6 @@ def _held_by(user: Combatant, deed: Deed, target: Combatant) -> bool:
     return bool(deed.only and deed.only.from_user and deed.reach is None and deed.range is None)
 
 
-def area_targets(template: Template, use: Use) -> list[Combatant]:
-    """Those caught. An area that lets its user choose takes the named ones, or the most hurt."""
-    caught = template.caught()
-    if use.targets:
-        caught = [piece for piece in caught if piece.name in use.targets]
-    if use.deed.heal and use.deed.targets > 1:
-        caught.sort(key=lambda piece: (piece.secret, piece.pool.grade))
-        return caught[: use.deed.targets]
-    return caught
-
-
 def aimed(context: FifthPlanning, user: Combatant, use: Use, spots: Sequence[Spot]) -> Use:
     """The use with its targets and places. Refuses what cannot be reached."""
     state = context.known.state
@@ -105,9 +110,9 @@ def aimed(context: FifthPlanning, user: Combatant, use: Use, spots: Sequence[Spo
         places = _destination(context, battlefield, user, deed, spots)
         targets = pieces
     elif deed.area:
-        chooses = deed.area.affects in ("foes", "allies") and len(pieces) > 1
+        chooses = deed.area.affects in ("foes", "allies") and len(spots) > 1 and pieces
         places = _area_places(context, battlefield, user, use, places[:1] if chooses else places)
-        targets = pieces if chooses else []
+        targets = _chosen(context, battlefield, user, use, places, pieces) if chooses else []
     elif deed.zone and deed.is_attack:
         places, targets = _weapon_place(context, battlefield, user, use, spots), pieces[:1]
     elif deed.note and len(pieces) < len(spots) and not is_harmful(deed):
@@ -116,6 +121,26 @@ def aimed(context: FifthPlanning, user: Combatant, use: Use, spots: Sequence[Spo
         targets, places = _targets(context, battlefield, user, deed, spots), []
     names = tuple(piece.name for piece in targets)
     return use.model_copy(update={"targets": names, "places": tuple(places)})
+
+
+def _chosen(
+    context: FifthPlanning,
+    battlefield: FifthBattlefield,
+    user: Combatant,
+    use: Use,
+    places: list[Cell],
+    pieces: list[Combatant],
+) -> list[Combatant]:
+    """The pieces named for an area that lets its user choose. All must be inside it."""
+    deed, names = use.deed, tuple(dict.fromkeys(piece.name for piece in pieces))
+    most = f"{deed.name} can have {deed.targets} targets, not {len(names)}."
+    context.require(deed.targets == 1 or len(names) <= deed.targets, most)
+    aim = use.model_copy(update={"places": tuple(places), "targets": names})
+    caught = [piece.name for piece in area_targets(battlefield, user, aim)]
+    for name in names:
+        outside = f"{name} is outside {deed.name}. To centre it elsewhere, name a cell first."
+        context.require(name in caught, outside)
+    return pieces
 
 
 def _targets(
@@ -176,6 +201,21 @@ def _check_reach(
     _check_place(context, battlefield, user.stand, place, longest_range(deed))
     walled = f"A wall is between {user.name} and {battlefield.board.grid.name(place)}."
     context.require(battlefield.has_line(user.stand, Stand(place)), walled)
+    unseen = deed.sight and battlefield.why_unseen_at(user, Stand(place))
+    context.require(not unseen, f"{user.name} cannot see {battlefield.board.grid.name(place)}.")
+
+
+def _check_way(
+    context: FifthPlanning, battlefield: FifthBattlefield, deed: Deed, way: list[Cell]
+) -> None:
+    """For an area that is moved."""
+    name, limit = battlefield.board.grid.name, deed.zone.moves if deed.zone else 0
+    feet = sum(battlefield.space.feet(Stand(a), Stand(b)) for a, b in pairwise(way))
+    context.require(feet <= limit, f"That way is {feet:g} ft long, and the limit is {limit} ft.")
+    for here, there in pairwise(way):
+        _check_place(context, battlefield, Stand(here), there, limit)
+        walled = f"A wall is between {name(here)} and {name(there)}. Name cells to go round by."
+        context.require(battlefield.has_line(Stand(here), Stand(there)), walled)
 
 
 def _area_places(
@@ -191,6 +231,10 @@ def _area_places(
         return []
     if not places:
         raise Unreadable(f"Aim {deed.name} at a cell or a piece, with `target:`.")
+    if use.again and (zone := own_zone(battlefield.state, user, deed.name)) and zone.at:
+        places = [places[-1], *places[:-1]]
+        _check_way(context, battlefield, deed, way_of(zone.at, tuple(places)))
+        return places
     if len(places) > (2 if deed.area.shape == "wall" else 1):
         raise Unreadable(f"{deed.name} is an area. Aim it at one cell or piece.")
     if starts_from_user(deed):

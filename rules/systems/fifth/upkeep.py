@@ -5,6 +5,7 @@ from rules.systems.fifth.conditions import CONCENTRATING, READY, Held
 from rules.systems.fifth.displacement import fall
 from rules.systems.fifth.economy import has_turn
 from rules.systems.fifth.harm import die
+from rules.systems.fifth.light import dispel_light
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.state import FifthContext, FifthState
 from rules.systems.fifth.statuses import DEADLY_EXHAUSTION, end, stop_concentrating
@@ -41,6 +42,7 @@ def _tidy_zones(context: FifthContext) -> None:
         if dropped or not state.zone_tiles(zone.name):
             remove_zone(state, zone)
     if state.spell_zones:
+        dispel_light(context)
         watch_zones(context)
 
 
@@ -50,6 +52,8 @@ def _tidy_piece(context: FifthContext, piece: Combatant) -> None:
     for held in list(piece.conditions):
         if _has_lapsed(context.state, piece, held):
             end(context, piece, held, quietly=held.name == "hindered")
+        elif held.rule.marked_damage and piece.hp == 0:
+            _free_mark(context.state, held)
     piece.hp = min(piece.hp, piece.full_hp)
     if not piece.dead and (piece.exhaustion >= DEADLY_EXHAUSTION or piece.full_hp == 0):
         die(context, piece)
@@ -60,6 +64,12 @@ def _tidy_piece(context: FifthContext, piece: Combatant) -> None:
         and context.state.phase == "playing"
     ):
         fall(context, piece)
+
+
+def _free_mark(state: FifthState, mark: Held) -> None:
+    caster = state.pieces.get(mark.source or "")
+    if caster and (cast := caster.held(CONCENTRATING)):
+        cast.movable = True
 
 
 def _falls(state: FifthState, piece: Combatant) -> bool:
@@ -102,5 +112,6 @@ def drop_idle_concentration(state: FifthState) -> None:
     kept |= {(zone.source, zone.deed.name) for zone in state.spell_zones}
     for caster in casters:
         held = caster.held(CONCENTRATING)
-        if held and held.deed and not held.amount and (caster.name, held.deed) not in kept:
+        idle = held and not (held.amount or held.movable)
+        if held and held.deed and idle and (caster.name, held.deed) not in kept:
             caster.drop(held)

@@ -1,12 +1,13 @@
 """Areas that last: placing and moving them, and whom they catch as time goes on."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from rules.geometry.cells import Cell, Stand
+from rules.geometry.cells import CELL_FEET, Cell, Stand
 from rules.state.zones import MOST_ZONES, Zone, cell_list
 from rules.systems.fifth import effects
-from rules.systems.fifth.areas import Template, affects
+from rules.systems.fifth.areas import Template, affects, is_within
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.conditions import Held
 from rules.systems.fifth.economy import note_use
@@ -24,8 +25,6 @@ BURNING = Deed(
 )
 # A zone that neither concentration nor a duration ends lasts for a minute.
 USUAL_DURATION = Duration(rounds=10)
-# A zone with difficult ground lies on the floor. Any other is this high, in feet.
-HEIGHT = 20
 
 
 def own_zone(state: FifthState, piece: Combatant, deed: str) -> SpellZone | None:
@@ -39,6 +38,7 @@ def place_zone(
     use: Use,
     cells: Iterable[Cell],
     fringe: Iterable[Cell] = (),
+    levels: tuple[int, int] = (0, 0),
 ) -> SpellZone | None:
     """Makes the deed's zone, or moves it if the deed is used `again`."""
     state, deed, tiles = context.state, use.deed, cell_list(cells)
@@ -47,7 +47,7 @@ def place_zone(
         return None
     at = use.places[0] if use.places else None
     if use.again and (zone := own_zone(state, user, deed.name)):
-        zone.at = at
+        zone.at, zone.levels = at, levels
         _redraw(state, zone.name, tiles)
         return zone
     if sum(not zone.hidden for zone in state.zones) >= MOST_ZONES:
@@ -63,7 +63,9 @@ def place_zone(
             state, drawn, duration.model_copy(update={"edge": "start"}), user.name, user.name
         )
         drawn.rounds = (drawn.rounds or 0) + (duration.edge == "end")
-    zone = SpellZone(name=name, source=user.name, deed=deed, fringe=tuple(fringe), at=at)
+    zone = SpellZone(
+        name=name, source=user.name, deed=deed, fringe=tuple(fringe), at=at, levels=levels
+    )
     state.zones.append(drawn)
     state.spell_zones.append(zone)
     zone.inside = [piece.name for piece in occupants(FifthBattlefield(state), zone)]
@@ -98,14 +100,16 @@ def occupants(
     battlefield: FifthBattlefield, zone: SpellZone, *, fringe: bool = False
 ) -> list[Combatant]:
     """The living pieces in the zone that it affects."""
-    state, rule, area = battlefield.state, zone.deed.zone, zone.deed.area
+    state, area = battlefield.state, zone.deed.area
     tiles = state.zone_tiles(zone.name).union(zone.fringe if fringe else ())
     source = state.pieces.get(zone.source or "")
-    top = 0 if rule and rule.difficult else HEIGHT + (source.altitude if source else 0)
     return visible_first(
         piece
         for piece in state.pieces.values()
-        if piece.at and not piece.dead and piece.altitude <= top
+        if piece.at
+        and not piece.dead
+        and is_within(zone.levels, piece)
+        and piece.name not in zone.spared
         if not tiles.isdisjoint(battlefield.space.tiles_under(piece.stand))
         if not (area and source) or affects(area, source, piece)
         if not (area and area.shape == "emanation" and piece is source)
@@ -119,7 +123,7 @@ def harmful_tiles(state: FifthState, piece: Combatant) -> frozenset[Cell]:
         rule, area, source = zone.deed.zone, zone.deed.area, state.pieces.get(zone.source or "")
         own_aura = area and area.shape == "emanation" and zone.source == piece.name
         spared = own_aura or (area and source and not affects(area, source, piece))
-        if rule and set(rule.triggers) - {"appears"} and not spared:
+        if rule and set(rule.triggers) - {"appears"} and not (spared or piece.name in zone.spared):
             tiles |= state.zone_tiles(zone.name)
     return frozenset(tiles)
 
@@ -139,12 +143,27 @@ def exposure(zone: SpellZone, piece: Combatant, trigger: str) -> Exposure | None
 
 
 def exposures_at(state: FifthState, piece: Combatant, trigger: str) -> Iterator[Exposure]:
-    """For the `start` or `end` of the piece's turn, or for a `step`."""
+    """For the `start` or `end` of the piece's turn."""
     battlefield = FifthBattlefield(state)
     for zone in state.spell_zones:
         inside = occupants(battlefield, zone, fringe=trigger == "end")
         if any(other is piece for other in inside) and (step := exposure(zone, piece, trigger)):
             yield step
+
+
+def tread(state: FifthState, piece: Combatant, came_from: Cell) -> None:
+    """The piece has gone one step, by any means but a teleport. Spikes hurt for each whole 5 ft."""
+    for zone in state.spell_zones:
+        if not (zone.deed.zone and "step" in zone.deed.zone.triggers):
+            continue
+        if any(other is piece for other in occupants(FifthBattlefield(state), zone)):
+            centre, gridless = state.board.grid.centre, state.board.grid_kind == "gridless"
+            cells = math.dist(centre(came_from), centre(piece.stand.at)) if gridless else 1
+            feet = round(zone.trodden.get(piece.name, 0) + cells * CELL_FEET, 1)
+            hurts, zone.trodden[piece.name] = divmod(feet, CELL_FEET)
+            state.pending += filter(
+                None, (exposure(zone, piece, "step") for _ in range(int(hurts)))
+            )
 
 
 def watch_zones(context: FifthContext) -> None:
@@ -153,9 +172,11 @@ def watch_zones(context: FifthContext) -> None:
     battlefield, steps = FifthBattlefield(state), list[Exposure]()
     for zone in state.spell_zones:
         source, area = state.pieces.get(zone.source or ""), zone.deed.area
-        if source and source.at and area and area.shape == "emanation" and zone.at != source.at:
-            zone.at = source.at
-            _redraw(state, zone.name, cell_list(Template(battlefield, source, zone.deed, ()).cells))
+        if source and source.at and area and area.shape == "emanation":
+            zone.levels = max(0, source.altitude - area.size), source.altitude + area.size
+            if zone.at != source.at:
+                zone.at, template = source.at, Template(battlefield, source, zone.deed, ())
+                _redraw(state, zone.name, cell_list(template.cells))
         inside = occupants(battlefield, zone)
         new = (piece for piece in inside if piece.name not in zone.inside)
         steps += filter(None, [exposure(zone, piece, "enters") for piece in new])

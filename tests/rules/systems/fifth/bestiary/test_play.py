@@ -45,7 +45,9 @@ def make_ready(game, deed):
     if only and only.types:
         hero.type = only.types[0]
     if any(effect.outcome == "revives" for effect in deed.effects):
-        hero.hp, hero.dead = 0, True
+        hero.hp, hero.dead, hero.died_in = 0, True, 1
+    if deed.willing:
+        return ""
     aimed = deed.area or deed.range or deed.reach or deed.save or deed.is_attack
     return "target:J9" if deed.teleport else "target:Hero" if aimed else ""
 
