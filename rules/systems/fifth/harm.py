@@ -69,7 +69,8 @@ def take_damage(
     elif piece.hp == 0 and not was_down:
         fall_unconscious(context, piece)
     context.emit(Damaged(piece, total, source, next(iter(taken))))
-    if source:
+    # Harm to a secret piece must not show on a visible one.
+    if source and (source.secret or not piece.secret):
         end_on(context, source, "hostility")
     _after_damage(context, piece, total, source)
     return taken

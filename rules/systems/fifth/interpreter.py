@@ -159,7 +159,7 @@ def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatan
         state.burst = Burst(name=deed.name, cells=tuple(template.cells))
     elif zone := place_zone(context, user, use, template.cells, template.fringe, template.levels):
         if use.targets:
-            zone.spared = [p.name for p in template.caught() if p.name not in use.targets]
+            zone.spared = [p.name for p in visible(template.caught()) if p.name not in use.targets]
         if deed.waits:
             return []
         caught = [piece for piece in caught if exposure(zone, piece, "appears")]

@@ -250,3 +250,26 @@ def test_nobody_sees_a_hypnotic_pattern_in_fog():
     game.do("end")
     game.do("end")
     assert "Orc is unaffected" in game.do('cast "Hypnotic Pattern" Orc')
+
+
+def test_harming_a_hidden_piece_does_not_show_on_an_invisible_caster():
+    spy = orc("M3", "Spy", hidden=True, initiative=15)
+    game = casting(
+        "Moonbeam", orc("P12"), spy, ben(spells=["Invisibility"], initiative=19, **CASTER)
+    )
+    game.do("@alice cast Moonbeam K3")
+    game.do("@bob cast Invisibility Ana")
+    game.do("@alice end")
+    game.do("@bob end")
+    game.do("move K3 piece:Spy", 2, 2, 1)
+    assert (lost(game, "Spy"), game.told()) == (4, "")
+
+
+def test_an_outlined_creature_is_seen_in_the_dark():
+    dark = {"terrain": [{"cells": "J1:P12", "kind": "darkness"}]}
+    game = fight(knowing("Faerie Fire", "Sacred Flame"), orc("K3"), map=dark)
+    assert "cannot see" in game.refused('cast "Sacred Flame" Orc')
+    game.do('cast "Faerie Fire" K3', 1)
+    next_round(game)
+    game.do('cast "Sacred Flame" Orc', 5, 1)
+    assert lost(game) == 5
