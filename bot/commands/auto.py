@@ -155,7 +155,7 @@ class HandOver(TableCommand):
         if not parts:
             raise Unreadable(f"Name a piece, a side, or `{ALL}`.")
         named = [_set(context, parsing, part, setting) for part in parts]
-        autoplay.attended_round = encounter.state.round
+        encounter.seating.passed, autoplay.attended_round = [], encounter.state.round
         how = f", in the {setting} style" if setting in STYLES else ""
         text = f"The bot {'no longer' if setting == 'off' else 'now'} plays {listed(named)}{how}."
         context.reply.lines.append(Line(text=text, style="action"))

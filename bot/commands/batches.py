@@ -7,7 +7,7 @@ from bot.commands.autocomplete import complete_command
 from bot.commands.base import CompletionContext, TableCommand
 from bot.commands.dispatch import Waivable, perform
 from bot.commands.say import Say
-from bot.scheduling.follow_ups import drop_follow_up, keep_follow_up
+from bot.scheduling.follow_ups import actor_after, drop_follow_up, keep_follow_up, lost_actor
 from bot.table.context import RequestContext
 from rules.actions.reactions import React, answerable
 from rules.commands.command import Call
@@ -135,14 +135,18 @@ def _must_wait(context: RequestContext, call: Call) -> bool:
 
 def _perform_each(context: RequestContext, calls: list[Call]) -> None:
     encounter = context.encounter
+    actor: str | None = None
     for index, call in enumerate(calls):
         head, question_open = encounter.record.head, bool(encounter.state.waiting)
         irreversible = any(entry.barrier for entry, _ in encounter.entries)
         if call.path == React.path and irreversible and not question_open:
             # The sender answered ahead of the dice, and the question did not come up.
             continue
+        if _takes_a_turn(context, call) and (lost := lost_actor(encounter, actor, call)):
+            context.reply.tell(f"{lost} Not done: `{'; '.join(map(str, calls[index:]))}`")
+            return
         if index and question_open and _must_wait(context, call):
-            keep_follow_up(encounter, context.seat, calls[index:])
+            keep_follow_up(encounter, context.seat, calls[index:], actor)
             left = "; ".join(map(str, calls[index:]))
             context.reply.tell(f"Kept for when the question is answered: `{left}`")
             return
@@ -165,6 +169,8 @@ def _perform_each(context: RequestContext, calls: list[Call]) -> None:
             if refused and index == 0:
                 raise Waivable(reason, refused) from refusal
             raise Refusal(reason) from refusal
+        if _takes_a_turn(context, call):
+            actor = actor_after(encounter, call, actor)
         if setback and (left := "; ".join(map(str, calls[index + 1 :]))):
             context.reply.tell(f"Stopped after `{call}`: {setback}", f"Not done: `{left}`")
             return

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from bot.commands.base import TableCommand
 from bot.commands.joining import choose_piece
 from bot.commands.skipping import ask_before_skipping
+from bot.scheduling.queues import is_held_up
 from bot.scheduling.spent_turns import absorb_late_end
 from bot.store.records import Refused
 from bot.table.context import RequestContext
@@ -17,6 +18,7 @@ from rules.commands.narration import OPTION as NARRATION_OPTION
 from rules.commands.parameters import Person, Upload
 from rules.commands.parsing import NO_ENCOUNTER
 from rules.effort import limited_effort
+from rules.engine.action import GameCommand
 from rules.engine.hostility import HELD_FOR_GM
 from rules.refusals import Illegal
 
@@ -27,6 +29,7 @@ OPTION_FILLERS: Mapping[str, Callable[[RequestContext, Call], Call | None]] = {
     JoinOptions.path: choose_piece,
     End.path: ask_before_skipping,
 }
+QUEUE_IT = " You need not wait: `/queue` your turn, and it plays once that is answered."
 
 
 class Waivable(Illegal):
@@ -73,7 +76,10 @@ def _play(context: RequestContext, command: type[Command], call: Call) -> str | 
         if command.gm_only:
             raise
         refused = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn)
-        raise Waivable(str(refusal), refused) from refusal
+        own = (p.name for p in encounter.state.pieces.values() if p.owner == context.seat.id)
+        takes_a_turn = issubclass(command, GameCommand) and command.when == "turn"
+        held_up = takes_a_turn and any(is_held_up(encounter, name) for name in own)
+        raise Waivable(f"{refusal}{QUEUE_IT * held_up}", refused) from refusal
     if setback == HELD_FOR_GM:
         held = Refused(seat=context.seat.id, call=call, turn=encounter.state.turn, held=True)
         encounter.seating.keep_refused(held)

@@ -3,10 +3,12 @@
 from typing import Annotated
 
 from bot.commands.base import TableCommand
+from bot.table.autoplay import is_handed_over
 from bot.table.context import RequestContext
 from rules.commands.parameters import Choice
 from rules.engine.context import AnyContext
 from rules.systems import can_autoplay
+from rules.tactics.hidden_turns import some_names
 from rules.view.turn_order import by_side
 
 FASTEST, USUAL = "fastest", "usual"
@@ -54,10 +56,11 @@ class SetPace(TableCommand):
         }
         if new == old and not changed[pieces]:
             context.reply.tell(f"The pace is already the {self.pace} one.")
+            _tell_exceptions(context, handed_over=handed_over)
             return
         if changed[pieces]:
             autoplay.unowned, autoplay.hold = "on" if handed_over else "off", None
-            autoplay.attended_round = encounter.state.round
+            encounter.seating.passed, autoplay.attended_round = [], encounter.state.round
         told = "; ".join(words for words, did in changed.items() if did) or "the default options"
 
         def set_options(action: AnyContext) -> None:
@@ -66,6 +69,7 @@ class SetPace(TableCommand):
             action.system.options_changed(action, old)
 
         encounter.apply(context.seat, set_options, f"{self.path} {self.pace}")
+        _tell_exceptions(context, handed_over=handed_over)
         if fastest and not handed_over:
             context.reply.tell(
                 f"The bot cannot play the {system.id} rules, so your turns are yours."
@@ -75,3 +79,16 @@ class SetPace(TableCommand):
                 "A player who runs out of time is still passed, unless they choose "
                 f"`/away away:false auto:true`. `/{self.path} {USUAL}` goes back."
             )
+
+
+def _tell_exceptions(context: RequestContext, *, handed_over: bool) -> None:
+    """What `/gm auto` set for a piece or a side comes before the pace."""
+    encounter, pieces = context.encounter, context.encounter.known(context.seat).pieces.values()
+    own = (piece for piece in pieces if not (piece.owner or piece.defeated))
+    if kept := [piece for piece in own if is_handed_over(encounter, piece) != handed_over]:
+        who, command = (
+            ("You still play", "all") if handed_over else ("The bot still plays", "all off")
+        )
+        context.reply.tell(
+            f"{who} {some_names(kept)}, as you set earlier. `/gm auto {command}` changes that."
+        )

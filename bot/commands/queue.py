@@ -5,6 +5,7 @@ from typing import Annotated
 from bot.commands.batches import Batch, read_actions, with_narration
 from bot.scheduling.follow_ups import drop_follow_up
 from bot.scheduling.lookahead import on_its_turn, piece_to_plan_for, try_out
+from bot.scheduling.queues import is_held_up
 from bot.store.records import Planned, Queued
 from bot.table.context import RequestContext
 from rules.commands.command import Call
@@ -69,6 +70,9 @@ class Queue(Batch):
         encounter = context.encounter
         queued, warnings = self._check(encounter.system, context.registry, context.parse_context)
         context.reply.tell(*warnings)
+        if is_held_up(encounter, queued.piece):
+            queued.turn = -1
+            context.reply.tell("It plays in this turn, as soon as the question is answered.")
         replaced = queued.piece or queued.seat
         others = [q for q in encounter.seating.queued if (q.piece or q.seat) != replaced]
         encounter.seating.queued, encounter.seating.passed = [*others, queued], []

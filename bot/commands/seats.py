@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bot.commands.base import TableCommand
+from bot.scheduling.auto_turns import play_turn_of
 from bot.table.context import RequestContext
 from rules.actions.dispatch import operation_for
 from rules.commands.parameters import Flag, Person
@@ -39,7 +40,10 @@ class Away(TableCommand):
             if leaving == was_away:
                 return
         encounter.seating.away = [*others, seat.id] if leaving else others
-        encounter.seating.passed = []
+        encounter.seating.passed, autoplay = [], encounter.seating.autoplay
+        if leaving and autoplay.hold and seat.id in autoplay.players:
+            # An earlier `/undo` left this turn to people, but this player has now given theirs up.
+            play_turn_of(encounter, seat.id)
         encounter.announce(seat, self.path, f"{seat.name} is {'away' if leaving else 'back'}.")
 
     def _choose_auto(self, context: RequestContext) -> None:

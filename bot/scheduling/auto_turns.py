@@ -35,7 +35,7 @@ MOST_STEPS, FEWEST_STEPS, STEPS_TIMES_PIECES = 90, 4, 3000
 MOST_SECONDS = 0.8
 UNATTENDED = (
     f"Nobody has played for {UNATTENDED_ROUNDS} rounds, so the encounter is paused. "
-    "`/encounter resume` or any move starts it again."
+    "`/encounter resume` starts it again."
 )
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,7 @@ class AutoRun:
             # The command that led here must stand. The error's text could name a hidden piece.
             where = "".join(format_tb(error.__traceback__))
             log.error("Automatic play failed with %s:\n%s", type(error).__name__, where)
-            hold(encounter)
+            hold(encounter, failed=True)
         allowance.spend(time.process_time() - started)
         return True
 
@@ -98,32 +98,38 @@ def is_due(encounter: Encounter) -> bool:
     return bool(_question_due(encounter) or _turns_due(encounter))
 
 
-def hold(encounter: Encounter) -> None:
+def hold(encounter: Encounter, *, failed: bool = False) -> None:
     """Leaves this turn, and the questions that are open, to people."""
     autoplay, state = encounter.seating.autoplay, encounter.state
     autoplay.current = None
     if autoplay.in_use:
-        autoplay.hold = Hold(turn=state.turn, question=state.questions_asked)
+        autoplay.hold = Hold(turn=state.turn, question=state.questions_asked, failed=failed)
 
 
 def stand_in(encounter: Encounter, wait: Wait, why: str) -> bool:
     """Plays for a player who has asked for that when out of time. False if it does not."""
     autoplay, state = encounter.seating.autoplay, encounter.state
-    held = autoplay.hold and autoplay.hold.turn == state.turn
-    if wait.seat is None or wait.seat not in autoplay.players or held or state.outcome:
+    failed = autoplay.hold and autoplay.hold.failed and autoplay.hold.turn == state.turn
+    if wait.seat is None or wait.seat not in autoplay.players or failed or state.outcome:
         return False
     text = f"{listed(awaited_names(encounter, wait))} {why}, so the bot plays."
     encounter.note(CLOCK, "auto", [Event(text=text, style="note")])
     if wait.question:
         answer(encounter, wait.question)
         return True
-    turn = autoplay.during(state.turn)
-    for piece in (state.pieces[name] for name in state.active):
-        if piece.owner == wait.seat and encounter.system.seats.turn_piece(piece):
-            turn.pieces[piece.name] = wait.seat
-        elif piece.owner == wait.seat:
-            turn.sides[piece.side] = wait.seat
+    play_turn_of(encounter, wait.seat)
     return True
+
+
+def play_turn_of(encounter: Encounter, seat: str) -> None:
+    """Has the bot play whichever of that player's pieces can act in this turn."""
+    state = encounter.state
+    turn = encounter.seating.autoplay.during(state.turn)
+    for piece in (state.pieces[name] for name in state.active):
+        if piece.owner == seat and encounter.system.seats.turn_piece(piece):
+            turn.pieces[piece.name] = seat
+        elif piece.owner == seat:
+            turn.sides[piece.side] = seat
 
 
 def answer(encounter: Encounter, question: Question) -> None:
@@ -206,6 +212,8 @@ def _send(encounter: Encounter, piece: Piece, call: Call) -> None:
     if call.path == "end" and _would_skip_hidden(encounter, piece):
         operation = keeping_hidden_turns(operation, piece)
     encounter.apply(_seat_for(encounter, piece), operation, f"{call}{AUTO}")
+    if not piece.secret:
+        encounter.autoplayed.add(piece.name)
 
 
 def _end_quietly(name: str, action: AnyContext) -> None:

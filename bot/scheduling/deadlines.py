@@ -7,6 +7,7 @@ from bot.scheduling.shared_deadlines import kept_deadlines
 from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, to_act, waits
 from bot.store.records import Deadline
 from bot.store.store import Store
+from bot.table.autoplay import is_handed_over
 from bot.table.encounter import CLOCK, Encounter
 from renderers.narration import Line
 from rules.actions.reactions import answer_question
@@ -99,6 +100,7 @@ def run_unattended(encounter: Encounter, auto: AutoRun | None) -> list[Line]:
         notices += play_follow_up(encounter)
         while auto and auto.step():
             notices += play_follow_up(encounter)
+        _pause_if_silent(encounter)
         for wait in [] if encounter.seating.paused else waits(encounter):
             played, more = _play_unattended(encounter, wait)
             notices += more
@@ -148,15 +150,19 @@ def _stop_waiting(encounter: Encounter, wait: Wait, why: str) -> list[Line]:
     elif not played:
         encounter.apply(CLOCK, pass_turn, "pass")
         seating.passed += who
-    if _silent_for_a_round(encounter):
-        seating.paused, seating.passed = "for silence", []
-        text = "A whole round has gone by in silence, so the encounter is paused."
-        encounter.announce(CLOCK, "encounter pause", f"{text} Any move starts it again.")
     return notices
 
 
+def _pause_if_silent(encounter: Encounter) -> None:
+    seating = encounter.seating
+    if seating.passed and not seating.paused and _silent_for_a_round(encounter):
+        seating.paused, seating.passed = "for silence", []
+        text = "A whole round has gone by in silence, so the encounter is paused."
+        encounter.announce(CLOCK, "encounter pause", f"{text} Any move starts it again.")
+
+
 def _silent_for_a_round(encounter: Encounter) -> bool:
-    """Whether every turn in a whole round has been passed.
+    """Whether every turn in a whole round has been passed, apart from those that the bot plays.
 
     It is not enough that a passed piece is up again: where initiative is rolled each round, the
     last piece of one round can be the first of the next.
@@ -167,8 +173,8 @@ def _silent_for_a_round(encounter: Encounter) -> bool:
         (passed.count(n) for wait in turns for n in awaited_names(encounter, wait)), default=0
     )
     takers = {
-        name
-        for name in state.order
-        if not (state.pieces[name].secret or state.pieces[name].defeated)
+        piece.name
+        for piece in (state.pieces[name] for name in state.order)
+        if not (piece.secret or piece.defeated or is_handed_over(encounter, piece))
     }
     return times > 1 or (times == 1 and takers <= set(passed))

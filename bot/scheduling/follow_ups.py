@@ -16,10 +16,16 @@ from rules.words import listed
 
 
 def keep_follow_up(
-    encounter: Encounter, seat: Seat, calls: Sequence[Call], *, from_button: bool = False
+    encounter: Encounter,
+    seat: Seat,
+    calls: Sequence[Call],
+    actor: str | None = None,
+    *,
+    from_button: bool = False,
 ) -> None:
+    """`actor` is the piece that the commands before these were for."""
     state, seating = encounter.state, encounter.seating
-    piece = state.pieces.get(calls[0].options.get("piece", ""))
+    piece = state.pieces.get(calls[0].options.get("piece") or actor or "")
     seating.follow_up = FollowUp(
         seat=seat.id,
         calls=list(calls),
@@ -27,7 +33,22 @@ def keep_follow_up(
         turn=state.turn,
         secret=bool(piece and piece.secret),
         from_button=from_button,
+        piece=actor,
     )
+
+
+def actor_after(encounter: Encounter, call: Call, actor: str | None) -> str | None:
+    """The piece whose turn a list is in the middle of, now that the call has been played."""
+    return None if call.path == End.path else encounter.commanded or actor
+
+
+def lost_actor(encounter: Encounter, actor: str | None, call: Call) -> str | None:
+    """Why the call must not be played: it names no piece, and would fall to a different one."""
+    state = encounter.state
+    if actor is None or actor in state.active or "piece" in call.options:
+        return None
+    fallen = actor not in state.pieces or state.pieces[actor].defeated
+    return f"{actor} can no longer act." if fallen else None
 
 
 def drop_follow_up(encounter: Encounter, seat: str) -> None:
@@ -40,22 +61,25 @@ def play_follow_up(encounter: Encounter) -> list[Line]:
     seating = encounter.seating
     while (rest := seating.follow_up) and not rest.failed and not seating.paused:
         seat, (call, *later) = encounter.seat(rest.seat), rest.calls
-        moved_on = rest.turn != encounter.state.turn
-        if rest.epoch != seating.epoch or (moved_on and not later and call.path == End.path):
+        moved_on = "The turn has moved on." if rest.turn != encounter.state.turn else None
+        over = moved_on or lost_actor(encounter, rest.piece, call)
+        if rest.epoch != seating.epoch or (over and not later and call.path == End.path):
             seating.follow_up = None
             break
-        if problem := "The turn has moved on." if moved_on else encounter.setback:
+        if problem := over or encounter.setback:
             return _stop(encounter, rest, problem)
         answers = call.path == React.path
         if encounter.state.waiting and not (answers and answerable(encounter.parse_context(seat))):
             break
+        actor = rest.piece
         try:
             # An answer to a question that never came up is left out.
             if encounter.state.waiting or not answers:
                 _play(encounter, seat, call, spare_allies=rest.from_button)
+                actor = actor_after(encounter, call, actor)
         except Refusal as refusal:
             return _stop(encounter, rest, f"`{call}`: {refusal}")
-        left = {"calls": later, "turn": encounter.state.turn}
+        left = {"calls": later, "turn": encounter.state.turn, "piece": actor}
         seating.follow_up = rest.model_copy(update=left) if later else None
     return []
 

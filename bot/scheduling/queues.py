@@ -12,6 +12,7 @@ from rules.commands.command import Call
 from rules.engine.context import AnyContext
 from rules.refusals import Refusal
 from rules.state.seats import Seat
+from rules.view.turn_order import by_side
 from rules.words import listed
 
 
@@ -31,6 +32,14 @@ def drop_spent_queues(encounter: Encounter) -> None:
         if queued.begun in (None, _moment(encounter)) and not encounter.state.exploring
         if queued.piece is None or queued.piece in encounter.state.pieces
     ]
+
+
+def is_held_up(encounter: Encounter, name: str | None) -> bool:
+    """Whether the piece could act in its side's turn, but for a question about someone else."""
+    state = encounter.state
+    if not (state.waiting and by_side(state) and name in state.active):
+        return False
+    return all(name not in (step.piece, step.other) for step in state.pending)
 
 
 def queue_for(encounter: Encounter, wait: Wait) -> Queued | None:

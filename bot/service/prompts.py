@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.scheduling.deadlines import deadline_for
 from bot.scheduling.waits import Wait, seats_to_ping, to_act, turn_waits, waits
 from bot.store.snapshots import content_hash
+from bot.table.autoplay import is_handed_over
 from bot.table.encounter import Encounter
 from renderers.narration import Line
 from rules.state.position import AnyState
@@ -93,10 +94,18 @@ class Prompts:
         return Prompt(_key(wait.key), self._line(wait.question.prompt + default, [wait], [wait]))
 
     def _turn(self) -> Prompt:
-        text = f"{to_act(self._encounter, self._turns)} to act."
+        text, called = f"{to_act(self._encounter, self._turns)} to act.", self.news
         if self._encounter.state.outcome:
             text += " The fight is decided, but turns go on until the GM moves on."
-        return Prompt(self._turn_key(), self._line(text, self._turns, self.news))
+            called = [wait for wait in called if not self._is_absent(wait)]
+        return Prompt(self._turn_key(), self._line(text, self._turns, called))
+
+    def _is_absent(self, wait: Wait) -> bool:
+        """Whether it is for a player who is away, or whose pieces are all left to the bot."""
+        encounter = self._encounter
+        pieces = (encounter.state.pieces[name] for name in wait.pieces)
+        handed_over = all(is_handed_over(encounter, piece) for piece in pieces)
+        return wait.seat is not None and (handed_over or wait.seat in encounter.seating.away)
 
     def _line(self, text: str, about: list[Wait], called: list[Wait]) -> Line:
         deadlines = filter(None, (deadline_for(self._encounter, wait) for wait in about))

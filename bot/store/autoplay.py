@@ -13,10 +13,14 @@ Setting = Literal["on", "off"] | StyleName
 
 
 class Hold(Frozen):
-    """A turn that is left to people, with the questions up to that number."""
+    """A turn that is left to people, with the questions up to that number.
+
+    failed: whether the bot broke down in it. Otherwise someone went back to it.
+    """
 
     turn: int
     question: int
+    failed: bool = False
 
 
 class AutoTurn(Model):

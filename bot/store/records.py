@@ -87,7 +87,7 @@ class FollowUp(Frozen):
     """The rest of a `/do` or of a button's commands, which waits until no question is open.
 
     A `secret` one is for a hidden piece. One `from_button` stops rather than harm an ally.
-    `failed` is why it stopped, kept for `/queue` to show.
+    `piece` is the last that it commanded. `failed` is why it stopped, kept for `/queue` to show.
     """
 
     seat: str
@@ -96,6 +96,7 @@ class FollowUp(Frozen):
     turn: int
     secret: bool = False
     from_button: bool = False
+    piece: str | None = None
     failed: str | None = None
 
 

@@ -10,6 +10,7 @@ from rules.commands.parsing import ParseContext
 from rules.dice.source import SeededDice
 from rules.engine.context import AnyContext
 from rules.engine.execute import Operation, execute
+from rules.engine.marks import keep_trails
 from rules.engine.system import AnySystem
 from rules.engine.views import view_of
 from rules.state.events import Event
@@ -36,7 +37,8 @@ def with_orders_of(latest: AnyState, state: AnyState) -> AnyState:
 class Encounter:
     """Changes collect in `entries` and `blobs` until the service commits them.
 
-    `setback` is that of the last operation applied, if it had one.
+    `setback` and `commanded` are those of the last operation applied, if it had them.
+    `autoplayed` names the pieces that the bot has played. One map shows all their moves.
     """
 
     record: Record
@@ -47,6 +49,8 @@ class Encounter:
     entries: list[tuple[Entry, AnyState | None]] = field(default_factory=list)
     blobs: dict[str, bytes] = field(default_factory=dict)
     setback: str | None = None
+    commanded: str | None = None
+    autoplayed: set[str] = field(default_factory=set)
 
     @classmethod
     def load(cls, store: Encounters, record: Record, now: float, faces: Sequence[int] = ()) -> Self:
@@ -105,6 +109,8 @@ class Encounter:
             self.system, self.state, seat, operation, dice, people=people, waived=waived
         )
         self.setback = context.setback
+        self.commanded = context.commanded.name if context.commanded else None
+        keep_trails(self.state, context.state, self.autoplayed)
         unmoved = with_orders_of(context.state, self.state) == context.state and not context.rolled
         if unmoved and context.state == self.state:
             self.note(seat, command, context.events, dice)

@@ -3,10 +3,11 @@
 They outlast `/end` itself, so that a whole turn played in one post is drawn with its moves.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from rules.engine.context import AnyContext
+from rules.state.position import AnyState
 
 
 @contextmanager
@@ -26,3 +27,16 @@ def expiring_marks(context: AnyContext) -> Iterator[None]:
     for name, old in others.items():
         if getattr(state, name) is old:
             setattr(state, name, type(state).model_fields[name].get_default())
+
+
+def keep_trails(before: AnyState, after: AnyState, names: Collection[str]) -> None:
+    """Puts back those pieces' public moves, without labels, if they still stand where they went."""
+    drawn = {trail.piece for trail in after.trails if trail.cells}
+    kept = [
+        trail.model_copy(update={"label": ""})
+        for trail in before.trails
+        if trail.piece in names and trail.piece not in drawn and not trail.audience
+        if (piece := after.pieces.get(trail.piece)) and not piece.secret
+        if trail.cells[-1:] == (piece.at,)
+    ]
+    after.trails = [*kept, *after.trails]

@@ -78,9 +78,12 @@ class PlainTactician(Tactician[Any, PoolPiece]):
         harms = (self._hit(foe, self.piece, weapon).harm for weapon in _sheet(foe).attacks[:3])
         return max(harms, default=USUAL_DANGER)
 
+    def may_use(self, weapon: Weapon) -> bool:
+        return bool(weapon.damage)
+
     @cached_property
     def _weapons(self) -> list[Weapon]:
-        return [weapon for weapon in _sheet(self.piece).attacks if weapon.damage]
+        return list(filter(self.may_use, _sheet(self.piece).attacks))
 
     def _blows(self, weapon: Weapon) -> Iterator[Deed]:
         reach, feet = self.battlefield.reach(self.piece), self._feet(weapon.range or 0)
