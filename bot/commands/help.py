@@ -95,6 +95,16 @@ def _commands_under(system: AnySystem, registry: CommandRegistry) -> list[type[C
     return list({c.path: c for c in (*COMMON_ACTIONS, *system.actions, *table)}.values())
 
 
+def _action_list(system: AnySystem, texts: Mapping[str, str]) -> str:
+    """The commands of a turn, each with the cost that its own topic gives."""
+    lines = []
+    for action in (a for a in system.actions if not a.gm_only):
+        text = texts[action.path.removeprefix(f"{system.id} ")]
+        cost = [line for line in text.splitlines() if line.startswith("Cost: ")][:1]
+        lines.append(" ".join([f"`/{action.path}` {action.summary()}", *cost]))
+    return "\n".join(lines)
+
+
 def topics(
     system: AnySystem, registry: CommandRegistry, parsing: AnyParseContext
 ) -> dict[str, str]:
@@ -111,6 +121,7 @@ def topics(
         **GUIDES,
         "commands": _command_list(c for c in commands if c not in for_gms),
         "gm": _command_list(for_gms),
+        "actions": _action_list(system, found),
         **found,
         **{slash: found[path] for path, slash in MOVED.items() if path in found},
     }
@@ -120,7 +131,7 @@ def _names_for(wanted: str, texts: Mapping[str, str]) -> list[str]:
     """The topics that the words are, or else end, or else begin. Of synonyms, only one."""
     wanted, names = fold(wanted), {fold(name): name for name in texts}
     found = (
-        [name for name in (wanted, wanted.removesuffix("s")) if name in names][:1]
+        [name for name in (wanted, wanted.removesuffix("s"), f"{wanted}s") if name in names][:1]
         or [name for name in names if " " in names[name] and name.endswith(f" {wanted}")]
         or [name for name in names if name.startswith(wanted)]
     )
@@ -150,9 +161,12 @@ def _look_up(wanted: str, registry: CommandRegistry, parsing: AnyParseContext) -
     texts = {name: text for book in reversed(books.values()) for name, text in book.items()}
     names = _names_for(wanted, texts)
     exact = len(names) == 1 and (len(systems) > 1 or fold(names[0]) == fold(wanted))
-    for bestiary in () if exact else filter(None, (system.bestiary for system in systems)):
+    for bestiary in filter(None, (system.bestiary for system in systems)):
+        if exact and len(systems) > 1:
+            break
         if text := bestiary.describe(wanted, gm=parsing.seat.gm):
-            return [text]
+            # A spell can share its name with a rule, as Slow does with a mastery.
+            return [texts[names[0]], text] if exact else [text]
     if len(names) != 1:
         known = texts | dict(monster_names(parsing))
         near = [f"`/help {prefix}{name}`" for name in names or _near(wanted, known)]
@@ -185,7 +199,7 @@ class Help(TableCommand):
 
     @classmethod
     def suggestions(cls, option: str, typed: str, context: CompletionContext) -> list[Completion]:
-        first = [*GUIDES, "commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
+        first = [*GUIDES, "actions", "commands", "gm", "options", "sheet", "terrain", *SYSTEM_IDS]
         systems = _systems_for(context.parsing)
         names = (n for s in systems for n in topics(s, context.registry, context.parsing))
         return [*first, *names, *(monster_names(context.parsing) if typed else ())]

@@ -87,8 +87,8 @@ TOPICS = {
         "`/end` ends the turn. An attack is d20 + bonus against Defense, and a hit rolls again for "
         "harm. Combat advantage, from a flank or a maneuver, lowers a foe's Defense.\n"
         "An action that heals is used like an attack: `/attack Borin with:Cure`. It is risky.\n"
-        "More: `/help threat`, `advantage`, `opportunity`, `harm`, `conditions`, `terrain`, or any "
-        "name in them, like `/help flanking`."
+        "More: `/help actions`, `threat`, `advantage`, `opportunity`, `harm`, `conditions`, "
+        "`terrain`, or any name in them, like `/help flanking`."
     ),
     **{
         name: f"A source of combat advantage. {text}\nAlone, it leaves the foe off-balance: "
@@ -110,6 +110,8 @@ TOPICS = {
         "Staggered twice, it is helpless. With the option `harm` at `hit_points`, a hit takes "
         "`damage` off `hp` instead."
     ),
+    "initiative": "Each piece rolls d20 + `dex` as the fight begins. The higher `dex` wins a tie.",
+    "hero dice": "Each one pays for a reaction attack: see `/help reaction-attack`.",
     "threat": (
         "A piece threatens each cell in its melee reach, unless it is flat-footed or helpless. "
         "Entering threat is free. A step out of a threatened cell costs double at careful pace. "

@@ -43,7 +43,7 @@ CONDITIONS = {
     "petrified": f"It is incapacitated, cannot move, and takes half of all damage. {EASY_PREY}",
     "poisoned": "Its attacks and checks have disadvantage.",
     "prone": "Its attacks have disadvantage. Attacks on it have advantage from 5 ft, and "
-    "disadvantage from further. It crawls at half speed, until `/5e stand`. `/5e prone` is free.",
+    "disadvantage from further. It crawls at half speed, until `/5e stand`.",
     "restrained": "It cannot move. Its attacks and Dexterity saves have disadvantage, and attacks "
     "on it have advantage.",
     "stunned": f"It is incapacitated. {EASY_PREY}",
@@ -77,8 +77,8 @@ RULES = {
     "`/attack`, `/5e cast`, `/5e use`, then `/end`. `/preview` shows a chance first. Saves, "
     "concentration and opportunity attacks roll by themselves, and `/orders` answers Shield and "
     "its like ahead.\n"
-    "More: `/help` with `advantage`, `conditions`, `spells`, `features`, `masteries`, `dying`, "
-    "`homebrew`, `legendary`, `rests`, or the name of a spell or a weapon.\n"
+    "More: `/help` with `actions`, `advantage`, `conditions`, `spells`, `features`, `masteries`, "
+    "`dying`, `homebrew`, `legendary`, `rests`, or the name of a spell or a weapon.\n"
     f"{ATTRIBUTION}",
     "no map": "With `grid:none`, `/move` names whom to go next to, or yourself to get away. Melee "
     "needs that, and any range will do. For an area, name all whom it catches, with commas.",
@@ -86,6 +86,17 @@ RULES = {
     "cancel out. The bot counts conditions, unseen attackers, long range, shooting with a foe "
     "within 5 ft, Dodge, Help and features. Each roll names its sources, and the map lists them "
     "for whoever is acting. For any other reason, add `roll:advantage` or `roll:disadvantage`.",
+    "initiative": "Each piece rolls d20 + its initiative bonus as the fight begins. Allies who are "
+    "next in the order share a turn, and monsters of one kind share a roll.",
+    "bonus action": "You have one in each turn, for a spell or a feature that says so, or for an "
+    "attack with a second light weapon.",
+    "opportunity attack": "Cost: your reaction, which comes back as your turn starts.\n"
+    "When a foe that you can see moves out of your reach, you make one melee attack on it first. "
+    "`/5e disengage` avoids that. It is taken for you, unless `/orders` says otherwise.",
+    "cover": "Half cover gives +2 to AC and Dexterity saves, and three-quarters cover +5. Total "
+    f"cover allows no attack. Walls and terrain give it.\nAs terrain, {TERRAIN['cover']}.",
+    "temp hp": "Temporary hit points are lost before real ones. They do not add up, and a long "
+    "rest ends them.",
     "critical": "A natural 20 hits and rolls its damage dice twice. A natural 1 misses.",
     "concentration": "You keep up one such spell at a time. After damage you make a Constitution "
     "save, at DC 10 or half the damage. Being incapacitated ends it, and so does `/5e release`.",
@@ -122,10 +133,15 @@ def _spell_lines() -> Iterator[str]:
 def topics() -> dict[str, str]:
     sentences = {name.lower(): f"{text}." for name, text in (FEATURES | MASTERY_HELP).items()}
     others = "Any other spell spends its slot, and the post says what is left to the GM."
+    named = one_each(CONDITIONS | sentences)
     return {
-        **one_each(CONDITIONS | sentences),
+        **named,
         **costs(COSTS),
         **RULES,
+        "prone": f"{named['prone']}\nCost: nothing, to drop prone yourself.",
+        "opportunity": RULES["opportunity attack"],
+        "death save": RULES["dying"],
+        **{f"{kind} rest": f"{text}. The GM gives `/gm rest`." for kind, text in RESTS.items()},
         "conditions": index(CONDITIONS),
         "features": index(FEATURES),
         "masteries": index(MASTERY_HELP),

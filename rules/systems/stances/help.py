@@ -106,11 +106,15 @@ TOPICS = {
     + index({name: _shot(name) for name in SHOTS}),
     "conditions": index(CONDITIONS),
     "weapons": f"These are the usual ones. A scenario can change them.\n{index(_WEAPONS)}",
-    "ap": (
+    **dict.fromkeys(
+        ("ap", "action points"),
         "A hero's AP for a round are twice Valour, plus Athletics and Battle, less a penalty for "
         f"Encumbrance, and at least {LEAST_AP}. `split:true` carries up to {MOST_CARRIED} into an "
         f"action that you finish next turn. An adversary has {ADVERSARY_AP} for moving, and one "
-        "attack."
+        "attack.",
+    ),
+    "parry": (
+        "The target number of an attack is the hero's stance, plus the target's Parry and shield."
     ),
     "dice": (
         "A test is the Feat die and a d6 for each rank, against a target number. Gandalf always "

@@ -31,7 +31,7 @@ TOPICS = {
         f"A turn is one full action (`/attack`), one free move (`/move` {FREE_HEXES} hexes, or "
         "`/wuxia stretch` to roll for more) and one free `/wuxia constrain`, then `/end`. A roll "
         "is a skill's d10s, read as its best set of equal faces.\n"
-        "More: `/help dice`, `river`, `movement`, `difficulty`, `lightfoot`, `terrain`, "
+        "More: `/help actions`, `dice`, `river`, `movement`, `difficulty`, `lightfoot`, `terrain`, "
         "`conditions`."
     ),
     **costs(COSTS),
@@ -60,6 +60,13 @@ TOPICS = {
         f"-{PENALTY_PER_HEX} for each hex after the first and each hex of gap. It lasts until the "
         "round ends, and lets allies by."
     ),
+    "initiative": "Each piece rolls `speed` as each round starts, without its River.",
+    "chi": "It pays for Lightfoot, and comes back when the GM sets it. See `/help lightfoot`.",
+    "free action": (
+        f"A move made for free counts {CRITICAL} less than its roll, and leaves you your full "
+        "action. A constraint is free too, and keeps its whole roll."
+    ),
+    "constraint": "Hexes that a piece guards with `/wuxia constrain`. See `/help difficulty`.",
     "conditions": (
         "No condition has rules of its own here. The GM can give one that adds to a skill, or to "
         "`attack`, `defense` or all `rolls`, like `/gm condition Mei inspired, +5 attack`. Only "

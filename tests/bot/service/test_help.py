@@ -7,6 +7,8 @@ import pytest
 from rules.systems import SYSTEM_IDS, system_named
 from rules.systems.d20.battlefield import SOURCES
 from rules.systems.d20.state import LEVELS
+from rules.systems.fifth.features import FEATURES
+from rules.systems.fifth.hits import MASTERY_HELP
 from rules.systems.stances.display import SHOWN
 from rules.systems.stances.harm import KNOCKBACK
 from rules.systems.stances.registry import ACTIONS, PACES, STYLES, TRAIT_USES
@@ -25,6 +27,7 @@ TABLES = {
         *{ability for profile in wars.KINDS.values() for ability in profile.abilities},
     ],
     "freeform": ["flanking", "advantage"],
+    "5e": [*(name.lower() for name in (*FEATURES, *MASTERY_HELP)), "advantage"],
 }
 
 
@@ -53,13 +56,35 @@ def test_everything_in_the_tables_has_a_topic_of_its_own(ask, system):
         assert effect in ask(system, kind)
 
 
-@pytest.mark.parametrize("system", ["d20", "wuxia", "stances", "wars"])
+@pytest.mark.parametrize("system", ["5e", "d20", "wuxia", "stances", "wars"])
 def test_every_action_gives_its_cost_and_what_it_does(ask, system):
     for action in system_named(system).actions:
         if action.path in ("move", "attack") or action.path.startswith(f"{system} "):
             text = ask(system, action.path)
             assert action.summary() in text
             assert action.gm_only or "Cost: " in text, action.path
+
+
+@pytest.mark.parametrize("system", [name for name in SYSTEM_IDS if name != "stances"])
+def test_actions_lists_a_players_commands(ask, system):
+    """Stances has a list of its own, by the names in its rules."""
+    text = ask(system, "actions")
+    for action in system_named(system).actions:
+        assert (f"`/{action.path}` " in text) != action.gm_only, action.path
+
+
+@pytest.mark.parametrize(
+    ("topic", "rule", "spell"),
+    [
+        ("shield", "/orders", "+5 bonus to AC"),
+        ("slow", "10 ft", "level 3"),
+        ("darkness", "terrain", "level 2"),
+    ],
+)
+def test_a_spell_is_not_hidden_by_a_rule_of_the_same_name(ask, topic, rule, spell):
+    text = ask("5e", topic)
+    assert rule in text
+    assert spell in text
 
 
 def test_every_stances_action_gives_its_own_terms(ask):
@@ -93,6 +118,14 @@ def test_a_game_of_wars_shows_its_own_figures(desk):
 @pytest.mark.parametrize(
     ("system", "topic", "words"),
     [
+        ("5e", "cover", "three-quarters cover +5"),
+        ("5e", "death saves", "three of 10 or more"),
+        ("5e", "opportunity attacks", "Cost: your reaction"),
+        ("5e", "reaction", "`shield`"),
+        ("5e", "short rest", "Hit Dice"),
+        ("d20", "actions", "Cost: one action"),
+        ("wuxia", "free action", "10 less"),
+        ("stances", "action points", "twice Valour"),
         ("d20", "flanking", "opposite sides"),
         ("d20", "high ground", "3 ft"),
         ("d20", "off-balance", "-2 Defense"),
