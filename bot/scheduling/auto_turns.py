@@ -10,7 +10,7 @@ from bot.scheduling.hidden_turns import yet_to_act
 from bot.scheduling.spent_turns import AUTO, keeping_hidden_turns
 from bot.scheduling.waits import Wait, awaited_names
 from bot.store.autoplay import Hold
-from bot.table.autoplay import answers, asked_by, autoplayer, is_asleep, plays_turn
+from bot.table.autoplay import answers, asked_by, autoplayer, is_asleep, is_handed_over, plays_turn
 from bot.table.encounter import CLOCK, Encounter
 from rules.actions.dispatch import operation_for
 from rules.actions.reactions import answer_question
@@ -152,7 +152,7 @@ def _question_due(encounter: Encounter) -> Question | None:
 def _turns_due(encounter: Encounter) -> list[Piece]:
     """Where a side takes one turn, a piece that is done stays due only to end that turn."""
     state = encounter.state
-    if state.waiting or not encounter.seating.autoplay.in_use:
+    if state.waiting or not encounter.seating.autoplay.in_use or _waits_for_hidden(encounter):
         return []
     active = [state.pieces[name] for name in state.active]
     due = [
@@ -165,6 +165,19 @@ def _turns_due(encounter: Encounter) -> list[Piece]:
         return due
     to_play = [piece for piece in due if not _is_done(encounter, piece)]
     return to_play or (due[:1] if len(due) == len(active) else [])
+
+
+def _waits_for_hidden(encounter: Encounter) -> bool:
+    """Whether a player's hidden piece would miss its turn, since no person has one in view."""
+    state, away = encounter.state, encounter.seating.away
+    played = [
+        piece
+        for piece in state.pieces.values()
+        if piece.takes_turns and piece.owner not in away and not is_handed_over(encounter, piece)
+    ]
+    if any(map(encounter.system.seats.is_awaited, played)):
+        return False
+    return any(p.owner and p.name in state.active and not asked_by(encounter, p) for p in played)
 
 
 def _is_done(encounter: Encounter, piece: Piece) -> bool:

@@ -127,7 +127,9 @@ def _hold_autoplay(context: RequestContext) -> None:
 def _play_on(context: RequestContext, before: Before | None, *, now: bool) -> list[Line]:
     encounter, request = context.encounter, context.request
     autoplay, notices = encounter.seating.autoplay, list[Line]()
-    if request.user and autoplay.in_use and any(entry.public for entry, _ in encounter.entries):
+    # A player's hidden piece shows that someone is there, though nothing is posted.
+    attended = any(entry.public or context.viewer.sides for entry, _ in encounter.entries)
+    if request.user and autoplay.in_use and attended:
         autoplay.attended_round = encounter.state.round
     if now:
         auto = None if _is_short_of_room(context) else AutoRun(encounter)

@@ -42,7 +42,7 @@ class Autoplay(Model):
     sides: by the side's folded name.
     unowned: for every piece that no player plays.
     players: those who have the bot play for them when they are away or out of time.
-    attended_round: the round in which a person last did something in public.
+    attended_round: the round in which a person last did something, apart from a GM in secret.
     wake_at: when to go on with play that did not fit in one request.
     """
 

@@ -34,12 +34,11 @@ def test_the_bot_gets_one_round_against_silent_players_who_can_then_go_on(desk, 
 
 def test_a_fight_of_hidden_pieces_alone_comes_to_rest(desk):
     brawl(desk, "gm add Lurker L8 hidden:true initiative:1", "gm auto foes")
-    for name in ("Ogre", "Borin", "Aria"):
-        desk.do(f"gm hide {name}")
+    desk.do("gm hide Ogre,Borin,Aria")
     desk.do("gm auto heroes guard")
-    for _ in range(6):
-        desk.service.tick(desk.channel)
+    desk.service.tick(desk.channel)
     assert desk.record.seating.autoplay.wake_at is None
+    assert desk.state.round == 1
 
 
 def test_the_pace_names_pieces_that_it_does_not_change(desk):
@@ -98,3 +97,12 @@ def test_the_bot_leaves_a_counted_attack_to_people(desk):
     state = desk.state
     tactician = autoplayer_for(system_named("freeform")).tactician(state, state.pieces["Odo"])
     assert {deed.call.options["with"] for deed in tactician.deeds()} == {"Sling"}
+
+
+def test_the_bot_waits_for_a_party_that_is_all_hidden(desk):
+    brawl(desk, "gm auto foes", "gm hide Aria", "gm hide Borin")
+    for number in range(1, 6):
+        desk.do("@alice end")
+        assert (desk.state.round, desk.record.seating.paused) == (number, None)
+        desk.do("@bob end")
+    assert desk.state.pieces["Aria"].missed_turns == 0
