@@ -129,7 +129,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
         policy = orders.get(kind) or orders.get("all") or reaction.usual_policy(self.state.options)
         default = default or options[-1 if reaction.spends else 0]
         answer = {"always": options[0], "never": options[-1]}.get(policy)
-        unasked = policy == "auto" and not self._is_present(piece, for_gm=for_gm)
+        unasked = policy == "auto" and not self.is_present(piece, for_gm=for_gm)
         if answer is None and (obvious or (unasked and not piece.secret)):
             answer = advice or (options[0] if reaction.advised else default)
         if answer is None and piece.secret:
@@ -146,7 +146,7 @@ class ActionContext(Reporter[S_co], Generic[S_co]):
             answer=answer,
         )
 
-    def _is_present(self, piece: Piece, *, for_gm: bool) -> bool:
+    def is_present(self, piece: Piece, *, for_gm: bool = False) -> bool:
         """Whether the person who would answer is playing now, so that asking delays nobody."""
         if self.queued:
             return False

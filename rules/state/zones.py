@@ -12,6 +12,8 @@ from rules.state.pieces import Condition, Timed
 
 MOST_ZONES = 100
 MOST_ZONE_TILES = 2500
+# A zone that the rules lay can be larger than a typed one. This holds a radius of 36 hexes.
+MOST_AREA_TILES = 5000
 
 
 class Zone(Timed):
@@ -22,7 +24,7 @@ class Zone(Timed):
     by_player: whether a player placed it, and so may change it.
     """
 
-    cells: Annotated[str, Field(max_length=8 * MOST_ZONE_TILES)]
+    cells: Annotated[str, Field(max_length=8 * MOST_AREA_TILES)]
     difficult: bool = False
     damage: DiceText | None = None
     condition: Condition | None = None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from rules.geometry.cells import CELL_FEET, Cell, Point, Stand
-from rules.state.zones import MOST_ZONE_TILES
+from rules.state.zones import MOST_AREA_TILES
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.effects import Area, Deed
 from rules.systems.fifth.piece import Combatant
@@ -18,7 +18,8 @@ HAIR = 1e-6
 # In cells: the radius of a ring, and how far the hot side of a wall reaches.
 RING, FRINGE = 2, 2
 # Beyond this many cells from its origin, an area still catches pieces but is not drawn.
-FURTHEST_DRAWN = 30
+# It is far enough for the 180 ft of a level 9 Fog Cloud, on any grid.
+FURTHEST_DRAWN = 44
 
 
 def starts_from_user(deed: Deed) -> bool:
@@ -56,9 +57,23 @@ class Template:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return self._reached(tile for tile in self._around() if self._covers(tile))[
-            :MOST_ZONE_TILES
-        ]
+        """Of too many, those nearest to its origin."""
+        found, centre = self._all_cells, self.battlefield.board.tiles.centre
+        if len(found) <= MOST_AREA_TILES:
+            return found
+        return sorted(found, key=lambda t: math.dist(self.source, centre(t)))[:MOST_AREA_TILES]
+
+    @cached_property
+    def _all_cells(self) -> list[Cell]:
+        return self._reached(tile for tile in self._around() if self._covers(tile))
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it covers more of the board than its `cells`."""
+        if self.size * 1.2 <= FURTHEST_DRAWN:
+            return len(self._all_cells) > MOST_AREA_TILES
+        beyond = set(self._around(1)) - set(self._around())
+        return len(self._all_cells) > MOST_AREA_TILES or any(map(self._covers, beyond))
 
     @cached_property
     def fringe(self) -> list[Cell]:
@@ -98,10 +113,10 @@ class Template:
         inside = (piece for piece in pieces if not reached.isdisjoint(under(piece.stand)))
         return visible_first(filter(self._is_level, inside))
 
-    def _around(self) -> list[Cell]:
+    def _around(self, more: int = 0) -> list[Cell]:
         tiles = self.battlefield.board.tiles
         steps = min(FURTHEST_DRAWN, math.ceil(self.size * 1.2)) + self.user.span + 1
-        return tiles.within(tiles.at(self.source), steps)
+        return tiles.within(tiles.at(self.source), steps + more)
 
     def _reached(self, tiles: Iterable[Cell]) -> list[Cell]:
         found, solid = list(tiles), self.battlefield.space.terrain.solid

@@ -70,6 +70,8 @@ class CalledRoll(Action[FifthState]):
         verdict = f", {'a success' if total >= dc else 'a failure'}" if dc else ""
         text = f"{context.actor.name}'s {name}: {total}{verdict}."
         context.say(text, roll=roll, against=f"DC {dc}" if dc else "")
+        if not dc and context.actor.in_party and (die := inspiration_die(context.actor)):
+            context.say(f"If that fails, `/5e inspiration` adds a {die[2:]}.", style="note")
 
 
 class MakeSave(CalledRoll):
@@ -120,3 +122,27 @@ class MakeCheck(CalledRoll):
         test = self._test(context.state, context.actor)
         self.report(context, test, f"{self.skill.title()} check", self.dc)
         context.actor.lose("helped")
+
+
+class SpendInspiration(Action[FifthState]):
+    """Roll your Bardic Inspiration die, to add to a roll that the GM says has failed.
+
+    It is for a check or a save with no `dc`. Where the bot knows the number to meet, it offers or
+    adds the die by itself.
+    """
+
+    path = "5e inspiration"
+    when = "always"
+
+    piece: Annotated[str | None, MINE] = None
+
+    def plan(self, context: FifthPlanning) -> None:
+        piece = context.controlled(self.piece)
+        context.require(inspiration_die(piece), f"{piece.name} has no Bardic Inspiration die.")
+
+    def apply(self, context: FifthContext, plan: None) -> None:
+        piece = context.actor
+        added, shown = roll_part(context, inspiration_die(piece) or "", "inspired")
+        piece.lose("inspired")
+        text = f"{piece.name} spends Bardic Inspiration, and adds {added} to the last roll."
+        context.say(text, roll=shown)

@@ -20,13 +20,14 @@ from rules.systems.fifth.expectation import targets_of
 from rules.systems.fifth.features import INSPIRATION, LAY_ON_HANDS, RAGE, RECKLESS
 from rules.systems.fifth.interpreter import begin
 from rules.systems.fifth.parameters import (
+    CHOICE,
+    LEVEL,
     ROLL,
     TARGETS,
     attack_names,
     choices_of,
     feature_names,
     is_book_name,
-    spell_choices,
     spell_names,
 )
 from rules.systems.fifth.piece import Combatant
@@ -36,6 +37,7 @@ from rules.systems.fifth.repertoire import (
     deed_use,
     own_deeds,
     performed_by,
+    readied_spell,
     spell_use,
     usual_attacks,
 )
@@ -102,6 +104,10 @@ def cast_use(
         raise Unreadable(f"{spell.name} has nothing to choose. Put commas between its targets.")
     choice = choice and pick(choice, choices_of(spell), f"choice for {spell.name} called")
     use = spell_use(context.known.state, piece, entry, level, choice)
+    if readied_spell(context.known.state, piece, spell):
+        same = level in (None, use.readied) and (not choice or choice == use.choice)
+        context.require(same, f"{piece.name} readied {use.title}, and cannot change it now.")
+        return use
     # A spell that the book lacks has no known level, so it spends the slot that is named.
     return use.model_copy(update={"slot": level}) if level and spell.level == 0 else use
 
@@ -209,10 +215,8 @@ class Cast(DeedAction):
 
     spell: Annotated[str, Text("Which spell", completer=spell_names, is_name=is_book_name)]
     target: Annotated[tuple[Spot, ...], TARGETS] = ()
-    level: Annotated[int | None, Number("The slot's level; by default the lowest", 1, 9)] = None
-    choice: Annotated[
-        str | None, Text("Like a damage type or a skill", completer=spell_choices)
-    ] = None
+    level: Annotated[int | None, LEVEL] = None
+    choice: Annotated[str | None, CHOICE] = None
     roll: Annotated[RollMode | None, ROLL] = None
     piece: Annotated[str | None, MINE] = None
 

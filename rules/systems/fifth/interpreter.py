@@ -75,10 +75,7 @@ def _announce(context: FifthContext, user: Combatant, use: Use) -> None:
     if deed.is_attack and not (deed.is_spell or deed.area):
         return
     verb = "moves" if use.again and deed.zone else "casts" if deed.is_spell else "uses"
-    details = [f"level {use.slot}"] * (use.slot > (deed.level or 0)) + [use.choice or ""]
-    words = [user.name, verb, deed.name]
-    if any(details):
-        words.append(f"({', '.join(filter(None, details))})")
+    words = [user.name, verb, use.title]
     named = visible(targets) or targets
     if use.places and not deed.teleport and not (deed.zone and deed.is_attack and named):
         places = [state.board.grid.name(place) for place in use.places]
@@ -158,6 +155,9 @@ def _lay_area(context: FifthContext, user: Combatant, use: Use) -> list[Combatan
     if deed.zone is None:
         state.burst = Burst(name=deed.name, cells=tuple(template.cells))
     elif zone := place_zone(context, user, use, template.cells, template.fringe, template.levels):
+        if template.is_cut_short:
+            text = f"{deed.name} is too large to mark in full. The rest of it is left to the GM."
+            context.say(text, user, style="note")
         if use.targets:
             zone.spared = [p.name for p in visible(template.caught()) if p.name not in use.targets]
         if deed.waits:
@@ -256,12 +256,26 @@ def _tell_note(context: FifthContext, user: Combatant, deed: Deed, about: Combat
         context.whisper(text)
 
 
+def _exposure_damage(
+    context: FifthContext, step: Exposure, parts: list[Part]
+) -> tuple[Amounts, str]:
+    """The first of those who are caught together rolls the damage for the rest."""
+    if step.amounts is not None:
+        return step.amounts, ""
+    amounts, roll = roll_parts(context, parts)
+    varies = any(effect.when and effect.damage for effect in step.use.deed.effects)
+    for other in context.state.pending if step.together and not varies else ():
+        if isinstance(other, Exposure) and other.together and other.zone == step.zone:
+            other.amounts = other.amounts or amounts
+    return amounts, roll
+
+
 def expose(context: FifthContext, step: Exposure) -> None:
     """A zone, an aura or a lasting hurt acts on one piece."""
     state, use, deed = context.state, step.use, step.use.deed
     piece, source = state.pieces[step.piece], state.pieces.get(step.other or "")
     effects = effects_on(FifthBattlefield(state), source or piece, deed, piece)
-    amounts, roll = roll_parts(context, own_damage(deed, effects))
+    amounts, roll = _exposure_damage(context, step, own_damage(deed, effects))
     verb = "is caught in" if step.zone else "suffers from"
     if amounts or not deed.save:
         context.say(f"{piece.name} {verb} {deed.name}.", piece, roll=roll)

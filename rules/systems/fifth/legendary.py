@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.systems.fifth.areas import needs_aim, starts_from_user
 from rules.systems.fifth.battlefield import FifthBattlefield
-from rules.systems.fifth.economy import shortage
+from rules.systems.fifth.economy import legendary_left, shortage
 from rules.systems.fifth.engagements import for_this_board
 from rules.systems.fifth.expectation import expect, targets_of
 from rules.systems.fifth.offers import offer
@@ -52,6 +52,21 @@ def _legendary_uses(battlefield: FifthBattlefield, piece: Combatant) -> Iterator
         for use in performed_by(state, piece, deed) if deed.performs else [deed_use(piece, deed)]:
             if is_harmful(use.deed) and not shortage(state, piece, use):
                 yield from filter(None, (aimed_at(battlefield, piece, use, foe) for foe in foes))
+
+
+def acts_after(context: FifthContext, legend: Combatant, ended: Combatant) -> bool:
+    """Whether to offer a legendary action after that piece's turn.
+
+    Allies who share a turn bring one offer, after the last of them, and only if whoever plays the
+    legend is playing now. So an ally's turn never makes the table wait for an answer.
+    """
+    if not legendary_left(legend) or legend is ended:
+        return False
+    if legend.side != ended.side:
+        return True
+    state = context.state
+    acting = visible(state.pieces[name] for name in state.active)
+    return all(piece.side != legend.side for piece in acting) and context.is_present(legend)
 
 
 def offer_legendary_action(context: FifthContext, piece: Combatant) -> None:

@@ -35,7 +35,7 @@ REACTIONS = {
     "push": Reaction("Pushing the target of a weapon with that mastery"),
     "leap": Reaction("Where a Chromatic Orb leaps"),
     "legendary-action": Reaction(
-        "A legendary action, after a foe's turn", "ask", spends=True, advised=True
+        "A legendary action, after another's turn", "ask", spends=True, advised=True
     ),
     "legendary-resistance": Reaction(
         "Turning a failed save into a success", "ask", spends=True, advised=True

@@ -8,6 +8,8 @@ from rules.commands.parameters import (
     AnyParseContext,
     Choice,
     Completion,
+    Number,
+    Text,
     piece_completions,
 )
 from rules.commands.places import PlaceOrPiece, Places, Spot
@@ -88,8 +90,12 @@ def feature_names(context: AnyParseContext) -> Iterable[Completion]:
 
 
 def spell_choices(context: AnyParseContext) -> Iterable[Completion]:
-    spell = book_spell(context.typed.get("spell", ""))
+    spell = book_spell(context.typed.get("spell") or context.typed.get("with", ""))
     return choices_of(spell) if spell else ()
+
+
+LEVEL = Number("The slot's level; by default the lowest", 1, 9)
+CHOICE = Text("Like a damage type or a skill", completer=spell_choices)
 
 
 def choices_of(deed: Deed) -> list[str]:

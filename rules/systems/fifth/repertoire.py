@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.systems.fifth.battlefield import FifthBattlefield, is_plain_attack, melee_reach
 from rules.systems.fifth.casting import entry_for, prepared, spell_of, takes_slot, usual_level
-from rules.systems.fifth.conditions import CONCENTRATING, READY
+from rules.systems.fifth.conditions import CONCENTRATING, READY, Held
 from rules.systems.fifth.economy import has_turn
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.entries import ANY_SPELL, Spell
@@ -43,22 +43,30 @@ def spell_use(
 ) -> Use:
     """By default with the lowest slot. A spell in effect that can be moved is, with no slot."""
     spell = spell_of(entry)
-    choice = choice or next(iter(spell.choices), None)
-    if level is None and (again := _in_effect(state, piece, spell, choice)):
+    ready = readied_spell(state, piece, spell)
+    choice = (ready and ready.choice) or choice or next(iter(spell.choices), None)
+    if ready:
+        # It was paid for when it was readied.
+        held = prepared(piece, spell, ready.amount, choice)
+        return Use(deed=held, readied=ready.amount, choice=choice, amount=0)
+    if level is None and (again := _in_effect(state, piece, spell)):
         return again
     level = level or usual_level(piece, entry, spell)
     slot = level if takes_slot(entry, spell) else 0
     return Use(deed=prepared(piece, spell, level, choice), slot=slot, choice=choice)
 
 
-def _in_effect(state: FifthState, piece: Combatant, spell: Deed, choice: str | None) -> Use | None:
-    if piece.concentrating_on != spell.name:
+def readied_spell(state: FifthState, piece: Combatant, spell: Deed) -> Held | None:
+    """The piece's `ready` condition, if it is holding this spell and could release it now."""
+    if piece.concentrating_on != spell.name or has_turn(state, piece):
         return None
     ready = piece.held(READY)
-    if ready and ready.deed == spell.name and not has_turn(state, piece):
-        # It was paid for when it was readied.
-        held = prepared(piece, spell, ready.amount, choice)
-        return Use(deed=held, choice=choice, amount=0)
+    return ready if ready and ready.deed == spell.name else None
+
+
+def _in_effect(state: FifthState, piece: Combatant, spell: Deed) -> Use | None:
+    if piece.concentrating_on != spell.name:
+        return None
     zone = own_zone(state, piece, spell.name)
     if zone and spell.zone and spell.zone.moves:
         return Use(deed=zone.deed, again=True)

@@ -35,7 +35,7 @@ class Use(Frozen):
     """A deed as it is being used: scaled, with its user's figures filled in, and aimed.
 
     places: the cells that it is aimed at. For a zone that is moved, its goal and then waypoints.
-    slot: the level of the slot spent on it.
+    slot: the level of the slot to spend on it. readied: the level that it was readied at.
     roll: advantage or disadvantage for a reason that the bot cannot see.
     extra: it is an attack that adds no ability modifier to its damage.
     again: it moves or repeats a spell that is already in effect.
@@ -47,12 +47,25 @@ class Use(Frozen):
     targets: tuple[str, ...] = ()
     places: tuple[Cell, ...] = ()
     slot: int = 0
+    readied: int = 0
     choice: Name | None = None
     roll: RollMode | None = None
     extra: Literal["light", "cleave"] | None = None
     again: bool = False
     amount: int = 1
     manner: str = ""
+
+    @property
+    def level(self) -> int:
+        """The level of its slot, whether that is spent now or was spent to ready it."""
+        return self.slot or self.readied
+
+    @property
+    def title(self) -> str:
+        """Its name with any higher level and choice, like `Chromatic Orb (level 3, cold)`."""
+        higher = self.level > (self.deed.level or 0)
+        details = ", ".join(filter(None, [f"level {self.level}" * higher, self.choice]))
+        return f"{self.deed.name} ({details})" if details else self.deed.name
 
 
 class DeedStep(PendingStep):
@@ -124,11 +137,17 @@ class Saving(DeedStep):
 
 
 class Exposure(DeedStep):
-    """`piece` suffers a zone, an aura or lasting damage, which `other` made."""
+    """`piece` suffers a zone, an aura or lasting damage, which `other` made.
+
+    together: the zone caught others at the same moment, so one damage roll is for them all.
+    amounts: that damage, once the first of them has rolled it.
+    """
 
     type: Literal["exposure"] = "exposure"
     zone: str | None = None
     save: bool = True
+    together: bool = False
+    amounts: Amounts | None = None
 
 
 class Offer(PendingStep):

@@ -87,6 +87,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         *(actions.Dash, actions.Disengage, actions.Dodge, actions.Assist, actions.Hide),
         *(ready.Ready, grappling.Grapple, grappling.Shove, StandUp, DropProne),
         *(actions.Escape, actions.Search, grappling.Release, checks.MakeSave, checks.MakeCheck),
+        checks.SpendInspiration,
     )
     terrain = TERRAIN
     reactions = REACTIONS

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rules.systems.fifth.areas import Template
 from rules.systems.fifth.battlefield import FifthBattlefield
 from rules.systems.fifth.casting import counter_name, is_used_up, prepared, spell_of
-from rules.systems.fifth.economy import LEGENDARY, OWED, legendary_left
+from rules.systems.fifth.economy import LEGENDARY, OWED
 from rules.systems.fifth.effects import Deed
 from rules.systems.fifth.engagements import arrive
 from rules.systems.fifth.features import amount, stops_regeneration
 from rules.systems.fifth.harm import NO_REGENERATION, die, heal, repeat_save
-from rules.systems.fifth.legendary import offer_legendary_action
+from rules.systems.fifth.legendary import acts_after, offer_legendary_action
 from rules.systems.fifth.piece import Combatant
 from rules.systems.fifth.reactions import offer_readied
 from rules.systems.fifth.requirements import holds
@@ -80,9 +80,7 @@ def end_turn(context: FifthContext, piece: Combatant) -> None:
     piece.spent.pop(OWED, None)
     end_timed_zones(context, piece)
     _forget_last_turn(state, piece)
-    legends = (
-        p for p in visible(state.pieces.values()) if legendary_left(p) and p.side != piece.side
-    )
+    legends = (p for p in visible(state.pieces.values()) if acts_after(context, p, piece))
     for legend in legends if not piece.secret and not piece.defeated else ():
         steps.append(Chore(piece=legend.name, task="legendary"))
     _queue(state, steps)

@@ -179,7 +179,8 @@ def watch_zones(context: FifthContext) -> None:
                 _redraw(state, zone.name, cell_list(template.cells))
         inside = occupants(battlefield, zone)
         new = (piece for piece in inside if piece.name not in zone.inside)
-        steps += filter(None, [exposure(zone, piece, "enters") for piece in new])
+        caught = list(filter(None, [exposure(zone, piece, "enters") for piece in new]))
+        steps += (step.model_copy(update={"together": len(caught) > 1}) for step in caught)
         before, zone.inside = zone.inside, [piece.name for piece in inside]
         for piece in filter(None, map(state.pieces.get, set(before) - set(zone.inside))):
             hindering = (HINDERED.name, zone.name)
