@@ -69,7 +69,7 @@ COSTS = {
     "ready": "your action now, and your reaction later.",
     **dict.fromkeys(("grapple", "shove"), "one attack. The DC is 8 + Strength + proficiency."),
     "stand": "half of your speed, in movement.",
-    **dict.fromkeys(("save", "check", "release"), "nothing."),
+    **dict.fromkeys(("save", "check", "inspiration", "release"), "nothing."),
 }
 RULES = {
     "5e": "Fifth edition, enforced on the map.\n"
@@ -107,7 +107,8 @@ RULES = {
     "areas": "An area takes the cells whose centres are inside it, and walls stop it. Aim a sphere "
     "or a cube at a cell or a piece, and a cone or a line toward one. A wall takes its middle, or "
     "its two ends with a comma between them. `/preview` draws it and names who is caught.",
-    "legendary": "After each foe's turn, the GM is asked whether a legendary creature acts, and "
+    "legendary": "After each foe's turn, and once after the allies' turns that the GM ends, the "
+    "GM is asked whether a legendary creature acts, and "
     "is told what a yes would do. To choose, answer `another` and give `/5e use` with `piece:`. "
     "`/orders always kind:legendary-action` saves the wait.",
     "homebrew": "Type an attack or a spell on one line, with commas between its terms:\n"
