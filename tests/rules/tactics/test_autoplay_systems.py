@@ -142,6 +142,7 @@ def test_stances_readies_a_stowed_weapon_once_and_never_stows():
 def test_stances_takes_a_knockback_only_against_a_telling_blow(endurance, answer):
     hero = piece("Aria", "heroes", "C2", owner="alice", endurance=endurance)
     game = duel("stances", piece("Orc", "foes", "B2", attribute=3), hero)
+    game.do("@alice orders ask")
     game.do("gm damage Aria 6")
     choice = autoplayer_for(game.system).next_choice(game.state, ["Aria"])
     assert choice.call.options["answer"] == answer
