@@ -16,6 +16,8 @@ MOST_TURNS, MOST_TAPS = 400, 8
 WANTED = ("Confirm", "Stand up", "Break free", "Attack ", "Open the door", "Advance on")
 # In the crypt, where the party goes when it sees no foe: to each door, and through it.
 WAY = {"Zombie": ("H7", "G7", "F6"), "Ghoul": ("J6", "H6", "F6"), "Ghast": ("N6", "J6", "H6")}
+WAY["Wight"] = WAY["Ghast"]
+SKIP = "Skip, and end turn"
 
 
 def labels(message):
@@ -62,6 +64,9 @@ async def take_turn(server, name):
         await server.tap(
             who, next(x for x in labels(server.private(who)[-1]) if x.startswith("End"))
         )
+    # The GM is asked first if a foe under the fog shares the turn.
+    if server.private(who) and SKIP in labels(server.private(who)[-1]):
+        await server.tap(who, SKIP)
 
 
 @pytest.mark.parametrize(
