@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tests.bench import wars_balance
+from tests.bench import skirmish_balance, wars_balance
 from tests.bench.figures import Figure
 
-STUDIES = (wars_balance,)
+STUDIES = (wars_balance, skirmish_balance)
 
 
 def run() -> Iterator[Figure]:

@@ -1,7 +1,8 @@
 """Games stored by a released version open whole, and play on.
 
 `bridge-6.sql` is the script `tests/plays/bridge.txt`, stopped after 6 commands. Any other save is
-stopped in mid-move, and has the GM's export and a script of what comes next beside it.
+stopped in mid-move, and has the GM's export and a script of what comes next beside it. Where a
+scenario's figures have changed since, its script as it was is in `scripts`.
 """
 
 import sqlite3
@@ -49,7 +50,9 @@ def test_a_frozen_fight_plays_to_its_end_and_rewinds_to_its_start(opened, name):
     desk = opened(name)
     script, played = name.rsplit("-", 1)
     # An old game goes on asking every question, without being told to.
-    steps = [step for step in read_script(script) if step[0] != "gm option questions all"]
+    released = FOLDER / "scripts" / f"{script}.txt"
+    steps = parse_script(released) if released.exists() else read_script(script)
+    steps = [step for step in steps if step[0] != "gm option questions all"]
     play(desk, steps[int(played) :])
     assert desk.state.outcome
     desk.do("gm rewind 2")
@@ -138,3 +141,21 @@ def test_a_frozen_export_and_saved_scenario_keep_theirs_and_a_new_war_does_not(o
         desk.do("encounter end")
         desk.do(f"encounter start {start}")
         assert (prices(desk) == RELEASED_PRICES) == kept
+
+
+def test_a_frozen_skirmish_keeps_its_armies_and_its_charges_and_a_new_one_does_not(opened):
+    def figures():
+        state = desk.state
+        return (
+            state.pieces["Riders"].damage,
+            state.pieces["Archers"].range,
+            state.options.mounted_charge,
+        )
+
+    desk = opened("pike-and-horse-6")
+    assert figures() == ("3d8+4", 110, False)
+    desk.do("gm rewind 2")
+    assert figures() == ("3d8+4", 110, False)
+    desk.do("encounter end")
+    desk.do("encounter start pike-and-horse")
+    assert figures() == ("2d8+4", 70, True)

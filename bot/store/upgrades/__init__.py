@@ -31,6 +31,8 @@ def _from_format_1(state: Json) -> Json:
     state["options"] = {"questions": "all", **state.get("options", {})}
     state["hidden_turns"] = state.pop("riding", [])
     state["pending"] = [_pending_step(state, dict(frame)) for frame in state.pop("frames", [])]
+    if state.get("system") == "skirmish":
+        state["options"].setdefault("mounted_charge", False)
     if state.get("system") == "wuxia" and "board" in state:
         state["board"] = wuxia.board(state["board"])
     return {

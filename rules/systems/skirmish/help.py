@@ -64,13 +64,15 @@ ACTIONS = {
     "attack": "Cost: the standard action.\n"
     "Each army action is a d20 against AC, and a hit deals the average of `damage`. In melee the "
     "actions are density times the front squares that touch the foe, doubled with `reach`. For a "
-    "shot they are density times the squares that have the foe in range and in their arc.",
+    "shot they are density times the squares that have the foe in range and in their arc. "
+    "At a foe along its front, only the squares that touch it shoot, unless it charged this round.",
     "order": "Cost: the commander's one order of the round.\n"
     "The army keeps its old tactic if it fails its check. See `/help tactics` and `/help morale`.",
     "turn": "Cost: one action.\nThe army wheels on the nearest ground with room, within one move.",
     "charge": "Cost: both actions.\n"
     "A straight run of 10 ft to double speed, within 45 degrees of ahead and over clear ground. "
-    f"The army has {CHARGE_ATTACK:+} to hit that foe, and {CHARGE_AC:+} AC this round.",
+    f"The army has {CHARGE_ATTACK:+} to hit that foe, and {CHARGE_AC:+} AC this round. "
+    "With the option `mounted_charge`, a second rank of `mounted` soldiers strikes too.",
     "cover": "Cost: the standard action.\n"
     "The attacks that its Shield Wall faces cannot hurt the army this round.",
 }

@@ -315,3 +315,6 @@ class SkirmishOptions(TurnOptions):
     strike_back: bool = Field(
         False, description="An army that names no target fights a foe along its front"
     )
+    mounted_charge: bool = Field(
+        True, description="When a mounted army charges, its second rank strikes too"
+    )

@@ -134,6 +134,12 @@ def charge_received(battlefield: SkirmishBattlefield, army: Army, foe: Army) -> 
     return None
 
 
+def melee_actions(army: Army, squares: int, *, charging: bool = False) -> int:
+    """From that many squares of its front. Reach adds a rank, and so does a mounted charge."""
+    ranks = 1 + ("reach" in army.traits) + (charging and "mounted" in army.traits)
+    return min(army.soldiers, army.density * squares * ranks)
+
+
 def strike_of(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> Strike:
     """The attack as things stand. It has no actions if the target is out of reach."""
     target = battlefield.state.pieces[aim.target]
@@ -142,11 +148,15 @@ def strike_of(battlefield: SkirmishBattlefield, army: Army, aim: Aim) -> Strike:
         return strike
     if strike.phase == "ranged":
         squares = squares_in_range(battlefield.board, army, target, army.range, army.fronts)
+        # Locked with a foe, only the front rank has a shot at it. A charge is shot as it comes.
+        if not target.conduct.charged:
+            squares = min(squares, contact(battlefield.board, army, target).squares or squares)
         actions = min(army.soldiers, army.density * squares)
         return replace(strike, actions=actions, lobbed=battlefield.lobbed(army, target))
     received = charge_received(battlefield, army, target) if aim.weapon == "melee" else None
     met = aim.passing or received or contact(battlefield.board, army, target)
-    actions = min(army.soldiers, army.density * met.squares * (1 + ("reach" in army.traits)))
+    rides_in = aim.charge and battlefield.state.options.mounted_charge
+    actions = melee_actions(army, met.squares, charging=rides_in)
     actions //= 2 if aim.passing else 1
     return replace(strike, actions=actions, face=met.face, braced=received is not None)
 

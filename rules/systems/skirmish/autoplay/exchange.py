@@ -9,7 +9,6 @@ from rules.systems.skirmish.autoplay.odds import (
     Odds,
     halves_in,
     is_shooter,
-    melee_actions,
     weapons_of,
 )
 from rules.systems.skirmish.autoplay.poses import Pose
@@ -17,7 +16,7 @@ from rules.systems.skirmish.battlefield import SkirmishBattlefield
 from rules.systems.skirmish.conduct import Aim, Weapon
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.shapes import BEHIND
-from rules.systems.skirmish.strikes import CHARGE_AC, CHARGE_ATTACK
+from rules.systems.skirmish.strikes import CHARGE_AC, melee_actions
 
 # How much the next round's blows count, against this round's.
 LATER = 0.4
@@ -25,6 +24,8 @@ LATER = 0.4
 AFTER_A_MOVE, BUSY = 0.6, 0.3
 # The chance that a foe with brace weapons sets them, if it is charged before its turn.
 SETS_PIKES = 0.6
+# The cost of starting a melee, for each foe too many within so many half squares of it.
+OUTNUMBERED, NEAR = 0.25, 13
 
 
 class Foe(NamedTuple):
@@ -45,7 +46,7 @@ class Exchange:
         self, battlefield: SkirmishBattlefield, army: Army, foes: list[Army], wariness: float
     ) -> None:
         self.battlefield, self.state, self.wariness = battlefield, battlefield.state, wariness
-        self.masks, self.odds = masks_of(battlefield.board), Odds(self.state.round, [army, *foes])
+        self.masks, self.odds = masks_of(battlefield.board), Odds(self.state, [army, *foes])
         self.here = Pose.of(self.masks, army)
         others = (other for other in battlefield.armies if other.name != army.name)
         self.others = {other.name: Pose.of(self.masks, other) for other in others}
@@ -55,6 +56,11 @@ class Exchange:
     @cached_property
     def allies(self) -> list[Pose]:
         return [pose for pose in self.others.values() if pose.army.side == self.here.army.side]
+
+    @cached_property
+    def engaged(self) -> bool:
+        """Whether a foe is beside the army where it stands."""
+        return any(self.here.gap(foe.pose) <= 2 for foe in self.foes.values())
 
     def _foe(self, pose: Pose) -> Foe:
         army, weapons = pose.army, weapons_of(pose.army)
@@ -87,8 +93,7 @@ class Exchange:
         if aim.weapon == "spell":
             return self.odds.volley(army, target.army, "spell", melee_actions(army, squares))
         braced = _is_set(army) and _charges(target.army, army)
-        edge = CHARGE_ATTACK * aim.charge
-        return self.odds.blow(army, target.army, squares, face, edge, braced=braced)
+        return self.odds.blow(army, target.army, squares, face, charge=aim.charge, braced=braced)
 
     def score(self, pose: Pose, aim: Aim | None, *, ready: bool) -> float:
         """`ready` is whether it keeps its standard action, to strike whoever comes up to it."""
@@ -106,6 +111,7 @@ class Exchange:
                 next_blow = max(next_blow, self.odds.blow(army, other, squares, face))
             elif coming and ready and fights and not foe.acted:
                 riposte = max(riposte, coming * self._riposte(pose, foe.pose))
+        suffered += OUTNUMBERED * self._outnumbered(pose) if next_blow and not self.engaged else 0
         dealt = self.dealt(pose, aim) if aim else riposte
         return dealt + LATER * next_blow - self.wariness * suffered
 
@@ -124,15 +130,26 @@ class Exchange:
         walls = self.battlefield.board.opaque
         return walls.empty or not walls.blocks(_centre(pose), _centre(other))
 
-    def _blow(self, pose: Pose, target: Pose, edge: int = 0, *, braced: bool = False) -> float:
+    def _outnumbered(self, pose: Pose) -> int:
+        """How many more foes than friends, itself included, could join a melee there."""
+        foes = sum(f.melee and not f.shot and pose.gap(f.pose) <= NEAR for f in self.foes.values())
+        return max(0, foes - 1 - sum(pose.gap(ally) <= NEAR for ally in self.allies))
+
+    def _blow(
+        self, pose: Pose, target: Pose, edge: int = 0, *, charge: bool = False, braced: bool = False
+    ) -> float:
         squares, face = pose.touch(self.masks, target)
         if not squares:
             return 0
-        return self.odds.blow(pose.army, target.army, squares, face, edge, braced=braced)
+        return self.odds.blow(
+            pose.army, target.army, squares, face, edge, charge=charge, braced=braced
+        )
 
     def _shot(self, pose: Pose, target: Pose, weapon: Weapon, edge: int = 0) -> float:
         army = pose.army
         squares = pose.squares_in_range(target, halves_in(army.range))
+        if not (edge or target.army.conduct.charged):
+            squares = min(squares, pose.touch(self.masks, target)[0] or squares)
         if not squares or not (pose.gap(target) <= 2 or self.sees(pose, target)):
             return 0
         return self._volley(army, target.army, weapon, army.density * squares, edge)
@@ -152,7 +169,7 @@ class Exchange:
                 continue
             if other.phase_of(aim.weapon) == "ranged":
                 return self._shot(foe.pose, pose, aim.weapon, edge)
-            return self._blow(foe.pose, pose, edge + CHARGE_ATTACK * aim.charge, braced=braced)
+            return self._blow(foe.pose, pose, edge, charge=aim.charge, braced=braced)
         waits = foe.melee and other.has_standard and not other.conduct.aims
         if waits and (braced or self.state.options.strike_back):
             return self._blow(foe.pose, pose, edge, braced=braced)
@@ -184,9 +201,10 @@ class Exchange:
             # It must spend an action on turning.
             chosen *= BUSY
         squares = min(foe.pose.breadth(way), pose.breadth(way))
-        edge += CHARGE_ATTACK * (gap > 2)
+        charge = gap > 2 and way == other.facing
         chosen *= AFTER_A_MOVE
-        return chosen * self.odds.blow(other, pose.army, squares, pose.face_met(way), edge), chosen
+        blow = self.odds.blow(other, pose.army, squares, pose.face_met(way), edge, charge=charge)
+        return chosen * blow, chosen
 
     def _riposte(self, pose: Pose, foe: Pose) -> float:
         """Its blow at a foe that charges it later in this round."""

@@ -6,7 +6,14 @@ from typing import NamedTuple
 from rules.systems.skirmish.conduct import Face, Weapon
 from rules.systems.skirmish.piece import Army, average
 from rules.systems.skirmish.routes import HALF_SQUARE
-from rules.systems.skirmish.strikes import FACE_BONUS, Strike, feint_dc
+from rules.systems.skirmish.state import SkirmishState
+from rules.systems.skirmish.strikes import (
+    CHARGE_ATTACK,
+    FACE_BONUS,
+    Strike,
+    feint_dc,
+    melee_actions,
+)
 
 USUAL_AC = 15
 # The share of a spell's damage that gets past a usual Reflex save.
@@ -33,10 +40,6 @@ def chance(lead: float) -> float:
 def halves_in(feet: int) -> int:
     """The most half squares that still round down to that many feet."""
     return feet // (2 * HALF_SQUARE) * 2 + 1
-
-
-def melee_actions(army: Army, squares: int) -> int:
-    return min(army.soldiers, army.density * squares * (1 + ("reach" in army.traits)))
 
 
 def hit_points(army: Army) -> float:
@@ -75,8 +78,8 @@ def strength(army: Army) -> float:
 class Odds:
     """Values are in the autoplayer's unit: 1 is destroying an army of the `usual` strength."""
 
-    def __init__(self, round_: int, armies: list[Army]) -> None:
-        self._round = round_
+    def __init__(self, state: SkirmishState, armies: list[Army]) -> None:
+        self._round, self._mounted_charge = state.round, state.options.mounted_charge
         strengths = [strength(army) for army in armies]
         usual = sum(strengths) / len(strengths)
         self._worths = {
@@ -114,12 +117,13 @@ class Odds:
         face: Face,
         edge: int = 0,
         *,
+        charge: bool = False,
         braced: bool = False,
     ) -> float:
-        """A melee attack from that many squares. `edge` is what charges add to the chance."""
-        actions = melee_actions(army, squares)
+        """A melee attack from that many squares. `edge` is what the target's own charge adds."""
+        actions = melee_actions(army, squares, charging=charge and self._mounted_charge)
         lead, adv, braced_adv = self.terms(army, target, "melee")
-        lead += FACE_BONUS[face] + edge
+        lead += FACE_BONUS[face] + edge + CHARGE_ATTACK * charge
         hits = chance(lead)
         if army.tactic == "feint" and actions > 1:
             fooled, actions = chance(army.bluff - feint_dc(target)), actions - actions // 2

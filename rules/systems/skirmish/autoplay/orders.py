@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.refusals import Illegal
 from rules.systems.skirmish.autoplay.exchange import LATER
-from rules.systems.skirmish.autoplay.odds import chance, is_shooter, melee_actions
+from rules.systems.skirmish.autoplay.odds import chance, is_shooter
 from rules.systems.skirmish.autoplay.plans import Plan, Plans
 from rules.systems.skirmish.autoplay.poses import Pose
 from rules.systems.skirmish.charges import ordered_charge
@@ -18,7 +18,7 @@ from rules.systems.skirmish.morale import morale_for, morale_of
 from rules.systems.skirmish.piece import Army
 from rules.systems.skirmish.requirements import NEEDS, knows
 from rules.systems.skirmish.routes import SkirmishPlanner
-from rules.systems.skirmish.strikes import CHARGE_ATTACK
+from rules.systems.skirmish.strikes import melee_actions
 from rules.systems.skirmish.tactics import DEFENSES, MANEUVERS, TACTICS
 
 POSTURES = (
@@ -167,7 +167,7 @@ class Orders:
                 for foe in pair:
                     squares = min(pose.breadth(self.army.facing), foe.breadth(self.army.facing))
                     dealt += (
-                        exchange.odds.blow(self.army, foe.army, squares, "flank", CHARGE_ATTACK) / 2
+                        exchange.odds.blow(self.army, foe.army, squares, "flank", charge=True) / 2
                     )
                 score = dealt + exchange.score(pose, None, ready=False)
                 if (gain := score - exchange.free_attacks(exchange.here) - self.score) > 0:

@@ -29,7 +29,7 @@ from rules.tactics.autoplay.tactician import MOST_TARGETS, Tactician
 WARINESS, PATIENT_ROUNDS = 0.5, 8
 RALLY_GAIN = 2
 MOST_PLANS = 6
-TYPICAL_RIDERS = {"soldier_hp": 24, "melee": 7, "damage": "3d8+4", "speed": 50}
+TYPICAL_RIDERS = {"soldier_hp": 20, "melee": 7, "damage": "2d8+4", "speed": 50}
 
 
 class SkirmishTactician(Tactician[SkirmishState, Army]):

@@ -13,7 +13,7 @@ from rules.visibility.redaction import known_to
 from tests.rules.autoplay import play_turn, turns_until
 from tests.rules.systems.skirmish.armies import FAIL, battle, blue, red
 
-RIDERS = {"soldiers": 9, "soldier_hp": 24, "melee": 7, "damage": "3d8+4", "speed": 50}
+RIDERS = {"soldiers": 9, "soldier_hp": 20, "melee": 7, "damage": "2d8+4", "speed": 50}
 RIDERS |= {"traits": ["mounted"]}
 ARCHERS = {"soldiers": 24, "ac": 13, "melee": 0, "ranged": 4, "range": 100}
 PIKES = {"traits": ["brace", "reach"], "tactics": ["pike-square"], "melee": 4}

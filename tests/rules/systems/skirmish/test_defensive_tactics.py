@@ -111,13 +111,14 @@ def test_a_screen_takes_the_melee_meant_for_its_ward():
 
 
 def test_a_screen_takes_the_lesser_half_of_shots():
-    game = screening(ranged=2, soldiers=35)
+    game = screening(ranged=2, density=7)
     # Shooting in contact provokes both: 2 squares of Blue and 1 of Ward, at density 4.
     game.do("attack Ward ranged", *rolls(0, 12))
-    told = game.do("end", *rolls(0, 35))
-    assert told.index("Blue screens Ward, and draws 17 of Red's 35") < told.index("Red shoots")
-    assert "Ward: 0 hits of 18" in told
-    assert "Blue: 0 hits of 17" in told
+    # One square of Red touches Ward.
+    told = game.do("end", *rolls(0, 7))
+    assert told.index("Blue screens Ward, and draws 3 of Red's 7") < told.index("Red shoots")
+    assert "Ward: 0 hits of 4" in told
+    assert "Blue: 0 hits of 3" in told
 
 
 def test_a_screen_needs_a_neighbour_a_common_foe_and_dc_twenty():

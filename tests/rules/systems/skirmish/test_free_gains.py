@@ -91,7 +91,7 @@ def desk(tmp_path):
 
 @pytest.mark.parametrize(
     ("armies", "faces"),
-    [("Blue", [FAIL]), ("Blue,Levy", [PASS, FAIL])],
+    [("Blue", [FAIL]), ("Blue,Levy", [FAIL, PASS]), ("Blue,Levy", [PASS, FAIL])],
 )
 @pytest.mark.parametrize("verb", ["queue", "do"])
 def test_a_failed_other_action_stops_the_commands_after_it(desk, verb, armies, faces):
@@ -110,3 +110,62 @@ def test_a_queued_turn_goes_on_after_an_other_action_that_is_heeded(desk):
     desk.do("end")
     desk.do("react 15", PASS)
     assert "Blue" in desk.state.done
+
+
+@pytest.mark.parametrize(
+    ("traits", "rule", "actions"),
+    [(["mounted"], True, 6), (["mounted"], False, 3), (["mounted", "reach"], True, 9)],
+)
+def test_a_second_rank_of_riders_strikes_only_in_the_charge(traits, rule, actions):
+    riders = blue(at="H13", soldiers=9, traits=traits)
+    game = battle(riders, red(), options={"mounted_charge": rule})
+    game.do("charge Red")
+    assert f"0 hits of {actions}" in end_round(game, *rolls(0, actions))
+    assert f"{6 if 'reach' in traits else 3} army actions" in game.do("attack Red")
+
+
+@pytest.mark.parametrize("fields", [{"ranged": 2}, {"traits": ["caster"]}])
+def test_a_shot_in_contact_has_no_more_actions_than_melee_and_provokes(fields):
+    game = battle(blue(**fields), red())
+    assert "12 army actions" in game.do("attack Red with:melee")
+    told = game.do(f"attack Red with:{'ranged' if 'ranged' in fields else 'spell'}", *rolls(0))
+    assert "12 army actions" in told
+    assert OPPORTUNITY in told
+
+
+def test_a_charge_is_shot_at_by_the_whole_army():
+    game = battle(blue(ranged=2), red(at="H4"))
+    game.do("attack Red")
+    game.do("end")
+    game.do("charge Blue")
+    assert "0 hits of 36" in game.do("end", *rolls(0, 48))
+
+
+def test_no_order_follows_a_wheel_or_total_cover():
+    for first in ("turn west", "cover"):
+        game = battle(blue(traits=["tower-shields"], tactic="shield-wall", tactics=DRILLED), red())
+        game.do(first)
+        assert "orders come before" in game.refused("order hedgehog")
+
+
+def test_scattering_out_of_a_threat_provokes():
+    game = battle(blue(formation="open", tactics=DRILLED), red())
+    assert OPPORTUNITY in game.do("order scatter at:H12", PASS, *rolls(0))
+
+
+def test_a_charge_from_the_east_takes_the_whole_front():
+    game = battle(blue(at="O10", facing="w"), red(facing="e"))
+    game.do("charge Red")
+    assert game["Blue"].at == "K7"
+
+
+def test_casters_that_fail_to_retreat_do_not_cast():
+    game = battle(blue(traits=["caster"]), red())
+    game.do("order retreat", FAIL, PASS, *rolls(0))
+    assert "no attacks" in game.refused("attack Red with:spell")
+
+
+def test_a_failed_formation_stops_a_list(desk):
+    desk.do("end")
+    desk.do("@alice do order open formation; move 10s; end", FAIL)
+    assert (desk["Blue"].at, desk.active) == ("H10", ["Blue"])

@@ -198,7 +198,7 @@ def test_nine_knights_charge_on_their_whole_front():
     knights = blue(at="N12", soldiers=9, speed=50, traits=["mounted"])
     game = battle(knights, red(at="K5"))
     game.do("charge Red")
-    assert "0 hits of 3" in end_round(game, *rolls(0, 3))
+    assert "0 hits of 6" in end_round(game, *rolls(0, 6))
 
 
 @pytest.mark.parametrize(
@@ -266,5 +266,5 @@ def test_the_round_waits_for_an_answer_to_the_last_armys_shot():
     for line in ("end", "attack Red", "move 10n", "end"):
         game.do(line)
     assert game.waiting == [("Red", "opportunity")]
-    told = game.do("react yes", *rolls(5), *rolls(0, 33))
-    assert told.index(OPPORTUNITY) < told.index("Blue shoots at Red: 0 hits of 33")
+    told = game.do("react yes", *rolls(5), *rolls(0))
+    assert told.index(OPPORTUNITY) < told.index("Blue shoots at Red: 0 hits of 12")

@@ -72,9 +72,10 @@ def test_a_cavalry_charge_strikes_two_foes_at_half_strength():
     game.do("end")
     game.do("end")
     assert game.preview("attack Blue").chance() == 10 / 20
-    told = game.do("end", 9, 11)
-    assert "Side: 1 hit of 1" in told
-    assert "Red: 1 hit of 1" in told
+    # Half of two ranks of three.
+    told = game.do("end", 9, 1, 1, 11, 1, 1)
+    assert "Side: 1 hit of 3" in told
+    assert "Red: 1 hit of 3" in told
 
 
 def test_a_cavalry_charge_provokes_and_must_go_straight():
