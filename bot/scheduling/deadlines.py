@@ -2,7 +2,7 @@
 
 from bot.scheduling.auto_turns import AutoRun, stand_in
 from bot.scheduling.follow_ups import play_follow_up
-from bot.scheduling.queues import PlayResult, play_queue, queue_for
+from bot.scheduling.queues import PlayResult, play_queue, queue_for, stop_after_setback
 from bot.scheduling.shared_deadlines import kept_deadlines
 from bot.scheduling.waits import Wait, awaited_names, seats_to_ping, to_act, waits
 from bot.store.records import Deadline
@@ -115,6 +115,8 @@ def _play_unattended(encounter: Encounter, wait: Wait) -> PlayResult:
     queued, result = queue_for(encounter, wait), PlayResult(False, [])
     if queued and queued.turn != encounter.state.turn:
         result = play_queue(encounter, queued)
+    elif wait.question:
+        result = PlayResult(False, stop_after_setback(encounter))
     away = wait.seat in encounter.seating.away and wait.seat not in encounter.seating.gms
     # The turn of a player on auto comes here only after going back, and is then left to people.
     left_alone = encounter.state.outcome or wait.seat in encounter.seating.autoplay.players

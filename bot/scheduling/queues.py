@@ -71,11 +71,21 @@ def play_queue(encounter: Encounter, queued: Queued) -> PlayResult:
         if problem and queued.fallback and not problem_with(system, known, seat, queued.fallback):
             queued.plan, queued.fallback, problem = queued.fallback, [], None
         if problem := problem or _play_next(encounter, seat, queued):
-            queued.failed = problem
-            who = listed(awaited_names(encounter, wait))
-            text = f"The turn queued for {who} no longer works as posted. `/queue` says why."
-            notices.append(Line(text=text, seats=(queued.seat,)))
+            notices.append(_stop(queued, problem, listed(awaited_names(encounter, wait))))
     return PlayResult(encounter.record.head != head, notices)
+
+
+def stop_after_setback(encounter: Encounter) -> list[Line]:
+    """Stops a plan whose command has gone wrong, before the next answer hides that it did."""
+    setback, now = encounter.setback, _moment(encounter)
+    begun = (q for q in encounter.seating.queued if q.begun == now and not q.failed)
+    return [_stop(q, setback, encounter.seat(q.seat).name) for q in begun] if setback else []
+
+
+def _stop(queued: Queued, problem: str, who: str) -> Line:
+    queued.failed = problem
+    text = f"The turn queued for {who} no longer works as posted. `/queue` says why."
+    return Line(text=text, seats=(queued.seat,))
 
 
 def _play_next(encounter: Encounter, seat: Seat, queued: Queued) -> str | None:

@@ -82,7 +82,8 @@ def _subline(state: SkirmishState) -> str:
     if len(state.active) != 1:
         return ""
     army = state.pieces[state.active[0]]
-    order = "an order to give" if army.commander and not army.conduct.gave_order else ""
+    can_order = army.commander and not (army.conduct.gave_order or army.conduct.acted)
+    order = "an order to give" if can_order else ""
     actions = (
         "routing" if army.has("routing") else f"{counted(army.conduct.actions, 'action')} left"
     )

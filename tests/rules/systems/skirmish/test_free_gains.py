@@ -169,3 +169,10 @@ def test_a_failed_formation_stops_a_list(desk):
     desk.do("end")
     desk.do("@alice do order open formation; move 10s; end", FAIL)
     assert (desk["Blue"].at, desk.active) == ("H10", ["Blue"])
+
+
+def test_the_map_offers_an_order_only_until_the_army_acts():
+    game = battle(blue(), red())
+    assert "an order to give" in game.view().overlay.subline
+    game.do("attack Red")
+    assert "an order to give" not in game.view().overlay.subline
