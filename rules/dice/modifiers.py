@@ -32,5 +32,6 @@ class Modifiers:
 
 def _terms(parts: tuple[tuple[int, str], ...]) -> str:
     return "".join(
-        f" {'+' if amount > 0 else '−'} {abs(amount)} {source}".rstrip() for amount, source in parts
+        f" {'+' if amount >= 0 else '−'} {abs(amount)} {source}".rstrip()
+        for amount, source in parts
     )

@@ -8,7 +8,7 @@ from rules.systems.stances.action import StancesAction, Terms
 from rules.systems.stances.checks import KnownBattlefield
 from rules.systems.stances.delay import note_action, offer_before_attack
 from rules.systems.stances.piece import Combatant
-from rules.systems.stances.points import STRAIN, allowance, ap_by_stealth, carried_over
+from rules.systems.stances.points import STRAIN, allowance, carried_over, set_stealth
 from rules.systems.stances.registry import ACTIONS, variant
 from rules.systems.stances.routes import route_along
 from rules.systems.stances.stance import stance_for, take_stance
@@ -54,8 +54,7 @@ def plan(
     stances = action.stances(battlefield, piece, intent) if piece.hero else ()
     stance = stance_for(battlefield, piece, stances, action.terms.name) if stances else None
     posed = piece.model_copy(update={"stance": stance or piece.stance})
-    if action.terms.stealthy:
-        posed.ap = ap_by_stealth(battlefield.state, piece)
+    set_stealth(battlefield.state, posed, stealthy=_paid_by_stealth(piece, action))
     intent = action.check(battlefield, posed, intent)
     cost = action.cost(battlefield, posed, intent) - carried
     if action.terms.takes_all:
@@ -67,8 +66,15 @@ def plan(
     if cost > posed.ap and split:
         return Plan(intent, stance, posed.ap, _carries(battlefield, posed, action.terms, cost))
     if cost > posed.ap:
-        battlefield.require(False, _too_costly(battlefield, posed, action.terms, cost))
+        objection = _too_costly(battlefield, posed, action.terms, cost)
+        if piece.stealthy and not posed.stealthy:
+            objection = f"An open action ends stealth, and the AP that it gave. {objection}"
+        battlefield.require(False, objection)
     return Plan(intent, stance, min(cost, posed.ap))
+
+
+def _paid_by_stealth(piece: Combatant, action: StancesAction) -> bool:
+    return action.terms.stealthy or (piece.stealthy and not action.overt)
 
 
 def _split_objection(
@@ -152,9 +158,9 @@ def commit(context: StancesContext, piece: Combatant, planned: Plan) -> None:
             context.reveal(each)
     if planned.stance:
         take_stance(context, piece, planned.stance)
-    if action.terms.stealthy:
-        piece.ap = ap_by_stealth(state, piece)
-    piece.stealthy = (piece.stealthy or action.terms.stealthy) and not action.overt
+    set_stealth(state, piece, stealthy=_paid_by_stealth(piece, action))
+    # A Blindside is paid for by stealth, and then ends it.
+    piece.stealthy &= not action.overt
     piece.ap -= planned.cost
     if not action.terms.minor:
         piece.spent.turn_start |= piece.name in state.active

@@ -44,10 +44,12 @@ def renew(state: StancesState, piece: Combatant) -> None:
     piece.spent = Spent()
 
 
-def ap_by_stealth(state: StancesState, hero: Combatant) -> int:
-    """The AP that a hero has left once Wisdom and Stealth stand in for Valour and Battle."""
-    sneaking = hero.model_copy(update={"stealthy": True})
-    return max(0, hero.ap + allowance(state, sneaking).total - allowance(state, hero).total)
+def set_stealth(state: StancesState, hero: Combatant, *, stealthy: bool) -> None:
+    """Reprices the round: in stealth, Wisdom and Stealth stand in for Valour and Battle."""
+    if stealthy != hero.stealthy:
+        before = allowance(state, hero).total
+        hero.stealthy = stealthy
+        hero.ap = max(0, hero.ap + allowance(state, hero).total - before)
 
 
 def carried_over(state: StancesState, hero: Combatant) -> int:

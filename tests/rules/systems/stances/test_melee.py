@@ -210,3 +210,9 @@ def test_a_blindside_gives_the_hero_away_so_valour_pays_for_the_next_round():
 )
 def test_a_style_or_shot_can_be_bare_or_spelt_as_the_rules_do(words, told):
     assert told in duel(weapon="axe", off_hand="dagger").do(f"attack Orc {words}")
+
+
+def test_no_ranks_in_a_weapon_are_not_written_as_a_penalty():
+    game = duel(weapon_skill=0, fixed_ap=8)
+    game.do("attack Orc style:defensive", 1)
+    assert "dice: 0 skill − 1 lost" in game.do("attack Orc", 1)

@@ -113,8 +113,19 @@ def test_an_open_attack_ends_stealth():
     game = duel(stealthy=True, wisdom=4)
     assert ap(game) == 8
     game.do("attack Orc", *MISS)
+    assert ap(game) == 6 - 4
     next_round(game)
     assert ap(game) == 6
+
+
+def test_the_points_of_stealth_do_not_pay_for_open_attacks():
+    game = duel(stealthy=True, wisdom=6)
+    assert ap(game) == 12
+    game.do("move C4")
+    game.do("move C3")
+    game.do("move D4")
+    # Of the 6 AP that Valour and Battle give, moving has spent 4.
+    assert "ends stealth" in game.refused("attack Orc")
 
 
 @pytest.mark.parametrize(("points", "price"), [(1, 1), (2, 3), (3, 6)])
