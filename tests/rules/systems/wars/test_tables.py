@@ -14,6 +14,7 @@ ENTRY = re.compile(
 
 def test_every_kind_has_the_price_in_the_manual():
     text = (Path(__file__).parents[4] / "docs/wars.md").read_text(encoding="utf-8")
+    text = text[text.index("## Units") : text.index("## Hidden units")]
     rows = re.findall(r"^\| `([a-z-]+)` \| ([\d,]+) \|", text, re.MULTILINE)
     prices = {kind: int(price.replace(",", "")) for kind, price in rows if kind in KINDS}
     assert prices == HOUSE_FIGURES.cost
