@@ -111,7 +111,8 @@ TOPICS = {
         "A hero's AP for a round are twice Valour, plus Athletics and Battle, less a penalty for "
         f"Encumbrance, and at least {LEAST_AP}. `split:true` carries up to {MOST_CARRIED} into an "
         f"action that you finish next turn. An adversary has {ADVERSARY_AP} for moving, and one "
-        "attack.",
+        "attack. From a move by stealth until an open action, Wisdom and Stealth stand in for "
+        "Valour and Battle.",
     ),
     "parry": (
         "The target number of an attack is the hero's stance, plus the target's Parry and shield."
