@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rules.state.pieces import Piece
+from rules.state.stat_block import SheetAttack
 
 # The field of a sheet that names its monster.
 MONSTER = "monster"
@@ -16,6 +17,10 @@ class Bestiary(ABC):
     @abstractmethod
     def names(self) -> Iterable[tuple[str, str]]:
         """Each monster's name, with a few words about it, for the GM's autocomplete."""
+
+    @abstractmethod
+    def singular(self, name: str) -> str | None:
+        """`Dire Wolves` as `Dire Wolf`, and `Ogre` as it is. None if it names no monster."""
 
     @abstractmethod
     def fill(self, name: str, fields: Mapping[str, Any], *, by_name: bool) -> dict[str, Any]:
@@ -35,6 +40,10 @@ class Bestiary(ABC):
     @abstractmethod
     def describe(self, name: str, *, gm: bool) -> str | None:
         """Help on a monster, a spell or a weapon, if this names one. Stat blocks are the GM's."""
+
+    @abstractmethod
+    def weapons(self) -> Iterable[SheetAttack]:
+        """The standard weapons with no bonus, for sheets that leave out a range or a mastery."""
 
     @abstractmethod
     def report(self, *, misses: bool) -> list[str]:

@@ -113,7 +113,14 @@ def with_kept_character(context: RequestContext, join: Call) -> Call:
                 "that sheet is not used."
             )
         return join
-    stats = format_sheet(kept[1] | read_pairs(join.options.get("stats", "")))
+    sheet = kept[1] | read_pairs(join.options.get("stats", ""))
+    unit = system.units(context.encounter.state).name
+    if unit != "ft" and "speed" in sheet:
+        # A kept character does not record its unit, and an imported one may be in feet.
+        context.reply.tell(
+            f"This table measures in {unit}, so its speed is {sheet['speed']} {unit}."
+        )
+    stats = format_sheet(sheet)
     return Call(path=join.path, options=join.options | {"name": kept[0], "stats": stats})
 
 

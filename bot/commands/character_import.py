@@ -26,7 +26,7 @@ def import_character(
     systems = _systems(context, named_system)
     sheets = []
     for system in systems:
-        converted = convert(system, reading, name or "")
+        converted = convert(system, reading, name or "", _unit(context, system))
         sheets.append((system, converted, kept_sheet(system, converted)))
     shown = sheets[0][1]
     name = shown.piece.name
@@ -67,3 +67,9 @@ def _systems(context: RequestContext, named: str | None) -> list[AnyRuleset]:
     able = [system for system in map(system_named, SYSTEM_IDS) if system.reads_stat_blocks]
     # The reply shows the first, so put the fullest sheet there.
     return sorted(able, key=lambda system: -len(system.piece_type.model_fields))
+
+
+def _unit(context: RequestContext, system: AnyRuleset) -> str:
+    if not context.parse_context.game or context.encounter.system.id != system.id:
+        return "ft"
+    return context.encounter.system.units(context.encounter.state).name

@@ -78,8 +78,9 @@ def registry_for(system_id: str | None) -> CommandRegistry:
     """With no system it has all systems' commands, so each is refused for want of an encounter."""
     systems = [system_id] if system_id else SYSTEM_IDS[::-1]
     own = [action for name in systems for action in system_named(name).actions]
+    bestiary = system_named(system_id).bestiary if system_id else None
     return CommandRegistry(
-        [*COMMON_ACTIONS, *own, *TABLE_COMMANDS], system_id or "", aliases(systems)
+        [*COMMON_ACTIONS, *own, *TABLE_COMMANDS], system_id or "", aliases(systems), bestiary
     )
 
 

@@ -19,7 +19,7 @@ MOST_IN_FULL = 5
 
 
 def creature_rows(
-    system: AnyRuleset, creatures: Sequence[Creature], *, claimable: bool
+    system: AnyRuleset, creatures: Sequence[Creature], unit: str, *, claimable: bool
 ) -> tuple[list[Row], list[str]]:
     """A row for each, and the lines that tell the GM what was read.
 
@@ -27,7 +27,7 @@ def creature_rows(
     """
     rows, notes = [], []
     for creature in creatures:
-        converted = convert(system, read_creature(creature))
+        converted = convert(system, read_creature(creature), unit=unit)
         block = converted.reading.block
         owner = {"owner": "player"} if claimable and block.is_character else {}
         rows.append(Row(quoted(block.name), {"name": block.name, **converted.fields, **owner}))

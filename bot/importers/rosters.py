@@ -61,7 +61,7 @@ def read_roster(
         rows = [_with_side(row, choices.side) for row in rows]
     elif not any(_given(row, "side") or _given(row, "owner") for row in rows):
         notes.append(
-            f"No row has a side or a player, so all are on the side {system.seats.gm_side}. "
+            f"The file names no side or player, so all are on the side {system.seats.gm_side}. "
             "`side:` chooses another."
         )
     if len(rows) > LONG_ROSTER and not choices.names and not any(_given(r, "at") for r in rows):
@@ -86,12 +86,7 @@ def _creature_roster(
 ) -> Roster:
     picked = _picked([creature.name for creature in creatures], choices)
     chosen = [creatures[index] for index, _ in picked]
-    rows, notes = creature_rows(system, chosen, claimable=not choices.side)
-    if choices.unit != "ft":
-        notes.append(
-            f"The file's speeds and ranges are in feet, and this table measures in {choices.unit}. "
-            "They were not converted, so change them with `/gm set`."
-        )
+    rows, notes = creature_rows(system, chosen, choices.unit, claimable=not choices.side)
     counts = (copies or 1 for _, copies in picked)
     copied = _copied(list(zip(rows, counts, strict=True)), choices)
     return Roster(copied.rows, notes + copied.notes)

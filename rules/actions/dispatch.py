@@ -18,7 +18,7 @@ from rules.visibility.known import AnyKnown
 @cache
 def actions_of(system: AnySystem) -> CommandRegistry:
     """A system's own declaration of a command replaces the common one."""
-    return CommandRegistry([*COMMON_ACTIONS, *system.actions], system.id)
+    return CommandRegistry([*COMMON_ACTIONS, *system.actions], system.id, bestiary=system.bestiary)
 
 
 def operation_for(system: AnySystem, call: Call) -> Operation:

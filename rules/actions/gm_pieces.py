@@ -61,6 +61,7 @@ class Add(Ruling[AnyState]):
     """
 
     path = "gm add"
+    names_monster = True
 
     name: Annotated[str, Text("Its name; several are numbered", completer=monster_names)]
     at: Annotated[tuple[Cell, ...], Places("A cell, or one for each", most=MOST_AT_ONCE)] = ()
@@ -79,18 +80,20 @@ class Add(Ruling[AnyState]):
     def run(self, context: AnyContext) -> None:
         sheet = with_monster(context.system, self.name, self.stats, in_party=bool(self.owner))
         mapped = context.state.board.grid_kind != "none"
+        bestiary = context.system.bestiary
         if mapped and not self.at and MONSTER not in sheet:
-            bestiary = context.system.bestiary
             unknown = f" {bestiary.lacks(self.name)}" if bestiary and not self.stats else ""
             raise Unreadable(f"Say where it stands, like `at:D4`.{unknown * (not self.owner)}")
         number = self.count or len(self.at) or 1
         if number < len(self.at):
             raise Unreadable(f"That is {len(self.at)} cells for a count of {number}.")
         side = self.side or (PARTY if self.owner else context.system.seats.gm_side)
+        # Four "Wolves" are Wolf1 to Wolf4.
+        stem = (bestiary and MONSTER in sheet and bestiary.singular(self.name)) or self.name
         if self.hidden or (is_foggy(context.state) and not self.owner):
-            names = lettered(context, self.name, number, salt=self.model_dump_json())
+            names = lettered(context, stem, number, salt=self.model_dump_json())
         else:
-            names = numbered(context, self.name, number)
+            names = numbered(context, stem, number)
         fields = {**sheet, "side": side, "hidden": self.hidden}
         pieces = [make_piece(context.system, name, fields) for name in names]
         known = context.known

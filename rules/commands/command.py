@@ -53,6 +53,8 @@ class Command(BaseModel):
     gm_only: ClassVar[bool] = False
     # Whether its text form takes `say:` even if it does not list that option.
     narratable: ClassVar[bool] = False
+    # Whether its text form takes a monster's name of several words with no quotes.
+    names_monster: ClassVar[bool] = False
 
     @classmethod
     @cache

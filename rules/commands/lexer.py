@@ -33,6 +33,8 @@ UNQUOTED_ATTACKS = re.compile(
     (?P<lines>.*(?:\n(?![ ]*[a-z_.]+[:=][ ]*\S+[ ]*$).*)*)""",
     re.VERBOSE | re.MULTILINE,
 )
+# A monster's name has spaces too. With no quotes, it runs to the next pair.
+UNQUOTED_MONSTER = re.compile(r"(?i:monster)[:=] *(?P<words>\w[\w'’-]*(?: +[\w'’-]+(?!\S))+)")
 
 
 class Word(NamedTuple):
@@ -94,6 +96,8 @@ def read_pairs(text: str) -> dict[str, str]:
     while text:
         if attacks := UNQUOTED_ATTACKS.match(text):
             token = Word("attacks", attacks["lines"].strip(), attacks[0])
+        elif monster := UNQUOTED_MONSTER.match(text):
+            token = Word("monster", monster["words"], monster[0])
         else:
             token = _first_word(text)
         text = text[len(token.written) :].lstrip()

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
+from rules.bestiary import Bestiary
 from rules.commands.command import Call, Command, Parameter
 from rules.commands.lexer import Word, split
+from rules.commands.monster_names import with_names_joined
 from rules.commands.narration import OPTION
 from rules.commands.parameters import Fields, Flag, Text
 from rules.refusals import Unreadable
@@ -26,10 +28,12 @@ class CommandRegistry:
         commands: Iterable[type[Command]],
         prefix: str = "",
         aliases: Mapping[str, str] | None = None,
+        bestiary: Bestiary | None = None,
     ) -> None:
         self.commands = {command.path: command for command in commands}
         self.prefix = prefix
         self.aliases = aliases or {}
+        self.bestiary = bestiary
 
     def find(self, path: str) -> type[Command]:
         if path not in self.commands:
@@ -41,6 +45,8 @@ class CommandRegistry:
         if len(text) > LONGEST_COMMAND:
             raise Unreadable(f"A command can be {LONGEST_COMMAND} characters long at most.")
         command, tokens = self.locate(split(text.strip().removeprefix("/")))
+        if command.names_monster and self.bestiary:
+            tokens = with_names_joined(tokens, self.bestiary)
         return Call(path=command.path, options=assign(command, tokens))
 
     def locate(self, tokens: list[Word]) -> tuple[type[Command], list[Word]]:

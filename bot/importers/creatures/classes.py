@@ -9,6 +9,7 @@ from bot.importers.creatures.weapons import weapon_named
 from rules.state.stat_block import StatBlock
 from rules.words import fold, listed
 
+PACT_MAGIC = "Pact Magic"
 # The features that matter in a fight, with the level that gives each.
 FEATURES: dict[str, dict[str, int]] = {
     "artificer": {},
@@ -22,7 +23,7 @@ FEATURES: dict[str, dict[str, int]] = {
     "ranger": {"Extra Attack": 5},
     "rogue": {"Sneak Attack": 1, "Cunning Action": 2, "Uncanny Dodge": 5, "Evasion": 7},
     "sorcerer": {},
-    "warlock": {},
+    "warlock": {PACT_MAGIC: 1},
     "wizard": {},
 }
 ALWAYS_PREPARED = {"paladin": ("Divine Smite", 2), "ranger": ("Hunter's Mark", 1)}
@@ -111,6 +112,7 @@ def add_implied(reading: Reading) -> None:
         _assume_masteries(reading)
     if len(block.classes) > 1:
         _add_amounts(reading)
+        _limit_pact_magic(reading)
 
 
 def add_potions(block: StatBlock, gear: Iterable[tuple[str, int]]) -> None:
@@ -126,19 +128,32 @@ def _add_amounts(reading: Reading) -> None:
     def steps(name: str, *levels: int) -> int:
         return sum(block.classes.get(name, 0) >= level for level in levels)
 
+    rages, winds = 1 + steps("barbarian", 1, 3, 6, 12, 17), 1 + steps("fighter", 1, 4, 10)
     amounts = {
         "action surge": ("fighter", steps("fighter", 2, 17)),
         "bardic inspiration": ("bard", f"1d{4 + 2 * steps('bard', 1, 5, 10, 15)}"),
         "lay on hands": ("paladin", 5 * block.classes.get("paladin", 0)),
         "martial arts": ("monk", f"1d{4 + 2 * steps('monk', 1, 5, 11, 17)}"),
-        "rage": ("barbarian", 1 + steps("barbarian", 1, 3, 6, 12, 17)),
-        "second wind": ("fighter", 1 + steps("fighter", 1, 4, 10)),
+        "rage": ("barbarian", f"{rages} (+{1 + steps('barbarian', 1, 9, 16)})"),
+        "second wind": ("fighter", f"{winds} (+{block.classes.get('fighter', 0)})"),
         "sneak attack": ("rogue", f"{steps('rogue', *range(1, 20, 2))}d6"),
     }
     for index, feature in enumerate(block.features):
         owner, amount = amounts.get(fold(feature), ("", 0))
         if owner in block.classes:
             block.features[index] = f"{feature} {amount}"
+
+
+def _limit_pact_magic(reading: Reading) -> None:
+    """Pact Magic restores all of a sheet's slots, so it must go if some are another class's."""
+    block = reading.block
+    pact = spell_slots([("pact", block.classes.get("warlock", 0))])
+    if pact and sum(block.slots) > sum(pact):
+        block.features = [name for name in block.features if fold(name) != fold(PACT_MAGIC)]
+        reading.notes.append(
+            f"Its pact slots ({sum(pact)} of level {len(pact)}) are added to the others. After a "
+            "short rest, the GM restores them with `/gm set`."
+        )
 
 
 def _assume_masteries(reading: Reading) -> None:
@@ -149,9 +164,9 @@ def _assume_masteries(reading: Reading) -> None:
         for needed in MASTERIES.get(name, ())
     )
     weapons = [(attack, weapon_named(attack.name)) for attack in block.attacks]
-    mastered = list(dict.fromkeys(weapon for _, weapon in weapons if weapon))[:count]
+    mastered = list({weapon.name: weapon for _, weapon in weapons if weapon}.values())[:count]
     for attack, weapon in weapons:
         attack.mastery = weapon.mastery if weapon and weapon in mastered else None
     if mastered:
-        names = listed(f"{weapon.name} ({weapon.mastery})" for weapon in mastered)
+        names = listed(f"{weapon.name.lower()} ({weapon.mastery})" for weapon in mastered)
         reading.notes.append(f"The file names no weapon masteries, so these are assumed: {names}.")

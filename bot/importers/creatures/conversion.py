@@ -12,10 +12,15 @@ from rules.state.entries import LineModel
 from rules.state.pieces import Piece
 from rules.state.stat_block import ABILITIES, StatBlock
 from rules.state.stats import shown
-from rules.words import clipped
+from rules.units import Units
+from rules.words import clipped, fold
 
 LONGEST_NAME = 32
 LONGEST_LIST = 1500
+LENGTHS = ("speed", "fly", "reach", "range", "long_range")
+FEET, METRES = ("ft", "foot", "feet"), ("m", "metre", "metres", "meter", "meters")
+# The game's own conversion, not the exact one.
+METRIC = Units("m", 1.5)
 # The headline gives these.
 HEADLINED = ("level", "cr", "type", "size", "ac", "hp", "speed", "fly")
 
@@ -35,9 +40,18 @@ def read_creature(creature: Creature) -> Reading:
         return creature.read()
 
 
-def convert(system: AnyRuleset, reading: Reading, name: str = "") -> Converted:
+def convert(system: AnyRuleset, reading: Reading, name: str = "", unit: str = "ft") -> Converted:
+    """`unit` is what the table measures in."""
     block = reading.block
     fields, left_out, notes = system.convert_stat_block(block)
+    if fold(unit) in METRES:
+        fields = _in_metres(fields)
+        notes = [*notes, "This table is metric, so each 5 ft of speed and range became 1.5 m."]
+    elif fold(unit) not in FEET:
+        notes = [
+            *notes,
+            f"Its lengths are in feet, but this table measures in {unit}. Correct them.",
+        ]
     if not (name := clipped(name or block.name, LONGEST_NAME)):
         raise Unreadable("The creature in that file has no name. Give it one, and send it again.")
     piece = make_piece(system, name, {"side": PARTY, **fields})
@@ -46,6 +60,12 @@ def convert(system: AnyRuleset, reading: Reading, name: str = "") -> Converted:
     if missing := [figure for figure, value in figures.items() if value is None]:
         notes = [f"Not in the file, so left at the default: {', '.join(missing)}.", *notes]
     return Converted(reading, piece, fields, reading.left_out + left_out, reading.notes + notes)
+
+
+def _in_metres(fields: dict[str, Any]) -> dict[str, Any]:
+    lengths = {k: METRIC.from_feet(v) for k, v in fields.items() if k in LENGTHS and v}
+    attacks = [_in_metres(attack) for attack in fields.get("attacks", ())]
+    return fields | lengths | ({"attacks": attacks} if attacks else {})
 
 
 def headline(block: StatBlock) -> str:

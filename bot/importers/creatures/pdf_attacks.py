@@ -5,7 +5,7 @@ import re
 from bot.importers.creatures.pdf_form import Form
 from bot.importers.creatures.phrases import DAMAGE_TYPES, attack_name
 from bot.importers.creatures.reading import Reading
-from bot.importers.creatures.weapons import Weapon, weapon_named
+from bot.importers.creatures.weapons import weapon_named
 from rules.state.stat_block import Damage, SheetAttack
 from rules.words import fold, listed, quoted
 
@@ -48,15 +48,15 @@ def read_attacks(reading: Reading, form: Form, features: str) -> None:
         reading.left_out.append("the notes under its attacks")
 
 
-def _damage(text: str, weapon: Weapon | None) -> list[Damage]:
+def _damage(text: str, weapon: SheetAttack | None) -> list[Damage]:
     """Empty unless all of the text is understood. A type may be shortened, as in `1d8+3 S`."""
     parts: list[Damage] = []
     while text:
         if not (found := DAMAGE.match(text)):
             return []
         types = [kind for kind in DAMAGE_TYPES.split("|") if kind.startswith(found[2])]
-        if weapon and not parts and weapon.damage_type in types:
-            types = [weapon.damage_type]
+        if weapon and not parts and weapon.damage[0].type in types:
+            types = [weapon.damage[0].type]
         if not types:
             return []
         parts.append(Damage(dice=found[1].replace(" ", ""), type=types[0] * (len(types) == 1)))
@@ -66,8 +66,8 @@ def _damage(text: str, weapon: Weapon | None) -> list[Damage]:
     return parts
 
 
-def _add_distances(attack: SheetAttack, weapon: Weapon | None, notes: str) -> None:
-    attack.properties = weapon.properties.split() if weapon else re.findall(PROPERTIES, notes)
+def _add_distances(attack: SheetAttack, weapon: SheetAttack | None, notes: str) -> None:
+    attack.properties = list(weapon.properties) if weapon else re.findall(PROPERTIES, notes)
     if weapon:
         attack.reach, attack.range, attack.long_range = (
             weapon.reach,
@@ -80,7 +80,7 @@ def _add_distances(attack: SheetAttack, weapon: Weapon | None, notes: str) -> No
         attack.reach = 10 if "reach" in attack.properties else 5
 
 
-def _is_mastered(weapon: Weapon, features: str) -> bool:
+def _is_mastered(weapon: SheetAttack, features: str) -> bool:
     """Whether the text has `Longsword (Sap)` or `Sap (Longsword)`."""
     lines = re.findall(rf"(?i)([\w, ]{{1,30}})\({weapon.mastery}\)", features)
     lines += re.findall(rf"(?i)\b{weapon.mastery} \(([\w, ]{{1,30}})\)", features)

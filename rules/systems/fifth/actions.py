@@ -173,7 +173,7 @@ class Search(OwnAction):
 
 def _holding(piece: Combatant) -> Held | None:
     escapable = (
-        h for h in piece.conditions if h.rule.escape_dc or h.name in ("grappled", "burning")
+        h for h in piece.conditions if h.rule.escape_dc or h.name == "grappled" or h.ends_by_action
     )
     return next(escapable, None)
 
@@ -188,7 +188,7 @@ class Escape(OwnAction):
             raise Illegal(f"Nothing holds {piece.name} that it could break out of.")
         test = skill_test(FifthBattlefield(context.known.state), piece, _escape_skill(piece, held))
         dc = held.rule.escape_dc or USUAL_ESCAPE_DC
-        if held.name != "burning":
+        if not held.ends_by_action:
             context.forecast.chance = lambda: test.chance(lambda _, total: total >= dc)
 
     def act(self, context: FifthContext, piece: Combatant, how: str) -> None:
@@ -198,6 +198,8 @@ class Escape(OwnAction):
         if held.name == "burning":
             piece.gain("prone")
             context.say(f"{piece.name} drops prone and rolls.")
+        elif held.ends_by_action:
+            context.say(f"{piece.name} breaks free.")
         elif roll_check(context, piece, _escape_skill(piece, held), dc, *words) < dc:
             return
         end(context, piece, held)

@@ -72,6 +72,11 @@ class Held(Condition):
         return with_implied(self.name, *(self.status.also if self.status else ()))
 
     @property
+    def ends_by_action(self) -> bool:
+        """Whether its bearer can end it with an action, and no check."""
+        return self.name == "burning" or "action" in self.rule.ends_on
+
+    @property
     def rule(self) -> Status:
         return self.status or RULES.get(self.name) or NO_RULE
 

@@ -36,7 +36,10 @@ Flag = Literal[
 ]
 # damage: it takes damage. attack: it makes an attack roll. attacked: one is made against it.
 # hostility: it attacks, deals damage or casts. help: someone next to it spends an action.
-Ending = Literal["damage", "attack", "attacked", "hostility", "help", "leaving_zone"]
+# action: it spends an action of its own. healing_spell: a spell restores its hit points.
+Ending = Literal[
+    "damage", "attack", "attacked", "hostility", "help", "action", "healing_spell", "leaving_zone"
+]
 Outcome = Literal["dies", "drops", "dies_at_zero", "stable_at_zero", "revives", "counters"]
 
 
@@ -172,6 +175,7 @@ class Effect(Data):
     cures: conditions that it ends. With `cures_one`, only one of them.
     outcome: `dies` and `drops` (to 0 hit points) happen at once, `dies_at_zero` and
         `stable_at_zero` if the damage left the target at 0, and `revives` brings back the dead.
+        A `status` beside `stable_at_zero` is also given only at 0.
         `counters` stops the spell that the target is casting.
     """
 

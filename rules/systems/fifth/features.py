@@ -33,7 +33,7 @@ FEATURES = {
     RAGE: "`/5e use`, bonus action: more Strength damage, and half damage from weapons",
     RECKLESS: "`/5e use` before attacking: advantage on Strength attacks, and for foes against you",
     "Regeneration": "`Regeneration 10 (acid, fire)` heals each turn, unless those types hurt it",
-    SECOND_WIND: "`/5e use`, bonus action: regain 1d10 plus your level",
+    SECOND_WIND: "`/5e use`, bonus action: regain 1d10 plus your level, or a written `(+3)`",
     "Sneak Attack": "Extra dice once a turn, with advantage or with an ally next to the target",
     "Two-Weapon Fighting": "The extra attack of a light weapon keeps its damage modifier",
     "Uncanny Dodge": "A reaction halves the damage of a hit from a foe that you see",
@@ -46,8 +46,14 @@ FEATURES = {
 
 def amount(piece: Combatant, feature: str, usual: int) -> int:
     """The number after the feature's name on the sheet, or else the usual one."""
-    found = re.search(r"(?<![\dd])\d{1,3}(?![\dd])", piece.feature(feature) or "")
+    found = re.search(r"(?<![\dd+])\d{1,3}(?![\dd])", piece.feature(feature) or "")
     return int(found[0]) if found else usual
+
+
+def added(piece: Combatant, feature: str, usual: int) -> int:
+    """The number after a plus, as in `Rage 3 (+2)`, or else the usual one."""
+    found = re.search(r"\+(\d{1,2})\b", piece.feature(feature) or "")
+    return int(found[1]) if found else usual
 
 
 def attacks_per_action(piece: Combatant) -> int:
@@ -106,7 +112,8 @@ def _deed(piece: Combatant, name: str) -> Deed | None:
 
     changes: dict[str, object]
     if name == SECOND_WIND:
-        deed, changes = limited(2 + steps_reached(level, 4, 10)), {"heal": f"1d10+{level}"}
+        deed = limited(2 + steps_reached(level, 4, 10))
+        changes = {"heal": f"1d10+{added(piece, name, level)}"}
     elif name == POTION:
         deed, changes = limited(1), {"heal": "2d4+2", "reach": 5}
     elif name == LAY_ON_HANDS:
@@ -116,13 +123,14 @@ def _deed(piece: Combatant, name: str) -> Deed | None:
         changes = {"cost": "free", "short_rest": True, "once_a_round": True}
     elif name == RAGE:
         deed = limited(2 + steps_reached(level, 3, 6, 12, 17))
-        changes = {"effects": giving(_raging(level))}
+        changes = {"effects": giving(_raging(added(piece, name, 2 + steps_reached(level, 9, 16))))}
     elif name == INSPIRATION:
         die = piece.feature_dice(name, f"1d{6 + 2 * steps_reached(level, 5, 10, 15)}")
-        added = {"inspiration": "+1d" + die.partition("d")[2]}
-        status = Status(name="inspired", dice=added, duration=Duration(rounds=600))
+        dice = {"inspiration": "+1d" + die.partition("d")[2]}
+        status = Status(name="inspired", dice=dice, duration=Duration(rounds=600))
         deed = limited(piece.modifier("cha"))
-        changes = {"range": 60, "effects": giving(status), "short_rest": level >= 5}
+        # A bard's die grows at the same level as its uses start to return on a short rest.
+        changes = {"range": 60, "effects": giving(status), "short_rest": not die.endswith("d6")}
     elif name == RECKLESS:
         status = Status(name="reckless", advantage=("str attack", "attacked"), duration=Duration())
         deed, changes = Deed(name=name, cost="free"), {"effects": giving(status)}
@@ -131,11 +139,11 @@ def _deed(piece: Combatant, name: str) -> Deed | None:
     return deed.model_copy(update=changes)
 
 
-def _raging(level: int) -> Status:
+def _raging(damage: int) -> Status:
     return Status(
         name="raging",
         duration=UNTIL_NEXT_TURN_ENDS,
         advantage=("str check", "str save"),
         resist=("bludgeoning", "piercing", "slashing"),
-        bonuses={"str damage": 2 + steps_reached(level, 9, 16)},
+        bonuses={"str damage": damage},
     )

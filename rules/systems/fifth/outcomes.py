@@ -47,6 +47,8 @@ class Landing:
 
     def _apply(self, effect: Effect) -> None:
         context, user, target = self.context, self.user, self.target
+        if effect.outcome == "stable_at_zero" and target.hp:
+            return
         if effect.outcome:
             self._settle_fate(effect)
         if effect.drain:
@@ -111,7 +113,7 @@ class Landing:
             die(context, target)
         elif outcome == "drops" and target.hp:
             fall_unconscious(context, target)
-        elif outcome == "stable_at_zero" and target.hp == 0:
+        elif outcome == "stable_at_zero":
             stabilise(context, target)
 
     def _counter(self) -> None:

@@ -81,6 +81,7 @@ def _how_it_ends(state: FifthState, held: Held) -> str:
         ways.append(f"until the {held.edge} of {anchor.name}'s next turn")
     ways += ["until it saves"] * (status.save_ends and not status.worsens)
     ways += ["until it breaks free with `/5e escape`"] * (status.escape_dc is not None)
+    ways += ["until it spends an action with `/5e escape`"] * held.ends_by_action
     return f" {' or '.join(ways)}" if ways else ""
 
 

@@ -191,6 +191,8 @@ class Striker:
         taken = self._damage(dice, parts) if parts else {}
         if deed.heal:
             heal(context, target, step.healing)
+            if step.use.deed.is_spell and not target.flagged("no_healing"):
+                end_on(context, target, "healing_spell")
         if deed.temp_hp and not target.dead:
             target.temp_hp = min(9999, max(target.temp_hp, step.healing))
             has = f"has {target.temp_hp}" if target.in_party else "gains"

@@ -55,7 +55,7 @@ def suggestions(known: Known[FifthState], piece: Combatant) -> Iterator[Suggesti
     can_act = bool(action_payment(piece, simple=True) or bonus_action_options(piece))
     if piece.has("prone"):
         yield Suggestion("Stand up", "stand")
-    if any(held.rule.escape_dc or held.name == "burning" for held in piece.conditions):
+    if any(held.rule.escape_dc or held.ends_by_action for held in piece.conditions):
         yield Suggestion("Break free", "escape")
     yield from _healing(battlefield, piece, uses)
     yield from for_each(foes if can_attack else (), "Attack {}", "attack {}")

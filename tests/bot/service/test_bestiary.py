@@ -47,11 +47,26 @@ def test_a_name_and_a_count_are_enough(table):
         ('"will o wisp"', "Will-o'-Wisp"),
         ('"Bugbear B"', "Bugbear Warrior"),
         ("Grask monster:thug", "Tough"),
+        ("Goblin Boss", "Goblin Boss"),
+        ("Goblin Boss at:D4", "Goblin Boss"),
+        ("name:Adult Red Dragon D4", "Adult Red Dragon"),
+        ("swarms of rats hidden", "Swarm of Rats"),
+        ("Grask monster:Goblin Boss D4", "Goblin Boss"),
+        ("Grask stats:monster:Goblin Boss hp:9", "Goblin Boss"),
+        ('Grask stats:"monster:Goblin Boss hp:9"', "Goblin Boss"),
     ],
 )
 def test_names_are_forgiven(table, typed, monster):
     table.do(f"gm add {typed}")
     assert list(table.state.pieces.values())[-1].monster == monster
+
+
+def test_words_that_do_not_spell_a_monster_still_fill_the_options_in_order(table):
+    table.do("gm add Goblin raiders at:D4")
+    table.do("gm add Dire Wolves H4 pack 2")
+    added = [(p.name, p.side) for p in table.state.pieces.values()][1:]
+    assert added == [("Goblin", "raiders"), ("Dire Wolf1", "pack"), ("Dire Wolf2", "pack")]
+    assert "off the board" in table.refused("gm add Ogre S4")
 
 
 def test_given_fields_override_the_monsters_and_leave_the_bestiary_alone(table):

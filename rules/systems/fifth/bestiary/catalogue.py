@@ -7,12 +7,13 @@ from typing import Any
 from rules.bestiary import MONSTER, Bestiary
 from rules.refusals import Unreadable
 from rules.state.pieces import Piece
+from rules.state.stat_block import Damage, SheetAttack
 from rules.systems.fifth.bestiary import coverage, srd
 from rules.systems.fifth.bestiary.casting import find_spell
 from rules.systems.fifth.bestiary.monsters import describe_monster, monster_fields, summary
-from rules.systems.fifth.bestiary.names import COPY_MARK, find_monster, near_names
+from rules.systems.fifth.bestiary.names import COPY_MARK, find_monster, near_names, singular_name
 from rules.systems.fifth.bestiary.spells import describe_spell
-from rules.systems.fifth.bestiary.weapons import describe_weapon, find_weapon
+from rules.systems.fifth.bestiary.weapons import describe_weapon, find_weapon, weapon_traits
 from rules.systems.fifth.sheet import Sheet
 from rules.words import fold, listed, quoted
 
@@ -24,6 +25,9 @@ class FifthBestiary(Bestiary):
     def names(self) -> Iterable[tuple[str, str]]:
         # The shortest come first, so that typing `wolf` offers Wolf before Wolf Spider.
         return [(name, summary(name)) for name in sorted(srd.monsters(), key=lambda n: (len(n), n))]
+
+    def singular(self, name: str) -> str | None:
+        return singular_name(name)
 
     def fill(self, name: str, fields: Mapping[str, Any], *, by_name: bool) -> dict[str, Any]:
         given = {re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in fields.items()}
@@ -59,8 +63,7 @@ class FifthBestiary(Bestiary):
             elif _is_blank(piece):
                 notes.append(
                     f"{stem} has no stats, so it has AC 10, 10 hit points and no weapon."
-                    f"{_suggestion(stem)} Add it with `monster:` for one of the bestiary's, or "
-                    "give it its own with `/gm set`."
+                    f"{_suggestion(stem)} `/gm set` gives it figures of its own."
                 )
         return list(dict.fromkeys(notes))[:MOST_NOTES]
 
@@ -74,6 +77,16 @@ class FifthBestiary(Bestiary):
                 describe_monster(monster) if gm else "Only an encounter's GM can look up a monster."
             )
         return None
+
+    def weapons(self) -> Iterable[SheetAttack]:
+        for weapon in srd.weapons().values():
+            yield SheetAttack(
+                name=weapon.name,
+                bonus=0,
+                damage=[Damage(dice=weapon.damage_dice, type=weapon.damage_type.lower())],
+                mastery=weapon.mastery.lower(),
+                **weapon_traits(weapon),
+            )
 
     def report(self, *, misses: bool) -> list[str]:
         return coverage.report(misses=misses)
@@ -93,7 +106,9 @@ def _is_blank(piece: Sheet) -> bool:
 
 def _suggestion(text: str) -> str:
     near = near_names(text)
-    return f" The nearest monster is {listed(near, 'or')}." if near else ""
+    if not near:
+        return ""
+    return f" The nearest is {listed(near, 'or')}: use `/gm add` with `stats:monster:{near[0]}`."
 
 
 def _overridden(monster: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,7 +28,10 @@ Match = re.Match[str]
 Reader = Callable[[Draft, Match], None]
 CLAUSES: list[tuple[str, Reader]] = []
 
-IT = rf"(?:{TARGET} |the (?:{CONDITION}|swallowed) target |a swallowed creature )?(?:also |must )?"
+IT = (
+    rf"(?:{TARGET} |(?:the|an) (?:{CONDITION}|swallowed|engulfed) target |a swallowed creature )?"
+    r"(?:also |must )?"
+)
 ITS = r"(?:its|the target's)"
 BE = r"(?:is|be|becomes?)"
 LASTING = rf"(?: (?P<lasts>{DURATION}))?"
@@ -85,12 +88,35 @@ def _curse(draft: Draft, found: Match) -> None:
 @clause(rf"{IT}starts burning")
 def _burning(draft: Draft, found: Match) -> None:
     draft.give("burning", damage="1d4 fire")
-    draft.notes.append("The fire goes out if the target spends an action rolling on the ground.")
 
 
 @clause(rf"{IT}receives an infernal wound(?: if it doesn't have one)?")
 def _wound(draft: Draft, found: Match) -> None:
     draft.give("wounded")
+
+
+@clause(
+    rf"the wound closes after (?P<time>{TIME}), after a spell restores hit points to the target, "
+    r"or (?P<stanched>after .*)"
+)
+def _wound_closes(draft: Draft, found: Match) -> None:
+    status = draft.named("wounded")
+    status["duration"] = {"rounds": read_rounds(found["time"]), "edge": "end", "of": "target"}
+    extend(status, "ends_on", "healing_spell")
+    draft.notes.append(f"The wound also closes {found['stanched']}.")
+
+
+@clause(rf"{IT}is engulfed")
+def _engulf(draft: Draft, found: Match) -> None:
+    draft.give("engulfed")
+
+
+@clause(
+    rf"{IT}can try to escape by taking an action to make a DC (?P<dc>\d{{1,2}}) "
+    r"strength(?: \(athletics\))? check"
+)
+def _escape(draft: Draft, found: Match) -> None:
+    draft.current()["escape_dc"] = int(found["dc"])
 
 
 @clause(
@@ -106,6 +132,11 @@ def _swallow(draft: Draft, found: Match) -> None:
 @clause(rf"{USER} attaches to (?:the target|it)")
 def _attach(draft: Draft, found: Match) -> None:
     draft.give("clung to")
+
+
+@clause(rf"the target or a creature within 5 {FEET} of it can detach {USER} as an action")
+def _detach(draft: Draft, found: Match) -> None:
+    extend(draft.named("clung to"), "ends_on", "action", "help")
 
 
 @clause(rf"{IT}gains 1 exhaustion level")
@@ -160,12 +191,12 @@ def _drain(draft: Draft, found: Match) -> None:
     draft.add(drain=(found["type"] or "all").lower(), user_heals=bool(found["heals"]))
 
 
-@clause(rf"{IT}(?:(?P<dies>dies)|drops to 0 hit points)")
+@clause(rf"{IT}(?:(?P<dies>dies)(?! and turns)|drops to 0 hit points)")
 def _slay(draft: Draft, found: Match) -> None:
     draft.add(outcome="dies" if found["dies"] else "drops")
 
 
-@clause(rf"{IT}dies if it is reduced to 0 hit points by this attack")
+@clause(rf"{IT}dies(?: and turns to dust)? if(?: it is)? reduced to 0 hit points by this attack")
 def _slay_at_zero(draft: Draft, found: Match) -> None:
     draft.add(outcome="dies_at_zero")
 

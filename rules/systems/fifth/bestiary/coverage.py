@@ -12,10 +12,11 @@ from rules.systems.fifth.bestiary.wording import CONDITION, DICE, Fields, every,
 
 # An entry that rolls, wherever in its prose it does so.
 ROLLS = r"Attack Roll:|Saving Throw:"
-# In a note, these show that damage or a condition is still for the GM to apply.
+# In a note, these show that the GM must apply damage, give or end a condition, or change a roll.
 UNAPPLIED = (
     rf"{DICE}|\b(?:takes?|deals?|dealing|halves|reduces|equal to)\b[^.]*(?<! no) damage"
-    rf"|\b(?:has|have|with|give it) the {CONDITION}"
+    rf"|\b(?:has|have|with|give it) the {CONDITION}|\bis {CONDITION} until"
+    r"|\b(?:dis)?advantage\b|\bautomatically\b|\bcan make one [\w ]+? attack"
 )
 
 

@@ -63,10 +63,21 @@ def _by_key() -> dict[str, str]:
     return {_key(typed): name for typed, name in names.items()}
 
 
-def _spellings(text: str) -> list[str]:
+def _singulars(text: str) -> list[str]:
     """The text as typed, and then with each way of making it singular."""
-    key = _key(COPY_MARK.sub("", text.strip()))
-    return [key, *(key.removesuffix(end) + one for end, one in PLURALS if key.endswith(end))]
+    case = str.upper if text.isupper() else str.lower
+    ends = (pair for pair in PLURALS if text.lower().endswith(pair[0]))
+    swarm = re.sub(r"(?i)^(swarm)s\b", r"\1", text)
+    return [text, *(text[: -len(end)] + case(one) for end, one in ends), swarm]
+
+
+def _spellings(text: str) -> list[str]:
+    return [_key(each) for each in _singulars(COPY_MARK.sub("", text.strip()))]
+
+
+def singular_name(text: str) -> str | None:
+    """In the spelling that was typed. None unless all of the text is a monster's name."""
+    return next((each for each in _singulars(text) if _key(each) in _by_key()), None)
 
 
 def find_monster(text: str) -> str | None:

@@ -29,7 +29,7 @@ DURING = (
     rf"while (?:it has the |{USER} is )?(?P<name>{CONDITION}|cursed|wounded|swallowed|attached)"
     r"(?: condition| in this way)?, "
     r"|until (?:the|this) (?P<noun>grapple|poison|curse) ends, "
-    r"|(?=a (?P<swallowed>swallowed) creature )"
+    r"|(?=an? (?P<inside>swallowed|engulfed) (?:creature|target) )"
 )
 STATUS_NAMES = {
     "grapple": "grappled",
@@ -37,6 +37,10 @@ STATUS_NAMES = {
     "curse": "cursed",
     "attached": "clung to",
 }
+STABLE_AT_ZERO = (
+    r"if (?:this damage reduces the target|the target is reduced) to 0 hit points"
+    r"(?: by this attack)?, the target becomes stable(?:, and| but) "
+)
 # One clause with its "if" after it. With two clauses, the "if" might be for either.
 LATE_IF = r"((?:(?! and )[^,;])+) if ([^,;]+)"
 # An end that only the GM can judge, like "until the web is destroyed".
@@ -106,7 +110,9 @@ def _read_sentence(draft: Draft, sentence: str) -> Draft:
 
 def _read_opening(draft: Draft, sentence: str) -> str:
     """Reads an opening "If ...," or "While ...,", and returns the rest."""
-    if found := start(r"if ([^,]+), ", sentence):
+    if not draft.scope and (found := start(STABLE_AT_ZERO, sentence)):
+        draft.effects.append({"outcome": "stable_at_zero"})
+    elif found := start(r"if ([^,]+), ", sentence):
         draft.when, draft.test = read_requirement(found[1]), f"if {found[1]}"
     elif found := start(rf"otherwise, |{TARGET} otherwise ", sentence):
         before = draft.effects[-1].get("when", {}) if draft.effects else {}
@@ -114,7 +120,7 @@ def _read_opening(draft: Draft, sentence: str) -> str:
             raise NotUnderstood
         draft.when = {"min_hp": before["max_hp"] + 1}
     elif found := start(DURING, sentence):
-        word = (found["name"] or found["noun"] or found["swallowed"]).lower()
+        word = (found["name"] or found["noun"] or found["inside"]).lower()
         draft.during = draft.named(STATUS_NAMES.get(word, word))
     elif found := start(rf"({DURATION}), ", sentence):
         draft.duration = read_duration(found[1])

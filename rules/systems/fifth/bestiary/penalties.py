@@ -34,6 +34,8 @@ FOR_THE_GM = (
     rf"{USER} can't (?:bite|constrict|make [\w ]+ attacks|use its \w+)"
     r"(?: (?:on |against )?(?:another|other) targets?)?",
     rf"{USER} can make one [\w ]+ attack against it",
+    rf"{USER} can detach itself by spending 5 {FEET} of its movement",
+    rf"when {USER} moves, the engulfed target moves with it",
     rf"{USER} knows the target's [\w ]+",
     rf"at which point {USER} disappears",
     r"gains no benefit from finishing [\w ]+ rests?",
@@ -92,7 +94,7 @@ def _worse_rolls(draft: Draft, found: Match) -> None:
 @clause(rf"{IT}(?P<words>{'|'.join(FOR_THE_GM)})")
 def _for_the_gm(draft: Draft, found: Match) -> None:
     words = found["words"].removeprefix("or ")
-    if words.lower().startswith(("the ", "its ")):
+    if words.lower().startswith(("the ", "its ", "when ")):
         words = words[0].upper() + words[1:]
     elif words.startswith("at which point "):
         words = words.replace("at which point", "When it ends,")

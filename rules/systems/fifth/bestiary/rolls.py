@@ -11,11 +11,13 @@ from rules.systems.fifth.bestiary.qualifiers import read_requirement
 from rules.systems.fifth.bestiary.targets import read_area, read_targets
 from rules.systems.fifth.bestiary.wording import (
     ABILITY,
+    CREATURE_TYPES,
     FEET,
     TARGET,
     USER,
     Fields,
     NotUnderstood,
+    every,
     find,
     read_ability,
     sentences,
@@ -35,6 +37,8 @@ ATTACK = (
     r"\.?,? ?(?P<who>.*)"
 )
 ONCE_A_ROUND = rf" ?{USER} can't take this action again until the start of its next turn\."
+KIND = f"(?:{'|'.join(CREATURE_TYPES)})"
+ALWAYS_FAILING = rf" \((?:(?:and )?{KIND}s?,? )+automatically fail the save\)$"
 DRAIN = r"the target's hit point maximum decreases by an amount equal to the damage taken\."
 # Opening words that only describe the action, or give an area that is read with its targets.
 SCENERY = (
@@ -98,14 +102,17 @@ def _save(label: str, header: str, setting: str, notes: list[str]) -> Fields:
     found = whole(r"DC (\d{1,2})\b[,.]? ?(.*)", header)
     if found is None:
         raise NotUnderstood
+    save: Fields = {"ability": read_ability(label), "dc": int(found[1])}
     who, *more = sentences(found[2]) or [""]
+    if failing := find(ALWAYS_FAILING, who):
+        save["fails"], who = every(KIND, failing[0]), who[: failing.start()]
     deed, understood = read_targets(who, setting)
     if not understood and who:
         notes.append(f"Targets: {who.removesuffix(', it')}.")
     elif read_area(setting) and "area" not in deed:
         notes.append(setting)
     notes += [f"{sentence}." for sentence in more]
-    return deed | {"save": {"ability": read_ability(label), "dc": int(found[1])}}
+    return deed | {"save": save}
 
 
 def _read_parts(deed: Fields, parts: list[Part]) -> Draft:

@@ -34,6 +34,8 @@ STOPPED_BY = (
     rf"if {USER} takes ({DAMAGE_TYPE}(?:(?: damage)? or {DAMAGE_TYPE})*) damage, "
     rf"this trait doesn't function (?:on|at the start of) {USER}'s next turn"
 )
+# The rules do this for any Regeneration that some damage stops.
+DIES_ONLY = rf"{USER} dies only if it starts its turn with 0 hit points and doesn't regenerate"
 HARMFUL_AURA = (
     rf"at the end of each of {USER}'s turns, each creature( of {USER}'s choice)? "
     rf"in a (\d{{1,2}})-foot emanation originating from {USER} takes ({DAMAGE})"
@@ -54,7 +56,8 @@ def read_feature(entry: Entry) -> tuple[str, str]:
         stopped = whole(STOPPED_BY, rest[0]) if rest else None
         if stopped or not rest:
             types = f" ({', '.join(every(DAMAGE_TYPE, stopped[1]))})" if stopped else ""
-            return f"{name} {found[1]}{types}", " ".join(f"{each}." for each in rest[1:])
+            left = (each for each in rest[1:] if not whole(DIES_ONLY, each))
+            return f"{name} {found[1]}{types}", " ".join(f"{each}." for each in left)
     raise NotUnderstood
 
 

@@ -66,8 +66,8 @@ def test_other_systems_refuse_them_and_say_why_a_kept_one_is_not_used(desk):
     assert "this encounter is d20" in desk.do('@alice join "Lamp Imp"').private
 
 
-def test_a_table_that_does_not_measure_in_feet_is_warned(desk):
+def test_a_table_that_measures_in_neither_feet_nor_metres_is_warned(desk):
     desk.files["imp.md"] = NEW_LAYOUT.encode()
     desk.do("encounter start system:freeform")
-    desk.do("gm option unit m")
-    assert "this table measures in m" in desk.do("gm roster imp.md").private
+    desk.do("gm option unit paces")
+    assert "this table measures in paces" in desk.do("gm roster imp.md").private

@@ -43,7 +43,12 @@ def test_dnd_beyonds_export():
         (7, 5, None, "sap"),
         (5, None, 80, None),
     ]
-    assert block.features == ["Second Wind 3", "Weapon Mastery", "Action Surge 1", "Extra Attack"]
+    assert block.features == [
+        "Second Wind 3 (+5)",
+        "Weapon Mastery",
+        "Action Surge 1",
+        "Extra Attack",
+    ]
     assert (block.spells, block.slots) == (["Fire Bolt", "Shield", "Alarm"], [4, 2])
     assert (block.attacks_per_action, block.spell_dc, block.spell_mod) == (2, 13, 2)
     assert "Realname" not in repr(reading)

@@ -22,6 +22,8 @@ def test_nearly_all_actions_and_multiattacks_need_no_gm():
         (" The target ages 1d4 years.", "1d4"),
         (" At dusk, the target is Stunned.", "stunned"),
         (" At dusk, the target takes 5 Cold damage.", "takes 5 Cold damage"),
+        (" It is then easy to hit, with Advantage.", "Advantage"),
+        (" It has the Restrained condition until the web is destroyed.", "is restrained until"),
         (" At dusk, it bleeds for 6 (1d6 + 3) more.", "1d6 + 3"),
     ],
 )

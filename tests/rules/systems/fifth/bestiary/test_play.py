@@ -172,3 +172,59 @@ def test_what_a_monster_leaves_to_the_gm_is_read_by_the_gm_alone():
     assert "The GM rules on the rest of Bite." in told
     assert "Werewolf" not in told
     assert "becomes a Werewolf" in game.told(ALL_SEEING)
+
+
+def test_a_gelatinous_cube_engulfs_and_digests_until_the_target_escapes():
+    game = fight("Gelatinous Cube")
+    game.do("5e use Engulf target:Hero", 1, 2, 3, 11)
+    assert hp_lost(game) == 6
+    assert game.state.pieces["Hero"].has("restrained")
+    game.do("end")
+    game.do("5e escape piece:Hero", 11)
+    game.do("end piece:Hero")
+    game.do("end piece:Other", 4, 4, 4)
+    assert hp_lost(game) == 6 + 12
+    game.do("end")
+    game.do("5e escape piece:Hero", 12)
+    assert not game.state.pieces["Hero"].conditions
+
+
+@pytest.mark.parametrize("monster", ["Phase Spider", "Vampire Familiar"])
+@pytest.mark.parametrize("hp", [6, 900])
+def test_venom_paralyses_and_stabilises_only_a_target_that_it_drops(monster, hp):
+    game = fight(monster, hero={"hp": hp, "max_hp": 900})
+    game.do("attack Hero", 15)
+    hero = game.state.pieces["Hero"]
+    assert [hero.has(name) for name in ("stable", "poisoned", "paralyzed")] == [hp == 6] * 3
+
+
+def test_a_mummys_fist_kills_whom_it_drops():
+    game = fight("Mummy", hero={"hp": 5, "max_hp": 900})
+    game.do('attack Hero "Rotting Fist"', 15)
+    assert game.state.pieces["Hero"].dead
+
+
+def test_an_infernal_wound_lasts_a_minute_and_closes_for_a_spell_but_not_a_potion():
+    healer = {"spells": ["Cure Wounds"], "slots": [1], "features": ["Potion of Healing"]}
+    game = fight("Bearded Devil", hero=healer)
+    game.do('attack Hero "Infernal Glaive"', 15, 5, 11)
+    assert game.state.pieces["Hero"].held("wounded").rounds == 10
+    game.do("end")
+    game.do("5e use Potion target:Hero piece:Hero")
+    assert game.state.pieces["Hero"].has("wounded")
+    game.do('5e cast "Cure Wounds" target:Hero piece:Hero')
+    assert not game.state.pieces["Hero"].has("wounded")
+
+
+@pytest.mark.parametrize(("monster", "left"), [("Stirge", ()), ("Magmin", ("prone",))])
+def test_an_action_pulls_off_a_stirge_or_puts_out_flames(monster, left):
+    game = fight(monster)
+    assert "`/5e escape`" in game.do("attack Hero", 15)
+    game.do("end")
+    game.do("5e escape piece:Hero")
+    assert game["Hero"].conditions == left
+
+
+def test_a_fiend_cannot_resist_a_sprites_heart_sight():
+    game = fight("Sprite", hero={"type": "fiend", "saves": {"cha": 30}})
+    assert "fails" in game.do('5e use "Heart Sight" target:Hero')
