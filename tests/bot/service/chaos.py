@@ -5,6 +5,7 @@ from bot.scheduling.waits import waits
 from rules.actions.dispatch import legal_suggestions
 from rules.commands.command import Call
 from rules.commands.lexer import quote
+from rules.commands.parameters import Upload
 from rules.systems import SYSTEM_IDS
 
 SCENARIOS = {
@@ -64,6 +65,8 @@ def wild(desk, rng, seat):
     ]
     path, options = rng.choice(usable), {}
     for parameter in commands[path].parameters():
+        if isinstance(parameter.type, Upload):
+            continue
         if parameter.required or rng.random() < 0.25:
             request = desk.request(seat, Call(path=path, options=options))
             found = [value for value, _ in desk.service.suggest(request, parameter.name)]
