@@ -12,7 +12,7 @@ from renderers.narration import Line
 from rules.commands.parameters import Number, PieceName
 from rules.state.entries import line_model
 from rules.state.pieces import Piece
-from rules.state.stats import shown
+from rules.state.stats import shown, shown_field
 from rules.view.model import Token
 from rules.view.turn_order import turn_order
 from rules.visibility.known import AnyKnown
@@ -88,7 +88,6 @@ def _sheet(context: RequestContext, piece: Piece, token: Token) -> None:
     stats = (f"{name} {shown(v)}" for name, v in given.items() if name not in lists)
     reply.lines.append(Line(text=" · ".join(stats), style="action"))
     for name in lists:
-        entries = "; ".join(entry.line().removesuffix(":") for entry in getattr(piece, name))
-        reply.lines.append(Line(text=f"{name} {entries}", style="action"))
+        reply.lines.append(Line(text=f"{name} {shown_field(piece, name)}", style="action"))
     if system.seats.reads_sheet(piece, context.viewer):
         reply.tell(*system.status(context.parse_context.known, piece))

@@ -42,7 +42,7 @@ from rules.state.stats import (
     changed_by,
     field_name,
     running_names,
-    shown,
+    shown_field,
     with_field,
 )
 from rules.visibility.fog import is_foggy, mark_fogged
@@ -198,7 +198,7 @@ class Set(Ruling[AnyState]):
         piece.side = spelt_as_known(context.known, piece.side)
         context.state.pieces[piece.name] = piece
         start_side(context.state, piece.side)
-        value = shown(piece.model_dump(mode="json", include={field})[field])
+        value = shown_field(piece, field)
         ruling = f"{piece.name}'s {field} is now {value}."
         is_open = field in (*running_names(type(piece)), "side", "initiative", "icon")
         if is_open or context.system.seats.reads_sheet(piece, PUBLIC):

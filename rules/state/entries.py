@@ -30,6 +30,12 @@ class LineModel(Model):
     def read_lines(cls, text: str) -> list[dict[str, Any]]:
         """The fields of each entry in the text."""
 
+    @classmethod
+    def how_to_write(cls) -> str:
+        """The sentence that ends the refusal of a line."""
+        examples = " or ".join(f"`{example}`" for example in cls.examples[:2])
+        return f"Write one to a line, like {examples}."
+
     @abstractmethod
     def line(self) -> str:
         """The entry as text that `read_lines` reads back."""

@@ -221,6 +221,14 @@ def shown(value: JsonValue) -> str:
     return "none" if value is None else str(value)
 
 
+def shown_field(model: BaseModel, name: str) -> str:
+    """One field's value, for a reader. Attacks and the like are the lines that people type."""
+    if line_model(type(model), name):
+        lines = (entry.line().removesuffix(":") for entry in getattr(model, name))
+        return "; ".join(lines) or "none"
+    return shown(model.model_dump(mode="json", include={name})[name])
+
+
 def sheet_summary(piece: Piece) -> str:
     """The stats that differ from a blank piece's, in one line. Attacks are given by name.
 

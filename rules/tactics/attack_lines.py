@@ -52,9 +52,8 @@ class NamedAttack(LineModel):
             _check_terms(name, terms)
             return {"name": name, **cls.fields_from(terms)}
         except NotUnderstood as fault:
-            examples = " or ".join(f"`{example}`" for example in cls.examples[:2])
             raise Unreadable(
-                f"In the attack {quoted(line)}, {fault}. Write one to a line, like {examples}."
+                f"In the attack {quoted(line)}, {fault}. {cls.how_to_write()}"
             ) from fault
 
     @classmethod

@@ -164,10 +164,17 @@ class Search(OwnAction):
         hiding = (foe for foe in battlefield.foes(piece) if foe.has(HIDING))
         tracks = any(has_from(foe, "marked", piece) for foe in hiding)
         mode: RollMode | None = "advantage" if tracks else None
-        total = roll_check(context, piece, "perception", None, "searches", mode=mode)
-        for foe in battlefield.foes(piece):
-            held = foe.held(HIDING)
-            if held and total >= held.amount and battlefield.has_line(piece.place, foe.place):
+        hiders = [
+            (foe, held)
+            for foe in battlefield.foes(piece)
+            if (held := foe.held(HIDING)) and battlefield.has_line(piece.place, foe.place)
+        ]
+        stealth = [held.amount for foe, held in hiders if not foe.secret]
+        total = roll_check(
+            context, piece, "perception", None, "searches", mode=mode, to_meet=stealth
+        )
+        for foe, held in hiders:
+            if total >= held.amount:
                 end(context, foe, held)
 
 

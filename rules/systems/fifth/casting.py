@@ -145,9 +145,12 @@ def _scaled(deed: Deed, level: int, caster_level: int) -> dict[str, Any]:
     if grows is None or steps <= 0:
         return {}
     fields: dict[str, Any] = {"targets": min(MOST_TARGETS, deed.targets + steps * grows.targets)}
-    for key in ("damage", "heal", "temp_hp"):
+    for key in ("damage", "heal", "temp_hp", "roll"):
         if (more := getattr(grows, key)) and (base := getattr(deed, key)):
             fields[key] = grown(base, more, steps)
+    if "roll" in fields:
+        # The note quotes the spell's text, which has the dice of its lowest level.
+        fields["note"] = f"At this level, {deed.roll} is {fields['roll']}. {deed.note}"[:1500]
     if grows.size and deed.area:
         size = min(1000, deed.area.size + steps * grows.size)
         fields["area"] = deed.area.model_copy(update={"size": size})

@@ -1,5 +1,6 @@
 """Ability checks, and saving throws that the GM calls for."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from rules.commands.parameters import MINE, Choice, Number
@@ -31,10 +32,14 @@ def roll_check(
     failure: str = "",
     *about: Combatant,
     mode: RollMode | None = None,
+    to_meet: Sequence[int] = (),
 ) -> int:
-    """Rolls and reports a skill check. The words follow the piece's name."""
+    """Rolls and reports a skill check. The words follow the piece's name.
+
+    `to_meet` is for a check with no one `dc`, like a search for several hiders.
+    """
     test = check_test(FifthBattlefield(context.state), piece, SKILLS[skill], skill, mode)
-    total, roll = _roll(context, piece, test, dc)
+    total, roll = _roll(context, piece, test, [dc] if dc else to_meet)
     piece.lose("helped")
     text = f"{piece.name} {success if total >= (dc or 0) else failure} ({skill.title()} {total})."
     context.say(text, piece, *about, roll=roll, against=f"DC {dc}" if dc else "")
@@ -42,13 +47,13 @@ def roll_check(
 
 
 def _roll(
-    context: FifthContext, piece: Combatant, test: D20Test, dc: int | None
+    context: FifthContext, piece: Combatant, test: D20Test, to_meet: Sequence[int]
 ) -> tuple[int, str]:
     """Nobody is asked in the middle of a check: an inspiration die is added if it could help."""
     _, total, roll = test.roll(context)
     die = inspiration_die(piece)
     refused = (piece.orders.get("inspiration") or piece.orders.get("all")) == "never"
-    if die and dc and not refused and 0 < dc - total <= int(die.partition("d")[2]):
+    if die and not refused and any(0 < dc - total <= int(die.partition("d")[2]) for dc in to_meet):
         added, shown = roll_part(context, die, "inspired")
         piece.lose("inspired")
         return total + added, f"{roll}, + {added} {shown} = {total + added}"
@@ -66,7 +71,7 @@ class CalledRoll(Action[FifthState]):
             context.forecast.chance = lambda: test.chance(lambda _, total: total >= dc)
 
     def report(self, context: FifthContext, test: D20Test, name: str, dc: int | None) -> None:
-        total, roll = _roll(context, context.actor, test, dc)
+        total, roll = _roll(context, context.actor, test, [dc] if dc else [])
         verdict = f", {'a success' if total >= dc else 'a failure'}" if dc else ""
         text = f"{context.actor.name}'s {name}: {total}{verdict}."
         context.say(text, roll=roll, against=f"DC {dc}" if dc else "")

@@ -44,7 +44,7 @@ class Held(Condition):
 
     source: the piece that gave it. deed: the name of what it used. zone: the zone that keeps it up.
     status: what it does, if that is more than its name says.
-    save: the one to repeat. magical: it is a spell's, so Magic Resistance helps with it.
+    save: the one to repeat. magical: magic gave it, so Magic Resistance helps with it.
     concentration: it ends when its source stops concentrating on `deed`.
     amount: a grapple's reach, a hider's Stealth total, the slot level of a readied spell, or the
         hours until a stable creature wakes.

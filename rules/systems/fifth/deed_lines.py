@@ -43,6 +43,7 @@ CLAUSES: list[tuple[str, Fields]] = [
     (r"(\d+) targets?", {"targets": 1}),
     (r"(\d+) (?:rays|darts|beams)", {"targets": 1, "repeats": True}),
     ("concentration", {"concentration": True}),
+    ("magical", {"magical": True}),
     ("at will", {"at_will": True}),
     (r"recharge (\d)(?: ?- ?6)?", {"recharge": 1}),
     (r"(\d+) ?(?:/|a |per )(?:day|long rest)", {"uses": 1}),
@@ -197,6 +198,7 @@ def _phrases(deed: Deed) -> Iterator[Any]:
     yield deed.teleport and f"teleport {deed.teleport}"
     yield from map(_rider_phrase, deed.effects)
     yield from (*deed.properties, deed.mastery, deed.concentration and "concentration")
+    yield deed.magical and "magical"
     if grows := deed.scaling:
         more = grows.damage or grows.heal or grows.temp_hp
         yield (more or grows.targets) and f"+{more or counted(grows.targets, 'target')} per level"

@@ -240,6 +240,7 @@ class Scaling(Data):
     damage: DiceText | None = None
     heal: DiceText | None = None
     temp_hp: DiceText | None = None
+    roll: DiceText | None = None
     targets: Few = 0
     size: Feet = 0
     max_hp: Few = 0
@@ -266,6 +267,7 @@ class Deed(Data):
     add_modifier: the user's `spell_mod` is added to the healing, or else to the damage.
     teleport: how far the user teleports. With 2 `targets`, it can bring an ally who is next to it.
     level: makes it a spell, and 0 a cantrip. rounds: how long its concentration can last.
+    magical: it is a magical effect though not a spell, so Magic Resistance helps with its saves.
     choices: the caster picks one, and it replaces `chosen` in the damage and in the statuses.
     recharge: the lowest d6 that restores it, so 5 for "Recharge 5-6".
     uses: how many times between long rests, or between any rests with `short_rest`.
@@ -308,6 +310,7 @@ class Deed(Data):
     zone: Zone | None = None
     teleport: Feet = 0
     level: Annotated[int, Field(ge=0, le=9)] | None = None
+    magical: bool = False
     concentration: bool = False
     rounds: Annotated[int, Field(ge=1, le=999_999)] | None = None
     scaling: Scaling | None = None
@@ -347,3 +350,7 @@ class Deed(Data):
     @property
     def is_spell(self) -> bool:
         return self.level is not None
+
+    @property
+    def is_magical(self) -> bool:
+        return self.magical or self.is_spell

@@ -27,10 +27,7 @@ class TypedDeed(Deed, LineModel):
         try:
             return read_deed(line)
         except NotUnderstood as fault:
-            examples = " or ".join(f"`{example}`" for example in cls.examples[:2])
-            raise Unreadable(
-                f"In {quoted(line)}, {fault}. Write one to a line, like {examples}."
-            ) from fault
+            raise Unreadable(f"In {quoted(line)}, {fault}. {cls.how_to_write()}") from fault
 
     def line(self) -> str:
         return deed_line(self)

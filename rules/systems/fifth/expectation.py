@@ -60,14 +60,14 @@ def expect(
     elif deed.save:
         origin = origin_of(battlefield, user, use, target)
         cover = battlefield.cover(origin, target) if deed.save.ability == "dex" else 0
-        chance = failure_chance(target, deed.save, magical=deed.is_spell, cover=cover)
+        chance = failure_chance(target, deed.save, magical=deed.is_magical, cover=cover)
         damage = _saved_damage(target, deed.save, deed.damage, effects, chance)
     else:
         warded = deed.name == MISSILE and target.has("shielded")
         damage = 0 if warded else mean_damage(own_damage(deed, effects), target)
     conditions: dict[str, float] = {}
     for effect in effects:
-        fails = failure_chance(target, effect.save, magical=deed.is_spell) if effect.save else 1
+        fails = failure_chance(target, effect.save, magical=deed.is_magical) if effect.save else 1
         if effect.save and effect.damage:
             damage += chance * _saved_damage(target, effect.save, effect.damage, [], fails)
         status = None if effect.on_user or effect.fails_by else effect.status

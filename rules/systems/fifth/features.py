@@ -25,7 +25,7 @@ FEATURES = {
     "Flyby": "Flying out of reach provokes nobody",
     LAY_ON_HANDS: "`/5e use`, bonus action: heals by touch from a pool of 5 for each level",
     LEGENDARY_RESISTANCE: "Offers to turn a failed save into a success, 3 times or as numbered",
-    "Magic Resistance": "Advantage on saves against spells",
+    "Magic Resistance": "Advantage on saves against spells and other magical effects",
     "Martial Arts": "Dexterity and a better die for fists and monk weapons, and a bonus strike",
     "Nimble Escape": "Disengage or Hide as a bonus action",
     "Pack Tactics": "Advantage on a target that an able ally is next to",

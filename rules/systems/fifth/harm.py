@@ -138,7 +138,7 @@ def repeat_save(
     return Saving(
         piece=piece.name,
         purpose="end",
-        use=Use(deed=Deed(name=held.deed or held.name, level=0 if held.magical else None)),
+        use=Use(deed=Deed(name=held.deed or held.name, magical=held.magical)),
         save=held.save,
         held=held.name,
         advantage=damaged and held.rule.save_on_damage == "advantage",

@@ -118,6 +118,7 @@ RULES = {
     "`plus modifier`, "
     "`temp hp 5`, `3 targets`, `3 rays`, `push 10`, `teleport 30`, `save ends`, `escape DC 12`, "
     "`wis save or 1d8 necrotic`, `blinded until the end of its next turn`, "
+    "`magical` (Magic Resistance helps with its saves), "
     "`concentration`, `recharge 5`, `2/day`, `1/rest`, a mastery, `finesse`, `light`, and last of "
     "all `GM: whatever is left to them`.",
 }

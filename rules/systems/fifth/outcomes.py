@@ -81,7 +81,7 @@ class Landing:
             deed=deed.mastery.title() if deed.mastery and status.name == "slowed" else deed.name,
             zone=self.zone if "leaving_zone" in status.ends_on else None,
             save=save if repeated else None,
-            magical=deed.is_spell,
+            magical=deed.is_magical,
             concentration=deed.concentration,
             amount=max(melee_reach(deed), deed.range or 0, 5) if status.name == "grappled" else 0,
         )

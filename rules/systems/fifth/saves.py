@@ -92,7 +92,7 @@ def _test(piece: Combatant, step: Saving) -> D20Test:
     return save_test(
         piece,
         step.save,
-        magical=step.use.deed.is_spell,
+        magical=step.use.deed.is_magical,
         cover=step.cover,
         concentration=step.purpose == "concentration",
         damaged=step.advantage,

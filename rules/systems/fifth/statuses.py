@@ -121,7 +121,7 @@ def concentrate(state: FifthState, piece: Combatant, use: Use) -> None:
     """
     deed = use.deed
     held = Held(name=CONCENTRATING, deed=deed.name, amount=int(bool(deed.note or deed.area)))
-    held.level, held.choice = max(use.slot, deed.level or 0), use.choice
+    held.level, held.choice = max(use.level, deed.level or 0), use.choice
     if deed.rounds:
         start_timer(state, held, Duration(rounds=deed.rounds), piece.name, piece.name)
     piece.conditions.append(held)

@@ -86,13 +86,8 @@ class Striker:
         return armor_class_against(self.battlefield, self.user, self.deed, self.target).total
 
     def _roll(self) -> None:
-        context, step, user, target, deed = (
-            self.context,
-            self.step,
-            self.user,
-            self.target,
-            self.deed,
-        )
+        context, step = self.context, self.step
+        user, target, deed = self.user, self.target, self.deed
         if not deed.is_attack:
             if not holds(deed.only, self.battlefield, user, target):
                 context.state.pending.pop()
@@ -145,13 +140,8 @@ class Striker:
             offer(self.context, asking, prompt)
 
     def _offer_smite(self) -> None:
-        context, step, user, target, deed = (
-            self.context,
-            self.step,
-            self.user,
-            self.target,
-            self.deed,
-        )
+        context, step = self.context, self.step
+        user, target, deed = self.user, self.target, self.deed
         missed = deed.is_attack and not hits(step.face, step.total, self.ac)
         if step.hit and (missed or (deed.name == MISSILE and target.has("shielded"))):
             step.hit = False
@@ -172,13 +162,8 @@ class Striker:
             offer(self.context, asking, f"Does {target.name} use Uncanny Dodge on that hit?")
 
     def _land(self) -> None:
-        context, step, user, target, deed = (
-            self.context,
-            self.step,
-            self.user,
-            self.target,
-            self.deed,
-        )
+        context, step = self.context, self.step
+        user, target, deed = self.user, self.target, self.deed
         if not step.hit:
             if graze := graze_damage(user, deed):
                 context.say(f"{deed.name} still grazes {target.name}.", user, target, style="note")
@@ -226,7 +211,7 @@ class Striker:
             reached = self._others_near(CELL_FEET)
             foes = [p for p in reached if self.battlefield.in_reach(user, p, melee_reach(deed))]
             self._offer_target("cleave", foes, f"Whom does {user.name} cleave into?")
-        elif deed.leaps and len(step.struck) < max(1, step.use.slot) and self._has_pair(faces):
+        elif deed.leaps and len(step.struck) < max(1, step.use.level) and self._has_pair(faces):
             self._offer_target(
                 "leap", self._others_near(deed.spread), f"Where does {deed.name} leap?"
             )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rules.commands.command import Suggestion
-from rules.dice.source import RollNeeded
 from rules.geometry.cells import Cell
 from rules.scenario.placement import check_room
 from rules.state.facts import Entered, Fact, TurnEnded
@@ -20,6 +19,7 @@ from rules.systems.fifth import (
     ready,
     rests,
     rulings,
+    steps,
     turns,
 )
 from rules.systems.fifth.advantage import armor_class
@@ -29,7 +29,7 @@ from rules.systems.fifth.bestiary.conversion import convert
 from rules.systems.fifth.concealment import conceal
 from rules.systems.fifth.features import not_automated
 from rules.systems.fifth.help import CONDITIONS, TERRAIN, topics
-from rules.systems.fifth.interpreter import begin, expose, leave_to_gm, perform
+from rules.systems.fifth.interpreter import begin
 from rules.systems.fifth.movement import (
     DropProne,
     FifthPlanner,
@@ -40,31 +40,21 @@ from rules.systems.fifth.movement import (
 )
 from rules.systems.fifth.offers import REACTIONS
 from rules.systems.fifth.piece import Combatant
-from rules.systems.fifth.reactions import accept, offer_lapsed, offer_readied
+from rules.systems.fifth.reactions import offer_readied
 from rules.systems.fifth.repertoire import opportunity_use
 from rules.systems.fifth.rolls import initiative_test, shares_initiative
-from rules.systems.fifth.saves import resume_save, save_lapsed
 from rules.systems.fifth.state import (
     AnyPending,
-    Chore,
-    Exposure,
     FifthContext,
     FifthOptions,
     FifthState,
-    Offer,
-    Performing,
-    Remainder,
-    Saving,
-    Strike,
     is_veiled,
 )
-from rules.systems.fifth.strikes import Striker
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.typed_conditions import read_typed
 from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
 from rules.systems.fifth.zones import harmful_tiles, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
-from rules.tactics.reactions import accepted
 from rules.tactics.rest import pass_time_elsewhere
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
@@ -174,50 +164,15 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     # Pending steps
 
     def resume(self, context: FifthContext, pending: AnyPending) -> None:
-        if isinstance(pending, Strike | Saving | Exposure | Chore):
-            involved = filter(
-                None, map(context.state.pieces.get, (pending.piece, pending.other or ""))
-            )
-            if any(is_veiled(context, piece) for piece in involved):
-                # Even with no dice, what came next could show a player one of a monster's secrets.
-                context.rolled = True
-                raise RollNeeded
-        match pending:
-            case Performing():
-                perform(context, pending)
-            case Remainder():
-                leave_to_gm(context, pending)
-            case Strike():
-                Striker(context, pending).run()
-            case Saving():
-                resume_save(context, pending)
-            case Exposure():
-                expose(context, pending)
-            case Chore():
-                turns.do_chore(context, pending)
-            case Offer():
-                if accepted(context, pending):
-                    accept(context, pending)
-            case _:
-                super().resume(context, pending)
+        if isinstance(pending, steps.OwnStep):
+            steps.resume(context, pending)
+        else:
+            super().resume(context, pending)
         tidy(context)
 
     def lapsed(self, state: FifthState, pending: AnyPending) -> bool:
-        piece = state.pieces[pending.piece]
-        gone = state.is_off_board(piece)
-        match pending:
-            case Performing():
-                return pending.countered or gone or (piece.dead and pending.announced)
-            case Strike():
-                target = state.pieces[pending.other]
-                wasted = target.dead and pending.use.deed.damage and pending.stage == "roll"
-                return bool(wasted) or gone or state.is_off_board(target)
-            case Saving():
-                return save_lapsed(state, pending)
-            case Offer():
-                return offer_lapsed(state, pending)
-            case Exposure() | Chore():
-                return piece.dead
+        if isinstance(pending, steps.OwnStep):
+            return steps.lapsed(state, pending)
         return super().lapsed(state, pending)
 
     def has_opportunity(

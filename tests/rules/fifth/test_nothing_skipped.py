@@ -4,6 +4,10 @@ import math
 
 import pytest
 
+from rules.state.stat_block import Entry
+from rules.systems.fifth.bestiary.actions import read_action
+from rules.systems.fifth.bestiary.spells import spell_deed
+from rules.systems.fifth.casting import prepared
 from tests.rules.fifth.arena import CASTER, ana, ben, casting, fight, has, lost, orc
 
 TAIL = {"name": "Tail", "cost": "legendary", "bonus": 5, "damage": "1d6 bludgeoning"}
@@ -96,3 +100,85 @@ def test_an_allys_turn_does_not_make_players_wait_for_the_gm():
     game = fight(ana(), dragon, orc("H8", "Two", initiative=30, owner="bob"))
     game.do("@bob end")
     assert (game.waiting, game.active) == ([], ["Ana"])
+
+
+def test_bardic_inspiration_is_added_to_a_search_that_it_could_turn():
+    game = fight(ana(features=["Bardic Inspiration"]), ben(), orc("H8"))
+    game.do("use Bardic Inspiration Ben")
+    game.do("end")
+    game.do("gm condition Orc three-quarters cover")
+    game.do("5e hide", 16)
+    game.do("end")
+    game.do("search", 13, 3)
+    assert "hiding" not in has(game)
+
+
+def test_a_readied_chromatic_orb_leaps_as_often_as_its_level():
+    game = fight(
+        knowing("Chromatic Orb"), orc("H3"), ben(), *(orc(f"H{n}", f"O{n}") for n in (5, 7))
+    )
+    game.do("ready Chromatic Orb trigger:now level:2")
+    game.do("end")
+    game.do("@alice cast Chromatic Orb Orc", *[15, 1, 1, 1, 1] * 3)
+    assert [lost(game, name) for name in ("Orc", "O5", "O7")] == [4, 4, 4]
+
+
+@pytest.mark.parametrize(
+    ("spell", "level", "damage", "roll"),
+    [
+        ("Call Lightning", 5, None, "5d10 lightning"),
+        ("Acid Arrow", 3, "5d4 acid", "3d4 acid"),
+        ("Ice Knife", 3, "1d10 piercing", "4d6 cold"),
+        ("Vitriolic Sphere", 5, "12d4 acid", "5d4 acid"),
+        ("Prayer of Healing", 4, None, "4d8"),
+        ("Searing Smite", 2, None, "2d6 fire"),
+        ("Arcane Hand", 6, None, "7d8 force"),
+        ("Wall of Ice", 7, None, "12d6 cold"),
+        ("Wall of Thorns", 7, "8d8 piercing", None),
+        ("Geas", 7, None, "5d10 psychic"),
+    ],
+)
+def test_the_dice_of_other_spells_grow_with_the_slot(spell, level, damage, roll):
+    cast = prepared(fight().state.pieces["Ana"], spell_deed(spell), level)
+    assert (cast.damage, cast.roll) == (damage, roll)
+
+
+def test_the_post_of_an_upcast_spell_gives_its_dice_and_says_what_is_not_applied():
+    told = casting("Heat Metal").do("cast Heat Metal Orc 3", 1, 2, 3)
+    assert "Heat Metal rolls 6" in told
+    assert "At this level, 2d8 fire is 3d8 fire." in told
+    assert "a higher level adds is not applied" in casting("Geas").do("cast Geas Orc 7")
+
+
+@pytest.mark.parametrize(("term", "faces"), [(", magical", (1, 1)), ("", (1,))])
+def test_magic_resistance_helps_against_a_magical_effect_and_its_repeated_saves(term, faces):
+    gaze = f"Gaze: range 30, DC 13 wis save or frightened, save ends{term}"
+    game = fight(ana(attacks=gaze), orc(features=["Magic Resistance"]))
+    assert ("Magic Resistance" in game.do("use Gaze Orc", *faces)) == bool(term)
+    game.do("end")
+    assert ("Magic Resistance" in game.do("end", *faces)) == bool(term)
+
+
+@pytest.mark.parametrize(
+    ("words", "magical"),
+    [
+        ("The hag sings a magical melody. {save}", True),
+        ("The hag magically whispers. {save}", True),
+        ("{save} The target can't regain Hit Points until it receives magical healing.", False),
+        ("The hag targets one nonmagical object. {save}", False),
+    ],
+)
+def test_a_monsters_action_is_magical_if_its_text_says_so(words, magical):
+    save = (
+        "Wisdom Saving Throw: DC 11, one creature the hag can see within 30 feet. "
+        "Failure: 7 (2d6) Psychic damage."
+    )
+    deed = read_action(Entry(section="actions", name="Song", text=words.format(save=save)))
+    assert "save" in deed
+    assert deed.get("magical", False) == magical
+
+
+def test_gm_set_shows_attacks_and_spells_as_they_are_typed():
+    game, gaze = fight(), "Gaze: DC 13 wis save, range 30, frightened, magical"
+    assert f"attacks is now {gaze}." in game.do(f"gm set Ana attacks {gaze}")
+    assert "spells is now Shield; Bless." in game.do("gm set Ana spells Shield, Bless")

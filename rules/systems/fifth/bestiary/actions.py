@@ -31,6 +31,11 @@ PERFORMS = (
     rf"(?:{MOVE}|{USER}) (?:makes (?:one|an?) (?P<attack>[\w ]+?) attack"
     r"|makes one attack with (?P<weapon>[\w ]+)|uses (?P<other>[\w ]+))\."
 )
+# Magic that only cures or ends the effect, as in "until it receives magical healing", is not this.
+MAGICAL = (
+    rf"(?:^|\. ){USER} (?:magically|\w+s (?:an? |its )?magical)\b|against this magic"
+    r"|\b(?:or be|or become|the target is) magically (?!heal|cure)|this (?:effect )?is magical"
+)
 TELEPORT = rf"{USER} teleports up to (\d{{1,3}}) {FEET} to an unoccupied space it can see\."
 
 
@@ -69,9 +74,17 @@ def read_action(entry: Entry) -> Fields:
             deed = finished(heading | rolled | {"notes": heading["notes"] + rolled["notes"]})
             if "damage" not in deed and not any("damage" in e for e in deed.get("effects", ())):
                 deed |= _dice(deed.get("note", ""))
+            if _is_magical(entry, deed):
+                deed["magical"] = True
             Attack.model_validate(deed)
             return deed
     return finished(heading | _for_the_gm(text) | {"notes": [*heading["notes"], text]})
+
+
+def _is_magical(entry: Entry, deed: Fields) -> bool:
+    """Whether it has a save, and its text labels it as magical or has it made by a magic item."""
+    saves = any("save" in each for each in (deed, *deed.get("effects", ())))
+    return saves and bool(find(MAGICAL, entry.text) or find(r"\(requires magic ", entry.name))
 
 
 def read_performing(entry: Entry, names: Names) -> Fields:

@@ -15,6 +15,7 @@ from rules.systems.fifth.bestiary.spell_rolls import read_first_roll
 from rules.systems.fifth.bestiary.targets import read_area
 from rules.systems.fifth.bestiary.wording import (
     DAMAGE,
+    DAMAGE_TYPE,
     DICE,
     NUMBER,
     Fields,
@@ -43,6 +44,12 @@ AREAS = {
     "Plant Growth": ("sphere", 100), "Reverse Gravity": ("sphere", 50),
     "Wall of Force": ("wall", 100), "Wall of Ice": ("wall", 100), "Wall of Stone": ("wall", 100),
 }  # fmt: skip
+STEP = r"(?:for each spell slot level above \d\.|when you reach levels 5 .*)"
+# Where several rolls grow, the first that is named is also the first in the spell's text.
+MORE_DICE = (
+    rf"(?P<what>[^.]*?(?:damage|healing)[^.]*?) increases? by (?P<dice>{DICE}) "
+    rf"(?P<others>and [^.]*? )?{STEP}(?P<after> .+)?"
+)
 GROUND = r"Difficult Terrain|Obscured|Cover\b|blocks line of sight"
 LONGEST_GIST, FURTHEST = 220, 9999
 
@@ -58,7 +65,7 @@ def spell_deed(name: str) -> Deed:
     _add_dice(deed, ". ".join(rest[:2]) if rest is not None and "damage" in deed else text)
     if name in LASTING_CONDITIONS:
         deed["effects"] = [{"status": {"name": LASTING_CONDITIONS[name]}}]
-    scales = _read_scaling(deed, upgrade)
+    scales = _read_scaling(deed, upgrade) if upgrade else True
     notes = [] if _takes_one_action(spell) else [f"Casting time: {spell.casting_time}."]
     if rest is not None and "zone" in deed:
         # What the area does to sight and movement is often said before its save.
@@ -66,8 +73,9 @@ def spell_deed(name: str) -> Deed:
     if rest := prose if rest is None else rest:
         gist = ". ".join(rest).replace("It does so", "It saves") + "."
         notes.append(shorten(gist, LONGEST_GIST, placeholder="…"))
-    if upgrade and not scales:
-        notes.append("It grows stronger at higher levels.")
+    if not scales:
+        rest_of = "The rest of what" if "scaling" in deed else "What"
+        notes.append(f"{rest_of} a higher level adds is not applied.")
     if notes:
         deed["note"] = " ".join([*notes, f"See `/help {name}`."])
     return Deed.model_validate(deed)
@@ -134,17 +142,33 @@ def _place(deed: Fields, spell: SpellRecord, text: str) -> None:
 
 def _read_scaling(deed: Fields, upgrade: str) -> bool:
     """False if some of what higher levels do is left to the GM."""
-    step = r"for each spell slot level above \d\.|when you reach levels 5 .*"
-    more = whole(
-        rf"the (initial )?damage( \(both [\w ]+\))? increases by ({DICE}) (?:{step})", upgrade
-    )
-    if more and "damage" in deed and " + " not in deed["damage"]:
-        deed["scaling"] = {"damage": f"{more[3]} {deed['damage'].split()[-1]}"}
-        return not more[2]
-    if "area" not in deed and whole(rf"you can target one additional \w+ (?:{step})", upgrade):
+    if more := whole(MORE_DICE, upgrade):
+        keys = _dice_that_grow(deed, more["what"])
+        if keys:
+            deed["scaling"] = {key: _of_type(more["dice"], deed[key]) for key in keys}
+        other_dice = more["others"] or find("both types", more["what"])
+        return bool(keys) and not (other_dice or more["after"])
+    if "area" not in deed and whole(rf"you can target one additional \w+ {STEP}", upgrade):
         deed["scaling"] = {"targets": 1}
         return True
+    wider = whole(rf"the sphere's radius increases by (\d+) feet {STEP}", upgrade)
+    if wider and "area" in deed:
+        deed["scaling"] = {"size": int(wider[1])}
+        return True
     return False
+
+
+def _dice_that_grow(deed: Fields, what: str) -> list[str]:
+    """Which of its `damage` and its `roll` are meant by words like `the Cold damage`."""
+    keys: list[str] = [key for key in ("damage", "roll") if key in deed and " + " not in deed[key]]
+    if kind := find(DAMAGE_TYPE, what):
+        return [key for key in keys if find(kind[0], deed[key])]
+    return keys[:1] if find("initial damage", what) else keys
+
+
+def _of_type(dice: str, base: str) -> str:
+    """`1d6` with the damage type of `2d6 fire`."""
+    return " ".join([dice, *base.split()[1:]])
 
 
 def describe_spell(name: str) -> str:
