@@ -39,7 +39,10 @@ from rules.words import one_line
 
 AVATAR_PIXELS = 256
 CLOSING_SECONDS, LAST_POSTS_SECONDS = 17, 3
-COMMAND_MOVED = "That command has moved. Send it as text with /do, or look it up with /help."
+COMMAND_MOVED = (
+    "That command has moved, so nothing happened. Send it as text with /do, or look it up with "
+    "/help."
+)
 log = logging.getLogger(__name__)
 
 

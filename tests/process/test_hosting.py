@@ -28,7 +28,8 @@ async def test_each_process_keeps_the_deadlines_and_posts_of_its_own_shard(host)
         await host.answer(exchange)
     for channel in channels:
         await host.check_announced(channel)
-        assert channel.sends == 2
+        # The roll joins the message of the turn that is under way.
+        assert channel.sends == 1
     assert host.discord.syncs == 1
     assert not any("ERROR" in bot.log for bot in host.bots)
 

@@ -50,7 +50,7 @@ CONCEALS_EXCEPT_UNDER_SIGHT_FOG = """
 
         return Overlay(marks=tuple(Mark(Cell(*at), "in") for at in known.state.entered.values()))
 
-    def start_turn("""
+    def refresh("""
 
 
 @pytest.fixture
@@ -115,8 +115,8 @@ def test_a_route_that_bends_around_a_hidden_foe_is_caught(install, twins):
 
 def test_a_collision_that_can_be_undone_is_caught(install, twins):
     forgets = "    def settle(self, context):\n        context.revealed = False\n"
-    goes_on = "        super().settle(context)\n\n    def start_turn("
-    install({"    def start_turn(": forgets + goes_on})
+    goes_on = "        super().settle(context)\n\n    def refresh("
+    install({"    def refresh(": forgets + goes_on})
     leak = first_leak(twins)
     assert leak.detail.startswith("it can be undone")
 
@@ -126,8 +126,8 @@ def test_a_collision_that_costs_nothing_is_caught(install, twins):
         super().resume(context, pending)
         context.state.pieces[pending.piece].moved = not context.revealed
 
-    def start_turn("""
-    install({"    def start_turn(": refunds})
+    def refresh("""
+    install({"    def refresh(": refunds})
     assert first_leak(twins).detail.startswith("it cost nothing")
 
 
@@ -147,7 +147,7 @@ def test_a_field_that_conceal_forgets_is_caught_in_the_export(install, twins):
 
 
 def test_an_overlay_that_leaks_only_under_sight_fog_is_caught(install, twins):
-    install(REMEMBERS | {"    def start_turn(": CONCEALS_EXCEPT_UNDER_SIGHT_FOG})
+    install(REMEMBERS | {"    def refresh(": CONCEALS_EXCEPT_UNDER_SIGHT_FOG})
     assert list(Search(twins, "brawl", "manual").leaks_by_looking()) == []
     twins.clear()
     assert ".overlay.marks" in first_leak(twins, "sight").detail

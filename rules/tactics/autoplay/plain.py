@@ -1,6 +1,6 @@
 """The default tactician, for games of one move and one attack a turn, rolled against an AC."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, Protocol, cast
 
@@ -18,6 +18,7 @@ from rules.tactics.bonuses import as_d20_roll, with_bonuses
 from rules.tactics.health import PoolPiece
 from rules.tactics.system import TacticalSystem
 from rules.visibility.known import AnyKnown
+from rules.words import fold
 
 # A flank may count at the table, so it wins a tie.
 FLANK = 1.05
@@ -40,10 +41,15 @@ class Sheet(Protocol):
     attacks: Sequence[Weapon]
     speed: float
     attacked: bool
+    counters: Mapping[str, int]
 
 
 def _sheet(piece: Piece) -> Sheet:
     return cast(Sheet, piece)
+
+
+def _words(name: str) -> set[str]:
+    return {fold(word).removesuffix("s") for word in name.replace("_", " ").split()}
 
 
 class PlainTactician(Tactician[Any, PoolPiece]):
@@ -78,12 +84,14 @@ class PlainTactician(Tactician[Any, PoolPiece]):
         harms = (self._hit(foe, self.piece, weapon).harm for weapon in _sheet(foe).attacks[:3])
         return max(harms, default=USUAL_DANGER)
 
-    def may_use(self, weapon: Weapon) -> bool:
-        return bool(weapon.damage)
+    def _may_use(self, weapon: Weapon) -> bool:
+        """Only the table knows how a counter is spent, so `flasks` rules out a Fire flask."""
+        counted = (_words(name) <= _words(weapon.name) for name in _sheet(self.piece).counters)
+        return bool(weapon.damage) and not any(counted)
 
     @cached_property
     def _weapons(self) -> list[Weapon]:
-        return list(filter(self.may_use, _sheet(self.piece).attacks))
+        return list(filter(self._may_use, _sheet(self.piece).attacks))
 
     def _blows(self, weapon: Weapon) -> Iterator[Deed]:
         reach, feet = self.battlefield.reach(self.piece), self._feet(weapon.range or 0)
