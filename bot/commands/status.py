@@ -83,11 +83,15 @@ def _storage(context: RequestContext) -> None:
 def _sheet(context: RequestContext, piece: Piece, token: Token) -> None:
     reply, system = context.reply, context.encounter.system
     reply.head(summary(context, context.parse_context.known, token))
-    given = {name: v for name, v in token.stats.items() if v not in (None, [], {}, "")}
+    reads_sheet = system.seats.reads_sheet(piece, context.viewer)
+    # Of a private sheet there are only the running stats, and most of those are 0.
+    empty: tuple[object, ...] = (None, [], {}, "") if reads_sheet else (None, [], {}, "", 0)
+    given = {name: v for name, v in token.stats.items() if v not in empty}
     lists = [name for name in given if line_model(type(piece), name)]
     stats = (f"{name} {shown(v)}" for name, v in given.items() if name not in lists)
-    reply.lines.append(Line(text=" · ".join(stats), style="action"))
+    if line := " · ".join(stats):
+        reply.lines.append(Line(text=line, style="action"))
     for name in lists:
         reply.lines.append(Line(text=f"{name} {shown_field(piece, name)}", style="action"))
-    if system.seats.reads_sheet(piece, context.viewer):
+    if reads_sheet:
         reply.tell(*system.status(context.parse_context.known, piece))

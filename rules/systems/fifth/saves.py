@@ -80,7 +80,7 @@ def _roll(context: FifthContext, piece: Combatant, step: Saving) -> None:
     step.passed = step.face == 20 if fixed else step.total >= dc
     shown = ["Magic Resistance"] * ("Magic Resistance" in test.advantage)
     learn(context, piece, f"{save_ability(piece, save)} save", *shown)
-    text = f"{piece.name} {'makes' if step.passed else 'fails'} {_named(piece, step)}."
+    text = f"{piece.name} {'succeeds on' if step.passed else 'fails'} {_named(piece, step)}."
     context.say(text, piece, roll=roll, against=f"DC {dc}")
     if not step.passed and not fixed:
         offer_inspiration(context, piece, step.other, dc - step.total)

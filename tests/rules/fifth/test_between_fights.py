@@ -25,7 +25,7 @@ def test_a_death_save_on_the_step_of_a_sighting_does_not_carry_the_walker_past()
     game = exploring(ana("B3"), ben("A3"), orc("H1"))
     game.do("gm damage Ben 100")
     told = game.do("@alice move P3", 12)
-    assert "Ben makes a death save" in told
+    assert "Ben succeeds on a death save" in told
     assert (game["Ana"].at, game.state.alert) == ("H3", "fight")
 
 

@@ -59,7 +59,7 @@ def test_save_spells(spell, ability, dice, half, more):
     level, at = automated_spells()[spell.lower()].level, "K3" if spell in PLACED else "D3"
     game = casting(spell, orc(at))
     told = game.do(f'cast "{spell}" Orc', *[2] * count, 13)
-    assert f"makes a {ability} save" in told
+    assert f"succeeds on a {ability} save" in told
     assert all(f"{each} (" in told for each in dice.split())
     assert lost(game) == count * half
     game = casting(spell, orc(at))
