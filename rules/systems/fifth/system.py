@@ -52,7 +52,7 @@ from rules.systems.fifth.state import (
 )
 from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.typed_conditions import read_typed
-from rules.systems.fifth.upkeep import drop_idle_concentration, tidy
+from rules.systems.fifth.upkeep import drop_idle_concentration, end_lapsed, tidy
 from rules.systems.fifth.zones import harmful_tiles, watch_zones
 from rules.tactics.battlefield import Battlefield, visible
 from rules.tactics.rest import pass_time_elsewhere
@@ -109,7 +109,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
         turns.refresh(state, piece)
 
     def start_turn(self, context: FifthContext, piece: Combatant) -> None:
-        tidy(context)
+        end_lapsed(context)
         turns.start_turn(context, piece)
 
     def end_turn(self, context: FifthContext, piece: Combatant) -> None:
@@ -154,7 +154,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
 
     def react(self, context: FifthContext, fact: Fact) -> None:
         if isinstance(fact, TurnEnded):
-            tidy(context)
+            end_lapsed(context)
         elif isinstance(fact, Entered) and isinstance(mover := fact.piece, Combatant):
             if not context.state.exploring:
                 offer_readied(context, mover)

@@ -80,7 +80,8 @@ def end_turn(context: FifthContext, piece: Combatant) -> None:
     piece.spent.pop(OWED, None)
     end_timed_zones(context, piece)
     _forget_last_turn(state, piece)
-    legends = (p for p in visible(state.pieces.values()) if acts_after(context, p, piece))
+    legendary = visible(p for p in state.pieces.values() if p.legendary_actions)
+    legends = (p for p in legendary if acts_after(context, p, piece))
     for legend in legends if not piece.secret and not piece.defeated else ():
         steps.append(Chore(piece=legend.name, task="legendary"))
     _queue(state, steps)
@@ -112,20 +113,24 @@ def _lasting_damage(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
 
 def _auras(state: FifthState, piece: Combatant) -> Iterator[Exposure]:
     """A secret piece's aura waits until the piece is revealed."""
-    for source in () if state.is_off_board(piece) else visible(state.pieces.values()):
-        for aura in (deed for deed in source.attacks if deed.trigger == "aura" and deed.area):
-            if (
-                state.is_off_board(source)
-                or source.incapacitated
-                or immunity(source, aura.name) in piece.immune_to
-            ):
-                continue
-            battlefield, deed = FifthBattlefield(state), prepared(source, aura)
-            inside = battlefield.in_reach(source, piece)
-            if state.has_map:
-                inside = any(p is piece for p in Template(battlefield, source, deed, ()).caught())
-            if inside and holds(deed.only, battlefield, source, piece):
-                yield Exposure(piece=piece.name, other=source.name, use=Use(deed=deed))
+    pieces = () if state.is_off_board(piece) else state.pieces.values()
+    auras = [
+        (p, deed) for p in pieces for deed in p.attacks if deed.trigger == "aura" and deed.area
+    ]
+    for source, aura in auras:
+        if (
+            source.secret
+            or state.is_off_board(source)
+            or source.incapacitated
+            or immunity(source, aura.name) in piece.immune_to
+        ):
+            continue
+        battlefield, deed = FifthBattlefield(state), prepared(source, aura)
+        inside = battlefield.in_reach(source, piece)
+        if state.has_map:
+            inside = any(p is piece for p in Template(battlefield, source, deed, ()).caught())
+        if inside and holds(deed.only, battlefield, source, piece):
+            yield Exposure(piece=piece.name, other=source.name, use=Use(deed=deed))
 
 
 def _to_recharge(piece: Combatant) -> dict[str, Deed]:

@@ -15,7 +15,14 @@ from rules.tactics.steps import Walk
 
 
 def tidy(context: FifthContext) -> None:
-    """Call after anything has happened. One ending can cause another, so it repeats."""
+    """Call after anything has happened."""
+    end_lapsed(context)
+    for name in context.state.active:
+        count_movement(context.state, context.state.pieces[name])
+
+
+def end_lapsed(context: FifthContext) -> None:
+    """One ending can cause another, so it repeats."""
     state = context.state
     while True:
         told = len(context.events)
@@ -24,9 +31,7 @@ def tidy(context: FifthContext) -> None:
         for piece in visible_first(troubled):
             _tidy_piece(context, piece)
         if len(context.events) == told:
-            break
-    for name in state.active:
-        count_movement(state, state.pieces[name])
+            return
 
 
 def count_movement(state: FifthState, piece: Combatant) -> None:
