@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from rules.commands.command import Suggestion
 from rules.geometry.cells import Cell
 from rules.scenario.placement import check_room
-from rules.state.facts import Entered, Fact, TurnEnded
+from rules.state.facts import Entered, Fact
 from rules.state.pieces import Condition
 from rules.state.seats import Viewer
 from rules.state.stat_block import Conversion, StatBlock
@@ -54,7 +54,7 @@ from rules.systems.fifth.suggestions import has_nothing_left, suggestions
 from rules.systems.fifth.typed_conditions import read_typed
 from rules.systems.fifth.upkeep import drop_idle_concentration, end_lapsed, tidy
 from rules.systems.fifth.zones import harmful_tiles, watch_zones
-from rules.tactics.battlefield import Battlefield, visible
+from rules.tactics.battlefield import Battlefield, visible, visible_first
 from rules.tactics.rest import pass_time_elsewhere
 from rules.tactics.system import TacticalSystem
 from rules.view.model import Health, Overlay, Token, Zone
@@ -115,6 +115,13 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
     def end_turn(self, context: FifthContext, piece: Combatant) -> None:
         turns.end_turn(context, piece)
 
+    def end(self, context: FifthContext, pieces: Sequence[Combatant]) -> None:
+        """What looks at every piece is done once, however many shared the turn."""
+        super().end(context, pieces)
+        for piece in visible_first(pieces)[:1]:
+            turns.forget_last_turn(context.state, piece)
+            end_lapsed(context)
+
     def close_fight(self, context: FifthContext) -> None:
         super().close_fight(context)
         for piece in context.state.pieces.values():
@@ -153,9 +160,7 @@ class Fifth(TacticalSystem[FifthState, Combatant]):
             self.end(context, helpless)
 
     def react(self, context: FifthContext, fact: Fact) -> None:
-        if isinstance(fact, TurnEnded):
-            end_lapsed(context)
-        elif isinstance(fact, Entered) and isinstance(mover := fact.piece, Combatant):
+        if isinstance(fact, Entered) and isinstance(mover := fact.piece, Combatant):
             if not context.state.exploring:
                 offer_readied(context, mover)
             if context.state.spell_zones:

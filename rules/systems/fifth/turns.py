@@ -49,7 +49,7 @@ def _queue(state: FifthState, steps: Sequence[AnyPending]) -> None:
 
 def start_turn(context: FifthContext, piece: Combatant) -> None:
     state = context.state
-    _forget_last_turn(state, piece)
+    forget_last_turn(state, piece)
     refresh(state, piece)
     _count_rage(context, piece)
     steps: list[AnyPending] = [*_death_save(piece)]
@@ -79,7 +79,7 @@ def end_turn(context: FifthContext, piece: Combatant) -> None:
     piece.lose("surprised")
     piece.spent.pop(OWED, None)
     end_timed_zones(context, piece)
-    _forget_last_turn(state, piece)
+    piece.used = []
     legendary = visible(p for p in state.pieces.values() if p.legendary_actions)
     legends = (p for p in legendary if acts_after(context, p, piece))
     for legend in legends if not piece.secret and not piece.defeated else ():
@@ -95,7 +95,7 @@ def _count_rage(context: FifthContext, piece: Combatant) -> None:
         piece.spent[RAGE_ROUNDS] = rounds
 
 
-def _forget_last_turn(state: FifthState, piece: Combatant) -> None:
+def forget_last_turn(state: FifthState, piece: Combatant) -> None:
     """What can be done once in a turn can be done again. A secret turn changes nobody else."""
     for other in [piece] if piece.secret else state.pieces.values():
         if other.used and (other is piece or other.name not in state.active):
