@@ -18,9 +18,9 @@ MOMENTS = {
     "d20-no-map": ("taproom", 4),
     "freeform": ("toll-house", 13),
     "skirmish": ("pike-and-horse", 9),
-    "stances": ("old-road", 18),
+    "stances": ("old-road", 19),
     "wars": ("river-crossing", 18),
-    "wuxia": ("willow-bridge", 6),
+    "wuxia": ("willow-bridge", 7),
 }
 
 
