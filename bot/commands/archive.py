@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.commands.base import TableCommand
 from bot.store.records import Record
-from bot.table.buttons import BUTTONS_IN_A_ROW
+from bot.table.buttons import full_rows
 from bot.table.context import RequestContext
 from bot.table.earlier import ENCOUNTER_NUMBER, load, numbered
 from bot.table.messages import Button
@@ -48,8 +48,7 @@ class History(TableCommand):
         buttons = [_button(f"No. {r.number}", f"history number:{r.number}") for r in page]
         if len(records) > len(page):
             buttons.append(_button("Older", f"history before:{page[-1].number}"))
-        starts = range(0, len(buttons), BUTTONS_IN_A_ROW)
-        reply.rows += (tuple(buttons[start : start + BUTTONS_IN_A_ROW]) for start in starts)
+        reply.rows += full_rows(buttons)
 
 
 def _button(label: str, command: str) -> Button:

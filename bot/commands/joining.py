@@ -1,7 +1,7 @@
 """Choosing what a `/join` brings: the player's own character, or a free piece."""
 
 from bot.commands.character import with_kept_character
-from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
+from bot.table.buttons import epoch_stamp, full_rows
 from bot.table.characters import character_shelf
 from bot.table.context import RequestContext
 from bot.table.messages import Button, Click
@@ -48,5 +48,4 @@ def _offer(context: RequestContext, join: Call, names: list[str]) -> None:
     reply.tell(f"Choose one, or give `/{JoinOptions.path}` its name: {listed(names, 'or')}.")
     calls = {name: Call(path=join.path, options={"name": name, **join.options}) for name in names}
     buttons = [Button(id=f"era:{stamp}:{call}", label=name) for name, call in calls.items()]
-    starts = range(0, min(len(buttons), MOST_CHOICES), BUTTONS_IN_A_ROW)
-    reply.rows += (tuple(buttons[start : start + BUTTONS_IN_A_ROW]) for start in starts)
+    reply.rows += full_rows(buttons[:MOST_CHOICES])

@@ -1,12 +1,11 @@
 """What the GM is offered after starting an encounter."""
 
 from collections.abc import Callable
-from itertools import islice
 
 from bot.commands.pace import SetPace
 from bot.commands.party import BringParty, last_with_party
 from bot.importers.scenarios import bundled_scenarios
-from bot.table.buttons import BUTTONS_IN_A_ROW, epoch_stamp
+from bot.table.buttons import epoch_stamp, full_rows
 from bot.table.context import RequestContext
 from bot.table.messages import Button
 from rules.commands.command import Suggestion
@@ -57,9 +56,8 @@ NEXT_STEPS: tuple[Callable[[RequestContext], Suggestion | None], ...] = (
 
 def _add_buttons(context: RequestContext, offers: list[Suggestion]) -> None:
     stamp = epoch_stamp(context.encounter)
-    buttons = (Button(id=f"era:{stamp}:{command}", label=label) for label, command in offers)
-    while row := tuple(islice(buttons, BUTTONS_IN_A_ROW)):
-        context.reply.rows.append(row)
+    buttons = [Button(id=f"era:{stamp}:{command}", label=label) for label, command in offers]
+    context.reply.rows += full_rows(buttons)
 
 
 def offer_next_steps(context: RequestContext) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bot.scheduling.deadlines import deadline_for
 from bot.scheduling.hidden_turns import reminder
 from bot.scheduling.waits import awaited_names, waits
-from bot.table.buttons import BUTTONS_IN_A_ROW
+from bot.table.buttons import full_rows
 from bot.table.context import RequestContext
 from bot.table.messages import Button
 from renderers.narration import Line
@@ -107,8 +107,7 @@ def _add_page_buttons(context: RequestContext, items: list[Item], page: int, las
         for label, number in pages.items()
         if number != page and 1 <= number <= last
     ]
-    starts = range(0, len(buttons), BUTTONS_IN_A_ROW)
-    context.reply.rows += (tuple(buttons[start : start + BUTTONS_IN_A_ROW]) for start in starts)
+    context.reply.rows += full_rows(buttons)
 
 
 def _waiting(context: RequestContext) -> Iterator[Line]:

@@ -5,6 +5,7 @@ The stamp is a hash of the moment that the button belongs to, which shows when i
 """
 
 import hashlib
+from collections.abc import Sequence
 
 from bot.table.encounter import Encounter
 from bot.table.messages import Button
@@ -75,3 +76,9 @@ def question_buttons(
 def fits_in_id(text: str) -> bool:
     """Discord counts a character outside the basic plane, such as an emoji, as two."""
     return len(text.encode("utf-16-le")) <= 2 * LONGEST_ID
+
+
+def full_rows(buttons: Sequence[Button]) -> list[tuple[Button, ...]]:
+    """Each row is filled before the next is begun."""
+    starts = range(0, len(buttons), BUTTONS_IN_A_ROW)
+    return [tuple(buttons[start : start + BUTTONS_IN_A_ROW]) for start in starts]
